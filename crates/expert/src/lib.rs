@@ -1,0 +1,1 @@
+//! The skill program of a procedure, and its performance.

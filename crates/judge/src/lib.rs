@@ -1,0 +1,1 @@
+//! The specification of a procedure, and the verdict on a run.

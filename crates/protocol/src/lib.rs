@@ -1,0 +1,1 @@
+//! Protocol text to a grounded procedure and its scene, with diagnostics.

@@ -1,0 +1,1 @@
+//! Posed meshes and a camera in; colour, depth and ids out.

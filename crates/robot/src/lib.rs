@@ -1,0 +1,1 @@
+//! What any robot can sense and do; kinematics and motion.

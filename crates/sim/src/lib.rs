@@ -1,0 +1,1 @@
+//! Makes a scene behave and look like a lab.

@@ -1,0 +1,1 @@
+//! Plain data: reagents, labware, scenes and their variation, and Truth.
