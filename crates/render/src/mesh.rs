@@ -1,0 +1,141 @@
+//! Triangle meshes.
+
+use std::collections::BTreeMap;
+
+use glamx::{Vec2, Vec3};
+
+use crate::Error;
+
+/// Triangles over shared vertices, in the mesh's own frame, in metres.
+/// A triangle's corners run anticlockwise when seen from outside.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Mesh {
+    positions: Vec<Vec3>,
+    normals: Vec<Vec3>,
+    uvs: Option<Vec<Vec2>>,
+    triangles: Vec<[u32; 3]>,
+    bounds: (Vec3, Vec3),
+}
+
+impl Mesh {
+    /// From one normal (of any length), and optionally one texture coordinate, for each position.
+    pub fn new(
+        positions: Vec<Vec3>,
+        normals: Vec<Vec3>,
+        uvs: Option<Vec<Vec2>>,
+        triangles: Vec<[u32; 3]>,
+    ) -> Result<Self, Error> {
+        let vertices = positions.len();
+        check_attribute("positions", "position", &positions, vertices, |position| {
+            position.is_finite()
+        })?;
+        check_attribute("normals", "normal", &normals, vertices, |normal| normal.is_finite())?;
+        if let Some(uvs) = &uvs {
+            check_attribute("texture coordinates", "texture coordinate", uvs, vertices, |uv| {
+                uv.is_finite()
+            })?;
+        }
+        check_indices(&triangles, vertices)?;
+        let normals: Vec<_> =
+            normals.into_iter().map(|normal| normal.normalize_or(Vec3::Z)).collect();
+        let first = positions.first().copied().unwrap_or_default();
+        let bounds =
+            positions.iter().fold((first, first), |(low, high), &p| (low.min(p), high.max(p)));
+        Ok(Self { positions, normals, uvs, triangles, bounds })
+    }
+
+    /// Works out normals: smooth where triangles that share a vertex meet at less than `crease_angle` (radians),
+    /// sharp elsewhere.
+    pub fn with_creases(
+        positions: &[Vec3],
+        triangles: &[[u32; 3]],
+        crease_angle: f32,
+    ) -> Result<Self, Error> {
+        check_attribute("positions", "position", positions, positions.len(), |position| {
+            position.is_finite()
+        })?;
+        check_indices(triangles, positions.len())?;
+        let face_normal = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|index| positions[index as usize]);
+            (b - a).cross(c - a).normalize_or_zero()
+        };
+
+        // Weighting by the corner's angle makes a normal independent of how a face was cut into triangles.
+        let mut faces_at = vec![Vec::new(); positions.len()];
+        for triangle in triangles {
+            for corner in 0..3 {
+                let [at, next, last] =
+                    [0, 1, 2].map(|step| positions[triangle[(corner + step) % 3] as usize]);
+                let cosine = (next - at).normalize_or_zero().dot((last - at).normalize_or_zero());
+                faces_at[triangle[corner] as usize]
+                    .push((face_normal(triangle), cosine.clamp(-1.0, 1.0).acos()));
+            }
+        }
+
+        let least_cosine = crease_angle.cos() - 1e-5;
+        let (mut split_positions, mut normals, mut known) =
+            (Vec::new(), Vec::new(), BTreeMap::new());
+        let mut split = |index: u32, own: Vec3| {
+            let alike =
+                faces_at[index as usize].iter().filter(|(other, _)| other.dot(own) >= least_cosine);
+            let normal: Vec3 = alike.map(|&(other, weight)| other * weight).sum();
+            *known.entry((index, normal.to_array().map(f32::to_bits))).or_insert_with(|| {
+                split_positions.push(positions[index as usize]);
+                normals.push(normal);
+                normals.len() as u32 - 1
+            })
+        };
+        let triangles = triangles
+            .iter()
+            .map(|corners| corners.map(|i| split(i, face_normal(corners))))
+            .collect();
+        Self::new(split_positions, normals, None, triangles)
+    }
+
+    pub fn positions(&self) -> &[Vec3] {
+        &self.positions
+    }
+
+    /// Unit normals, one for each position.
+    pub fn normals(&self) -> &[Vec3] {
+        &self.normals
+    }
+
+    pub fn uvs(&self) -> Option<&[Vec2]> {
+        self.uvs.as_deref()
+    }
+
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// The lowest and the highest corner of the box around all positions.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        self.bounds
+    }
+}
+
+fn check_attribute<T>(
+    plural: &'static str,
+    singular: &'static str,
+    values: &[T],
+    vertices: usize,
+    is_finite: impl Fn(&T) -> bool,
+) -> Result<(), Error> {
+    if values.len() != vertices {
+        return Err(Error::AttributeCount { what: plural, given: values.len(), vertices });
+    }
+    match values.iter().position(|value| !is_finite(value)) {
+        Some(vertex) => Err(Error::NotFinite { what: singular, vertex }),
+        None => Ok(()),
+    }
+}
+
+fn check_indices(triangles: &[[u32; 3]], vertices: usize) -> Result<(), Error> {
+    for (triangle, corners) in triangles.iter().enumerate() {
+        if let Some(&index) = corners.iter().find(|&&index| index as usize >= vertices) {
+            return Err(Error::IndexOutOfRange { triangle, index, vertices });
+        }
+    }
+    Ok(())
+}
