@@ -1,0 +1,7 @@
+//! Outside formats that are costly to compile. Nothing here decides anything about a task.
+
+mod still;
+mod video;
+
+pub use still::{jpeg, png};
+pub use video::Mp4Writer;

@@ -1,0 +1,123 @@
+//! H.264 video in an MP4 file, as browsers play it.
+
+use std::io::{self, Write};
+
+use labwright_render::Image;
+use muxide::api::{Muxer, MuxerBuilder, VideoCodec};
+use openh264::OpenH264API;
+use openh264::encoder::{
+    BitRate, Encoder, EncoderConfig, FrameRate, FrameType, IntraFramePeriod, QpRange,
+    RateControlMode, VuiConfig,
+};
+use openh264::formats::YUVSlices;
+
+/// H.264's quantiser, from 0 (finest) to 51. Holding it steady gives a steady picture quality.
+const QUANTISER: QpRange = QpRange::new(22, 24);
+/// A player can seek only to a key frame.
+const KEY_FRAME_SECONDS: u32 = 2;
+
+/// Compresses each frame as it arrives, so that only the compressed video is held in memory.
+///
+/// The file's index comes before its frames, so it plays while it is still loading.
+pub struct Mp4Writer<W> {
+    encoder: Encoder,
+    muxer: Muxer<W>,
+    size: [u32; 2],
+    frames_per_second: u32,
+    frames: u32,
+    planes: [Vec<u8>; 3],
+}
+
+impl<W: Write> Mp4Writer<W> {
+    /// Starts a video whose `size` is width and height in pixels, both even.
+    pub fn new(output: W, size: [u32; 2], frames_per_second: u32) -> io::Result<Self> {
+        let [width, height] = size;
+        if size.iter().any(|side| *side < 16 || side % 2 == 1) || frames_per_second == 0 {
+            return Err(invalid(format!(
+                "a video needs even sides of 16 pixels or more and a frame rate above zero, \
+                 not {width}×{height} at {frames_per_second} Hz"
+            )));
+        }
+        let config = EncoderConfig::new()
+            .rate_control_mode(RateControlMode::Bufferbased)
+            .qp(QUANTISER)
+            .bitrate(BitRate::from_bps(8_000_000))
+            .skip_frames(false)
+            .adaptive_quantization(false)
+            // Blocks that change slowly, such as a rising liquid, must not be skipped.
+            .background_detection(false)
+            .max_frame_rate(FrameRate::from_hz(frames_per_second as f32))
+            .intra_frame_period(IntraFramePeriod::from_num_frames(
+                KEY_FRAME_SECONDS * frames_per_second,
+            ))
+            .vui(VuiConfig::srgb().full_range(false));
+        let encoder = Encoder::with_api_config(OpenH264API::from_source(), config)
+            .map_err(io::Error::other)?;
+        let muxer = MuxerBuilder::new(output)
+            .video(VideoCodec::H264, width, height, frames_per_second.into())
+            .with_fast_start(true)
+            .build()
+            .map_err(io::Error::other)?;
+        Ok(Self { encoder, muxer, size, frames_per_second, frames: 0, planes: Default::default() })
+    }
+
+    /// Appends the colours of `image`, which has the video's size.
+    pub fn push(&mut self, image: &Image) -> io::Result<()> {
+        let [width, height] = self.size.map(|side| side as usize);
+        if [image.width, image.height] != self.size || image.rgb.len() != 3 * width * height {
+            return Err(invalid(format!(
+                "a frame of {}×{} does not fit a video of {width}×{height}",
+                image.width, image.height
+            )));
+        }
+        convert_to_yuv(&image.rgb, width, &mut self.planes);
+        let [y, u, v] = &self.planes;
+        let planes = YUVSlices::new((y, u, v), (width, height), (width, width / 2, width / 2));
+        let coded = self.encoder.encode(&planes).map_err(io::Error::other)?;
+        // Each time comes from the frame's number, so that no rounding builds up.
+        let seconds = f64::from(self.frames) / f64::from(self.frames_per_second);
+        self.frames += 1;
+        self.muxer
+            .write_video(seconds, &coded.to_vec(), coded.frame_type() == FrameType::IDR)
+            .map_err(io::Error::other)
+    }
+
+    /// Writes the file, and gives its output back.
+    pub fn finish(mut self) -> io::Result<W> {
+        if self.frames == 0 {
+            return Err(invalid("a video needs at least one frame".into()));
+        }
+        self.muxer.finish_in_place().map_err(io::Error::other)?;
+        Ok(self.muxer.into_writer())
+    }
+}
+
+/// BT.709 with limited range and 4:2:0 chroma. The encoder's own conversion is BT.601 and rounds
+/// down, which darkens the picture.
+fn convert_to_yuv(rgb: &[u8], width: usize, [y, u, v]: &mut [Vec<u8>; 3]) {
+    // Rows of the matrix, in 65536ths.
+    const LUMA: [i32; 3] = [11966, 40254, 4064];
+    const BLUE: [i32; 3] = [-6596, -22188, 28784];
+    const RED: [i32; 3] = [28784, -26145, -2639];
+    let level = |row: [i32; 3], [r, g, b]: [i32; 3], shift: u32, offset: i32| {
+        (((row[0] * r + row[1] * g + row[2] * b + (1 << (shift - 1))) >> shift) + offset) as u8
+    };
+
+    let pixels = rgb.as_chunks::<3>().0;
+    y.clear();
+    y.extend(pixels.iter().map(|pixel| level(LUMA, pixel.map(i32::from), 16, 16)));
+    u.clear();
+    v.clear();
+    for rows in pixels.chunks_exact(2 * width) {
+        let (upper, lower) = rows.split_at(width);
+        for ([a, b], [c, d]) in upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0) {
+            let sum = [0, 1, 2].map(|i| [a[i], b[i], c[i], d[i]].map(i32::from).iter().sum());
+            u.push(level(BLUE, sum, 18, 128));
+            v.push(level(RED, sum, 18, 128));
+        }
+    }
+}
+
+fn invalid(message: String) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidInput, message)
+}
