@@ -1,1 +1,26 @@
-//! Plain data: reagents, labware, scenes and their variation, and Truth.
+//! Plain data: reagents, labware, scenes and their variation, and [`Truth`].
+//!
+//! Geometry is in metres, in the robot's base frame: origin on the bench top, x forward, y left,
+//! z up. Chemical amounts carry their unit in their name.
+
+pub mod catalogue;
+pub mod cavity;
+pub mod layout;
+pub mod mixture;
+pub mod pouring;
+pub mod reagent;
+pub mod scene;
+pub mod truth;
+
+pub use catalogue::{Catalogue, Model};
+pub use cavity::Cavity;
+pub use layout::{Layout, Placed};
+pub use mixture::{Mixture, Portion};
+pub use reagent::Reagent;
+pub use scene::{Scene, SceneObject};
+pub use truth::{ObjectState, Truth};
+
+/// Metres per second squared.
+pub const GRAVITY: f64 = 9.81;
+/// The temperature of the room and of everything not said to be hot or cold.
+pub const ROOM_CELSIUS: f64 = 22.0;

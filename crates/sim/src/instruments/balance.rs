@@ -1,0 +1,76 @@
+//! A top-pan electronic balance, reading to 0.01 g, with a tare button.
+
+use glamx::{DMat3, DPose3, DQuat, DVec2, DVec3};
+use labwright_world::Model;
+use labwright_world::catalogue::{Button, Finish, Seat, Solid};
+
+use super::{Display, Instrument, Senses};
+
+const CAPACITY_G: f64 = 3200.0;
+const SETTLING_S: f64 = 0.12;
+const PAN_RADIUS: f64 = 0.07;
+const PAN_TOP: f64 = 0.056;
+const HOUSING_TOP: f64 = 0.046;
+const FRONT: f64 = 0.115;
+
+pub(super) struct Balance;
+
+impl Instrument for Balance {
+    fn id(&self) -> &'static str {
+        "balance"
+    }
+
+    fn model(&self) -> Model {
+        let pan_centre = DVec3::new(-0.035, 0.0, 0.0);
+        let mut pan = Solid::cylinder(PAN_RADIUS, HOUSING_TOP, PAN_TOP, Finish::Steel);
+        pan.centre += pan_centre;
+        let housing = Finish::Plastic([232, 234, 236]);
+        Model {
+            id: self.id().into(),
+            kind: "balance".into(),
+            mass_kg: 3.5,
+            fixed: true,
+            solids: vec![
+                Solid::block([-FRONT, -0.085, 0.0], [FRONT, 0.085, HOUSING_TOP], housing),
+                pan,
+            ],
+            seats: vec![Seat::Surface { centre: pan_centre.with_z(PAN_TOP), radius: PAN_RADIUS }],
+            buttons: vec![Button {
+                name: "tare".into(),
+                top: DVec3::new(0.093, 0.06, HOUSING_TOP + 0.007),
+                radius: 0.013,
+                travel: 0.003,
+            }],
+            weighs_up_to_g: Some(CAPACITY_G),
+            ..Model::default()
+        }
+    }
+
+    fn display(&self) -> Display {
+        let facing_front = DQuat::from_mat3(&DMat3::from_cols(DVec3::Y, DVec3::Z, DVec3::X));
+        let centre = DVec3::new(FRONT, 0.0, HOUSING_TOP / 2.0);
+        Display {
+            model_from_screen: DPose3::from_parts(centre, facing_front),
+            half_size: DVec2::new(0.072, 0.018),
+        }
+    }
+
+    fn text(&self, reading: f64) -> String {
+        if reading > CAPACITY_G { "OL".into() } else { format!("{reading:.2} g") }
+    }
+
+    /// The smoothed load, then the tare.
+    fn start(&self, load_g: f64) -> Vec<f64> {
+        vec![load_g, load_g]
+    }
+
+    fn respond(&self, state: &mut [f64], senses: &Senses) -> f64 {
+        let [load, tare] = state else { unreachable!("`start` gives two numbers") };
+        *load += (senses.load_g - *load) * (senses.seconds / SETTLING_S).min(1.0);
+        if senses.pressed[0] {
+            *tare = *load;
+        }
+        // Adding zero turns -0.00 into 0.00.
+        ((*load - *tare) * 100.0).round() / 100.0 + 0.0
+    }
+}

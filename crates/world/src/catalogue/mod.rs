@@ -1,0 +1,55 @@
+//! What can stand on the bench. Skills and checks ask a [`Model`] what it can do, never its name.
+
+mod holders;
+mod model;
+mod tools;
+mod vessels;
+
+use std::sync::Arc;
+
+pub use model::{Button, Finish, Glassware, Grip, Model, Seat, Shape, Solid};
+
+/// The widest thing that the gripper may carry, in metres.
+pub const WIDEST_GRIP: f64 = 0.072;
+
+#[derive(Debug, thiserror::Error)]
+pub enum CatalogueError {
+    #[error("there is no labware called `{id}`; there is: {}", known.join(", "))]
+    Unknown { id: String, known: Vec<String> },
+    #[error("cannot read the labware table: {0}")]
+    Unreadable(#[from] toml::de::Error),
+    #[error("labware `{id}` {problem}")]
+    Invalid { id: String, problem: &'static str },
+}
+
+#[derive(Debug, Clone)]
+pub struct Catalogue {
+    models: Vec<Arc<Model>>,
+}
+
+impl Catalogue {
+    /// Everything passive: vessels, tools and holders. The simulator adds its instruments.
+    pub fn labware() -> Self {
+        let vessels = vessels::from_toml(include_str!("../../data/vessels.toml"))
+            .expect("the built-in vessel table is tested");
+        let models = vessels.into_iter().chain(tools::all()).chain(holders::all());
+        Self { models: models.map(Arc::new).collect() }
+    }
+
+    pub fn with(mut self, models: impl IntoIterator<Item = Model>) -> Self {
+        self.models.extend(models.into_iter().map(Arc::new));
+        self
+    }
+
+    pub fn get(&self, id: &str) -> Result<&Arc<Model>, CatalogueError> {
+        self.models.iter().find(|model| model.id == id).ok_or_else(|| CatalogueError::Unknown {
+            id: id.to_owned(),
+            known: self.models.iter().map(|model| model.id.clone()).collect(),
+        })
+    }
+
+    /// Within one kind, smallest first.
+    pub fn models(&self) -> impl Iterator<Item = &Arc<Model>> {
+        self.models.iter()
+    }
+}

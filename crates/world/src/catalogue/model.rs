@@ -1,0 +1,197 @@
+//! One item of the catalogue. Its frame has the origin at the middle of its base, and z up.
+
+use glamx::{DVec2, DVec3};
+use serde::Deserialize;
+
+use crate::Cavity;
+
+#[derive(Debug, Clone, Default)]
+pub struct Model {
+    /// Unique, like `beaker-250`.
+    pub id: String,
+    /// What people call it, like `beaker` or `test tube`.
+    pub kind: String,
+    pub mass_kg: f64,
+    /// Stays where it is put, whatever pushes it.
+    pub fixed: bool,
+    /// What collides. Anything but a vessel is also drawn from these.
+    pub solids: Vec<Solid>,
+    /// Where the gripper may hold it. With none, it is not carried.
+    pub grips: Vec<Grip>,
+    /// Where other things may be put on or in it.
+    pub seats: Vec<Seat>,
+    pub buttons: Vec<Button>,
+    /// It holds liquid or powder.
+    pub cavity: Option<Cavity>,
+    /// It is a vessel, drawn from this.
+    pub glassware: Option<Glassware>,
+    /// It cannot stand by itself, and needs a socket at least this wide in radius.
+    pub needs_socket: Option<f64>,
+    /// Its lower end stirs.
+    pub stirs: bool,
+    /// Its cavity fills when dipped.
+    pub scoops: bool,
+    /// It shows the weight on its first seat, up to this many grams.
+    pub weighs_up_to_g: Option<f64>,
+}
+
+impl Model {
+    pub fn can_be_carried(&self) -> bool {
+        !self.fixed && !self.grips.is_empty()
+    }
+
+    pub fn height(&self) -> f64 {
+        self.solids.iter().map(|s| s.centre.z + s.shape.half_extents().z).fold(0.0, f64::max)
+    }
+
+    /// The radius of the upright cylinder that contains it.
+    pub fn radius(&self) -> f64 {
+        let reach = |solid: &Solid| match solid.shape {
+            Shape::Box { half } => (solid.centre.truncate().abs() + half.truncate()).length(),
+            round => solid.centre.truncate().length() + round.half_extents().x,
+        };
+        self.solids.iter().map(reach).fold(0.0, f64::max)
+    }
+
+    /// The size printed on a vessel.
+    pub fn nominal_ml(&self) -> Option<f64> {
+        self.glassware.as_ref().map(|glassware| glassware.nominal_ml)
+    }
+}
+
+/// A convex piece, with its axes along the model's.
+#[derive(Debug, Clone, Copy)]
+pub struct Solid {
+    pub shape: Shape,
+    pub centre: DVec3,
+    pub finish: Finish,
+}
+
+impl Solid {
+    /// A box between two corners.
+    pub fn block(low: [f64; 3], high: [f64; 3], finish: Finish) -> Self {
+        let (low, high) = (DVec3::from(low), DVec3::from(high));
+        Self { shape: Shape::Box { half: (high - low) / 2.0 }, centre: (high + low) / 2.0, finish }
+    }
+
+    /// A cylinder on the model's axis, between two heights.
+    pub fn cylinder(radius: f64, low: f64, high: f64, finish: Finish) -> Self {
+        let shape = Shape::Cylinder { radius, half_height: (high - low) / 2.0 };
+        Self { shape, centre: DVec3::Z * (high + low) / 2.0, finish }
+    }
+
+    /// A capsule on the model's axis, with its tips at two heights.
+    pub fn capsule(radius: f64, low: f64, high: f64, finish: Finish) -> Self {
+        let shape = Shape::Capsule { radius, half_height: (high - low) / 2.0 - radius };
+        Self { shape, centre: DVec3::Z * (high + low) / 2.0, finish }
+    }
+}
+
+/// Round shapes have their axis along z.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Shape {
+    Box {
+        half: DVec3,
+    },
+    Cylinder {
+        radius: f64,
+        half_height: f64,
+    },
+    /// `half_height` is that of the straight part.
+    Capsule {
+        radius: f64,
+        half_height: f64,
+    },
+    Frustum {
+        bottom_radius: f64,
+        top_radius: f64,
+        half_height: f64,
+    },
+}
+
+impl Shape {
+    pub fn half_extents(self) -> DVec3 {
+        let round = |radius, half_height| DVec3::new(radius, radius, half_height);
+        match self {
+            Self::Box { half } => half,
+            Self::Cylinder { radius, half_height } => round(radius, half_height),
+            Self::Capsule { radius, half_height } => round(radius, half_height + radius),
+            Self::Frustum { bottom_radius, top_radius, half_height } => {
+                round(bottom_radius.max(top_radius), half_height)
+            }
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Default, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Finish {
+    #[default]
+    Glass,
+    Steel,
+    /// sRGB.
+    Plastic([u8; 3]),
+    /// Matt, in the colour that the scene gives the object.
+    Coloured,
+}
+
+/// A straight stretch of the model's axis that the fingers may close on.
+#[derive(Debug, Clone, Copy)]
+pub struct Grip {
+    pub radius: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Seat {
+    /// A level top, with room within `radius` of its centre.
+    Surface { centre: DVec3, radius: f64 },
+    /// An upright hole that holds something slender.
+    Socket { floor: DVec3, radius: f64, depth: f64 },
+}
+
+impl Seat {
+    /// Where the base of what it holds comes to rest.
+    pub fn point(self) -> DVec3 {
+        match self {
+            Self::Surface { centre, .. } => centre,
+            Self::Socket { floor, .. } => floor,
+        }
+    }
+
+    /// Whether `model` can be set down here and stay upright.
+    pub fn takes(self, model: &Model) -> bool {
+        // In a wider hole it would lean too far to be picked up again.
+        const MOST_PLAY: f64 = 0.003;
+        match (self, model.needs_socket) {
+            (Self::Surface { radius, .. }, None) => !model.fixed && model.radius() <= radius,
+            (Self::Socket { radius, .. }, Some(needed)) => {
+                (needed..needed + MOST_PLAY).contains(&radius)
+            }
+            _ => false,
+        }
+    }
+}
+
+/// A round, sprung key that travels straight down.
+#[derive(Debug, Clone)]
+pub struct Button {
+    pub name: String,
+    /// The middle of its top face, when it is not pressed.
+    pub top: DVec3,
+    pub radius: f64,
+    pub travel: f64,
+}
+
+#[derive(Debug, Clone)]
+pub struct Glassware {
+    pub nominal_ml: f64,
+    /// The outside as (radius, height), from the base to the lip.
+    pub outside: Vec<DVec2>,
+    /// A solid foot as (radius, height).
+    pub foot: Option<DVec2>,
+    /// The step between marks, which run up to the nominal size.
+    pub graduation_ml: Option<f64>,
+    pub finish: Finish,
+}

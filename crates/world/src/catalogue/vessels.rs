@@ -1,0 +1,117 @@
+//! Vessels, from their profiles in TOML.
+
+use std::f64::consts::FRAC_PI_2;
+
+use glamx::{DVec2, DVec3};
+use serde::Deserialize;
+
+use super::{CatalogueError, Finish, Glassware, Grip, Model, Shape, Solid, WIDEST_GRIP};
+use crate::Cavity;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Table {
+    vessel: Vec<Entry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    id: String,
+    kind: String,
+    nominal_ml: f64,
+    mass_g: f64,
+    wall_mm: f64,
+    /// The outside as [diameter, height], from the base to the lip.
+    profile_mm: Vec<[f64; 2]>,
+    foot_mm: Option<[f64; 2]>,
+    graduation_ml: Option<f64>,
+    #[serde(default)]
+    round_bottom: bool,
+    /// Too heavy to pour from by the only part that fits the gripper.
+    #[serde(default)]
+    stays_put: bool,
+    #[serde(default)]
+    finish: Finish,
+}
+
+pub(super) fn from_toml(text: &str) -> Result<Vec<Model>, CatalogueError> {
+    toml::from_str::<Table>(text)?.vessel.into_iter().map(Entry::into_model).collect()
+}
+
+impl Entry {
+    fn into_model(self) -> Result<Model, CatalogueError> {
+        let invalid = |problem| CatalogueError::Invalid { id: self.id.clone(), problem };
+        let to_metres = |[diameter, height]: [f64; 2]| DVec2::new(diameter / 2.0, height) / 1000.0;
+        let profile: Vec<_> = self.profile_mm.iter().copied().map(to_metres).collect();
+        let (wall, foot) = (self.wall_mm / 1000.0, self.foot_mm.map(to_metres));
+        if profile.len() < 2 || !profile.windows(2).all(|pair| pair[0].y < pair[1].y) {
+            return Err(invalid("needs a profile of two or more points that rise"));
+        }
+        if !(wall > 0.0 && self.mass_g > 0.0 && profile.iter().all(|point| point.x > wall)) {
+            return Err(invalid("needs a mass, and a wall that is thinner than its radius"));
+        }
+
+        let (outside, inside) = self.outside_and_inside(&profile, wall);
+        let cavity = Cavity::new(inside);
+        if cavity.brim_ml() < self.nominal_ml {
+            return Err(invalid("holds less than its nominal size"));
+        }
+        let mut solids = self.solids(&profile);
+        solids.extend(foot.map(|foot| Solid::cylinder(foot.x, 0.0, foot.y, self.finish)));
+        let grips = profile
+            .windows(2)
+            .filter(|pair| pair[0].x == pair[1].x && 2.0 * pair[0].x <= WIDEST_GRIP)
+            .filter(|_| !self.stays_put)
+            .map(|pair| Grip { radius: pair[0].x, low: pair[0].y, high: pair[1].y });
+        Ok(Model {
+            mass_kg: self.mass_g / 1000.0,
+            solids,
+            grips: grips.collect(),
+            cavity: Some(cavity),
+            needs_socket: self.round_bottom.then_some(profile[0].x),
+            glassware: Some(Glassware {
+                nominal_ml: self.nominal_ml,
+                outside,
+                foot,
+                graduation_ml: self.graduation_ml,
+                finish: self.finish,
+            }),
+            id: self.id,
+            kind: self.kind,
+            ..Model::default()
+        })
+    }
+
+    fn outside_and_inside(&self, profile: &[DVec2], wall: f64) -> (Vec<DVec2>, Vec<DVec2>) {
+        let base = profile[0];
+        let inset = |by: f64| {
+            let bottom = if self.round_bottom {
+                let arc = (1..=6).map(|step| DVec2::from_angle(FRAC_PI_2 * f64::from(step) / 6.0));
+                arc.map(|at| DVec2::new((base.x - by) * at.y, base.x - (base.x - by) * at.x))
+                    .collect()
+            } else {
+                vec![base + DVec2::new(-by, by)]
+            };
+            bottom.into_iter().chain(profile[1..].iter().map(|p| *p - DVec2::X * by)).collect()
+        };
+        (inset(0.0), inset(wall))
+    }
+
+    fn solids(&self, profile: &[DVec2]) -> Vec<Solid> {
+        let solid = |(index, pair): (usize, &[DVec2])| {
+            let (low, high) = (pair[0], pair[1]);
+            if index == 0 && self.round_bottom {
+                Solid::capsule(low.x, low.y, high.y, self.finish)
+            } else if low.x == high.x {
+                Solid::cylinder(low.x, low.y, high.y, self.finish)
+            } else {
+                let half_height = (high.y - low.y) / 2.0;
+                let shape =
+                    Shape::Frustum { bottom_radius: low.x, top_radius: high.x, half_height };
+                Solid { shape, centre: DVec3::Z * (low.y + half_height), finish: self.finish }
+            }
+        };
+        profile.windows(2).enumerate().map(solid).collect()
+    }
+}

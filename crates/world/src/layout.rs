@@ -1,0 +1,53 @@
+//! One start of a scene: everything placed, filled and lit.
+
+use std::sync::Arc;
+
+use glamx::{DPose3, DVec3};
+
+use crate::{Mixture, Model};
+
+#[derive(Debug, Clone)]
+pub struct Layout {
+    /// The scene's objects in its order, then the distractors.
+    pub objects: Vec<Placed>,
+    pub time_scale: f64,
+    pub lighting: Lighting,
+    pub surface: BenchSurface,
+}
+
+#[derive(Debug, Clone)]
+pub struct Placed {
+    pub name: String,
+    pub model: Arc<Model>,
+    /// Upright. Its label, display and buttons face along its +x.
+    pub pose: DPose3,
+    pub label: Option<String>,
+    pub colour: Option<[u8; 3]>,
+    pub contents: Mixture,
+    pub distractor: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Lighting {
+    /// A unit vector towards the key light.
+    pub towards: DVec3,
+    /// About 1.
+    pub brightness: f64,
+    /// From -1, cool, to 1, warm.
+    pub warmth: f64,
+}
+
+impl Default for Lighting {
+    fn default() -> Self {
+        Self { towards: DVec3::new(0.35, 0.3, 0.9).normalize(), brightness: 1.0, warmth: 0.0 }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum BenchSurface {
+    #[default]
+    Laminate,
+    Epoxy,
+    Steel,
+    Wood,
+}

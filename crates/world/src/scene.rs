@@ -1,0 +1,60 @@
+//! What a task puts on the bench, before any seed gives it a place.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Reagent;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scene {
+    /// Lab seconds that pass in one second of the robot's time, for durations and slow processes.
+    pub time_scale: f64,
+    #[serde(default)]
+    pub variation: Variation,
+    #[serde(default, rename = "object")]
+    pub objects: Vec<SceneObject>,
+    #[serde(default, rename = "reagent")]
+    pub reagents: Vec<Reagent>,
+}
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SceneObject {
+    /// Unique in the scene. Procedures, specifications and skills refer to it by this.
+    pub name: String,
+    /// Its id in the catalogue.
+    pub model: String,
+    /// Text on its label.
+    pub label: Option<String>,
+    /// sRGB, for a model that takes a colour.
+    pub colour: Option<[u8; 3]>,
+    /// What it starts on or in; the bench if none.
+    pub on: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub contents: Vec<Filling>,
+    /// The range of a random factor on all its contents; exact amounts if none.
+    pub fill: Option<[f64; 2]>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Filling {
+    /// The name of one of the scene's reagents.
+    pub substance: String,
+    pub grams: f64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Variation {
+    /// The least free gap between things on the bench, in metres.
+    pub spacing: f64,
+    /// The most objects added that the protocol does not use.
+    pub distractors: u32,
+}
+
+impl Default for Variation {
+    fn default() -> Self {
+        Self { spacing: 0.09, distractors: 2 }
+    }
+}

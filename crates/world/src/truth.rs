@@ -1,0 +1,135 @@
+//! A plain snapshot of all that is so. The judge and the expert read it; no other solver may.
+
+use std::sync::Arc;
+
+use glamx::{DPose3, DVec3};
+
+use crate::cavity::Surface;
+use crate::pouring::Jet;
+use crate::{Mixture, Model};
+
+#[derive(Debug, Clone, Default)]
+pub struct Truth {
+    /// The robot's time since the start.
+    pub seconds: f64,
+    pub arms: Vec<ArmPosture>,
+    /// In the layout's order. An object is referred to by its index here.
+    pub objects: Vec<ObjectState>,
+    /// Running totals since the start, one for each route that matter has taken.
+    pub flows: Vec<Flow>,
+    /// What is falling now.
+    pub streams: Vec<Stream>,
+    pub puddles: Vec<Puddle>,
+}
+
+impl Truth {
+    pub fn index_of(&self, name: &str) -> Option<usize> {
+        self.objects.iter().position(|object| object.name == name)
+    }
+
+    pub fn object(&self, name: &str) -> Option<&ObjectState> {
+        self.index_of(name).map(|index| &self.objects[index])
+    }
+
+    /// All that has gone from one object straight into another.
+    pub fn flow(&self, from: usize, to: usize) -> Flow {
+        let route = Flow { from, to: Some(to), grams: 0.0, ml: 0.0 };
+        self.flows.iter().copied().find(|f| (f.from, f.to) == (from, Some(to))).unwrap_or(route)
+    }
+
+    pub fn spilled_ml(&self) -> f64 {
+        self.flows.iter().filter(|flow| flow.to.is_none()).fold(0.0, |sum, flow| sum + flow.ml)
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct ArmPosture {
+    pub joints: Vec<f64>,
+    /// Between the finger pads, in metres.
+    pub opening: f64,
+    /// The fastest joint's, in radians a second.
+    pub speed: f64,
+}
+
+#[derive(Debug, Clone)]
+pub struct ObjectState {
+    pub name: String,
+    pub model: Arc<Model>,
+    pub pose: DPose3,
+    pub velocity: DVec3,
+    /// Radians a second.
+    pub spin: f64,
+    /// Both fingers press on it.
+    pub held: bool,
+    /// Some part of the robot touches it.
+    pub touched: bool,
+    /// What bears its weight from below.
+    pub support: Support,
+    pub contents: Mixture,
+    /// The top of the contents in the object's frame, if there are any.
+    pub surface: Option<Surface>,
+    pub agitation: Agitation,
+    /// One for each of the model's buttons.
+    pub buttons: Vec<ButtonState>,
+    /// What an instrument's display shows: grams, for one that weighs.
+    pub reading: Option<f64>,
+}
+
+impl ObjectState {
+    /// Radians between its axis and the vertical.
+    pub fn tilt(&self) -> f64 {
+        (self.pose.rotation * DVec3::Z).z.clamp(-1.0, 1.0).acos()
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Support {
+    Nothing,
+    Bench,
+    /// It rests on or in this object.
+    Object(usize),
+}
+
+/// Running totals of the robot's seconds for which the contents were moved in each way.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Agitation {
+    /// A tool's end moved to and fro or round, under the surface.
+    pub stirred_s: f64,
+    /// The vessel went to and fro.
+    pub shaken_s: f64,
+    /// The vessel went round in level circles.
+    pub swirled_s: f64,
+    /// The tool that stirred it last.
+    pub stirrer: Option<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct ButtonState {
+    /// Metres below its rest.
+    pub depth: f64,
+    pub presses: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Flow {
+    pub from: usize,
+    /// None for a spill.
+    pub to: Option<usize>,
+    pub grams: f64,
+    /// As it was in the source.
+    pub ml: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Stream {
+    pub from: usize,
+    pub jet: Jet,
+    /// How long it falls before it meets contents, a floor or the bench.
+    pub seconds: f64,
+}
+
+#[derive(Debug, Clone)]
+pub struct Puddle {
+    pub centre: DVec3,
+    pub contents: Mixture,
+}
