@@ -1,0 +1,144 @@
+//! Chooses views for people to look at.
+
+use std::f64::consts::TAU;
+
+use glamx::{DVec2, DVec3};
+use labwright_robot::{Description, LinkShape};
+use labwright_world::{ObjectState, Truth};
+
+use super::LookAt;
+
+/// The narrowest picture, as width over height, that a chosen view is sure to fit.
+const ASPECT: f64 = 4.0 / 3.0;
+
+/// A rough stand-in for something that can be in the way.
+struct Ball {
+    centre: DVec3,
+    radius: f64,
+}
+
+pub(super) fn hero(robot: &Description, truth: &Truth) -> LookAt {
+    let mut points: Vec<_> = truth.objects.iter().flat_map(outline).collect();
+    points.extend(robot.arms.iter().flat_map(|arm| {
+        let mut joints: Vec<_> = arm.frames(&arm.home()).links;
+        joints.push(arm.mount);
+        joints.into_iter().flat_map(|at| [at.translation, at.translation + DVec3::Z * 0.09])
+    }));
+    // From the side with more on it, so that the arm stands behind its work.
+    let lean: f64 = truth.objects.iter().map(|object| object.pose.translation.y).sum();
+    let azimuth = if lean > 0.0 { 24.0_f64 } else { -24.0 };
+    fit(&points, direction(azimuth.to_radians(), 20_f64.to_radians()), 34.0, 1.06)
+}
+
+pub(super) fn close_up(robot: &Description, truth: &Truth, subjects: &[usize]) -> LookAt {
+    let shown: Vec<_> = subjects.iter().filter_map(|&index| truth.objects.get(index)).collect();
+    if shown.is_empty() {
+        return hero(robot, truth);
+    }
+    let points: Vec<_> = shown.iter().copied().flat_map(outline).collect();
+    let arm_balls = robot_balls(robot, truth);
+    let object_balls: Vec<_> = truth.objects.iter().map(balls).collect();
+    let faults = |view: &LookAt| {
+        let mut faults = 0.0;
+        for (index, object) in truth.objects.iter().enumerate() {
+            if !subjects.contains(&index) {
+                continue;
+            }
+            let others = object_balls.iter().enumerate().filter(|(other, _)| *other != index);
+            let in_the_way: Vec<_> = others.flat_map(|(_, all)| all).chain(&arm_balls).collect();
+            let own = &object_balls[index];
+            let hidden = |own: &&Ball| in_the_way.iter().any(|b| b.hides(own.centre, view.eye));
+            faults += 3.0 * own.iter().filter(hidden).count() as f64 / own.len() as f64;
+            let seen_from = (view.eye - object.pose.translation).normalize();
+            let facing = object.pose.transform_vector(DVec3::X).dot(seen_from);
+            faults += (1.0 - facing) * if object.reading.is_some() { 2.5 } else { 0.35 };
+        }
+        let offset = view.eye - view.target;
+        faults / shown.len() as f64
+            + 0.6 * (1.0 - offset.normalize().x)
+            + 1.2 * offset.length().ln()
+    };
+    let candidates = [16.0_f64, 30.0].into_iter().flat_map(|rise| {
+        (-6..=6).map(move |step| direction((15.0 * f64::from(step)).to_radians(), rise.to_radians()))
+    });
+    let scored = candidates.map(|from| fit(&points, from, 30.0, 1.3)).map(|v| (faults(&v), v));
+    scored.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are candidates").1
+}
+
+fn direction(azimuth: f64, rise: f64) -> DVec3 {
+    (DVec2::from_angle(azimuth) * rise.cos()).extend(rise.sin())
+}
+
+/// The view from the direction `from` that has all points in it, with room to spare by `margin`.
+fn fit(points: &[DVec3], from: DVec3, degrees: f64, margin: f64) -> LookAt {
+    const NEAREST: f64 = 0.3;
+    let right = DVec3::Z.cross(from).normalize();
+    let up = from.cross(right);
+    let slope = (degrees.to_radians() / 2.0).tan() / margin;
+    let furthest = |along: DVec3| points.iter().map(|p| p.dot(along)).fold(f64::MIN, f64::max);
+    // Where the two sides of the field meet, when each touches a point: (across, back).
+    let apex = |axis: DVec3, slope: f64| {
+        let (high, low) = (furthest(from * slope + axis), furthest(from * slope - axis));
+        ((high - low) / 2.0, (high + low) / (2.0 * slope))
+    };
+    let (level, upright) = (apex(right, slope * ASPECT), apex(up, slope));
+    let middle = (furthest(from) - furthest(-from)) / 2.0;
+    let target = right * level.0 + up * upright.0 + from * middle;
+    let distance = (level.1.max(upright.1) - middle).max(NEAREST);
+    LookAt { eye: target + from * distance, target, vertical_field: degrees.to_radians() }
+}
+
+/// Points round the foot and the top of an object.
+fn outline(object: &ObjectState) -> Vec<DVec3> {
+    let around = |side| DVec2::from_angle(TAU * f64::from(side) / 8.0);
+    let solids = object.model.solids.iter().flat_map(|solid| {
+        let half = solid.shape.half_extents();
+        let ring = (0..8).map(move |side| around(side) * half.truncate());
+        ring.flat_map(move |at| [-half.z, half.z].map(|z| solid.centre + at.extend(z)))
+    });
+    solids.map(|point| object.pose.transform_point(point)).collect()
+}
+
+fn balls(object: &ObjectState) -> Vec<Ball> {
+    let (height, radius) = (object.model.height(), object.model.radius());
+    let count = (height / radius).clamp(1.0, 6.0).ceil();
+    let ball = |index| Ball {
+        centre: object.pose.transform_point(DVec3::Z * height * (f64::from(index) + 0.5) / count),
+        radius: radius.min(height),
+    };
+    (0..count as u32).map(ball).collect()
+}
+
+fn robot_balls(robot: &Description, truth: &Truth) -> Vec<Ball> {
+    let mut balls = Vec::new();
+    for (arm, posture) in robot.arms.iter().zip(&truth.arms) {
+        let frames = arm.frames(&posture.joints);
+        let links = frames.links.iter().zip(arm.joints.iter().map(|joint| &joint.shapes));
+        let ends = [(&arm.mount, &arm.pedestal), (&frames.hand, &arm.gripper.shapes)];
+        for (pose, shapes) in links.chain(ends) {
+            for &shape in shapes {
+                let (from, to, radius) = match shape {
+                    LinkShape::Capsule { from, to, radius } => (from, to, radius),
+                    LinkShape::Box { centre, half } => {
+                        let long = DVec3::AXES[half.max_position()] * half * 0.75;
+                        (centre - long, centre + long, (half - long).max_element() * 1.2)
+                    }
+                };
+                balls.extend((0..=3).map(|step| Ball {
+                    centre: pose.transform_point(from.lerp(to, f64::from(step) / 3.0)),
+                    radius,
+                }));
+            }
+        }
+    }
+    balls
+}
+
+impl Ball {
+    /// What it encloses, as a rack does a tube, it does not hide.
+    fn hides(&self, point: DVec3, eye: DVec3) -> bool {
+        let (sight, offset) = (eye - point, self.centre - point);
+        let nearest = sight * (offset.dot(sight) / sight.length_squared()).clamp(0.0, 1.0);
+        offset.length() > self.radius && nearest.distance(offset) < self.radius
+    }
+}
