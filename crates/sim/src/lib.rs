@@ -2,5 +2,6 @@
 
 #[allow(dead_code)]
 mod instruments;
+pub mod look;
 
 pub use instruments::catalogue;

@@ -59,7 +59,8 @@ pub(super) fn close_up(robot: &Description, truth: &Truth, subjects: &[usize]) -
             + 1.2 * offset.length().ln()
     };
     let candidates = [16.0_f64, 30.0].into_iter().flat_map(|rise| {
-        (-6..=6).map(move |step| direction((15.0 * f64::from(step)).to_radians(), rise.to_radians()))
+        (-6..=6)
+            .map(move |step| direction((15.0 * f64::from(step)).to_radians(), rise.to_radians()))
     });
     let scored = candidates.map(|from| fit(&points, from, 30.0, 1.3)).map(|v| (faults(&v), v));
     scored.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are candidates").1
