@@ -16,7 +16,7 @@ pub use catalogue::{Catalogue, Model};
 pub use cavity::Cavity;
 pub use layout::{Layout, Placed};
 pub use mixture::{Mixture, Portion};
-pub use reagent::Reagent;
+pub use reagent::{Dosed, Reagent};
 pub use scene::{Scene, SceneObject};
 pub use truth::{ObjectState, Truth};
 
