@@ -1,7 +1,14 @@
 //! Makes a scene behave and look like a lab.
 
+mod engine;
 #[allow(dead_code)]
 mod instruments;
+mod lab;
 pub mod look;
+mod matter;
+mod mjcf;
+mod rigid;
+mod sim;
 
 pub use instruments::catalogue;
+pub use sim::{Sim, SimError, Snapshot, engine};

@@ -103,6 +103,24 @@ impl Cavity {
         self.surface(ml, DVec3::Z).level
     }
 
+    /// How far up the axis the middle of all that is under a surface lies.
+    pub fn centroid_height(&self, surface: Surface) -> f64 {
+        const THICKEST: f64 = 0.015;
+        let tilt = sin_cos(surface.up);
+        let (mut volume, mut moment) = (0.0, 0.0);
+        for slice in &self.slices {
+            let count = ((slice.high - slice.low) / THICKEST).ceil();
+            let thickness = (slice.high - slice.low) / count;
+            for low in (0..count as u32).map(|index| slice.low + thickness * f64::from(index)) {
+                let under = Slice { low, high: low + thickness, ..*slice }
+                    .volume_under(tilt, surface.level);
+                volume += under;
+                moment += under * (low + thickness / 2.0);
+            }
+        }
+        if volume > 0.0 { moment / volume } else { self.floor() }
+    }
+
     /// What stays in at a tilt from upright, with `head` standing over every crest on the way out.
     pub fn held_ml(&self, tilt: f64, head: f64) -> f64 {
         let tilt = DVec2::new(tilt.sin().abs(), tilt.cos());

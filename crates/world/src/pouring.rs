@@ -15,6 +15,8 @@ pub struct Outflow {
     pub ml_per_s: f64,
     /// At the lip, in metres a second.
     pub speed: f64,
+    /// All that will leave if the tilt stays as it is.
+    pub excess_ml: f64,
 }
 
 /// The flow over the lip as over a weir, at a tilt between the axis and effective gravity.
@@ -25,7 +27,8 @@ pub fn outflow(cavity: &Cavity, ml: f64, tilt: f64, powder: bool) -> Outflow {
     // The share of its drop along a downhill wall that speeds up the flow.
     const RUN_UP: f64 = 0.15;
     let tilt = if powder { (tilt - REPOSE).max(0.0) } else { tilt };
-    if ml <= 0.0 || ml <= cavity.held_ml(tilt, 0.0) {
+    let excess_ml = if ml > 0.0 { ml - cavity.held_ml(tilt, 0.0) } else { 0.0 };
+    if excess_ml <= 0.0 {
         return Outflow::default();
     }
     let lip = cavity.lip();
@@ -44,7 +47,7 @@ pub fn outflow(cavity: &Cavity, ml: f64, tilt: f64, powder: bool) -> Outflow {
     }
     // A vessel filled over its brim sheds the excess all round, however level it is.
     let overfull = (ml - cavity.brim_ml()).max(0.0) * 20.0;
-    Outflow { ml_per_s: area * speed * 1e6 + overfull, speed }
+    Outflow { ml_per_s: area * speed * 1e6 + overfull, speed, excess_ml }
 }
 
 /// The area of the sheet that crosses the rim: its depth, summed along the wetted arc.
@@ -62,7 +65,7 @@ pub fn spout(cavity: &Cavity, pose: &DPose3, up: DVec3) -> (DVec3, DVec3) {
     let lip = cavity.lip();
     let point = pose.transform_point((low_side * lip.x).extend(lip.y));
     // The wall's outward normal and the axis each vanish from the level at some tilt; never both.
-    let leaning = pose.transform_vector(low_side.extend(0.0) * local_up.z + DVec3::Z * 1.0);
+    let leaning = pose.transform_vector(low_side.extend(0.0) * local_up.z + DVec3::Z);
     (point, leaning.with_z(0.0).normalize_or(DVec3::X))
 }
 

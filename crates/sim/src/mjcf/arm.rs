@@ -1,0 +1,102 @@
+//! An arm: position servos with gravity compensation, and two coupled fingers.
+
+use glamx::{DPose3, DVec3};
+use labwright_robot::{Arm, Gripper, LinkShape};
+
+use super::{Class, Dressing, Sections, inertial, placement, vector};
+
+/// How far each servo trails its target, in seconds.
+const SERVO_LAG: f64 = 0.05;
+/// Newtons a metre, on each finger.
+const GRIP_STIFFNESS: f64 = 4000.0;
+/// Rubber on glass. It is stiff because MuJoCo scales a contact's give by the lighter body's mass.
+const PAD: &str = r#"priority="1" condim="4" friction="1 0.005 0.0001" solimp="0.995 0.998 0.001""#;
+
+pub(crate) fn link_body(arm: usize, link: usize) -> String {
+    format!("arm{arm}_link{link}")
+}
+
+pub(crate) fn hand_body(arm: usize) -> String {
+    format!("arm{arm}_hand")
+}
+
+pub(crate) fn finger_body(arm: usize, finger: usize) -> String {
+    format!("arm{arm}_finger{finger}")
+}
+
+pub(super) fn write(out: &mut Sections, index: usize, arm: &Arm, dressing: &dyn Dressing) {
+    let base = format!("arm{index}_base");
+    out.bodies += &format!("<body name=\"{base}\" {}>\n", placement(&arm.mount));
+    out.bodies += &(geoms(&arm.pedestal, Class::Shoulder, "") + &dressing.inside(&base));
+    for (link, joint) in arm.joints.iter().enumerate() {
+        let name = link_body(index, link);
+        let ([low, high], torque) = (joint.range, joint.max_torque);
+        out.bodies += &format!(
+            r#"<body name="{name}" {} gravcomp="1">
+<joint name="{name}" range="{low} {high}" armature="0.1" damping="1" actuatorfrcrange="-{torque} {torque}" actuatorgravcomp="true"/>
+"#,
+            placement(&joint.parent_from_link),
+        );
+        out.bodies += &inertial(joint.mass, joint.centre_of_mass, 0.07);
+        let class = if link < 2 { Class::Shoulder } else { Class::Forearm };
+        out.bodies += &(geoms(&joint.shapes, class, "") + &dressing.inside(&name));
+        out.actuators += &format!(
+            "<position name=\"{name}\" joint=\"{name}\" kp=\"{}\" kv=\"{}\"/>\n",
+            joint.stiffness,
+            joint.stiffness * SERVO_LAG,
+        );
+    }
+    write_gripper(out, index, &arm.gripper, dressing);
+    out.bodies += &"</body>\n".repeat(arm.joints.len() + 1);
+}
+
+fn write_gripper(out: &mut Sections, arm: usize, gripper: &Gripper, dressing: &dyn Dressing) {
+    let hand = hand_body(arm);
+    let mounting = placement(&gripper.last_link_from_hand);
+    out.bodies += &format!("<body name=\"{hand}\" {mounting} gravcomp=\"1\">\n");
+    out.bodies += &inertial(gripper.mass, DVec3::Z * 0.03, 0.05);
+    out.bodies += &(geoms(&gripper.shapes, Class::Hand, "") + &dressing.inside(&hand));
+    let (travel, force) = (gripper.max_opening / 2.0, gripper.max_force);
+    for (finger, turn) in [0.0, std::f64::consts::PI].into_iter().enumerate() {
+        let name = finger_body(arm, finger);
+        // The armature stands for the geared drive; light fingers would chatter on stiff pads.
+        out.bodies += &format!(
+            r#"<body name="{name}" {} gravcomp="1">
+<joint name="{name}" type="slide" axis="0 1 0" range="0 {travel}" armature="1" damping="100"/>
+"#,
+            placement(&DPose3::rotation(DVec3::Z * turn)),
+        );
+        out.bodies += &inertial(gripper.finger_mass, DVec3::Z * 0.08, 0.015);
+        out.bodies += &geoms(&[gripper.finger], Class::Hand, "");
+        out.bodies += &geoms(&[gripper.pad], Class::Hand, PAD);
+        out.bodies += &(dressing.inside(&name) + "</body>\n");
+        out.actuators += &format!(
+            "<position name=\"{name}\" joint=\"{name}\" kp=\"{GRIP_STIFFNESS}\" forcerange=\"-{force} {force}\"/>\n"
+        );
+    }
+    out.bodies += "</body>\n";
+    out.equalities += &format!(
+        "<joint joint1=\"{}\" joint2=\"{}\" solref=\"0.008 1\" solimp=\"0.99 0.999 0.001\"/>\n",
+        finger_body(arm, 0),
+        finger_body(arm, 1),
+    );
+}
+
+fn geoms(shapes: &[LinkShape], class: Class, more: &str) -> String {
+    let geom = |shape: &LinkShape| {
+        let form = match *shape {
+            LinkShape::Capsule { from, to, radius } => {
+                format!(
+                    r#"type="capsule" fromto="{} {}" size="{radius}""#,
+                    vector(from),
+                    vector(to)
+                )
+            }
+            LinkShape::Box { centre, half } => {
+                format!(r#"type="box" pos="{}" size="{}""#, vector(centre), vector(half))
+            }
+        };
+        format!("<geom {form} {class} {more}/>\n")
+    };
+    shapes.iter().map(geom).collect()
+}

@@ -1,0 +1,94 @@
+//! The physics of a layout as MuJoCo XML. Bodies are named by number, never by users' text.
+
+mod arm;
+mod collision;
+mod object;
+
+use glamx::{DPose3, DVec3};
+use labwright_robot::Description;
+use labwright_world::Layout;
+
+pub(crate) use arm::finger_body;
+use collision::Class;
+pub(crate) use object::{button_body, contents_body, object_body};
+
+pub(crate) const TIMESTEP: f64 = 0.004;
+
+/// Elliptic cones with a high `impratio` are what keeps a pinched vessel from creeping.
+pub(crate) const OPTIONS: &str = r#"integrator="implicitfast" cone="elliptic" impratio="100" tolerance="1e-7" sleep_tolerance="5e-4""#;
+
+/// More XML for the same model, such as what only shows.
+pub(crate) trait Dressing {
+    /// Elements for the inside of the named body, or of `world`.
+    fn inside(&self, _body: &str) -> String {
+        String::new()
+    }
+
+    /// Whole sections, such as `<asset>`.
+    fn sections(&self) -> String {
+        String::new()
+    }
+}
+
+/// Physics alone.
+pub(crate) struct Bare;
+
+impl Dressing for Bare {}
+
+#[derive(Default)]
+struct Sections {
+    assets: String,
+    bodies: String,
+    equalities: String,
+    actuators: String,
+}
+
+/// Joints come in this order: each arm's and its two fingers', then each object's.
+pub(crate) fn document(layout: &Layout, robot: &Description, dressing: &dyn Dressing) -> String {
+    let mut sections = Sections::default();
+    for (index, arm) in robot.arms.iter().enumerate() {
+        arm::write(&mut sections, index, arm, dressing);
+    }
+    // Hollow walls double the cost of a step, so they are there only if something can go inside.
+    let hollow = layout.objects.iter().any(|object| object.model.needs_socket.is_some());
+    for (index, object) in layout.objects.iter().enumerate() {
+        object::write(&mut sections, index, object, hollow, dressing);
+    }
+    let Sections { assets, bodies, equalities, actuators } = sections;
+    format!(
+        r#"<mujoco model="labwright">
+<compiler angle="radian"/>
+<size memory="8M"/>
+<option timestep="{TIMESTEP}" {OPTIONS}><flag sleep="enable"/></option>
+<default><geom group="3" friction="0.6 0.005 0.0001" solref="0.01 1" solimp="0.95 0.99 0.001"/></default>
+<asset>
+{assets}</asset>
+<worldbody>
+<geom name="bench" type="plane" size="1 1 0.1" {bench}/>
+{world}{bodies}</worldbody>
+<equality>
+{equalities}</equality>
+<actuator>
+{actuators}</actuator>
+{more}</mujoco>
+"#,
+        bench = Class::Fixed,
+        world = dressing.inside("world"),
+        more = dressing.sections(),
+    )
+}
+
+pub(crate) fn vector(v: DVec3) -> String {
+    format!("{} {} {}", v.x, v.y, v.z)
+}
+
+/// The `pos` and `quat` attributes.
+pub(crate) fn placement(pose: &DPose3) -> String {
+    let q = pose.rotation;
+    format!(r#"pos="{}" quat="{} {} {} {}""#, vector(pose.translation), q.w, q.x, q.y, q.z)
+}
+
+fn inertial(mass: f64, centre: DVec3, gyration: f64) -> String {
+    let inertia = vector(DVec3::splat(mass * gyration * gyration));
+    format!("<inertial pos=\"{}\" mass=\"{mass}\" diaginertia=\"{inertia}\"/>\n", vector(centre))
+}

@@ -1,0 +1,153 @@
+//! A thing on the bench: its solids, hollow walls, buttons, and the weight of its contents.
+
+use std::f64::consts::{PI, TAU};
+
+use glamx::{DPose3, DQuat, DVec2, DVec3};
+use labwright_world::catalogue::{Button, Shape, Solid};
+use labwright_world::{Cavity, Model, Placed};
+
+use super::{Class, Dressing, Sections, inertial, placement, vector};
+use crate::matter::ballast;
+
+pub(crate) fn object_body(object: usize) -> String {
+    format!("object{object}")
+}
+
+pub(crate) fn contents_body(object: usize) -> String {
+    format!("object{object}_contents")
+}
+
+pub(crate) fn button_body(object: usize, button: usize) -> String {
+    format!("object{object}_button{button}")
+}
+
+pub(super) fn write(
+    out: &mut Sections,
+    index: usize,
+    object: &Placed,
+    hollow: bool,
+    dressing: &dyn Dressing,
+) {
+    let (model, name) = (&*object.model, object_body(index));
+    out.bodies += &format!("<body name=\"{name}\" {}>\n", placement(&object.pose));
+    if !model.fixed {
+        out.bodies += &format!("<freejoint name=\"{name}\"/>\n");
+        out.bodies += &shell_inertial(model);
+    }
+    let (hull, wall) = classes(model);
+    for (number, solid) in model.solids.iter().enumerate() {
+        write_solid(out, &format!("{name}_solid{number}"), solid, hull);
+    }
+    if let Some(cavity) = &model.cavity {
+        if let Some(wall) = wall.filter(|_| hollow) {
+            out.bodies += &walls(cavity, wall);
+        }
+        let level = cavity.surface(object.contents.volume_ml(), DVec3::Z);
+        let weight = ballast(cavity, &object.contents, level);
+        let (contents, at) = (contents_body(index), vector(weight.centre));
+        let inertial = inertial(weight.kg, DVec3::ZERO, weight.gyration);
+        out.bodies += &format!("<body name=\"{contents}\" pos=\"{at}\">{inertial}</body>\n");
+    }
+    for (number, button) in model.buttons.iter().enumerate() {
+        out.bodies += &sprung_key(&button_body(index, number), button, dressing);
+    }
+    out.bodies += &(dressing.inside(&name) + "</body>\n");
+}
+
+fn classes(model: &Model) -> (Class, Option<Class>) {
+    match (model.fixed, &model.glassware, model.needs_socket) {
+        (true, ..) => (Class::Fixed, None),
+        (_, Some(_), Some(_)) => (Class::TubeHull, Some(Class::TubeWall)),
+        (_, None, Some(_)) => (Class::Tool, None),
+        (_, glassware, None) => (Class::Hull, glassware.as_ref().map(|_| Class::Wall)),
+    }
+}
+
+/// A vessel's floor or foot puts its centre of mass below the middle.
+fn shell_inertial(model: &Model) -> String {
+    let (radius, height) = (model.radius(), model.height());
+    let footed = model.glassware.as_ref().is_some_and(|glassware| glassware.foot.is_some());
+    let share = match model.needs_socket {
+        Some(_) => 0.5,
+        None if footed => 0.3,
+        None => 0.4,
+    };
+    let gyration = (radius * radius / 2.0 + height * height / 12.0).sqrt();
+    inertial(model.mass_kg, DVec3::Z * height * share, gyration)
+}
+
+fn write_solid(out: &mut Sections, name: &str, solid: &Solid, class: Class) {
+    const SIDES: u32 = 16;
+    let form = match solid.shape {
+        Shape::Box { half } => format!(r#"type="box" size="{}""#, vector(half)),
+        Shape::Cylinder { radius, half_height } => {
+            format!(r#"type="cylinder" size="{radius} {half_height}""#)
+        }
+        Shape::Capsule { radius, half_height } => {
+            format!(r#"type="capsule" size="{radius} {half_height}""#)
+        }
+        Shape::Frustum { bottom_radius, top_radius, half_height } => {
+            let corners = (0..SIDES).flat_map(|side| {
+                let outward = DVec2::from_angle(TAU * f64::from(side) / f64::from(SIDES));
+                [(bottom_radius, -half_height), (top_radius, half_height)]
+                    .map(|(radius, z)| vector((outward * radius).extend(z)))
+            });
+            let corners = corners.collect::<Vec<_>>().join(" ");
+            out.assets += &format!("<mesh name=\"{name}\" vertex=\"{corners}\"/>\n");
+            format!(r#"type="mesh" mesh="{name}""#)
+        }
+    };
+    let at = vector(solid.centre);
+    out.bodies += &format!("<geom name=\"{name}\" {form} pos=\"{at}\" {class}/>\n");
+}
+
+/// A floor and rings of staves, whose inner faces follow the cavity.
+fn walls(cavity: &Cavity, class: Class) -> String {
+    const STAVES: u32 = 12;
+    const HALF_THICKNESS: f64 = 0.001;
+    // A rounded bottom is left to the floor.
+    const SHORTEST: f64 = 0.005;
+    let stretches =
+        || cavity.profile().windows(2).filter(|pair| pair[0].distance(pair[1]) > SHORTEST);
+    let half_floor = stretches().next().map_or(cavity.lip().x, |pair| pair[0].x);
+    let half_depth = cavity.floor() / 2.0;
+    let mut xml = format!(
+        "<geom type=\"cylinder\" size=\"{half_floor} {half_depth}\" pos=\"0 0 {half_depth}\" {class}/>\n"
+    );
+    for pair in stretches() {
+        let (middle, along) = ((pair[0] + pair[1]) / 2.0, pair[1] - pair[0]);
+        let half_width = pair[0].x.max(pair[1].x) * (PI / f64::from(STAVES)).tan();
+        let half = vector(DVec3::new(HALF_THICKNESS, half_width, along.length() / 2.0));
+        let stave = DPose3::from_parts(
+            DVec3::new(middle.x + HALF_THICKNESS, 0.0, middle.y),
+            DQuat::from_rotation_y(along.x.atan2(along.y)),
+        );
+        for number in 0..STAVES {
+            let turn = DPose3::rotation(DVec3::Z * TAU * f64::from(number) / f64::from(STAVES));
+            xml += &format!(
+                "<geom type=\"box\" size=\"{half}\" {} {class}/>\n",
+                placement(&(turn * stave))
+            );
+        }
+    }
+    xml
+}
+
+/// It starts to move at 1 N, and bottoms out at 2.5 N.
+fn sprung_key(name: &str, button: &Button, dressing: &dyn Dressing) -> String {
+    let stiffness = 1.5 / button.travel;
+    format!(
+        r#"<body name="{name}" pos="{top}" gravcomp="1">
+<joint name="{name}" type="slide" axis="0 0 -1" range="0 {travel}" stiffness="{stiffness}" springref="{preload}" armature="0.2" damping="15"/>
+{inertial}<geom type="box" size="{half} {half} 0.005" pos="0 0 -0.005" {class}/>
+{more}</body>
+"#,
+        top = vector(button.top),
+        travel = button.travel,
+        preload = -1.0 / stiffness,
+        inertial = inertial(0.005, DVec3::ZERO, button.radius),
+        half = button.radius * 0.85,
+        class = Class::Button,
+        more = dressing.inside(name),
+    )
+}

@@ -1,0 +1,255 @@
+//! The rigid bodies: MuJoCo's state, and what it means for each arm and object.
+
+use glamx::{DPose3, DQuat, DVec3};
+use labwright_robot::{ArmTarget, Description, TICK_HZ};
+use labwright_world::truth::{ArmPosture, Support};
+use labwright_world::{GRAVITY, Layout, ObjectState};
+use mujoco_rs::prelude::*;
+
+use crate::engine::{self, Data};
+use crate::matter::Ballast;
+use crate::{SimError, mjcf};
+
+#[derive(Clone)]
+pub(crate) struct Rigid {
+    data: Data,
+    /// For each MuJoCo body.
+    owners: Vec<Owner>,
+    objects: Vec<Handles>,
+    /// The last targets, as MuJoCo's controls.
+    controls: Vec<f64>,
+    /// Arms' joints and fingers come first among the positions, speeds and controls.
+    arm_joints: Vec<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Owner {
+    Bench,
+    Arm,
+    Finger(usize),
+    Object(usize),
+}
+
+#[derive(Clone)]
+struct Handles {
+    body: usize,
+    /// Addresses of its position and its speed, unless it is fixed.
+    free: Option<(usize, usize)>,
+    contents: Option<usize>,
+    /// Addresses of positions.
+    buttons: Vec<usize>,
+}
+
+/// A force between two bodies, as one of them feels it.
+struct Touch {
+    by: Owner,
+    force: DVec3,
+    at: DVec3,
+}
+
+impl Rigid {
+    pub fn new(layout: &Layout, robot: &Description) -> Result<Self, SimError> {
+        let mut data = engine::load(&mjcf::document(layout, robot, &mjcf::Bare))?;
+        let body = |name: String| engine::body_id(&data, &name).expect("it was just written");
+        let model = data.model();
+        let addresses = |body: usize| {
+            let joint = usize::try_from(model.body_jntadr()[body]).ok()?;
+            Some((model.jnt_qposadr()[joint] as usize, model.jnt_dofadr()[joint] as usize))
+        };
+        let mut owners = vec![Owner::Arm; model.body_mass().len()];
+        owners[0] = Owner::Bench;
+        for (arm, finger) in (0..robot.arms.len()).flat_map(|arm| [(arm, 0), (arm, 1)]) {
+            owners[body(mjcf::finger_body(arm, finger))] = Owner::Finger(finger);
+        }
+        let mut objects = Vec::new();
+        for (index, placed) in layout.objects.iter().enumerate() {
+            let own = body(mjcf::object_body(index));
+            let keys =
+                (0..placed.model.buttons.len()).map(|key| body(mjcf::button_body(index, key)));
+            keys.clone().chain([own]).for_each(|part| owners[part] = Owner::Object(index));
+            objects.push(Handles {
+                body: own,
+                free: addresses(own),
+                contents: engine::body_id(&data, &mjcf::contents_body(index)),
+                buttons: keys.filter_map(addresses).map(|(position, _)| position).collect(),
+            });
+        }
+        let controls = controls(robot, labwright_robot::Controller::new(robot).targets());
+        data.qpos_mut()[..controls.len()].copy_from_slice(&controls);
+        let arm_joints = robot.arms.iter().map(|arm| arm.joints.len()).collect();
+        Ok(Self { data, owners, objects, controls, arm_joints })
+    }
+
+    /// Lets one tick pass, while the servos' targets slide to these.
+    pub fn tick(&mut self, robot: &Description, targets: &[ArmTarget]) -> Result<(), String> {
+        const FASTEST_PLAUSIBLE: f64 = 1000.0;
+        let next = controls(robot, targets);
+        if next == self.controls && self.all_at_rest() {
+            return Ok(());
+        }
+        let steps = (1.0 / TICK_HZ / mjcf::TIMESTEP).round();
+        for step in 1..=steps as u32 {
+            let share = f64::from(step) / steps;
+            let ends = self.controls.iter().zip(&next);
+            for (control, (from, to)) in self.data.ctrl_mut().iter_mut().zip(ends) {
+                *control = from + (to - from) * share;
+            }
+            engine::step(&mut self.data)?;
+        }
+        self.controls = next;
+        // MuJoCo only warns at 1e10, long after the state has stopped meaning anything.
+        if self.data.qvel().iter().any(|speed| speed.is_nan() || speed.abs() > FASTEST_PLAUSIBLE) {
+            return Err("a body reached an impossible speed".into());
+        }
+        Ok(())
+    }
+
+    fn all_at_rest(&self) -> bool {
+        let (arms, things) = self.data.qvel().split_at(self.controls.len());
+        arms.iter().all(|speed| speed.abs() < 1e-6)
+            && things.iter().all(|&speed| speed == 0.0)
+            && (0..self.objects.len()).all(|object| !self.is_awake(object))
+            && self.data.xfrc_applied().as_flattened().iter().all(|&force| force == 0.0)
+    }
+
+    pub fn is_awake(&self, object: usize) -> bool {
+        self.data.body_awake()[self.objects[object].body] == MjtSleepState::mjS_AWAKE
+    }
+
+    /// For each arm, the positions and the speeds of its joints, and the gap between its fingers.
+    pub fn arms(&self) -> impl Iterator<Item = (&[f64], &[f64], f64)> {
+        self.arm_joints.iter().scan(0, |first, &count| {
+            let joints = *first..*first + count;
+            *first += count + 2;
+            let positions = self.data.qpos();
+            let opening = (positions[joints.end] + positions[joints.end + 1]).max(0.0);
+            Some((&positions[joints.clone()], &self.data.qvel()[joints], opening))
+        })
+    }
+
+    pub fn postures(&self) -> Vec<ArmPosture> {
+        let posture = |(joints, speeds, opening): (&[f64], &[f64], f64)| ArmPosture {
+            joints: joints.to_vec(),
+            opening,
+            speed: speeds.iter().fold(0.0, |fastest, speed| speed.abs().max(fastest)),
+        };
+        self.arms().map(posture).collect()
+    }
+
+    /// Brings poses, speeds and the depths of buttons up to date.
+    pub fn read_motion(&self, objects: &mut [ObjectState]) {
+        let (positions, speeds) = (self.data.qpos(), self.data.qvel());
+        for (object, handles) in objects.iter_mut().zip(&self.objects) {
+            for (button, &address) in object.buttons.iter_mut().zip(&handles.buttons) {
+                button.depth = positions[address].max(0.0);
+            }
+            let Some((position, speed)) = handles.free else { continue };
+            let q = &positions[position..];
+            object.pose =
+                DPose3::from_parts(DVec3::from_slice(q), DQuat::from_xyzw(q[4], q[5], q[6], q[3]));
+            object.velocity = DVec3::from_slice(&speeds[speed..]);
+            object.spin = DVec3::from_slice(&speeds[speed + 3..]).length();
+        }
+    }
+
+    /// Brings holds, touches and supports up to date. What sleeps has no contacts, and keeps its support.
+    pub fn read_contacts(&self, objects: &mut [ObjectState]) {
+        const PINCH_N: f64 = 0.5;
+        for (index, object) in objects.iter_mut().enumerate() {
+            let touches: Vec<_> = self.touches(index).collect();
+            let force_by = |owner: Owner| -> DVec3 {
+                touches.iter().filter(|touch| touch.by == owner).map(|touch| touch.force).sum()
+            };
+            object.touched = touches.iter().any(|t| matches!(t.by, Owner::Arm | Owner::Finger(_)));
+            object.held = (0..2).all(|finger| force_by(Owner::Finger(finger)).length() > PINCH_N);
+            if self.is_awake(index) {
+                let least = 0.05 * object.model.mass_kg * GRAVITY;
+                let bearers = touches.iter().filter_map(|touch| match touch.by {
+                    Owner::Bench => Some((Support::Bench, force_by(touch.by).z)),
+                    Owner::Object(other) => Some((Support::Object(other), force_by(touch.by).z)),
+                    _ => None,
+                });
+                let strongest = bearers.filter(|b| b.1 > least).max_by(|a, b| a.1.total_cmp(&b.1));
+                object.support = strongest.map_or(Support::Nothing, |(support, _)| support);
+            }
+        }
+    }
+
+    /// The force down on an object's first seat, as grams.
+    pub fn load_g(&self, index: usize, objects: &[ObjectState]) -> f64 {
+        let bearer = &objects[index];
+        let Some(seat) = bearer.model.seats.first() else { return 0.0 };
+        let on_seat = |point: DVec3| point.z > bearer.pose.transform_point(seat.point()).z - 0.003;
+        let pressing = |touch: Touch| if on_seat(touch.at) { -touch.force.z } else { 0.0 };
+        let pushed_g = self.touches(index).map(pressing).sum::<f64>() / GRAVITY * 1000.0;
+        let asleep_on_it = |&(other, object): &(usize, &ObjectState)| {
+            object.support == Support::Object(index)
+                && !self.is_awake(other)
+                && on_seat(object.pose.translation)
+        };
+        let resting = objects.iter().enumerate().filter(asleep_on_it);
+        pushed_g + resting.map(|(other, _)| stack_g(other, objects, objects.len())).sum::<f64>()
+    }
+
+    fn touches(&self, object: usize) -> impl Iterator<Item = Touch> {
+        let own = Owner::Object(object);
+        let owner =
+            |geom: i32| self.owners[self.data.model().geom_bodyid()[geom as usize] as usize];
+        self.data.contact().iter().enumerate().filter_map(move |(id, contact)| {
+            let (by, sign) = match contact.geom.map(owner) {
+                [first, second] if second == own => (first, 1.0),
+                [first, second] if first == own => (second, -1.0),
+                _ => return None,
+            };
+            let local = self.data.contact_force(id);
+            let along = |axis: usize| DVec3::from_slice(&contact.frame[3 * axis..]) * local[axis];
+            Some(Touch {
+                by,
+                force: (along(0) + along(1) + along(2)) * sign,
+                at: contact.pos.into(),
+            })
+        })
+    }
+
+    pub fn set_contents(&mut self, object: usize, weight: Ballast) {
+        if let Some(body) = self.objects[object].contents {
+            engine::set_ballast(
+                &mut self.data,
+                body,
+                weight.kg,
+                weight.centre.into(),
+                weight.gyration,
+            );
+        }
+    }
+
+    pub fn push(&mut self, object: usize, force: DVec3) {
+        self.data.xfrc_applied_mut()[self.objects[object].body][..3]
+            .copy_from_slice(&force.to_array());
+    }
+
+    pub fn numbers(&self) -> impl Iterator<Item = f64> {
+        self.data.qpos().iter().chain(self.data.qvel()).chain(&self.controls).copied()
+    }
+}
+
+/// The mass of an object, its contents, and all that rests on it, up to `depth` deep.
+fn stack_g(index: usize, objects: &[ObjectState], depth: usize) -> f64 {
+    let above =
+        (0..objects.len()).filter(|&o| depth > 0 && objects[o].support == Support::Object(index));
+    objects[index].model.mass_kg * 1000.0
+        + objects[index].contents.grams()
+        + above.map(|other| stack_g(other, objects, depth - 1)).sum::<f64>()
+}
+
+fn controls(robot: &Description, targets: &[ArmTarget]) -> Vec<f64> {
+    let mut controls = Vec::new();
+    for (arm, target) in robot.arms.iter().zip(targets) {
+        let within_range = |(angle, joint): (&f64, &labwright_robot::Joint)| {
+            angle.clamp(joint.range[0], joint.range[1])
+        };
+        controls.extend(target.joints.iter().zip(&arm.joints).map(within_range));
+        controls.extend([target.gripper.clamp(0.0, 1.0) * arm.gripper.max_opening / 2.0; 2]);
+    }
+    controls
+}

@@ -1,0 +1,105 @@
+//! The simulator as a robot, and what only its host may ask of it.
+
+use glamx::DVec3;
+use labwright_robot::{ArmState, Description, Fault, Picture, Robot, RobotState, Tick};
+use labwright_world::{Layout, Truth};
+
+use crate::lab::Lab;
+use crate::mjcf;
+
+#[derive(Debug, thiserror::Error)]
+pub enum SimError {
+    #[error("MuJoCo refused the scene: {0}")]
+    Model(String),
+    #[error("the scene blew up while settling: {0}")]
+    Unsettled(String),
+}
+
+/// MuJoCo's version and the settings of its solver.
+pub fn engine() -> String {
+    let options = mjcf::OPTIONS.replace('"', "");
+    format!("MuJoCo {} timestep={} {options}", labwright_mujoco_lib::VERSION, mjcf::TIMESTEP)
+}
+
+pub struct Sim {
+    robot: Description,
+    lab: Lab,
+    /// Why it can no longer be stepped.
+    broken: Option<String>,
+}
+
+/// Everything that decides what happens next. It resumes to the same bytes on one platform.
+#[derive(Clone)]
+pub struct Snapshot(Lab);
+
+impl Sim {
+    /// The arms start at home with their grippers open, and everything else at rest.
+    pub fn new(layout: &Layout, robot: &Description) -> Result<Self, SimError> {
+        Ok(Self { lab: Lab::new(layout, robot)?, robot: robot.clone(), broken: None })
+    }
+
+    pub fn truth(&self) -> &Truth {
+        &self.lab.truth
+    }
+
+    pub fn state_hash(&self) -> String {
+        self.lab.hash()
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot(self.lab.clone())
+    }
+
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.lab = snapshot.0.clone();
+        self.broken = None;
+    }
+
+    /// Applies an outside force to an object, in newtons, until it is set again.
+    pub fn push(&mut self, object: usize, force: DVec3) {
+        self.lab.rigid.push(object, force);
+    }
+
+    fn fits(&self, tick: &Tick) -> bool {
+        tick.len() == self.robot.arms.len()
+            && tick.iter().zip(&self.robot.arms).all(|(target, arm)| {
+                target.joints.len() == arm.joints.len()
+                    && target.joints.iter().chain([&target.gripper]).all(|value| value.is_finite())
+            })
+    }
+}
+
+impl Robot for Sim {
+    fn description(&self) -> &Description {
+        &self.robot
+    }
+
+    fn state(&self) -> RobotState {
+        let arms = self.lab.rigid.arms().zip(&self.robot.arms);
+        let arms = arms.map(|((joints, speeds, opening), arm)| ArmState {
+            joints: joints.to_vec(),
+            joint_speeds: speeds.to_vec(),
+            gripper: (opening / arm.gripper.max_opening).min(1.0),
+            base_from_grasp: arm.frames(joints).grasp,
+        });
+        RobotState { seconds: self.lab.truth.seconds, arms: arms.collect() }
+    }
+
+    fn capture(&mut self, camera: &str, _width: u32, _height: u32) -> Result<Picture, Fault> {
+        Err(Fault::BadRequest(format!("there is no camera called `{camera}`")))
+    }
+
+    fn execute(&mut self, ticks: &[Tick]) -> Result<(), Fault> {
+        if !ticks.iter().all(|tick| self.fits(tick)) {
+            let problem = "each tick needs a finite target for every joint and gripper";
+            return Err(Fault::BadRequest(problem.into()));
+        }
+        if self.broken.is_none() {
+            self.broken = ticks.iter().try_for_each(|tick| self.lab.tick(&self.robot, tick)).err();
+        }
+        match &self.broken {
+            Some(cause) => Err(Fault::Broken(format!("the physics failed: {cause}"))),
+            None => Ok(()),
+        }
+    }
+}
