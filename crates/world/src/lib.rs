@@ -10,6 +10,7 @@ pub mod mixture;
 pub mod pouring;
 pub mod reagent;
 pub mod scene;
+pub mod seed;
 pub mod truth;
 
 pub use catalogue::{Catalogue, Model};
@@ -17,7 +18,8 @@ pub use cavity::Cavity;
 pub use layout::{Layout, Placed};
 pub use mixture::{Mixture, Portion};
 pub use reagent::{Dosed, Reagent};
-pub use scene::{Scene, SceneObject};
+pub use scene::{Scene, SceneError, SceneObject, Variation};
+pub use seed::{Split, Start};
 pub use truth::{ObjectState, Truth};
 
 /// Metres per second squared.

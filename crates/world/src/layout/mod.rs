@@ -1,8 +1,17 @@
 //! One start of a scene: everything placed, filled and lit.
 
+mod arrange;
+mod distractors;
+mod footprint;
+mod reshape;
+mod sample;
+mod seating;
+
 use std::sync::Arc;
 
 use glamx::{DPose3, DVec3};
+
+pub use footprint::Footprint;
 
 use crate::{Mixture, Model};
 

@@ -1,6 +1,10 @@
 //! What a task puts on the bench, before any seed gives it a place.
 
+mod validate;
+
 use serde::{Deserialize, Serialize};
+
+pub use validate::SceneError;
 
 use crate::Reagent;
 

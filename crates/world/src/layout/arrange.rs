@@ -1,0 +1,161 @@
+//! Finds each thing a place on the bench: within reach, clear of the others, and in view.
+
+use std::ops::Range;
+
+use glamx::{DPose3, DVec2, DVec3};
+use rand::RngExt;
+
+use super::Footprint;
+use crate::Model;
+use crate::seed::Stream;
+
+pub(super) const MOST_YAW: f64 = 25f64.to_radians();
+/// The hand is 20 cm wide and comes in from the side, so it is given this much where there is room.
+const ROOMY_GAPS: [f64; 3] = [0.18, 0.15, 0.12];
+const LEAST_GAP: f64 = 0.04;
+/// Where the front camera is.
+const VIEWPOINT: DVec3 = DVec3::new(1.42, 0.0, 0.72);
+
+/// Part of a ring round the arm's base, either side of +x.
+struct Zone {
+    metres: Range<f64>,
+    radians: f64,
+}
+
+const EASY_REACH: Zone = Zone { metres: 0.40..0.66, radians: 65f64.to_radians() };
+const FULL_REACH: Zone = Zone { metres: 0.36..0.70, radians: 80f64.to_radians() };
+const BACKGROUND: Zone = Zone { metres: 0.46..0.76, radians: 62f64.to_radians() };
+
+impl Zone {
+    fn contains(&self, point: DVec2) -> bool {
+        self.metres.contains(&point.length()) && point.to_angle().abs() <= self.radians
+    }
+
+    fn sample(&self, stream: &mut Stream) -> DVec2 {
+        let squared = stream.random_range(self.metres.start.powi(2)..self.metres.end.powi(2));
+        DVec2::from_angle(stream.random_range(-self.radians..self.radians)) * squared.sqrt()
+    }
+}
+
+/// Something that stands on the bench itself.
+#[derive(Clone)]
+pub(super) struct Piece {
+    footprint: Footprint,
+    /// With what it carries, or is likely to.
+    height: f64,
+    /// The height of the least that must be seen of it.
+    shows: f64,
+    /// Where the hand works, in its own frame.
+    work: Vec<DVec2>,
+}
+
+impl Piece {
+    pub fn new(model: &Model, load_height: f64) -> Self {
+        const USUAL_LOAD: f64 = 0.12;
+        let seats = model.seats.iter().map(|seat| seat.point());
+        let points = seats.chain(model.buttons.iter().map(|button| button.top));
+        let mut work: Vec<_> = points.map(DVec3::truncate).collect();
+        if work.is_empty() {
+            work.push(DVec2::ZERO);
+        }
+        let loaded = model.seats.iter().map(|seat| seat.point().z + load_height.max(USUAL_LOAD));
+        Self {
+            footprint: Footprint::of(model, &DPose3::IDENTITY),
+            height: loaded.fold(model.height(), f64::max),
+            shows: model.height().clamp(0.03, 0.08),
+            work,
+        }
+    }
+
+    pub fn pose(&self) -> DPose3 {
+        self.footprint.pose()
+    }
+
+    /// The share of the other's lower part that this hides from the front.
+    fn hides(&self, other: &Self) -> f64 {
+        let [own, others] = [self, other].map(|p| p.footprint.centre - VIEWPOINT.truncate());
+        let (near, far) = (own.length(), others.length());
+        if near >= far {
+            return 0.0;
+        }
+        let shadow_top = VIEWPOINT.z + (self.height - VIEWPOINT.z) * far / near;
+        let across = others.perp() / far;
+        let shadow = self.footprint.half_width(across) * far / near;
+        let width = other.footprint.half_width(across);
+        let overlap = shadow + width - (own.dot(across) * far / near).abs();
+        (shadow_top / other.shows).clamp(0.0, 1.0) * (overlap / (2.0 * width)).clamp(0.0, 1.0)
+    }
+
+    /// The first of many tries that is in full view, or else the least hidden; and how hidden.
+    fn find_place(
+        &self,
+        placed: &[Self],
+        zone: &Zone,
+        gap: f64,
+        stream: &mut Stream,
+    ) -> Option<(Self, f64)> {
+        const TRIES: usize = 200;
+        let mut best: Option<(Self, f64)> = None;
+        let mut trial = self.clone();
+        for _ in 0..TRIES {
+            let facing = DVec2::from_angle(stream.random_range(-MOST_YAW..MOST_YAW));
+            let centre = zone.sample(stream) - facing.rotate(self.work[0]);
+            (trial.footprint.centre, trial.footprint.facing) = (centre, facing);
+            let reached = self.work.iter().all(|at| zone.contains(centre + facing.rotate(*at)));
+            if !reached || placed.iter().any(|other| trial.footprint.gap(&other.footprint) < gap) {
+                continue;
+            }
+            let hidden: f64 = placed.iter().map(|o| trial.hides(o) + o.hides(&trial)).sum();
+            if best.as_ref().is_none_or(|(_, least)| hidden < *least) {
+                best = Some((trial.clone(), hidden));
+            }
+            if hidden == 0.0 {
+                break;
+            }
+        }
+        best
+    }
+}
+
+/// The pieces in their order, as far apart as they can be; none if they cannot fit.
+pub(super) fn arrange(pieces: &[Piece], spacing: f64, stream: &mut Stream) -> Option<Vec<Piece>> {
+    const ATTEMPTS: usize = 8;
+    const LAST_ATTEMPTS: usize = 200;
+    let roomy = ROOMY_GAPS.into_iter().filter(|gap| *gap > spacing).chain([spacing]);
+    let least = LEAST_GAP.min(spacing);
+    let tighter = std::iter::successors(Some(spacing), |gap| Some(gap * 0.8));
+    let tighter = tighter.take_while(|gap| *gap > least);
+    roomy
+        .map(|gap| (&EASY_REACH, gap, ATTEMPTS))
+        .chain(tighter.map(|gap| (&FULL_REACH, gap, ATTEMPTS)))
+        .chain([(&FULL_REACH, least, LAST_ATTEMPTS)])
+        .find_map(|(zone, gap, attempts)| {
+            (0..attempts).find_map(|_| attempt(pieces, zone, gap, stream))
+        })
+}
+
+/// Largest first, since small things fit in what is left.
+fn attempt(pieces: &[Piece], zone: &Zone, gap: f64, stream: &mut Stream) -> Option<Vec<Piece>> {
+    let size = |index: usize| pieces[index].footprint.half_width(DVec2::ONE.normalize());
+    let mut order: Vec<usize> = (0..pieces.len()).collect();
+    order.sort_by(|a, b| size(*b).total_cmp(&size(*a)));
+    let mut placed = Vec::new();
+    for &index in &order {
+        placed.push(pieces[index].find_place(&placed, zone, gap, stream)?.0);
+    }
+    let mut placed: Vec<_> = order.into_iter().zip(placed).collect();
+    placed.sort_by_key(|(index, _)| *index);
+    Some(placed.into_iter().map(|(_, piece)| piece).collect())
+}
+
+/// A place that is out of the hand's way and hides nothing, if there is one.
+pub(super) fn aside(
+    piece: &Piece,
+    placed: &[Piece],
+    spacing: f64,
+    stream: &mut Stream,
+) -> Option<Piece> {
+    let (piece, hidden) =
+        piece.find_place(placed, &BACKGROUND, spacing.max(ROOMY_GAPS[1]), stream)?;
+    (hidden == 0.0).then_some(piece)
+}

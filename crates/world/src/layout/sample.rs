@@ -1,0 +1,104 @@
+//! From a scene and a start to a layout.
+
+use std::sync::Arc;
+
+use glamx::{DPose3, DVec2};
+use rand::RngExt;
+
+use super::arrange::{Piece, arrange};
+use super::reshape::reshape;
+use super::seating::seat;
+use super::{BenchSurface, Layout, Lighting, Placed, distractors};
+use crate::seed::Stream;
+use crate::{Catalogue, Scene, SceneError, Split, Start};
+
+impl Scene {
+    /// The same scene, catalogue and start always give the same layout.
+    pub fn sample(&self, catalogue: &Catalogue, start: &Start) -> Result<Layout, SceneError> {
+        self.validate(catalogue)?;
+        let mut objects = self.filled(catalogue, start)?;
+        let bench = self.place(&mut objects, &mut start.stream("poses"))?;
+        let stream = &mut start.stream("distractors");
+        distractors::add(&mut objects, bench, &self.variation, catalogue, stream);
+        Ok(Layout {
+            objects,
+            time_scale: self.time_scale,
+            lighting: lighting(&mut start.stream("lighting")),
+            surface: surface(&mut start.stream("surface")),
+        })
+    }
+
+    fn filled(&self, catalogue: &Catalogue, start: &Start) -> Result<Vec<Placed>, String> {
+        let (mut fill, mut shapes) = (start.stream("fill"), start.stream("shapes"));
+        let mut objects = Vec::new();
+        for object in &self.objects {
+            let mut model = catalogue.get(&object.model).map_err(|e| e.to_string())?.clone();
+            // Things that share a surface have no room to grow.
+            let shares = |other: &&crate::SceneObject| other.on.is_some() && other.on == object.on;
+            let crowded =
+                model.needs_socket.is_none() && self.objects.iter().filter(shares).count() > 1;
+            if start.split == Split::NewObjects && !crowded {
+                model = reshape(&model, catalogue, &mut shapes).map_or(model, Arc::new);
+            }
+            let [least, most] = object.fill.unwrap_or([1.0; 2]);
+            objects.push(Placed {
+                name: object.name.clone(),
+                model,
+                pose: DPose3::IDENTITY,
+                label: object.label.clone(),
+                colour: object.colour,
+                contents: self.contents(object, least + (most - least) * fill.random::<f64>()),
+                distractor: false,
+            });
+        }
+        Ok(objects)
+    }
+
+    /// Poses every object, and returns those that stand on the bench itself.
+    fn place(&self, objects: &mut [Placed], stream: &mut Stream) -> Result<Vec<Piece>, String> {
+        let on = |holder: Option<&String>| -> Vec<usize> {
+            (0..self.objects.len()).filter(|&at| self.objects[at].on.as_ref() == holder).collect()
+        };
+        let loads = |holder: usize| on(Some(&self.objects[holder].name));
+        let standing = on(None);
+        let piece = |&holder: &usize| {
+            let heights = loads(holder).into_iter().map(|load| objects[load].model.height());
+            Piece::new(&objects[holder].model, heights.fold(0.0, f64::max))
+        };
+        let pieces: Vec<_> = standing.iter().map(piece).collect();
+        let bench = arrange(&pieces, self.variation.spacing, stream).ok_or_else(|| {
+            format!(
+                "the {} things on the bench do not fit within the arm's reach; use fewer or \
+                 smaller ones, or split the protocol",
+                pieces.len()
+            )
+        })?;
+        for (&holder, piece) in standing.iter().zip(&bench) {
+            objects[holder].pose = piece.pose();
+            let loads = loads(holder);
+            let models: Vec<_> = loads.iter().map(|&load| &*objects[load].model).collect();
+            let poses = seat(&objects[holder].model, &models, stream)
+                .ok_or_else(|| format!("object `{}` has too few seats", objects[holder].name))?;
+            for (load, holder_from_load) in loads.into_iter().zip(poses) {
+                objects[load].pose = piece.pose() * holder_from_load;
+            }
+        }
+        Ok(bench)
+    }
+}
+
+/// From above and somewhat in front, so that labels are never in shade.
+fn lighting(stream: &mut Stream) -> Lighting {
+    let bearing = DVec2::from_angle(stream.random_range(-1.2..1.2));
+    let (up, level) = stream.random_range(50f64..75.0).to_radians().sin_cos();
+    Lighting {
+        towards: (bearing * level).extend(up),
+        brightness: stream.random_range(0.85..1.15),
+        warmth: stream.random_range(-0.7..0.7),
+    }
+}
+
+fn surface(stream: &mut Stream) -> BenchSurface {
+    use BenchSurface::{Epoxy, Laminate, Steel, Wood};
+    [Laminate, Epoxy, Steel, Wood][usize::from(stream.random_range(0..4u8))]
+}

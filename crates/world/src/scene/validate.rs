@@ -1,0 +1,156 @@
+//! What a scene must be, whether the compiler wrote it or a person edited it.
+
+use std::sync::Arc;
+
+use super::{Scene, SceneObject};
+use crate::catalogue::Seat;
+use crate::{Catalogue, Mixture, Model};
+
+/// Everything that is wrong, one sentence each.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{}", problems.join("\n"))]
+pub struct SceneError {
+    pub problems: Vec<String>,
+}
+
+impl From<String> for SceneError {
+    fn from(problem: String) -> Self {
+        Self { problems: vec![problem] }
+    }
+}
+
+impl Scene {
+    pub fn validate(&self, catalogue: &Catalogue) -> Result<(), SceneError> {
+        let mut problems = self.own_problems();
+        for object in &self.objects {
+            let found = match catalogue.get(&object.model) {
+                Ok(model) => {
+                    vec![
+                        self.check_contents(object, model),
+                        self.check_seat(object, model, catalogue),
+                    ]
+                }
+                Err(unknown) => vec![Err(format!("cannot be made: {unknown}"))],
+            };
+            let named = |problem| format!("object `{}` {problem}", object.name);
+            problems.extend(found.into_iter().filter_map(Result::err).map(named));
+        }
+        if problems.is_empty() { Ok(()) } else { Err(SceneError { problems }) }
+    }
+
+    pub fn object(&self, name: &str) -> Option<&SceneObject> {
+        self.objects.iter().find(|object| object.name == name)
+    }
+
+    /// What an object starts with, at this factor on its amounts.
+    pub fn contents(&self, object: &SceneObject, factor: f64) -> Mixture {
+        let mut contents = Mixture::default();
+        for filling in &object.contents {
+            if let Some(reagent) = self.reagents.iter().find(|own| own.name == filling.substance) {
+                contents.add(Mixture::of(Arc::new(reagent.clone()), filling.grams * factor));
+            }
+        }
+        contents
+    }
+
+    fn own_problems(&self) -> Vec<String> {
+        const MOST_DISTRACTORS: u32 = 20;
+        let rules = [
+            (self.time_scale.is_finite() && self.time_scale > 0.0, "`time_scale` must be above 0"),
+            ((0.0..=0.5).contains(&self.variation.spacing), "`spacing` must be from 0 to 0.5 m"),
+            (self.variation.distractors <= MOST_DISTRACTORS, "`distractors` must be 20 at most"),
+            (self.objects.iter().all(|own| !own.name.trim().is_empty()), "an object has no name"),
+        ];
+        let broken = rules.into_iter().filter(|(kept, _)| !kept);
+        let mut problems: Vec<_> = broken.map(|(_, problem)| problem.to_owned()).collect();
+        for (what, names) in [("objects", self.object_names()), ("reagents", self.reagent_names())]
+        {
+            let repeats = names.iter().enumerate().filter(|(at, name)| names[..*at].contains(name));
+            problems.extend(repeats.map(|(_, name)| format!("two {what} are called `{name}`")));
+        }
+        for reagent in &self.reagents {
+            let named = |problem| format!("reagent `{}` {problem}", reagent.name);
+            problems.extend(reagent.problem().map(named));
+        }
+        problems
+    }
+
+    fn check_contents(&self, object: &SceneObject, model: &Model) -> Result<(), String> {
+        let [least, most] = object.fill.unwrap_or([1.0; 2]);
+        if !(least > 0.0 && least <= most && most.is_finite()) {
+            return Err("needs a `fill` of two numbers above 0, the smaller first".into());
+        }
+        for filling in &object.contents {
+            let (substance, known) = (filling.substance.as_str(), self.reagent_names());
+            if !known.contains(&substance) {
+                let known = listed(&known);
+                return Err(format!("holds `{substance}`, which is no reagent; there is: {known}"));
+            }
+            if !(filling.grams.is_finite() && filling.grams > 0.0) {
+                return Err(format!("needs `grams` above 0 for `{substance}`"));
+            }
+        }
+        let ml = self.contents(object, most).volume_ml();
+        match &model.cavity {
+            None if !object.contents.is_empty() => {
+                Err(format!("has contents, but a {} holds nothing", model.kind))
+            }
+            Some(cavity) if ml > cavity.brim_ml() => Err(format!(
+                "starts with up to {ml:.1} mL, but `{}` is full at {:.1} mL",
+                model.id,
+                cavity.brim_ml()
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_seat(
+        &self,
+        object: &SceneObject,
+        model: &Model,
+        catalogue: &Catalogue,
+    ) -> Result<(), String> {
+        let holders = || {
+            let fit = catalogue.models().filter(|own| own.seats.iter().any(|s| s.takes(model)));
+            listed(&fit.map(|own| own.id.as_str()).collect::<Vec<_>>())
+        };
+        let Some(on) = &object.on else {
+            return match model.needs_socket {
+                Some(_) => Err(format!("cannot stand alone; put it `on` one of: {}", holders())),
+                None => Ok(()),
+            };
+        };
+        let Some(holder) = self.object(on) else {
+            let known = listed(&self.object_names());
+            return Err(format!("is on `{on}`, which is no object; there is: {known}"));
+        };
+        if holder.on.is_some() {
+            return Err(format!("is on `{on}`, which must then stand on the bench"));
+        }
+        // An unknown model is reported with its own object.
+        let Ok(holder) = catalogue.get(&holder.model) else { return Ok(()) };
+        let seats: Vec<Seat> = holder.seats.iter().copied().filter(|s| s.takes(model)).collect();
+        let others = self.objects.iter().filter(|other| other.on == object.on);
+        let others: Vec<_> = others.filter_map(|other| catalogue.get(&other.model).ok()).collect();
+        let room = match seats.first() {
+            None => return Err(format!("does not fit on `{on}`; it fits on: {}", holders())),
+            Some(Seat::Socket { .. }) => others.len() <= seats.len(),
+            Some(Seat::Surface { radius, .. }) => {
+                others.iter().map(|other| other.radius()).sum::<f64>() <= *radius
+            }
+        };
+        if room { Ok(()) } else { Err(format!("has no room on `{on}` beside the others there")) }
+    }
+
+    fn object_names(&self) -> Vec<&str> {
+        self.objects.iter().map(|object| object.name.as_str()).collect()
+    }
+
+    fn reagent_names(&self) -> Vec<&str> {
+        self.reagents.iter().map(|reagent| reagent.name.as_str()).collect()
+    }
+}
+
+fn listed(names: &[&str]) -> String {
+    if names.is_empty() { "nothing".into() } else { names.join(", ") }
+}
