@@ -15,7 +15,7 @@ pub fn to_srgb(color: Color) -> [u8; 3] {
     color.to_array().map(|linear| (encode(linear.clamp(0.0, 1.0)) * 255.0).round() as u8)
 }
 
-fn decode(encoded: f32) -> f32 {
+pub(crate) fn decode(encoded: f32) -> f32 {
     if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
 }
 

@@ -22,13 +22,22 @@
 
 mod camera;
 mod color;
+mod damage;
 mod error;
+mod geometry;
 mod image;
+mod lighting;
 mod material;
 mod mesh;
+mod raster;
 mod renderer;
 mod scene;
+mod shadow;
+mod simd;
 mod texture;
+mod tiles;
+mod tone;
+mod view;
 
 pub use camera::Camera;
 pub use color::{Color, srgb, to_srgb};
@@ -38,4 +47,5 @@ pub use material::{Material, Surface};
 pub use mesh::Mesh;
 pub use renderer::{Quality, Renderer};
 pub use scene::{HalfSpace, Item, Light, Scene};
+pub use simd::Instructions;
 pub use texture::{Texture, Wrap};

@@ -24,6 +24,13 @@ pub enum Surface {
     Liquid { opacity: f32 },
 }
 
+impl Surface {
+    /// Whether what is behind it shows through.
+    pub(crate) fn is_translucent(self) -> bool {
+        !matches!(self, Self::Opaque | Self::Unlit)
+    }
+}
+
 /// The look of an item.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Material {

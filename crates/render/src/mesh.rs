@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glamx::{Vec2, Vec3};
 
 use crate::Error;
+use crate::simd::Row;
 
 /// Triangles over shared vertices, in the mesh's own frame, in metres.
 /// A triangle's corners run anticlockwise when seen from outside.
@@ -15,6 +16,7 @@ pub struct Mesh {
     uvs: Option<Vec<Vec2>>,
     triangles: Vec<[u32; 3]>,
     bounds: (Vec3, Vec3),
+    packed: PackedVertices,
 }
 
 impl Mesh {
@@ -41,7 +43,14 @@ impl Mesh {
         let first = positions.first().copied().unwrap_or_default();
         let bounds =
             positions.iter().fold((first, first), |(low, high), &p| (low.min(p), high.max(p)));
-        Ok(Self { positions, normals, uvs, triangles, bounds })
+        let mut packed = PackedVertices::default();
+        for (index, (position, normal)) in positions.iter().zip(&normals).enumerate() {
+            let uv = uvs.as_ref().map_or(Vec2::ZERO, |uvs| uvs[index]);
+            packed.push([
+                position.x, position.y, position.z, normal.x, normal.y, normal.z, uv.x, uv.y,
+            ]);
+        }
+        Ok(Self { positions, normals, uvs, triangles, bounds, packed })
     }
 
     /// Works out normals: smooth where triangles that share a vertex meet at less than `crease_angle` (radians),
@@ -112,6 +121,48 @@ impl Mesh {
     /// The lowest and the highest corner of the box around all positions.
     pub fn bounds(&self) -> (Vec3, Vec3) {
         self.bounds
+    }
+
+    pub(crate) fn packed(&self) -> &PackedVertices {
+        &self.packed
+    }
+}
+
+/// A position, a normal and a texture coordinate.
+pub(crate) type Vertex = [f32; 8];
+
+/// Vertices in groups of eight, each group with one row for each of a [`Vertex`]'s fields.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct PackedVertices {
+    groups: Vec<[Row; 8]>,
+    len: usize,
+}
+
+impl PackedVertices {
+    pub fn groups(&self) -> &[[Row; 8]] {
+        &self.groups
+    }
+
+    pub fn get(&self, index: usize) -> Vertex {
+        std::array::from_fn(|field| self.groups[index / 8][field].0[index % 8])
+    }
+
+    /// Returns the new vertex's index.
+    pub fn push(&mut self, vertex: Vertex) -> usize {
+        let index = self.len;
+        if index.is_multiple_of(8) {
+            self.groups.push([Row::ZERO; 8]);
+        }
+        for (row, value) in self.groups[index / 8].iter_mut().zip(vertex) {
+            row.0[index % 8] = value;
+        }
+        self.len += 1;
+        index
+    }
+
+    pub fn clear(&mut self) {
+        self.groups.clear();
+        self.len = 0;
     }
 }
 

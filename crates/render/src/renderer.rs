@@ -1,6 +1,12 @@
 //! Draws a scene from several cameras.
 
-use crate::{Camera, Image, Scene, to_srgb};
+use crate::damage::History;
+use crate::geometry::Geometry;
+use crate::lighting::{Lighting, paint_record};
+use crate::shadow::ShadowMap;
+use crate::simd::Row;
+use crate::view::{Canvas, Frame, TileBuffers, View};
+use crate::{Camera, Color, Image, Instructions, Light, Material, Scene};
 
 /// How much time to spend on looks. Depth and ids are exact at pixel centres in either.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -12,15 +18,44 @@ pub enum Quality {
     Fine,
 }
 
-/// Keeps its buffers, and what it knows of fixed items, from one frame to the next.
+/// Keeps each view from one frame to the next, and draws again only the tiles in which an item or
+/// a shadow changed. The images are the same, to the bit, as a new renderer's.
 #[derive(Debug)]
 pub struct Renderer {
     quality: Quality,
+    instructions: Instructions,
+    history: History,
+    /// The last frame's light and background.
+    surroundings: Option<(Light, Color)>,
+    shadows: ShadowMap,
+    views: Vec<View>,
+    paints: Vec<Row>,
+    geometry: Geometry,
+    tile_buffers: Box<TileBuffers>,
+    row_sums: Vec<u16>,
 }
 
 impl Renderer {
+    /// The most pixels along either side of an image.
+    pub const MAX_SIDE: u32 = 16384;
+
     pub fn new(quality: Quality) -> Self {
-        Self { quality }
+        Self::with_instructions(quality, Instructions::Fastest)
+    }
+
+    pub fn with_instructions(quality: Quality, instructions: Instructions) -> Self {
+        Self {
+            quality,
+            instructions,
+            history: History::default(),
+            surroundings: None,
+            shadows: ShadowMap::new(quality),
+            views: Vec::new(),
+            paints: Vec::new(),
+            geometry: Geometry::default(),
+            tile_buffers: Box::default(),
+            row_sums: Vec::new(),
+        }
     }
 
     pub fn quality(&self) -> Quality {
@@ -28,14 +63,56 @@ impl Renderer {
     }
 
     /// Draws one frame: `images[i]` becomes what `cameras[i]` sees.
+    /// It is fastest when items and cameras keep their places in their lists from frame to frame.
     ///
     /// # Panics
-    /// If there are not as many images as cameras.
+    /// If there are not as many images as cameras, or a camera's side exceeds [`Self::MAX_SIDE`].
     pub fn render(&mut self, scene: &Scene, cameras: &[Camera], images: &mut [Image]) {
         assert_eq!(cameras.len(), images.len(), "each camera needs one image");
-        for (camera, image) in cameras.iter().zip(images) {
+        let longest = cameras.iter().map(|camera| camera.width.max(camera.height)).max();
+        let Some(longest) = longest else { return };
+        assert!(
+            longest <= Self::MAX_SIDE,
+            "an image's side is at most {} pixels, not {longest}",
+            Self::MAX_SIDE
+        );
+
+        let changed = self.history.advance(&scene.items);
+        let surroundings = Some((scene.light, scene.background));
+        let same_surroundings =
+            std::mem::replace(&mut self.surroundings, surroundings) == surroundings;
+        self.shadows.update(self.instructions, &mut self.geometry, scene, changed);
+        self.paints.clear();
+        self.paints.push(paint_record(&Material::unlit(scene.background)));
+        self.paints.extend(scene.items.iter().map(|item| paint_record(&item.material)));
+        let frame = Frame {
+            instructions: self.instructions,
+            items: &scene.items,
+            changed: same_surroundings.then_some(changed),
+            paints: &self.paints,
+            lighting: Lighting::new(&scene.light),
+            shadows: &self.shadows,
+        };
+
+        // A view that misses a frame would miss its changes, so it is dropped.
+        self.views.resize_with(cameras.len(), View::default);
+        for ((view, camera), image) in self.views.iter_mut().zip(cameras).zip(images) {
             image.resize(camera.width, camera.height);
-            image.rgb.as_chunks_mut().0.fill(to_srgb(scene.background));
+            match self.quality {
+                Quality::Standard => {
+                    view.update(&frame, camera, &mut self.geometry, &mut self.tile_buffers);
+                    view.canvas.copy_to(image);
+                }
+                Quality::Fine => {
+                    view.update(
+                        &frame,
+                        &Canvas::doubled(camera),
+                        &mut self.geometry,
+                        &mut self.tile_buffers,
+                    );
+                    view.canvas.halve_to(image, &mut self.row_sums);
+                }
+            }
         }
     }
 

@@ -1,0 +1,218 @@
+//! How much light each kind of surface sends to the eye. Colours are linear; directions are unit
+//! vectors in the world frame.
+//!
+//! Reflections show an imagined room: a bright ceiling, a dim floor, the key light, and two tall
+//! windows on the sides of the key and the fill light, which draw streaks down glass and steel.
+
+use glamx::{Vec2, Vec3};
+
+use crate::simd::{Lanes, Row, V3};
+use crate::{Color, Light, Material, Surface, tone};
+
+/// A material's numbers, one material in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Paint<F> {
+    pub color: V3<F>,
+    specular: F,
+    roughness: F,
+    metallic: F,
+    /// Masks.
+    pub unlit: F,
+    pub textured: F,
+}
+
+/// The record that a [`Paint`] is read from.
+pub(crate) fn paint_record(material: &Material) -> Row {
+    let unlit = material.surface == Surface::Unlit;
+    let Color { x, y, z } =
+        if unlit { tone::light_shown_as(material.color) } else { material.color };
+    let mask = |set: bool| f32::from_bits(if set { u32::MAX } else { 0 });
+    let (roughness, metallic) =
+        (1.0 - material.gloss.clamp(0.0, 1.0), material.metallic.clamp(0.0, 1.0));
+    let specular = material.specular.max(metallic);
+    Row([x, y, z, specular, roughness, metallic, mask(unlit), mask(material.texture.is_some())])
+}
+
+impl<F: Lanes> Paint<F> {
+    #[inline(always)]
+    pub fn from_fields(
+        [red, green, blue, specular, roughness, metallic, unlit, textured]: [F; 8],
+    ) -> Self {
+        Self { color: V3::new(red, green, blue), specular, roughness, metallic, unlit, textured }
+    }
+}
+
+/// Eight points of surfaces, as the eye and the key light meet them.
+#[derive(Clone, Copy)]
+pub(crate) struct Spot<F> {
+    pub normal: V3<F>,
+    /// From the eye to the point, of any length.
+    pub ray: V3<F>,
+    /// The share of the key light that is not shadowed.
+    pub key_share: F,
+}
+
+/// What a translucent surface does to the light from behind it.
+#[derive(Clone, Copy)]
+pub(crate) struct Veil<F> {
+    pub added: V3<F>,
+    /// The share of each primary that it takes away.
+    pub stopped: V3<F>,
+}
+
+/// A [`Light`], made ready for shading.
+pub(crate) struct Lighting {
+    key: Vec3,
+    key_color: Color,
+    fill: Vec3,
+    fill_color: Color,
+    /// Ambient light on an upright surface, and how much more falls on one that faces up.
+    level_ambient: Color,
+    upward_ambient: Color,
+    /// Horizontal directions.
+    windows: [Vec2; 2],
+    window_color: Color,
+}
+
+impl Lighting {
+    pub fn new(light: &Light) -> Self {
+        let key = light.key_direction.normalize_or_zero().as_vec3();
+        let fill = light.fill_direction.normalize_or_zero().as_vec3();
+        Self {
+            key,
+            key_color: light.key_color,
+            fill,
+            fill_color: light.fill_color,
+            level_ambient: 0.5 * (light.sky_color + light.ground_color),
+            upward_ambient: 0.5 * (light.sky_color - light.ground_color),
+            windows: [key.truncate().normalize_or(Vec2::X), fill.truncate().normalize_or(Vec2::Y)],
+            window_color: 0.5 * (light.key_color + light.sky_color + light.fill_color),
+        }
+    }
+
+    #[inline(always)]
+    pub fn opaque<F: Lanes>(&self, paint: &Paint<F>, spot: &Spot<F>) -> V3<F> {
+        let diffuse = paint.color * self.irradiance(spot);
+        if !F::zero().lt(paint.specular).any() {
+            return diffuse;
+        }
+        let mirror = self.mirror(paint.roughness, spot);
+        let grazing = mirror.slant.squared().squared()
+            * mirror.slant
+            * paint.roughness.complement().squared();
+        let plain = grazing.affine(0.6, 0.08) * paint.specular;
+        let reflected = mirror.room + mirror.lamps.scaled(F::splat(5.0));
+        let dielectric = diffuse.scaled(plain.complement()).plus(reflected, plain);
+        let metal = paint.color
+            * mirror
+                .room
+                .plus(mirror.lamps, F::splat(0.8))
+                .lerp(self.irradiance(spot), F::splat(0.25));
+        dielectric.lerp(metal, paint.metallic)
+    }
+
+    /// `curvature` runs from 0 where the surface is flat across a pixel to 1 where it turns right round, as at a rim.
+    #[inline(always)]
+    pub fn glass<F: Lanes>(
+        &self,
+        paint: &Paint<F>,
+        opacity: f32,
+        curvature: F,
+        spot: &Spot<F>,
+    ) -> Veil<F> {
+        let white = V3::grey(F::one());
+        let tint = white.lerp(paint.color, F::splat((2.0 * opacity).min(1.0)));
+        self.clear_body(paint, opacity, tint, curvature, spot)
+    }
+
+    #[inline(always)]
+    pub fn liquid<F: Lanes>(
+        &self,
+        paint: &Paint<F>,
+        opacity: f32,
+        curvature: F,
+        spot: &Spot<F>,
+    ) -> Veil<F> {
+        self.clear_body(paint, opacity, paint.color, curvature, spot)
+    }
+
+    #[inline(always)]
+    fn clear_body<F: Lanes>(
+        &self,
+        paint: &Paint<F>,
+        opacity: f32,
+        tint: V3<F>,
+        curvature: F,
+        spot: &Spot<F>,
+    ) -> Veil<F> {
+        let mirror = self.mirror(paint.roughness, spot);
+        // Towards a silhouette, and at a rim, light from behind is reflected or bent out of the way,
+        // and the room shows instead: darker than a white bench, lighter than a black one.
+        let edge = (mirror.slant.squared() * mirror.slant).max(curvature);
+        let turned = edge.affine(0.6, 0.025) * paint.specular.min(F::one());
+        let body = (paint.color * self.irradiance(spot)).scaled(F::splat(opacity));
+        let room = (mirror.room * paint.color.lerp(V3::grey(F::one()), F::splat(0.5)))
+            .scaled(F::splat(0.7));
+        let added =
+            body.lerp(room, turned).plus(mirror.lamps, edge.affine(0.3, 0.16) * paint.specular);
+        let passed = tint.scaled(turned.complement() * (1.0 - opacity));
+        Veil { added: added.clamp(0.0, tone::WHITE), stopped: V3::grey(F::one()) - passed }
+    }
+
+    /// The light that a white matte surface sends back.
+    #[inline(always)]
+    fn irradiance<F: Lanes>(&self, spot: &Spot<F>) -> V3<F> {
+        V3::splat(self.level_ambient)
+            .plus(V3::splat(self.upward_ambient), spot.normal.z)
+            .plus(V3::splat(self.fill_color), spot.normal.along(self.fill).max(F::zero()))
+            .plus(
+                V3::splat(self.key_color),
+                spot.normal.along(self.key).max(F::zero()) * spot.key_share,
+            )
+    }
+
+    /// What a mirror of this roughness shows.
+    #[inline(always)]
+    fn mirror<F: Lanes>(&self, roughness: F, spot: &Spot<F>) -> Mirror<F> {
+        let ray = spot.ray.normalized();
+        let cosine = ray.dot(spot.normal);
+        let bounce = ray.plus(spot.normal, cosine * -2.0);
+
+        let blur = roughness.squared().affine(0.5, 0.012);
+        let sharpness = blur.recip();
+        let upward = (bounce.z * sharpness.affine(0.04, 1.0)).clamp(-1.0, 1.0);
+        let room = V3::splat(1.5 * self.level_ambient)
+            .plus(V3::splat(self.upward_ambient + 0.5 * self.level_ambient), upward);
+
+        let off_key = bounce.along(self.key).complement() * sharpness;
+        let key = sharpness.affine(0.06, 0.3) * spot.key_share / off_key.mul_add(off_key, F::one());
+
+        let level_squared = bounce.x.mul_add(bounce.x, bounce.y.squared());
+        let per_level = level_squared.max(F::splat(1e-4)).sqrt().recip();
+        let mut streaks = F::zero();
+        for (window, strength) in [(self.windows[0], 1.0), (self.windows[1], 0.6)] {
+            let off_window = (bounce.x.mul_add(F::splat(window.x), bounce.y * window.y)
+                * per_level)
+                .complement();
+            streaks = (off_window * sharpness)
+                .affine(-0.22, 1.0)
+                .max(F::zero())
+                .squared()
+                .mul_add(F::splat(strength), streaks);
+        }
+        let upright = spot.normal.z.squared().complement() * (level_squared * 4.0).min(F::one());
+        let streaks = streaks * upright * sharpness.affine(0.035, 0.15);
+
+        let lamps =
+            V3::splat(self.key_color).scaled(key).plus(V3::splat(self.window_color), streaks);
+        Mirror { room, lamps, slant: cosine.abs().complement() }
+    }
+}
+
+struct Mirror<F> {
+    room: V3<F>,
+    /// The key light and the windows.
+    lamps: V3<F>,
+    /// From 0 where the surface faces the eye to 1 where it is seen edge on.
+    slant: F,
+}

@@ -1,0 +1,272 @@
+//! Lanes in one AVX2 register.
+//!
+//! All the crate's unsafe code is here. It rests on one fact: [`Avx2`] is private, and reaches a
+//! kernel only through [`Support::run`], so its methods run only where AVX2 and FMA were detected.
+
+use std::arch::x86_64::*;
+
+use super::{Kernel, Lanes, Row, scalar_operators};
+
+/// Proof that this processor has the instructions.
+pub(super) struct Support(());
+
+impl Support {
+    pub fn detect() -> Option<Self> {
+        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")).then_some(Self(()))
+    }
+
+    pub fn run(self, kernel: impl Kernel) {
+        #[target_feature(enable = "avx2,fma")]
+        fn with_avx2(kernel: impl Kernel) {
+            kernel.run::<Avx2>();
+        }
+        // SAFETY: `self` exists only if both features were detected.
+        unsafe { with_avx2(kernel) }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Avx2(__m256);
+
+/// Calls intrinsics that touch no memory.
+macro_rules! registers {
+    ($intrinsics:expr) => {
+        // SAFETY: they need only AVX2 and FMA, which every user of `Avx2` has (see the module's head).
+        unsafe { $intrinsics }
+    };
+}
+
+macro_rules! operators {
+    ($($operator:ident $method:ident $intrinsic:ident),*) => {$(
+        impl std::ops::$operator for Avx2 {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(registers!($intrinsic(self.0, other.0)))
+            }
+        }
+    )*};
+}
+operators!(Add add _mm256_add_ps, Sub sub _mm256_sub_ps, Mul mul _mm256_mul_ps, Div div _mm256_div_ps);
+operators!(BitAnd bitand _mm256_and_ps, BitOr bitor _mm256_or_ps);
+scalar_operators!(Avx2);
+
+impl Avx2 {
+    #[inline(always)]
+    fn ints(self) -> __m256i {
+        registers!(_mm256_castps_si256(self.0))
+    }
+
+    #[inline(always)]
+    fn from_ints(ints: __m256i) -> Self {
+        Self(registers!(_mm256_castsi256_ps(ints)))
+    }
+
+    /// Transposes each half of four registers as a 4×4 matrix.
+    #[inline(always)]
+    fn transpose_halves([a, b, c, d]: [__m256; 4]) -> [Self; 4] {
+        registers!({
+            let (ab_low, ab_high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+            let (cd_low, cd_high) = (_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
+            [
+                Self(_mm256_shuffle_ps::<0x44>(ab_low, cd_low)),
+                Self(_mm256_shuffle_ps::<0xee>(ab_low, cd_low)),
+                Self(_mm256_shuffle_ps::<0x44>(ab_high, cd_high)),
+                Self(_mm256_shuffle_ps::<0xee>(ab_high, cd_high)),
+            ]
+        })
+    }
+
+    /// These indices, lowered so that `run` words from each lie within `data`.
+    #[inline(always)]
+    fn starts_within(self, data: &[u32], run: usize) -> Row {
+        assert!(data.len() >= run);
+        let last = Self::int((data.len() - run) as u32);
+        Self::from_ints(registers!(_mm256_min_epu32(self.ints(), last.ints()))).row()
+    }
+}
+
+impl Lanes for Avx2 {
+    #[inline(always)]
+    fn isolated<R>(work: impl FnOnce() -> R) -> R {
+        #[inline(never)]
+        #[target_feature(enable = "avx2,fma")]
+        fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: every user of `Avx2` has both features (see the module's head).
+        unsafe { with_avx2(work) }
+    }
+
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        Self(registers!(_mm256_set1_ps(value)))
+    }
+
+    #[inline(always)]
+    fn load(row: &Row) -> Self {
+        // SAFETY: both types are 32 bytes in which every pattern of bits is valid.
+        Self(unsafe { std::mem::transmute::<Row, __m256>(*row) })
+    }
+
+    #[inline(always)]
+    fn row(self) -> Row {
+        // SAFETY: both types are 32 bytes in which every pattern of bits is valid.
+        unsafe { std::mem::transmute::<__m256, Row>(self.0) }
+    }
+
+    #[inline(always)]
+    fn mul_add(self, factor: Self, term: Self) -> Self {
+        Self(registers!(_mm256_fmadd_ps(self.0, factor.0, term.0)))
+    }
+
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        Self(registers!(_mm256_min_ps(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        Self(registers!(_mm256_max_ps(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        Self(registers!(_mm256_sqrt_ps(self.0)))
+    }
+
+    #[inline(always)]
+    fn floor(self) -> Self {
+        Self(registers!(_mm256_floor_ps(self.0)))
+    }
+
+    #[inline(always)]
+    fn lt(self, other: Self) -> Self {
+        Self(registers!(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn le(self, other: Self) -> Self {
+        Self(registers!(_mm256_cmp_ps::<_CMP_LE_OQ>(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn int_eq(self, other: Self) -> Self {
+        Self::from_ints(registers!(_mm256_cmpeq_epi32(self.ints(), other.ints())))
+    }
+
+    #[inline(always)]
+    fn unless(self, mask: Self) -> Self {
+        Self(registers!(_mm256_andnot_ps(mask.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn select(self, yes: Self, no: Self) -> Self {
+        Self(registers!(_mm256_blendv_ps(no.0, yes.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn bitmask(self) -> u32 {
+        registers!(_mm256_movemask_ps(self.0)) as u32
+    }
+
+    #[inline(always)]
+    fn to_int(self) -> Self {
+        Self::from_ints(registers!(_mm256_cvttps_epi32(self.0)))
+    }
+
+    #[inline(always)]
+    fn to_float(self) -> Self {
+        Self(registers!(_mm256_cvtepi32_ps(self.ints())))
+    }
+
+    #[inline(always)]
+    fn int_add(self, other: Self) -> Self {
+        Self::from_ints(registers!(_mm256_add_epi32(self.ints(), other.ints())))
+    }
+
+    #[inline(always)]
+    fn int_mul(self, other: Self) -> Self {
+        Self::from_ints(registers!(_mm256_mullo_epi32(self.ints(), other.ints())))
+    }
+
+    #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        Self::from_ints(registers!(_mm256_sllv_epi32(self.ints(), Self::int(bits).ints())))
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: u32) -> Self {
+        Self::from_ints(registers!(_mm256_srlv_epi32(self.ints(), Self::int(bits).ints())))
+    }
+
+    #[inline(always)]
+    fn transpose(rows: [Self; 8]) -> [Self; 8] {
+        let (mut low, mut high) = ([rows[0].0; 4], [rows[0].0; 4]);
+        for index in 0..4 {
+            low[index] =
+                registers!(_mm256_permute2f128_ps::<0x20>(rows[index].0, rows[index + 4].0));
+            high[index] =
+                registers!(_mm256_permute2f128_ps::<0x31>(rows[index].0, rows[index + 4].0));
+        }
+        let ([a, b, c, d], [e, f, g, h]) =
+            (Self::transpose_halves(low), Self::transpose_halves(high));
+        [a, b, c, d, e, f, g, h]
+    }
+
+    #[inline(always)]
+    fn pairs(data: &[u32], at: Self) -> [Self; 2] {
+        let starts = at.starts_within(data, 2);
+        let mut runs = [at.0; 8];
+        for (lane, run) in runs.iter_mut().enumerate() {
+            // SAFETY: two words from each start lie within `data`.
+            *run = unsafe {
+                let pair =
+                    data.as_ptr().add(starts.int(lane) as usize).cast::<f64>().read_unaligned();
+                _mm256_castpd_ps(_mm256_set1_pd(pair))
+            };
+        }
+        let [a, b, c, d, e, f, g, h] = runs;
+        registers!({
+            let abef = _mm256_blend_ps::<0xf0>(
+                _mm256_blend_ps::<0xcc>(a, b),
+                _mm256_blend_ps::<0xcc>(e, f),
+            );
+            let cdgh = _mm256_blend_ps::<0xf0>(
+                _mm256_blend_ps::<0xcc>(c, d),
+                _mm256_blend_ps::<0xcc>(g, h),
+            );
+            [
+                Self(_mm256_shuffle_ps::<0x88>(abef, cdgh)),
+                Self(_mm256_shuffle_ps::<0xdd>(abef, cdgh)),
+            ]
+        })
+    }
+
+    #[inline(always)]
+    fn quads(data: &[u32], at: Self) -> [Self; 4] {
+        let starts = at.starts_within(data, 4);
+        let mut runs = [at.0; 4];
+        for (lane, run) in runs.iter_mut().enumerate() {
+            let (low, high) = (starts.int(lane) as usize, starts.int(lane + 4) as usize);
+            // SAFETY: four words from each start lie within `data`.
+            *run = unsafe {
+                _mm256_loadu2_m128(data.as_ptr().add(high).cast(), data.as_ptr().add(low).cast())
+            };
+        }
+        Self::transpose_halves(runs)
+    }
+
+    #[inline(always)]
+    fn low_bytes(self) -> [[u8; 12]; 2] {
+        let packed = registers!({
+            let order = _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0);
+            _mm256_shuffle_epi8(self.ints(), _mm256_broadcastsi128_si256(order))
+        });
+        // SAFETY: both types are 32 bytes in which every pattern of bits is valid.
+        let [[low @ .., _, _, _, _], [high @ .., _, _, _, _]] =
+            unsafe { std::mem::transmute::<__m256i, [[u8; 16]; 2]>(packed) };
+        [low, high]
+    }
+}

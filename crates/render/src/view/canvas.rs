@@ -1,0 +1,89 @@
+//! A view's finished pixels.
+
+use super::Block;
+use crate::simd::{Lanes, V3};
+use crate::tiles::{BLOCK_WIDTH, BLOCKS, TILE_HEIGHT, TILE_WIDTH, Tile};
+use crate::{Camera, Image, tone};
+
+/// An image that is padded to whole tiles.
+#[derive(Debug, Default)]
+pub(crate) struct Canvas(Image);
+
+impl Canvas {
+    pub(super) fn resize(&mut self, [width, height]: [usize; 2]) {
+        self.0.resize(
+            width.next_multiple_of(TILE_WIDTH) as u32,
+            height.next_multiple_of(TILE_HEIGHT) as u32,
+        );
+    }
+
+    #[inline(always)]
+    pub(super) fn store<F: Lanes>(&mut self, tile: Tile, blocks: &[Block; BLOCKS]) {
+        let Image { width, rgb, depth, ids, .. } = &mut self.0;
+        let (rgb, depth, ids) =
+            (rgb.as_chunks_mut().0, depth.as_chunks_mut().0, ids.as_chunks_mut().0);
+        for (index, block) in blocks.iter().enumerate() {
+            let (x, y) = tile.block_origin(index);
+            let bytes = tone::encode(V3::<F>::load(&block.light)).low_bytes();
+            let depths = F::load(&block.nearness).recip().row();
+            for (row, bytes) in bytes.into_iter().enumerate() {
+                let run = ((y + row) * *width as usize + x) / BLOCK_WIDTH;
+                rgb[run] = bytes;
+                depth[run] = depths.0.as_chunks::<BLOCK_WIDTH>().0[row];
+                ids[run] = block.ids.0.as_chunks::<BLOCK_WIDTH>().0[row].map(f32::to_bits);
+            }
+        }
+    }
+
+    /// Fills an image of the view's own size.
+    pub fn copy_to(&self, image: &mut Image) {
+        let width = image.width as usize;
+        for row in 0..image.height {
+            let (from, to) = (self.0.index(0, row), image.index(0, row));
+            image.rgb[3 * to..][..3 * width].copy_from_slice(&self.0.rgb[3 * from..][..3 * width]);
+            image.depth[to..][..width].copy_from_slice(&self.0.depth[from..][..width]);
+            image.ids[to..][..width].copy_from_slice(&self.0.ids[from..][..width]);
+        }
+    }
+
+    /// A camera with a pixel at the centre, the corners and the middles of the sides of each of `camera`'s.
+    pub fn doubled(camera: &Camera) -> Camera {
+        let (width, height) = (2 * camera.width + 1, 2 * camera.height + 1);
+        Camera {
+            focal: 2.0 * camera.focal,
+            principal: 2.0 * camera.principal + 1.0,
+            width,
+            height,
+            ..*camera
+        }
+    }
+
+    /// Fills an image from the view of its [`Canvas::doubled`] camera. `sums` is room to work in.
+    pub fn halve_to(&self, image: &mut Image, sums: &mut Vec<u16>) {
+        let (source, width) = (&self.0, image.width as usize);
+        for row in 0..image.height {
+            let bytes = |below: u32| {
+                &source.rgb[3 * source.index(0, 2 * row + below)..][..3 * (2 * width + 1)]
+            };
+            let columns = bytes(0).iter().zip(bytes(1)).zip(bytes(2));
+            sums.clear();
+            sums.extend(columns.map(|((&top, &middle), &bottom)| {
+                u16::from(top) + 2 * u16::from(middle) + u16::from(bottom)
+            }));
+
+            let (from, to) = (source.index(1, 2 * row + 1), image.index(0, row));
+            for (pixel, sums) in
+                image.rgb[3 * to..].chunks_exact_mut(3).zip(sums.windows(9).step_by(6))
+            {
+                for (channel, byte) in pixel.iter_mut().enumerate() {
+                    *byte = ((sums[channel] + 2 * sums[channel + 3] + sums[channel + 6] + 8) / 16)
+                        as u8;
+                }
+            }
+            for column in 0..width {
+                image.depth[to + column] = source.depth[from + 2 * column];
+                image.ids[to + column] = source.ids[from + 2 * column];
+            }
+        }
+    }
+}
