@@ -17,10 +17,15 @@ pub struct Frames {
 impl Frames {
     /// The frames in which the gripper's `finger` and `pad` give each of the two fingers.
     pub fn fingers(&self, opening: f64) -> [DPose3; 2] {
-        let slide = DPose3::from_translation(DVec3::Y * opening / 2.0);
-        let half_turn = DPose3::from_rotation(DQuat::from_xyzw(0.0, 0.0, 1.0, 0.0));
-        [self.hand * slide, self.hand * half_turn * slide]
+        finger_frames(&self.hand, opening)
     }
+}
+
+/// [`Frames::fingers`] for a hand whose arm is not known.
+pub fn finger_frames(hand: &DPose3, opening: f64) -> [DPose3; 2] {
+    let slide = DPose3::from_translation(DVec3::Y * opening / 2.0);
+    let half_turn = DPose3::from_rotation(DQuat::from_xyzw(0.0, 0.0, 1.0, 0.0));
+    [*hand * slide, *hand * half_turn * slide]
 }
 
 /// Metres of position error that count as much as one radian.

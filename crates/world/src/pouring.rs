@@ -21,12 +21,7 @@ pub struct Outflow {
 
 /// The flow over the lip as over a weir, at a tilt between the axis and effective gravity.
 pub fn outflow(cavity: &Cavity, ml: f64, tilt: f64, powder: bool) -> Outflow {
-    const DISCHARGE: f64 = 0.6;
-    // Grains rub on each other and on the glass.
-    const POWDER_SPEED: f64 = 0.5;
-    // The share of its drop along a downhill wall that speeds up the flow.
-    const RUN_UP: f64 = 0.15;
-    let tilt = if powder { (tilt - REPOSE).max(0.0) } else { tilt };
+    let (true_tilt, tilt) = (tilt, sliding_tilt(tilt, powder));
     let excess_ml = if ml > 0.0 { ml - cavity.held_ml(tilt, 0.0) } else { 0.0 };
     if excess_ml <= 0.0 {
         return Outflow::default();
@@ -40,14 +35,27 @@ pub fn outflow(cavity: &Cavity, ml: f64, tilt: f64, powder: bool) -> Outflow {
     } else {
         segment_area(lip.x, head - lip.x)
     };
-    let drop = RUN_UP * lip.y * (-tilt.cos()).max(0.0);
-    let mut speed = DISCHARGE * (GRAVITY * (head + 2.0 * drop)).sqrt();
-    if powder {
-        speed *= POWDER_SPEED;
-    }
+    let speed = lip_speed(cavity, head, true_tilt, powder);
     // A vessel filled over its brim sheds the excess all round, however level it is.
     let overfull = (ml - cavity.brim_ml()).max(0.0) * 20.0;
     Outflow { ml_per_s: area * speed * 1e6 + overfull, speed, excess_ml }
+}
+
+/// The speed at which contents that stand `head` over the lip cross it.
+pub fn lip_speed(cavity: &Cavity, head: f64, tilt: f64, powder: bool) -> f64 {
+    const DISCHARGE: f64 = 0.6;
+    // Grains rub on each other and on the glass.
+    const POWDER_DISCHARGE: f64 = 0.3;
+    // The share of its drop along a downhill wall that speeds up the flow.
+    const RUN_UP: f64 = 0.15;
+    let drop = RUN_UP * cavity.lip().y * (-sliding_tilt(tilt, powder).cos()).max(0.0);
+    let discharge = if powder { POWDER_DISCHARGE } else { DISCHARGE };
+    discharge * (GRAVITY * (head + 2.0 * drop)).sqrt()
+}
+
+/// A powder lies as a liquid would in a vessel tilted less by its angle of repose.
+fn sliding_tilt(tilt: f64, powder: bool) -> f64 {
+    if powder { (tilt - REPOSE).max(0.0) } else { tilt }
 }
 
 /// The area of the sheet that crosses the rim: its depth, summed along the wetted arc.

@@ -1,0 +1,110 @@
+//! From a procedure to its skill program.
+
+use labwright_protocol::{self as protocol, Amount, Motion, Operation, Procedure, Until};
+use labwright_world::Scene;
+
+use crate::skills::*;
+use crate::{Call, SkillProgram};
+
+/// Long enough for a display to settle and be read.
+const READING_S: f64 = 2.5;
+/// Less than this does not mix anything.
+const SHORTEST_AGITATION_S: f64 = 2.0;
+
+impl SkillProgram {
+    /// A thing stays in the hand while the next step needs it, and is then put back.
+    pub fn of(procedure: &Procedure, scene: &Scene) -> Self {
+        let mut writer =
+            Writer { calls: Vec::new(), held: None, step: 0, time_scale: scene.time_scale };
+        for (index, step) in procedure.steps.iter().enumerate() {
+            let wanted = in_hand_for(&step.operation);
+            let merely_waits = matches!(step.operation, Operation::Await { .. });
+            if writer.held.as_ref().map(|(name, _)| *name) != wanted && !merely_waits {
+                writer.put_back();
+            }
+            writer.step = index;
+            if let (Some(object), None) = (wanted, writer.held) {
+                writer.held = Some((object, writer.calls.len()));
+                writer.push(Pick { object: object.into(), to_tip: false });
+            }
+            writer.write(&step.operation);
+        }
+        writer.put_back();
+        Self { skills: writer.calls, ..Self::default() }
+    }
+}
+
+fn in_hand_for(operation: &Operation) -> Option<&str> {
+    match operation {
+        Operation::Hold { object } | Operation::Move { object, .. } => Some(object),
+        Operation::Transfer { from, tool, .. } => Some(tool.as_ref().unwrap_or(from)),
+        Operation::Agitate { motion: Motion::Stir(tool), .. } => Some(tool),
+        Operation::Agitate { vessel, .. } => Some(vessel),
+        Operation::Operate { .. } | Operation::Measure { .. } | Operation::Await { .. } => None,
+    }
+}
+
+struct Writer<'a> {
+    calls: Vec<Call>,
+    /// What is in the hand, and the index of the call that picked it up.
+    held: Option<(&'a str, usize)>,
+    step: usize,
+    time_scale: f64,
+}
+
+impl Writer<'_> {
+    fn push(&mut self, skill: impl Into<Skill>) {
+        self.calls.push(Call { step: self.step, skill: skill.into() });
+    }
+
+    fn put_back(&mut self) {
+        if self.held.take().is_some() {
+            self.push(PutBack {});
+        }
+    }
+
+    fn write(&mut self, operation: &Operation) {
+        match operation.clone() {
+            Operation::Hold { .. } => self.push(Lift {}),
+            Operation::Move { to, .. } => {
+                self.held = None;
+                match to {
+                    protocol::Place::Bench => self.push(Place { on: None }),
+                    protocol::Place::On(seat) => self.push(Place { on: Some(seat) }),
+                    protocol::Place::In(into) => self.push(Insert { into }),
+                }
+            }
+            Operation::Transfer { from, to: into, amount, tool, .. } => {
+                if let Some(Skill::Pick(pick)) = self.held.map(|(_, at)| &mut self.calls[at].skill)
+                {
+                    pick.to_tip = true;
+                }
+                match (tool, amount) {
+                    (Some(_), _) => self.push(Scoop { from, into, amount }),
+                    (None, Amount::All) => self.push(PourAll { into }),
+                    (None, _) => self.push(Pour { into, amount }),
+                }
+            }
+            Operation::Agitate { vessel, motion, until } => {
+                let until = self.in_robot_time(until);
+                match motion {
+                    Motion::Stir(_) => self.push(Stir { vessel, until }),
+                    Motion::Shake => self.push(Shake { until }),
+                    Motion::Swirl => self.push(Swirl { until }),
+                }
+            }
+            Operation::Operate { instrument, button } => self.push(Press { instrument, button }),
+            Operation::Measure { .. } => self.push(Wait { seconds: READING_S }),
+            Operation::Await { seconds } => self.push(Wait { seconds: seconds / self.time_scale }),
+        }
+    }
+
+    fn in_robot_time(&self, until: Until) -> Until {
+        let scaled = |lab_seconds: f64| (lab_seconds / self.time_scale).max(SHORTEST_AGITATION_S);
+        match until {
+            Until::Seconds(seconds) => Until::Seconds(scaled(seconds)),
+            Until::SecondsOrDissolved(seconds) => Until::SecondsOrDissolved(scaled(seconds)),
+            Until::Dissolved => Until::Dissolved,
+        }
+    }
+}

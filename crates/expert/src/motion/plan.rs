@@ -1,0 +1,281 @@
+//! A sequence of actions, tried out on a copy of the robot's own controller.
+
+use std::rc::Rc;
+
+use labwright_robot::{ACTION_HZ, Action, Arm, ArmTarget};
+
+use super::timing::{self, Pace};
+use super::{Load, Obstacles, Stance, Touching, first_that_works};
+
+/// The clearance kept when working close to things, and when travelling.
+const CLOSE_MARGIN: f64 = 0.003;
+const TRAVEL_MARGIN: f64 = 0.015;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Command {
+    pub stance: Stance,
+    /// 0 shut, 1 open.
+    pub gripper: f64,
+}
+
+impl Command {
+    pub fn action(&self) -> Action {
+        Action::new(&self.stance.pose(), self.gripper)
+    }
+}
+
+/// Where a series of commands has brought the controller.
+#[derive(Debug, Clone)]
+pub(crate) struct Progress {
+    pub command: Command,
+    target: ArmTarget,
+    joint_speeds: Vec<f64>,
+}
+
+impl Progress {
+    pub fn at_home(arm: &Arm) -> Self {
+        let joints = arm.home();
+        let position = arm.frames(&joints).grasp.translation;
+        Self {
+            command: Command {
+                stance: Stance { position, heading: 0.0, roll: 0.0, pitch: 0.0 },
+                gripper: 1.0,
+            },
+            joint_speeds: vec![0.0; joints.len()],
+            target: ArmTarget { joints, gripper: 1.0 },
+        }
+    }
+
+    pub fn after(&self, arm: &Arm, command: Command) -> Self {
+        let target = arm.follow(&self.target, &command.action());
+        let moves = target.joints.iter().zip(&self.target.joints);
+        Self {
+            command,
+            joint_speeds: moves.map(|(to, from)| (to - from) * ACTION_HZ).collect(),
+            target,
+        }
+    }
+}
+
+/// Each method returns a longer plan, or why it could not.
+#[derive(Clone)]
+pub(crate) struct Plan {
+    arm: Rc<Arm>,
+    obstacles: Rc<Obstacles>,
+    load: Option<Load>,
+    /// The gap between the fingers while they hold the load.
+    load_width: Option<f64>,
+    progress: Progress,
+    commands: Vec<Command>,
+    pace: f64,
+}
+
+enum Refusal {
+    TooFast,
+    Blocked(String),
+}
+
+impl From<Refusal> for String {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::TooFast => "a joint would have to move too fast".into(),
+            Refusal::Blocked(reason) => reason,
+        }
+    }
+}
+
+impl Plan {
+    pub fn new(
+        arm: Rc<Arm>,
+        obstacles: Obstacles,
+        load: Option<Load>,
+        progress: Progress,
+        pace: f64,
+    ) -> Self {
+        let load_width = load.as_ref().and_then(|load| {
+            let height = load.grasp_from_object.inverse().translation.z;
+            let off = |grip: &&labwright_world::catalogue::Grip| {
+                (height - height.clamp(grip.low, grip.high)).abs()
+            };
+            load.model
+                .grips
+                .iter()
+                .min_by(|a, b| off(a).total_cmp(&off(b)))
+                .map(|grip| 2.0 * grip.radius)
+        });
+        Self {
+            arm,
+            obstacles: Rc::new(obstacles),
+            load,
+            load_width,
+            progress,
+            commands: Vec::new(),
+            pace,
+        }
+    }
+
+    pub fn commands(&self) -> &[Command] {
+        &self.commands
+    }
+
+    pub fn stance(&self) -> Stance {
+        self.progress.command.stance
+    }
+
+    pub fn load(&self) -> Result<&Load, String> {
+        self.load.as_ref().ok_or_else(|| "the hand is empty".into())
+    }
+
+    /// The gap between the fingers now.
+    pub fn opening(&self) -> f64 {
+        let commanded = self.progress.target.gripper * self.arm.gripper.max_opening;
+        commanded.max(self.load_width.unwrap_or(0.0))
+    }
+
+    /// Whether the hand and its load would be clear there: a quick test that ignores the joints.
+    pub fn clears(
+        &self,
+        stance: &Stance,
+        opening: f64,
+        margin: f64,
+        touching: Touching,
+    ) -> Result<(), String> {
+        self.obstacles.check_hand(&stance.pose(), opening, margin.max(CLOSE_MARGIN), touching)
+    }
+
+    /// Sets the gap that the fingers move to during the moves that follow.
+    pub fn opening_to(&self, gap: f64) -> Self {
+        let mut plan = self.clone();
+        plan.progress.command.gripper = (gap / self.arm.gripper.max_opening).min(1.0);
+        plan
+    }
+
+    /// Stands still until the fingers have had time to reach this gap.
+    pub fn grip(&self, gap: f64) -> Self {
+        let mut plan = self.opening_to(gap);
+        let command = plan.progress.command;
+        while (plan.progress.target.gripper - command.gripper).abs() > 1e-6 {
+            plan.progress = plan.progress.after(&plan.arm, command);
+            plan.commands.push(command);
+        }
+        plan.commands.push(command);
+        plan
+    }
+
+    /// Goes on as if the load had been left behind.
+    pub fn emptied(&self) -> Self {
+        let obstacles = Rc::new(self.obstacles.with_load_left_at(&self.stance().pose()));
+        Self { obstacles, load: None, load_width: None, ..self.clone() }
+    }
+
+    /// Goes on as if this object were no longer in the way, because it moves with the hand.
+    pub fn moving_with(&self, object: usize) -> Self {
+        Self { obstacles: Rc::new(self.obstacles.without(object)), ..self.clone() }
+    }
+
+    /// A short, straight move close to things.
+    pub fn line(&self, to: Stance, touching: Touching) -> Result<Self, String> {
+        let from = self.stance();
+        self.at_a_feasible_pace(Pace::CLOSE, |pace| {
+            self.follow(&timing::straight(&from, &to, pace), |_| CLOSE_MARGIN, touching)
+        })
+    }
+
+    /// A move across the bench, as low as is clear.
+    pub fn travel(&self, to: Stance) -> Result<Self, String> {
+        const EXTRA_HEIGHTS: [f64; 6] = [0.0, 0.05, 0.1, 0.16, 0.24, 0.34];
+        let from = self.stance();
+        self.clears(&to, self.opening_to_come(), 0.0, Touching::default())?;
+        let margin = |stance: &Stance| {
+            let away = |end: &Stance| {
+                end.position.distance(stance.position)
+                    + 0.05 * end.angles().distance(stance.angles())
+            };
+            (0.2 * away(&from).min(away(&to))).clamp(0.7 * CLOSE_MARGIN, TRAVEL_MARGIN)
+        };
+        let pace = if self.load.is_some() { Pace::CARRYING } else { Pace::EMPTY_HANDED };
+        first_that_works(EXTRA_HEIGHTS, |extra| {
+            let height = from.position.z.max(to.position.z) + extra;
+            self.at_a_feasible_pace(pace, |pace| {
+                self.follow(&timing::over(&from, &to, height, pace), margin, Touching::default())
+            })
+        })
+    }
+
+    /// One action for each stance.
+    pub fn through(&self, stances: &[Stance], touching: Touching) -> Result<Self, String> {
+        Ok(self.follow(stances, |_| CLOSE_MARGIN, touching)?)
+    }
+
+    /// The gap between the fingers once they have obeyed the last command.
+    pub fn opening_to_come(&self) -> f64 {
+        (self.progress.command.gripper * self.arm.gripper.max_opening)
+            .max(self.load_width.unwrap_or(0.0))
+    }
+
+    fn at_a_feasible_pace(
+        &self,
+        pace: Pace,
+        attempt: impl Fn(Pace) -> Result<Self, Refusal>,
+    ) -> Result<Self, String> {
+        for factor in [1.0, 0.7, 0.45] {
+            match attempt(pace.times(self.pace * factor)) {
+                Err(Refusal::TooFast) => {}
+                other => return Ok(other?),
+            }
+        }
+        Err(Refusal::TooFast.into())
+    }
+
+    fn follow(
+        &self,
+        stances: &[Stance],
+        margin: impl Fn(&Stance) -> f64,
+        touching: Touching,
+    ) -> Result<Self, Refusal> {
+        let mut plan = self.clone();
+        stances.iter().try_for_each(|stance| plan.step(*stance, margin(stance), touching))?;
+        Ok(plan)
+    }
+
+    fn step(&mut self, stance: Stance, margin: f64, touching: Touching) -> Result<(), Refusal> {
+        const NEAREST_LIMIT: f64 = 0.03;
+        // Of the limits, which leaves the rest for corrections.
+        const SHARE_USED: f64 = 0.9;
+        let command = Command { stance, ..self.progress.command };
+        let (next, last) = (self.progress.after(&self.arm, command), &self.progress);
+        for (index, joint) in self.arm.joints.iter().enumerate() {
+            let (angle, speed) = (next.target.joints[index], next.joint_speeds[index]);
+            if angle < joint.range[0] + NEAREST_LIMIT || angle > joint.range[1] - NEAREST_LIMIT {
+                return Err(Refusal::Blocked(format!("joint {} would reach its limit", index + 1)));
+            }
+            let acceleration = (speed - last.joint_speeds[index]) * ACTION_HZ;
+            if speed.abs() > SHARE_USED * joint.max_speed
+                || acceleration.abs() > SHARE_USED * joint.max_acceleration
+            {
+                return Err(Refusal::TooFast);
+            }
+        }
+        let (frames, wanted) = (self.arm.frames(&next.target.joints), stance.pose());
+        if frames.grasp.translation.distance(wanted.translation) > 3e-4
+            || frames.grasp.rotation.angle_between(wanted.rotation) > 3e-3
+        {
+            return Err(Refusal::Blocked("it is out of the arm's reach".into()));
+        }
+        let before = last.command.stance.pose();
+        self.progress = next;
+        // A long stride could step over a thin rod.
+        let looks = (before.translation.distance(wanted.translation) / (2.0 * margin).max(0.015))
+            .ceil()
+            .max(1.0);
+        for look in 1..=looks as u32 {
+            let pose = before.lerp(&wanted, f64::from(look) / looks);
+            self.obstacles
+                .check_hand(&pose, self.opening(), margin, touching)
+                .map_err(Refusal::Blocked)?;
+        }
+        self.obstacles.check_links(&frames.links, margin.max(0.008)).map_err(Refusal::Blocked)?;
+        self.commands.push(command);
+        Ok(())
+    }
+}

@@ -1,0 +1,44 @@
+//! Lowers the held tool upright into a vessel. Shared by the skills that work inside one.
+
+use glamx::DVec3;
+
+use crate::motion::{Plan, Stance, Touching, first_that_works, headings};
+use crate::performer::{Outcome, Performer};
+
+/// Brings the tool's end to `height` on the vessel's axis, by a way on which `then` also works.
+/// Returns the stance above the mouth.
+pub(super) fn dip(
+    performer: &mut Performer,
+    vessel: usize,
+    height: f64,
+    then: impl Fn(&Plan) -> Result<(), String>,
+) -> Outcome<Stance> {
+    const ABOVE_THE_LIP: f64 = 0.02;
+    let start = performer.plan()?;
+    let state = performer.object(vessel);
+    let end = state.pose.transform_point(DVec3::Z * height);
+    let mouth = state.pose.transform_point(DVec3::Z * (state.model.height() + ABOVE_THE_LIP));
+    let inside = Touching { load: &[vessel], load_on_bench: true, fingers: None };
+    let descend = |above: &Plan| {
+        let (load, heading) = (above.load()?, above.stance().heading);
+        above
+            .line(load.upright(mouth, heading), Touching::default())?
+            .line(load.upright(end, heading), inside)
+    };
+    let carry = first_that_works(headings(end, start.stance().heading), |heading| {
+        start.clears(&start.load()?.upright(end, heading), start.opening(), 0.006, inside)?;
+        let carry = start.travel(start.load()?.upright(mouth, heading))?;
+        then(&descend(&carry)?).map(|()| carry)
+    })?;
+    performer.run(&carry)?;
+    let above = performer.plan()?;
+    performer.run(&descend(&above)?)?;
+    Ok(above.stance())
+}
+
+/// Straight up and out again.
+pub(super) fn withdraw(performer: &mut Performer, vessel: usize, above: Stance) -> Outcome {
+    let inside = Touching { load: &[vessel], load_on_bench: true, fingers: None };
+    let plan = performer.plan()?.line(above, inside)?;
+    performer.run(&plan)
+}

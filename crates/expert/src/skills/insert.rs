@@ -1,0 +1,57 @@
+//! Stands the held object in a socket, or inside a vessel.
+
+use glamx::DVec3;
+use labwright_world::Scene;
+use serde::{Deserialize, Serialize};
+
+use super::set_down::{Spot, set_down};
+use super::{Behaviour, Hand, Need};
+use crate::performer::{Outcome, Performer};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Insert {
+    pub into: String,
+}
+
+impl Behaviour for Insert {
+    fn describe(&self) -> String {
+        format!("insert it into the {}", self.into)
+    }
+
+    fn hand(&self) -> Hand<'_> {
+        Hand::Releases
+    }
+
+    fn needs(&self) -> Vec<(&str, Need<'_>)> {
+        vec![(&self.into, Need::SocketOrHollow)]
+    }
+
+    fn seconds(&self, _: &Scene) -> f64 {
+        8.0
+    }
+
+    fn perform(&self, performer: &mut Performer) -> Outcome {
+        let spots = spots_in(performer, performer.find(&self.into)?)?;
+        set_down(performer, &spots)
+    }
+}
+
+/// Where the held object can stand on or in `holder`, nearest to where it came from first.
+pub(super) fn spots_in(performer: &Performer, holder: usize) -> Outcome<Vec<Spot>> {
+    let (held, state) = (performer.holding()?, performer.object(holder));
+    let Some(cavity) = &state.model.cavity else {
+        return Ok(Spot::free_seats(
+            performer.truth(),
+            holder,
+            held.object,
+            held.origin.translation,
+        ));
+    };
+    if performer.object(held.object).model.needs_socket.is_none_or(|radius| radius > cavity.lip().x)
+    {
+        return Err("it does not go in".into());
+    }
+    let base = state.pose.transform_point(DVec3::Z * cavity.floor());
+    Ok(vec![Spot { base, depth: cavity.lip().y - cavity.floor(), seat: Some(holder) }])
+}

@@ -1,0 +1,142 @@
+//! What the expert can do. A new skill is a file here and a line in the list below.
+
+mod agitation;
+mod dip;
+mod dose;
+mod insert;
+mod lift;
+mod pick;
+mod place;
+mod pour;
+mod pour_all;
+mod pour_path;
+mod press;
+mod put_back;
+mod scoop;
+mod set_down;
+mod shake;
+mod stir;
+mod swirl;
+mod tipping;
+mod wait;
+
+use std::fmt;
+
+use labwright_world::catalogue::Seat;
+use labwright_world::{Model, Scene};
+use serde::{Deserialize, Serialize};
+
+use crate::performer::{Outcome, Performer};
+
+macro_rules! skills {
+    ($($module:ident :: $name:ident),* $(,)?) => {
+        $(pub use $module::$name;)*
+
+        /// Its durations are in the robot's seconds.
+        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+        #[serde(tag = "do", rename_all = "kebab-case")]
+        pub enum Skill {
+            $($name($name),)*
+        }
+
+        impl Skill {
+            pub(crate) fn behaviour(&self) -> &dyn Behaviour {
+                match self {
+                    $(Self::$name(skill) => skill,)*
+                }
+            }
+        }
+
+        $(impl From<$name> for Skill {
+            fn from(skill: $name) -> Self {
+                Self::$name(skill)
+            }
+        })*
+    };
+}
+
+skills![
+    insert::Insert,
+    lift::Lift,
+    pick::Pick,
+    place::Place,
+    pour::Pour,
+    pour_all::PourAll,
+    press::Press,
+    put_back::PutBack,
+    scoop::Scoop,
+    shake::Shake,
+    stir::Stir,
+    swirl::Swirl,
+    wait::Wait,
+];
+
+impl fmt::Display for Skill {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.behaviour().describe())
+    }
+}
+
+pub(crate) trait Behaviour {
+    /// In the imperative, without a capital.
+    fn describe(&self) -> String;
+    fn hand(&self) -> Hand<'_>;
+    /// The objects that it names, and what each must be able to do.
+    fn needs(&self) -> Vec<(&str, Need<'_>)> {
+        Vec::new()
+    }
+    /// What is wrong with its own numbers.
+    fn fault(&self) -> Option<String> {
+        None
+    }
+    /// About how long it takes.
+    fn seconds(&self, scene: &Scene) -> f64;
+    fn perform(&self, performer: &mut Performer) -> Outcome;
+}
+
+/// What a skill does with the hand.
+pub(crate) enum Hand<'a> {
+    Takes(&'a str),
+    Uses(Need<'a>),
+    Releases,
+    Empty,
+    Either,
+}
+
+pub(crate) enum Need<'a> {
+    Carried,
+    Hollow,
+    Stirs,
+    Scoops,
+    Surface,
+    SocketOrHollow,
+    Button(&'a str),
+}
+
+impl Need<'_> {
+    pub fn lacking_in(&self, model: &Model) -> Option<String> {
+        let has_seat = |surface| {
+            model.seats.iter().any(|seat| matches!(seat, Seat::Surface { .. }) == surface)
+        };
+        let (met, lack) = match *self {
+            Self::Carried => (model.can_be_carried(), "cannot be carried".into()),
+            Self::Hollow => (model.cavity.is_some(), "holds no liquid or powder".into()),
+            Self::Stirs => (model.stirs, "does not stir".into()),
+            Self::Scoops => (model.scoops, "does not scoop".into()),
+            Self::Surface => (has_seat(true), "has no top to put things on".into()),
+            Self::SocketOrHollow => {
+                (has_seat(false) || model.cavity.is_some(), "has no opening".into())
+            }
+            Self::Button(name) => {
+                (model.buttons.iter().any(|b| b.name == name), format!("has no `{name}` button"))
+            }
+        };
+        (!met).then_some(lack)
+    }
+}
+
+/// The complaint about a number that should be finite and above zero.
+fn unless_positive(what: &str, value: f64) -> Option<String> {
+    (!(value.is_finite() && value > 0.0))
+        .then(|| format!("the {what} is {value}, but must be above zero"))
+}

@@ -1,0 +1,157 @@
+//! Takes hold of an object, and lifts it just clear of its seat.
+
+use glamx::{DQuat, DVec3};
+use labwright_world::Scene;
+use labwright_world::catalogue::{Grip, Seat};
+use labwright_world::truth::Support;
+use labwright_world::{Model, ObjectState};
+use serde::{Deserialize, Serialize};
+
+use super::{Behaviour, Hand, Need};
+use crate::Grasp;
+use crate::motion::{Plan, Stance, Touching, first_that_works, headings};
+use crate::performer::{Held, Outcome, Performer};
+
+/// The gap at each side of an object as the fingers come round it.
+pub(super) const FINGER_ROOM: f64 = 0.011;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pick {
+    pub object: String,
+    /// It will be poured from, which wants a grasp from the side.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub to_tip: bool,
+}
+
+impl Behaviour for Pick {
+    fn describe(&self) -> String {
+        format!("pick up the {}", self.object)
+    }
+
+    fn hand(&self) -> Hand<'_> {
+        Hand::Takes(&self.object)
+    }
+
+    fn needs(&self) -> Vec<(&str, Need<'_>)> {
+        vec![(&self.object, Need::Carried)]
+    }
+
+    fn seconds(&self, _: &Scene) -> f64 {
+        7.0
+    }
+
+    fn perform(&self, performer: &mut Performer) -> Outcome {
+        let index = performer.find(&self.object)?;
+        let start = performer.plan()?;
+        let object = performer.object(index).clone();
+        let exit = way_out(performer, &object);
+        let headings = headings(object.pose.translation, start.stance().heading);
+        let holds = holds(&object.model);
+        let ways =
+            self.steepness(performer.style.grasp, &object.model).into_iter().flat_map(|degrees| {
+                let (holds, object) = (&holds, &object);
+                headings.iter().flat_map(move |&heading| {
+                    holds
+                        .iter()
+                        .map(move |&(grip, height)| (grip, grasp(object, height, heading, degrees)))
+                })
+            });
+        let plan = first_that_works(ways, |(grip, grasp)| reach(&start, index, grip, grasp, exit))?;
+        performer.run(&plan)?;
+        performer.held = Some(Held {
+            object: index,
+            origin: object.pose,
+            origin_support: object.support,
+            origin_heading: plan.stance().heading,
+        });
+
+        let closed = performer.plan()?;
+        let seat = match object.support {
+            Support::Object(seat) => vec![seat],
+            Support::Bench | Support::Nothing => Vec::new(),
+        };
+        let touching = Touching { load: &seat, load_on_bench: true, fingers: None };
+        performer.run(&closed.line(closed.stance().shifted(exit), touching)?)
+    }
+}
+
+impl Pick {
+    /// The hand's angles below the horizontal to try, in degrees.
+    fn steepness(&self, style: Grasp, model: &Model) -> [f64; 5] {
+        match style {
+            Grasp::Level => [15.0, 25.0, 40.0, 60.0, 90.0],
+            Grasp::Steep if self.to_tip => [45.0, 35.0, 60.0, 20.0, 90.0],
+            Grasp::Steep => [90.0, 70.0, 55.0, 35.0, 20.0],
+            Grasp::Suited if self.to_tip => [30.0, 15.0, 45.0, 60.0, 90.0],
+            // A long tool held from above would put the wrist out of reach.
+            Grasp::Suited if model.stirs => [55.0, 35.0, 75.0, 20.0, 90.0],
+            Grasp::Suited => [40.0, 25.0, 60.0, 15.0, 90.0],
+        }
+    }
+}
+
+/// Heights at which to close, best first: near the weight, where it has least leverage.
+fn holds(model: &Model) -> Vec<(Grip, f64)> {
+    const HALF_A_PAD: f64 = 0.012;
+    let mut grips: Vec<_> =
+        model.grips.iter().filter(|grip| grip.high - grip.low > HALF_A_PAD).collect();
+    grips.sort_by(|a, b| b.radius.total_cmp(&a.radius));
+    let heights = |grip: &Grip| {
+        let middle = (grip.low + grip.high) / 2.0;
+        let top = (grip.high - HALF_A_PAD).max(middle);
+        let best = if model.needs_socket.is_some() { top - 0.02 } else { model.height() / 2.0 };
+        let best = best.clamp(middle.min(grip.low + HALF_A_PAD), top);
+        [best, (best + top) / 2.0, top, grip.high - 0.002].map(|height| (*grip, height))
+    };
+    grips.into_iter().flat_map(heights).collect()
+}
+
+/// On the object's axis, with the pads parallel to it however it leans.
+fn grasp(object: &ObjectState, height: f64, heading: f64, steepness_degrees: f64) -> Stance {
+    let axis = DQuat::from_rotation_z(-heading) * object.pose.rotation * DVec3::Z;
+    Stance {
+        position: object.pose.transform_point(DVec3::Z * height),
+        heading,
+        roll: (-axis.y).atan2(axis.z),
+        pitch: (steepness_degrees - 90.0).to_radians() + axis.x.asin(),
+    }
+}
+
+/// The straight move that frees an object from what it stands on or in.
+fn way_out(performer: &Performer, object: &ObjectState) -> DVec3 {
+    const CLEAR: f64 = 0.02;
+    let Support::Object(seat) = object.support else { return DVec3::Z * CLEAR };
+    let seat = performer.object(seat);
+    if seat.model.cavity.is_some() {
+        return DVec3::Z
+            * (seat.pose.translation.z + seat.model.height() + CLEAR - object.pose.translation.z);
+    }
+    match seat.model.seats.first() {
+        Some(Seat::Socket { depth, .. }) => object.pose.rotation * DVec3::Z * (depth + CLEAR),
+        _ => DVec3::Z * CLEAR,
+    }
+}
+
+fn reach(
+    start: &Plan,
+    object: usize,
+    grip: Grip,
+    grasp: Stance,
+    exit: DVec3,
+) -> Result<Plan, String> {
+    let opening = start.opening_to(2.0 * (grip.radius + FINGER_ROOM));
+    let gap = opening.opening_to_come();
+    let nothing = Touching::default();
+    start.clears(&grasp, gap, 0.004, nothing)?;
+    let ready = grasp.withdrawn(stand_off(grip.radius));
+    let around = opening.travel(ready)?.grip(gap).line(grasp, nothing)?;
+    // The way out must be within reach too.
+    around.moving_with(object).line(grasp.shifted(exit), nothing)?;
+    Ok(around.grip(0.0))
+}
+
+/// How far back the fingers are clear of an object of this radius.
+pub(super) fn stand_off(radius: f64) -> f64 {
+    radius + 0.03
+}
