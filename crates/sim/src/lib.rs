@@ -1,7 +1,7 @@
 //! Makes a scene behave and look like a lab.
 
 mod engine;
-#[allow(dead_code)]
+mod export;
 mod instruments;
 mod lab;
 pub mod look;
@@ -10,5 +10,6 @@ mod mjcf;
 mod rigid;
 mod sim;
 
+pub use export::export;
 pub use instruments::catalogue;
 pub use sim::{Sim, SimError, Snapshot, engine};

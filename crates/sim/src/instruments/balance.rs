@@ -55,6 +55,17 @@ impl Instrument for Balance {
         }
     }
 
+    fn trim(&self) -> Vec<Solid> {
+        let (slate, skin) = (Finish::Plastic([58, 66, 78]), HOUSING_TOP + 0.0005);
+        let mut collar = Solid::cylinder(PAN_RADIUS + 0.004, HOUSING_TOP - 0.002, skin, slate);
+        collar.centre.x = self.model().seats[0].point().x;
+        vec![
+            collar,
+            Solid::block([0.066, -0.078, HOUSING_TOP - 0.002], [FRONT - 0.006, 0.078, skin], slate),
+            Solid::block([-FRONT, -0.085, 0.0], [FRONT, 0.085, 0.005], slate),
+        ]
+    }
+
     fn text(&self, reading: f64) -> String {
         if reading > CAPACITY_G { "OL".into() } else { format!("{reading:.2} g") }
     }

@@ -3,6 +3,7 @@
 mod balance;
 
 use glamx::{DPose3, DVec2};
+use labwright_world::catalogue::Solid;
 use labwright_world::{Catalogue, Model};
 
 const INSTRUMENTS: &[&dyn Instrument] = &[&balance::Balance];
@@ -20,6 +21,8 @@ pub(crate) trait Instrument: Sync {
     fn id(&self) -> &'static str;
     fn model(&self) -> Model;
     fn display(&self) -> Display;
+    /// Thin panels on its housing, which show but do not collide.
+    fn trim(&self) -> Vec<Solid>;
     /// What the display says for a reading.
     fn text(&self, reading: f64) -> String;
     /// Its state when switched on, under this load.

@@ -4,7 +4,8 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use std::sync::Arc;
 
 use glamx::{DPose3, DQuat, DVec2, DVec3};
-use labwright_render::Mesh;
+use labwright_render::{Item, Material, Mesh};
+use labwright_world::cavity::Surface;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Vertex {
@@ -16,6 +17,14 @@ pub(super) struct Vertex {
 impl Vertex {
     pub fn new(position: DVec3, normal: DVec3) -> Self {
         Self { position, normal, uv: DVec2::ZERO }
+    }
+
+    fn lerp(self, other: Self, share: f64) -> Self {
+        Self {
+            position: self.position.lerp(other.position, share),
+            normal: self.normal.lerp(other.normal, share),
+            uv: self.uv.lerp(other.uv, share),
+        }
     }
 }
 
@@ -41,12 +50,6 @@ impl Geometry {
         sheet
     }
 
-    /// A flat or conical face, from its middle out to an anticlockwise ring.
-    pub fn fan(middle: Vertex, ring: &[Vertex]) -> Self {
-        let closed: Vec<_> = ring.iter().chain(ring.first()).copied().collect();
-        Self::sheet(vec![closed.clone(), vec![middle; closed.len()]])
-    }
-
     /// A rectangle whose texture runs along `right` and against `up`, which are half its sides.
     pub fn rectangle(centre: DVec3, right: DVec3, up: DVec3) -> Self {
         let corner = |x: f64, y: f64| Vertex {
@@ -59,8 +62,17 @@ impl Geometry {
 
     /// Turns a (radius, height) profile about z. The outside is on the profile's right, so a solid's
     /// profile starts on the axis below and ends on the axis above. Sharp corners stay sharp.
+    /// Texture coordinates are roughly metres along the surface.
     pub fn turned(profile: &[DVec2], sides: u32) -> Self {
-        const SMOOTH_COSINE: f64 = 0.6;
+        Self::turned_with_creases(profile, sides, 0.6)
+    }
+
+    /// As [`turned`](Self::turned), but every corner is shaded as round.
+    pub fn smoothly_turned(profile: &[DVec2], sides: u32) -> Self {
+        Self::turned_with_creases(profile, sides, -1.0)
+    }
+
+    fn turned_with_creases(profile: &[DVec2], sides: u32, smooth_cosine: f64) -> Self {
         let mut profile = profile.to_vec();
         profile.dedup_by(|a, b| a.distance(*b) < 1e-7);
         // The longer edge decides, so that a long wall is shaded flat right up to its fillet.
@@ -68,17 +80,20 @@ impl Geometry {
         let mut rings = Vec::new();
         for (index, &point) in profile.iter().enumerate() {
             match (outward.get(index.wrapping_sub(1)), outward.get(index)) {
-                (Some(&a), Some(&b)) if a.normalize().dot(b.normalize()) > SMOOTH_COSINE => {
+                (Some(&a), Some(&b)) if a.normalize().dot(b.normalize()) > smooth_cosine => {
                     rings.push((point, a + b));
                 }
                 (a, b) => rings.extend(a.into_iter().chain(b).map(|&normal| (point, normal))),
             }
         }
+        let widest = profile.iter().map(|point| point.x).fold(0.0, f64::max);
         let ring = |(point, normal): (DVec2, DVec2)| {
             let vertex = |side| {
-                let around = DVec2::from_angle(TAU * f64::from(side % sides) / f64::from(sides));
+                let angle = |side| TAU * f64::from(side) / f64::from(sides);
+                let around = DVec2::from_angle(angle(side % sides));
                 let spin = |flat: DVec2| (around * flat.x).extend(flat.y);
-                Vertex::new(spin(point), spin(normal.normalize()))
+                let uv = DVec2::new(angle(side) * widest, point.x + point.y);
+                Vertex { position: spin(point), normal: spin(normal.normalize()), uv }
             };
             (0..=sides).map(vertex).collect()
         };
@@ -195,8 +210,41 @@ impl Geometry {
         self.mapped(|vertex| Vertex { normal: -vertex.normal, ..vertex })
     }
 
+    /// What lies under a plane, and the edges that the cut leaves open. Seen from above, they run
+    /// anticlockwise round the opening.
+    pub fn cut(&self, surface: Surface) -> (Self, Vec<[Vertex; 2]>) {
+        let (mut kept, mut edges) = (Self { triangles: Vec::new(), ..self.clone() }, Vec::new());
+        let depth = |index: u32| surface.depth_of(self.vertices[index as usize].position);
+        for corners in &self.triangles {
+            let (mut outline, mut edge) = (Vec::with_capacity(4), [None; 2]);
+            for (from, to) in (0..3).map(|at| (corners[at], corners[(at + 1) % 3])) {
+                let (start, end) = (depth(from), depth(to));
+                if start >= 0.0 {
+                    outline.push(from);
+                }
+                if (start >= 0.0) != (end >= 0.0) {
+                    let [a, b] = [from, to].map(|index| self.vertices[index as usize]);
+                    let crossing = a.lerp(b, start / (start - end));
+                    edge[usize::from(start >= 0.0)] = Some(crossing);
+                    outline.push(kept.vertices.len() as u32);
+                    kept.vertices.push(crossing);
+                }
+            }
+            (2..outline.len())
+                .for_each(|at| kept.add_triangle([0, at - 1, at].map(|i| outline[i])));
+            if let [Some(entering), Some(leaving)] = edge {
+                edges.push([entering, leaving]);
+            }
+        }
+        (kept, edges)
+    }
+
+    pub fn into_item(self, material: Material) -> Item {
+        Item::new(self.into_mesh(), material)
+    }
+
     /// Anything that is not finite, as after a failed simulation, gives an empty mesh.
-    pub fn into_mesh(self) -> Arc<Mesh> {
+    fn into_mesh(self) -> Arc<Mesh> {
         let vertices = || self.vertices.iter();
         let mesh = Mesh::new(
             vertices().map(|vertex| vertex.position.as_vec3()).collect(),

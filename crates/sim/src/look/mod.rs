@@ -3,18 +3,32 @@
 //! A picture is a pure function of the layout, the robot's description and one [`Truth`], so it can
 //! be drawn long after the moment it shows, on any thread.
 
+mod bench;
+mod contents;
 mod framing;
-#[allow(dead_code)]
 mod geometry;
+mod glassware;
+mod labware;
+mod marks;
+mod noise;
+mod panda;
+mod panel;
+mod parts;
+mod pour;
+mod robot;
+mod room;
+mod text;
 mod view;
 
-use glamx::DVec3;
-use labwright_render::{Item, Material, Renderer, Scene, srgb};
+use labwright_render::{Light, Renderer, Scene, srgb};
 use labwright_robot::Description;
 use labwright_world::{Layout, Truth};
 
 pub use labwright_render::{Camera, Image, Quality};
 pub use view::{LookAt, View, ViewError, Viewpoint};
+
+pub(crate) use bench::light;
+pub(crate) use parts::{Anchor, Part, Parts};
 
 /// In [`Image::ids`]: the room, the bench and what is spilled on it.
 pub const ROOM_ID: u32 = 0;
@@ -36,14 +50,18 @@ pub fn object_index(id: u32) -> Option<usize> {
 #[derive(Debug)]
 pub struct Stage {
     robot: Description,
+    parts: Parts,
+    light: Light,
     standard: Renderer,
     fine: Renderer,
 }
 
 impl Stage {
-    pub fn new(_layout: &Layout, robot: &Description) -> Self {
+    pub fn new(layout: &Layout, robot: &Description) -> Self {
         Self {
             robot: robot.clone(),
+            parts: Parts::new(layout, robot),
+            light: light(&layout.lighting),
             standard: Renderer::new(Quality::Standard),
             fine: Renderer::new(Quality::Fine),
         }
@@ -55,21 +73,31 @@ impl Stage {
     }
 
     /// One image for each view, in their order. Views of one moment are cheapest drawn together.
+    ///
+    /// # Panics
+    /// If `truth` is not of the layout and the robot that the stage was made for.
     pub fn draw(&mut self, truth: &Truth, views: &[View]) -> Result<Vec<Image>, ViewError> {
         let cameras: Vec<_> =
             views.iter().map(|view| self.camera(truth, view)).collect::<Result<_, _>>()?;
-        let scene = self.scene(truth);
+        let needs: Vec<_> =
+            views.iter().map(|view| (view.quality, view.thinnest_stream(truth))).collect();
         let mut images = vec![Image::default(); views.len()];
-        for renderer in [&mut self.standard, &mut self.fine] {
-            let own: Vec<_> =
-                (0..views.len()).filter(|&at| views[at].quality == renderer.quality()).collect();
-            if own.is_empty() {
+        for (first, &need) in needs.iter().enumerate() {
+            if needs[..first].contains(&need) {
                 continue;
             }
-            let mut drawn = vec![Image::default(); own.len()];
-            let cameras: Vec<_> = own.iter().map(|&at| cameras[at]).collect();
+            let (quality, thinnest) = need;
+            let items = parts::posed(self.parts.at(truth, thinnest), &self.robot, truth);
+            let scene = Scene { items, light: self.light, background: srgb(236, 238, 238) };
+            let renderer = match quality {
+                Quality::Standard => &mut self.standard,
+                Quality::Fine => &mut self.fine,
+            };
+            let alike: Vec<_> = (first..views.len()).filter(|&at| needs[at] == need).collect();
+            let cameras: Vec<_> = alike.iter().map(|&at| cameras[at]).collect();
+            let mut drawn = vec![Image::default(); alike.len()];
             renderer.render(&scene, &cameras, &mut drawn);
-            own.into_iter().zip(drawn).for_each(|(at, image)| images[at] = image);
+            alike.into_iter().zip(drawn).for_each(|(at, image)| images[at] = image);
         }
         Ok(images)
     }
@@ -83,20 +111,5 @@ impl Stage {
     /// 4:3 wide. With no objects it is the [`hero`](Self::hero).
     pub fn close_up(&self, truth: &Truth, objects: &[usize]) -> LookAt {
         framing::close_up(&self.robot, truth, objects)
-    }
-
-    fn scene(&self, truth: &Truth) -> Scene {
-        let block = |centre, half| {
-            let mesh = geometry::Geometry::block(centre, half, 0.0, 0).into_mesh();
-            Item::new(mesh, Material::matte(srgb(180, 184, 190)))
-        };
-        let mut items = vec![block(DVec3::new(0.3, 0.0, -0.02), DVec3::new(0.65, 0.95, 0.02))];
-        for (index, object) in truth.objects.iter().enumerate() {
-            items.extend(object.model.solids.iter().map(|solid| {
-                let item = block(solid.centre, solid.shape.half_extents());
-                item.at(object.pose).with_id(object_id(index))
-            }));
-        }
-        Scene { items, ..Scene::default() }
     }
 }

@@ -61,6 +61,21 @@ impl View {
         Self { quality: Quality::Fine, ..self }
     }
 
+    /// The radius, in metres, of a stream that is about one pixel wide. It is the same for all of
+    /// the robot's cameras, so that they can share a scene.
+    pub(super) fn thinnest_stream(&self, truth: &Truth) -> f64 {
+        /// What a camera that overlooks the bench sees of it, from its top row to its bottom one.
+        const BENCH_SPAN: f64 = 1.0;
+        let span = match self.viewpoint {
+            _ if truth.streams.is_empty() => 0.0,
+            Viewpoint::Robot(_) => BENCH_SPAN,
+            Viewpoint::Free(LookAt { eye, target, vertical_field }) => {
+                2.0 * eye.distance(target) * (vertical_field / 2.0).tan()
+            }
+        };
+        (0.5 * span / f64::from(self.height)).min(0.004)
+    }
+
     pub(super) fn camera(&self, robot: &Description, truth: &Truth) -> Result<Camera, ViewError> {
         let (width, height) = (self.width, self.height);
         if ![width, height].iter().all(|side| (1..=LONGEST_SIDE).contains(side)) {

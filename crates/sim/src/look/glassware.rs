@@ -1,0 +1,99 @@
+//! An empty vessel, from its profiles.
+
+use std::collections::BTreeMap;
+use std::f64::consts::TAU;
+use std::sync::{Mutex, PoisonError};
+
+use glamx::DVec2;
+use labwright_render::{Item, Material, srgb};
+use labwright_world::Cavity;
+use labwright_world::catalogue::{Finish, Glassware};
+
+use super::geometry::{Geometry, filleted};
+use super::{labware, marks};
+
+/// Facets round a vessel of this radius, and round what it holds.
+pub(super) fn sides(cavity: &Cavity) -> u32 {
+    let radius = cavity.profile().iter().map(|point| point.x).fold(0.0, f64::max);
+    4 * (radius.sqrt() * 40.0).round().clamp(4.0, 10.0) as u32
+}
+
+pub(super) fn items(glassware: &Glassware, cavity: &Cavity, label: Option<&str>) -> Vec<Item> {
+    let mut items = unlabelled(glassware, cavity, label.is_some());
+    items.extend(label.map(|text| marks::label(glassware, cavity, text)));
+    items
+}
+
+/// Built once for each shape, since every episode asks again.
+fn unlabelled(glassware: &Glassware, cavity: &Cavity, room_for_label: bool) -> Vec<Item> {
+    const MOST_KEPT: usize = 100;
+    static BUILT: Mutex<BTreeMap<String, Vec<Item>>> = Mutex::new(BTreeMap::new());
+    let build = || {
+        let mut items = body(glassware, cavity);
+        items.extend(marks::graduations(glassware, cavity, room_for_label));
+        items
+    };
+    let key = format!("{glassware:?} {:?} {room_for_label}", cavity.profile());
+    let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+    // Reshaped vessels come in endless variety.
+    if built.len() > MOST_KEPT {
+        built.clear();
+    }
+    built.entry(key).or_insert_with(build).clone()
+}
+
+fn body(glassware: &Glassware, cavity: &Cavity) -> Vec<Item> {
+    let sides = sides(cavity);
+    let (base, lip) = (glassware.outside[0], glassware.outside[glassware.outside.len() - 1]);
+    let wall = lip.x - cavity.lip().x;
+    let flat = base.y + wall / 2.0 < cavity.floor() && base.x > cavity.profile()[0].x + 0.9 * wall;
+
+    // A round bottom's profile starts beside its lowest point, not at it.
+    let bottom = if flat { base.y } else { 0.0 };
+    let bead = (0.8 * wall).max(0.001);
+    let mut outside = vec![DVec2::new(0.0, bottom)];
+    outside.extend(&glassware.outside);
+    outside.last_mut().expect("it has points").y -= bead;
+    let outside = filleted(&outside, 2.0 * wall, 3);
+
+    let (thin, thick) = materials(glassware.finish);
+    let mut walls = vec![Geometry::turned(&outside, sides)];
+    if glassware.finish != Finish::Glass {
+        walls.push(Geometry::turned(&hollow(cavity), sides).reversed());
+    }
+
+    // Where sight runs through much glass it shows: at the rim, and round the floor.
+    let middle = DVec2::new(cavity.lip().x + bead * 0.9, lip.y - bead);
+    let rim = (0..=6).map(|step| middle + DVec2::from_angle(TAU * f64::from(step) / 6.0) * bead);
+    let mut edges = vec![Geometry::smoothly_turned(&rim.collect::<Vec<_>>(), sides)];
+    if flat {
+        let (inner, floor) = (cavity.profile()[0].x, cavity.floor());
+        let heel =
+            [(inner - wall, base.y + 0.0003), (inner + 0.5 * wall, floor), (inner, floor + wall)];
+        edges.push(Geometry::smoothly_turned(&heel.map(DVec2::from), sides));
+    }
+    let mut items = vec![
+        Geometry::from_iter(walls).into_item(thin),
+        Geometry::from_iter(edges).into_item(thick),
+    ];
+    items.extend(glassware.foot.map(|foot| {
+        let plastic = Material::plastic(srgb(38, 98, 182), 0.5);
+        Geometry::cylinder(foot.x, 0.0, foot.y, 0.0025, 28).into_item(plastic)
+    }));
+    items
+}
+
+/// The cavity's outline from the middle of its floor to its lip.
+pub(super) fn hollow(cavity: &Cavity) -> Vec<DVec2> {
+    [DVec2::new(0.0, cavity.floor())].into_iter().chain(cavity.profile().iter().copied()).collect()
+}
+
+/// For the wall, and for the thick edges.
+fn materials(finish: Finish) -> (Material, Material) {
+    match finish {
+        Finish::Glass => {
+            (Material::glass(srgb(222, 238, 240), 0.05), Material::glass(srgb(176, 208, 210), 0.3))
+        }
+        other => (labware::material(other, None), labware::material(other, None)),
+    }
+}

@@ -1,0 +1,141 @@
+//! Everything that shows at one moment, and what each part is fastened to.
+
+use std::sync::LazyLock;
+
+use glamx::{DPose3, DVec3};
+use labwright_render::{Color, Item, Material};
+use labwright_robot::{Description, Frames};
+use labwright_world::cavity::Surface;
+use labwright_world::{Layout, Mixture, ObjectState, Truth};
+
+use super::geometry::Geometry;
+use super::{bench, contents, labware, object_id, panel, pour, robot, room};
+use crate::instruments::instrument;
+
+/// A rigid body that parts move with.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Anchor {
+    World,
+    Link { arm: usize, link: usize },
+    Hand { arm: usize },
+    Finger { arm: usize, side: usize },
+    Object(usize),
+    Button { object: usize, button: usize },
+}
+
+/// An item posed in its anchor's frame.
+#[derive(Debug, Clone)]
+pub(crate) struct Part {
+    pub anchor: Anchor,
+    pub item: Item,
+}
+
+#[derive(Debug)]
+pub(crate) struct Parts {
+    lasting: Vec<Part>,
+    /// For each object. These only spare building the same thing again.
+    fillings: Vec<Memo<(Surface, Mixture), [Option<Item>; 4]>>,
+    screens: Vec<Memo<String, Item>>,
+}
+
+impl Parts {
+    pub fn new(layout: &Layout, robot: &Description) -> Self {
+        let setting = room::ITEMS.iter().cloned().chain(bench::items(layout.surface));
+        let mut lasting: Vec<_> =
+            setting.map(|item| Part { anchor: Anchor::World, item }).collect();
+        lasting.extend(robot::parts(robot));
+        for (object, placed) in layout.objects.iter().enumerate() {
+            let mut add = |anchor, items: Vec<Item>| {
+                let part = |item: Item| Part { anchor, item: item.with_id(object_id(object)) };
+                lasting.extend(items.into_iter().map(part));
+            };
+            add(Anchor::Object(object), labware::items(placed));
+            add(
+                Anchor::Object(object),
+                instrument(&placed.model).map(panel::trim).unwrap_or_default(),
+            );
+            for (button, key) in placed.model.buttons.iter().enumerate() {
+                add(Anchor::Button { object, button }, panel::button(key));
+            }
+        }
+        Self {
+            lasting,
+            fillings: layout.objects.iter().map(|_| Memo(None)).collect(),
+            screens: layout.objects.iter().map(|_| Memo(None)).collect(),
+        }
+    }
+
+    /// What is absent keeps its place in the list with an empty mesh, since the renderer draws
+    /// again whatever changes place. Streams are at least `thinnest` in radius.
+    pub fn at(&mut self, truth: &Truth, thinnest: f64) -> Vec<Part> {
+        static ABSENT: LazyLock<Item> =
+            LazyLock::new(|| Geometry::default().into_item(Material::matte(Color::ZERO)));
+        let mut parts = self.lasting.clone();
+        for (index, object) in truth.objects.iter().enumerate() {
+            parts.extend(self.changing(index, object).into_iter().map(|item| Part {
+                anchor: Anchor::Object(index),
+                item: item.unwrap_or_else(|| ABSENT.clone()).with_id(object_id(index)),
+            }));
+        }
+        let streams = truth.streams.iter().map(|stream| {
+            let contents = &truth.objects[stream.from].contents;
+            pour::stream(stream, contents, truth.seconds, thinnest).with_id(object_id(stream.from))
+        });
+        let loose = truth.puddles.iter().map(pour::puddle).chain(streams);
+        parts.extend(loose.map(|item| Part { anchor: Anchor::World, item }));
+        parts
+    }
+
+    fn changing(&mut self, index: usize, object: &ObjectState) -> Vec<Option<Item>> {
+        let mut items = Vec::new();
+        if let Some(cavity) = &object.model.cavity {
+            let filling =
+                object.surface.filter(|_| object.contents.volume_ml() > 1e-4).map(|top| {
+                    let state = (top, object.contents.clone());
+                    self.fillings[index]
+                        .get(state, || contents::items(cavity, &object.contents, top))
+                });
+            items.extend(filling.unwrap_or_default());
+        }
+        if let Some(instrument) = instrument(&object.model) {
+            let text = object.reading.map(|reading| instrument.text(reading)).unwrap_or_default();
+            let draw = || panel::screen(&instrument.display(), &text);
+            items.push(Some(self.screens[index].get(text.clone(), draw)));
+        }
+        items
+    }
+}
+
+/// The parts as items in the base frame.
+pub(super) fn posed(parts: Vec<Part>, robot: &Description, truth: &Truth) -> Vec<Item> {
+    let arms = robot.arms.iter().zip(&truth.arms);
+    let frames: Vec<Frames> = arms.map(|(arm, posture)| arm.frames(&posture.joints)).collect();
+    let pose = |anchor| match anchor {
+        Anchor::World => DPose3::IDENTITY,
+        Anchor::Link { arm, link } => frames[arm].links[link],
+        Anchor::Hand { arm } => frames[arm].hand,
+        Anchor::Finger { arm, side } => frames[arm].fingers(truth.arms[arm].opening)[side],
+        Anchor::Object(object) => truth.objects[object].pose,
+        Anchor::Button { object, button } => {
+            let object = &truth.objects[object];
+            let top = object.model.buttons[button].top - DVec3::Z * object.buttons[button].depth;
+            object.pose.prepend_translation(top)
+        }
+    };
+    let place = |Part { anchor, item }| Item {
+        world_from_mesh: pose(anchor) * item.world_from_mesh,
+        ..item
+    };
+    parts.into_iter().map(place).collect()
+}
+
+/// The last value built, and what it was built from.
+#[derive(Debug)]
+struct Memo<K, V>(Option<(K, V)>);
+
+impl<K: PartialEq, V: Clone> Memo<K, V> {
+    fn get(&mut self, key: K, build: impl FnOnce() -> V) -> V {
+        self.0.take_if(|(known, _)| *known != key);
+        self.0.get_or_insert_with(|| (key, build())).1.clone()
+    }
+}
