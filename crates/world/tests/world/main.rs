@@ -1,0 +1,6 @@
+//! The world against figures worked out by hand or taken from handbooks.
+
+mod chemistry;
+mod layouts;
+mod reagents;
+mod scenes;
