@@ -1,6 +1,6 @@
-//! Measures the renderer in CPU time. Given a folder, it also saves what it drew there.
+//! Measures the renderer in CPU time, in all cases or in one. Given a folder, it also saves what it drew there.
 //!
-//! `cargo run --release -p labwright-render --example benchmark [FOLDER]`
+//! `cargo run --release -p labwright-render --example benchmark [all | CASE] [FOLDER]`
 
 #[path = "../tests/render/shapes.rs"]
 mod shapes;
@@ -33,7 +33,7 @@ const POLICY: Case = Case {
     quality: Quality::Standard,
     instructions: Instructions::Fastest,
     relit: false,
-    frames: 200,
+    frames: 400,
 };
 
 const CASES: [Case; 6] = [
@@ -46,11 +46,16 @@ const CASES: [Case; 6] = [
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let folder = std::env::args_os().nth(1).map(PathBuf::from);
+    let chosen = std::env::args().nth(1).filter(|name| name != "all");
+    let folder = std::env::args_os().nth(2).map(PathBuf::from);
+    let names = CASES.map(|case| case.name);
+    if let Some(name) = chosen.as_deref().filter(|name| !names.contains(name)) {
+        return Err(format!("there is no case {name}; there are {}", names.join(", ")).into());
+    }
     let triangles: usize =
         StillLife::build().scene.items.iter().map(|item| item.mesh.triangles().len()).sum();
     println!("{triangles} triangles; the arm and the fourth camera move in every frame");
-    for case in &CASES {
+    for case in CASES.iter().filter(|case| chosen.as_ref().is_none_or(|name| name == case.name)) {
         let (milliseconds, images) = measure(case);
         let Case { name, views, size: [width, height], .. } = case;
         println!("{name:9} {views} × {width}×{height} {milliseconds:7.2} ms a frame (median)");

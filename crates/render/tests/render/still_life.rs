@@ -20,7 +20,7 @@ impl StillLife {
         let mut items = Vec::new();
         for link in 0..LINKS {
             let color = if link % 3 == 2 { srgb(45, 47, 52) } else { srgb(240, 240, 236) };
-            let mesh = capsule(0.055 - 0.005 * link as f32, LINK_LENGTH as f32, 44);
+            let mesh = capsule(0.055 - 0.005 * link as f32, LINK_LENGTH as f32, 56);
             items.push(Item::new(mesh, Material::plastic(color, 0.6)));
         }
         items.extend(room());
