@@ -1,0 +1,12 @@
+//! The renderer, through its public interface.
+
+mod bad_input;
+mod coverage;
+mod depth;
+mod frames;
+mod shadows;
+mod shapes;
+mod stage;
+mod still_life;
+mod surfaces;
+mod textures;
