@@ -14,31 +14,31 @@ use crate::{Color, Light, Material, Surface, tone};
 pub(crate) struct Paint<F> {
     pub color: V3<F>,
     specular: F,
-    roughness: F,
+    /// One over the spread of a highlight, which is measured as one minus a cosine.
+    sharpness: F,
+    /// How much more is reflected edge on.
+    sheen: F,
     metallic: F,
-    /// Masks.
+    /// A mask.
     pub unlit: F,
-    pub textured: F,
 }
 
 /// The record that a [`Paint`] is read from.
 pub(crate) fn paint_record(material: &Material) -> Row {
-    let unlit = material.surface == Surface::Unlit;
-    let Color { x, y, z } =
-        if unlit { tone::light_shown_as(material.color) } else { material.color };
-    let mask = |set: bool| f32::from_bits(if set { u32::MAX } else { 0 });
-    let (roughness, metallic) =
-        (1.0 - material.gloss.clamp(0.0, 1.0), material.metallic.clamp(0.0, 1.0));
+    let Color { x: red, y: green, z: blue } = material.color;
+    let (gloss, metallic) = (material.gloss.clamp(0.0, 1.0), material.metallic.clamp(0.0, 1.0));
     let specular = material.specular.max(metallic);
-    Row([x, y, z, specular, roughness, metallic, mask(unlit), mask(material.texture.is_some())])
+    let sharpness = 1.0 / (0.012 + 0.5 * (1.0 - gloss).powi(2));
+    let unlit = f32::from_bits(if material.surface == Surface::Unlit { u32::MAX } else { 0 });
+    Row([red, green, blue, specular, sharpness, 0.6 * gloss * gloss, metallic, unlit])
 }
 
 impl<F: Lanes> Paint<F> {
     #[inline(always)]
     pub fn from_fields(
-        [red, green, blue, specular, roughness, metallic, unlit, textured]: [F; 8],
+        [red, green, blue, specular, sharpness, sheen, metallic, unlit]: [F; 8],
     ) -> Self {
-        Self { color: V3::new(red, green, blue), specular, roughness, metallic, unlit, textured }
+        Self { color: V3::new(red, green, blue), specular, sharpness, sheen, metallic, unlit }
     }
 }
 
@@ -46,7 +46,7 @@ impl<F: Lanes> Paint<F> {
 #[derive(Clone, Copy)]
 pub(crate) struct Spot<F> {
     pub normal: V3<F>,
-    /// From the eye to the point, of any length.
+    /// From the eye towards the point.
     pub ray: V3<F>,
     /// The share of the key light that is not shadowed.
     pub key_share: F,
@@ -69,6 +69,9 @@ pub(crate) struct Lighting {
     /// Ambient light on an upright surface, and how much more falls on one that faces up.
     level_ambient: Color,
     upward_ambient: Color,
+    /// The same for the room that reflections show.
+    room_horizon: Color,
+    room_upward: Color,
     /// Horizontal directions.
     windows: [Vec2; 2],
     window_color: Color,
@@ -85,6 +88,8 @@ impl Lighting {
             fill_color: light.fill_color,
             level_ambient: 0.5 * (light.sky_color + light.ground_color),
             upward_ambient: 0.5 * (light.sky_color - light.ground_color),
+            room_horizon: 0.75 * (light.sky_color + light.ground_color),
+            room_upward: 0.75 * light.sky_color - 0.25 * light.ground_color,
             windows: [key.truncate().normalize_or(Vec2::X), fill.truncate().normalize_or(Vec2::Y)],
             window_color: 0.5 * (light.key_color + light.sky_color + light.fill_color),
         }
@@ -92,23 +97,21 @@ impl Lighting {
 
     #[inline(always)]
     pub fn opaque<F: Lanes>(&self, paint: &Paint<F>, spot: &Spot<F>) -> V3<F> {
-        let diffuse = paint.color * self.irradiance(spot);
-        if !F::zero().lt(paint.specular).any() {
-            return diffuse;
+        let irradiance = self.irradiance(spot);
+        let mut light = paint.color * irradiance;
+        if F::zero().lt(paint.specular).any() {
+            let mirror = self.mirror(paint.sharpness, spot);
+            let grazing = mirror.slant.squared().squared() * mirror.slant;
+            let reflectance = grazing.mul_add(paint.sheen, F::splat(0.08)) * paint.specular;
+            light = light.lerp(mirror.room.plus(mirror.lamps, F::splat(5.0)), reflectance);
+            if F::zero().lt(paint.metallic).any() {
+                let reflected =
+                    mirror.room.plus(mirror.lamps, F::splat(0.8)).lerp(irradiance, F::splat(0.25));
+                light = light.lerp(paint.color * reflected, paint.metallic);
+            }
         }
-        let mirror = self.mirror(paint.roughness, spot);
-        let grazing = mirror.slant.squared().squared()
-            * mirror.slant
-            * paint.roughness.complement().squared();
-        let plain = grazing.affine(0.6, 0.08) * paint.specular;
-        let reflected = mirror.room + mirror.lamps.scaled(F::splat(5.0));
-        let dielectric = diffuse.scaled(plain.complement()).plus(reflected, plain);
-        let metal = paint.color
-            * mirror
-                .room
-                .plus(mirror.lamps, F::splat(0.8))
-                .lerp(self.irradiance(spot), F::splat(0.25));
-        dielectric.lerp(metal, paint.metallic)
+        // Light beyond white would spread over the whole of a pixel that it only touches.
+        light.clamp(0.0, tone::WHITE)
     }
 
     /// `curvature` runs from 0 where the surface is flat across a pixel to 1 where it turns right round, as at a rim.
@@ -145,16 +148,17 @@ impl Lighting {
         curvature: F,
         spot: &Spot<F>,
     ) -> Veil<F> {
-        let mirror = self.mirror(paint.roughness, spot);
+        // A highlight narrower than a pixel would sparkle, so it is spread as far as the surface turns.
+        let sharpness = paint.sharpness / (paint.sharpness * curvature).affine(0.5, 1.0);
+        let mirror = self.mirror(sharpness, spot);
         // Towards a silhouette, and at a rim, light from behind is reflected or bent out of the way,
         // and the room shows instead: darker than a white bench, lighter than a black one.
-        let edge = (mirror.slant.squared() * mirror.slant).max(curvature);
-        let turned = edge.affine(0.6, 0.025) * paint.specular.min(F::one());
+        let edge = mirror.slant.squared().squared().max(curvature);
+        let turned = edge.affine(0.55, 0.015) * paint.specular.min(F::one());
         let body = (paint.color * self.irradiance(spot)).scaled(F::splat(opacity));
-        let room = (mirror.room * paint.color.lerp(V3::grey(F::one()), F::splat(0.5)))
-            .scaled(F::splat(0.7));
+        let room = (mirror.room * paint.color).scaled(F::splat(0.5));
         let added =
-            body.lerp(room, turned).plus(mirror.lamps, edge.affine(0.3, 0.16) * paint.specular);
+            body.lerp(room, turned).plus(mirror.lamps, edge.affine(0.2, 0.12) * paint.specular);
         let passed = tint.scaled(turned.complement() * (1.0 - opacity));
         Veil { added: added.clamp(0.0, tone::WHITE), stopped: V3::grey(F::one()) - passed }
     }
@@ -171,44 +175,37 @@ impl Lighting {
             )
     }
 
-    /// What a mirror of this roughness shows.
     #[inline(always)]
-    fn mirror<F: Lanes>(&self, roughness: F, spot: &Spot<F>) -> Mirror<F> {
-        let ray = spot.ray.normalized();
-        let cosine = ray.dot(spot.normal);
-        let bounce = ray.plus(spot.normal, cosine * -2.0);
+    fn mirror<F: Lanes>(&self, sharpness: F, spot: &Spot<F>) -> Mirror<F> {
+        let cosine = spot.ray.dot(spot.normal);
+        let bounce = spot.ray.plus(spot.normal, cosine * -2.0);
 
-        let blur = roughness.squared().affine(0.5, 0.012);
-        let sharpness = blur.recip();
         let upward = (bounce.z * sharpness.affine(0.04, 1.0)).clamp(-1.0, 1.0);
-        let room = V3::splat(1.5 * self.level_ambient)
-            .plus(V3::splat(self.upward_ambient + 0.5 * self.level_ambient), upward);
+        let room = V3::splat(self.room_horizon).plus(V3::splat(self.room_upward), upward);
 
         let off_key = bounce.along(self.key).complement() * sharpness;
         let key = sharpness.affine(0.06, 0.3) * spot.key_share / off_key.mul_add(off_key, F::one());
+        let mut lamps = V3::splat(self.key_color).scaled(key);
 
-        let level_squared = bounce.x.mul_add(bounce.x, bounce.y.squared());
-        let per_level = level_squared.max(F::splat(1e-4)).sqrt().recip();
-        let mut streaks = F::zero();
-        for (window, strength) in [(self.windows[0], 1.0), (self.windows[1], 0.6)] {
-            let off_window = (bounce.x.mul_add(F::splat(window.x), bounce.y * window.y)
-                * per_level)
-                .complement();
-            streaks = (off_window * sharpness)
-                .affine(-0.22, 1.0)
-                .max(F::zero())
-                .squared()
-                .mul_add(F::splat(strength), streaks);
+        let upright = spot.normal.z.squared().complement();
+        if F::splat(1e-4).lt(upright).any() {
+            let level_squared = bounce.x.mul_add(bounce.x, bounce.y.squared());
+            let per_level = level_squared.max(F::splat(1e-4)).sqrt().recip();
+            let mut streaks = F::zero();
+            for (window, strength) in [(self.windows[0], 1.0), (self.windows[1], 0.6)] {
+                let towards = bounce.x.mul_add(F::splat(window.x), bounce.y * window.y) * per_level;
+                let streak = (towards.complement() * sharpness).affine(-0.22, 1.0).max(F::zero());
+                streaks = streak.squared().mul_add(F::splat(strength), streaks);
+            }
+            let shown =
+                upright * (level_squared * 4.0).min(F::one()) * sharpness.affine(0.035, 0.15);
+            lamps = lamps.plus(V3::splat(self.window_color), streaks * shown);
         }
-        let upright = spot.normal.z.squared().complement() * (level_squared * 4.0).min(F::one());
-        let streaks = streaks * upright * sharpness.affine(0.035, 0.15);
-
-        let lamps =
-            V3::splat(self.key_color).scaled(key).plus(V3::splat(self.window_color), streaks);
         Mirror { room, lamps, slant: cosine.abs().complement() }
     }
 }
 
+/// What a surface would show if it reflected all light.
 struct Mirror<F> {
     room: V3<F>,
     /// The key light and the windows.

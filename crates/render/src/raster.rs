@@ -156,7 +156,7 @@ impl<'a, F: Lanes, const N: usize> Scan<'a, F, N> {
         let (left, top) = tile.block_origin(0);
         let x = F::load(&LANE_X).affine(width, left as i32 as f32 + 0.5 * width - 0.5);
         let y = F::load(&LANE_Y).affine(height, top as i32 as f32 + 0.5 * height - 0.5);
-        let mut within = [F::int(u32::MAX); BLOCKS / 8];
+        let mut within = [F::mask(true); BLOCKS / 8];
         for edge in edges {
             let mut best = edge.at(x, y)
                 + edge.per_x.abs() * (0.5 * width)

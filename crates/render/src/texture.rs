@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use glamx::{Vec3, Vec4};
 
-use crate::simd::{Lanes, V3, isolated};
+use crate::simd::{Lanes, V3};
 use crate::{Error, color};
 
 /// What texture coordinates outside 0..=1 show.
@@ -96,11 +96,6 @@ impl Texture {
     /// Two bilinear samples lie along the footprint's longer side, which keeps print legible at a slant.
     #[inline(always)]
     pub(crate) fn sample<F: Lanes>(&self, footprint: &Footprint<F>) -> (V3<F>, F) {
-        isolated!(F, self.filter(footprint))
-    }
-
-    #[inline(always)]
-    fn filter<F: Lanes>(&self, footprint: &Footprint<F>) -> (V3<F>, F) {
         let Footprint { uv: [u, v], per_x, per_y } = *footprint;
         let (width, height) = (self.width as f32, self.height as f32);
         let x_squared = (per_x[0] * width).squared() + (per_x[1] * height).squared();

@@ -1,6 +1,5 @@
 //! From linear light to sRGB bytes.
 
-use crate::Color;
 use crate::simd::{Lanes, V3};
 
 /// Light up to here is shown as it is. From here a parabola rounds it off, to reach full white at `WHITE`.
@@ -9,10 +8,15 @@ pub(crate) const WHITE: f32 = 2.0 - KNEE;
 const BEND: f32 = 0.25 / (1.0 - KNEE);
 
 /// The light that is shown as this colour.
-pub(crate) fn light_shown_as(color: Color) -> Color {
-    color.map(
-        |shown| if shown <= KNEE { shown } else { WHITE - ((1.0 - shown).max(0.0) / BEND).sqrt() },
-    )
+#[inline(always)]
+pub(crate) fn light_shown_as<F: Lanes>(color: V3<F>) -> V3<F> {
+    V3::new(unbend(color.x), unbend(color.y), unbend(color.z))
+}
+
+#[inline(always)]
+fn unbend<F: Lanes>(shown: F) -> F {
+    let below_white = (shown.complement().max(F::zero()) * (1.0 / BEND)).sqrt();
+    shown.le(F::splat(KNEE)).select(shown, F::splat(WHITE) - below_white)
 }
 
 /// Red, green and blue in the three low bytes of each lane.

@@ -2,7 +2,7 @@
 
 use super::Draw;
 use crate::raster;
-use crate::simd::{Lanes, Row, set_lanes};
+use crate::simd::{Lanes, Row, set_bits};
 use crate::tiles::{Tile, TileRect, TileSet};
 
 /// Where things lie in the records of [`Triangles`]. A [`Plane`] takes three fields.
@@ -27,6 +27,8 @@ pub(crate) mod field {
     pub const NORMAL_Z: usize = 3;
     /// Of `normals`: a mask, set if the triangle's back is seen. The normal is then reversed.
     pub const BACK: usize = 6;
+    /// Of `normals`: a mask, set if the item has a texture.
+    pub const TEXTURED: usize = 7;
 
     /// Of `uvs`: a plane.
     pub const U: usize = 0;
@@ -148,12 +150,14 @@ impl Triangles {
         let (item, id) = (F::int(draw.index as u32 + 1), F::int(draw.item.id));
         let surfaces =
             F::records(pack(corners.plane(2, F::one()), corners.plane(3, flip), [item, id]));
-        let normals = F::records(pack(corners.plane(4, flip), corners.plane(5, flip), [back; 2]));
+        let textured = F::mask(draw.item.material.texture.is_some());
+        let normals =
+            F::records(pack(corners.plane(4, flip), corners.plane(5, flip), [back, textured]));
 
         self.make_room();
         let (first, mut binned) = (self.count, 0);
         let translucent = draw.item.material.surface.is_translucent();
-        for lane in set_lanes(kept.bitmask()) {
+        for lane in set_bits(kept.bitmask()) {
             if self.bin(&outlines[lane], translucent, draw.stale) {
                 self.outlines[self.count] = outlines[lane];
                 self.surfaces[self.count] = surfaces[lane];
@@ -170,7 +174,7 @@ impl Triangles {
                 corners.plane(7, F::one()),
                 [F::zero(); 2],
             ));
-            for (record, lane) in self.uvs[first..].iter_mut().zip(set_lanes(binned)) {
+            for (record, lane) in self.uvs[first..].iter_mut().zip(set_bits(binned)) {
                 *record = uvs[lane];
             }
         }

@@ -1,7 +1,8 @@
 //! Lanes in one AVX2 register.
 //!
 //! All the crate's unsafe code is here. It rests on one fact: [`Avx2`] is private, and reaches a
-//! kernel only through [`Support::run`], so its methods run only where AVX2 and FMA were detected.
+//! kernel only through [`Support::run`], so its methods run only where AVX2, FMA and
+//! the bit instructions of the same generation were detected.
 
 use std::arch::x86_64::*;
 
@@ -12,15 +13,17 @@ pub(super) struct Support(());
 
 impl Support {
     pub fn detect() -> Option<Self> {
-        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")).then_some(Self(()))
+        use std::arch::is_x86_feature_detected as has;
+        (has!("avx2") && has!("fma") && has!("bmi1") && has!("bmi2") && has!("popcnt"))
+            .then_some(Self(()))
     }
 
     pub fn run(self, kernel: impl Kernel) {
-        #[target_feature(enable = "avx2,fma")]
+        #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt")]
         fn with_avx2(kernel: impl Kernel) {
             kernel.run::<Avx2>();
         }
-        // SAFETY: `self` exists only if both features were detected.
+        // SAFETY: `self` exists only if these features were detected.
         unsafe { with_avx2(kernel) }
     }
 }
@@ -91,11 +94,11 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn isolated<R>(work: impl FnOnce() -> R) -> R {
         #[inline(never)]
-        #[target_feature(enable = "avx2,fma")]
+        #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt")]
         fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
-        // SAFETY: every user of `Avx2` has both features (see the module's head).
+        // SAFETY: every user of `Avx2` has these features (see the module's head).
         unsafe { with_avx2(work) }
     }
 

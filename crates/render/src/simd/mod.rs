@@ -51,6 +51,11 @@ impl Row {
     pub fn int(&self, lane: usize) -> u32 {
         self.0[lane].to_bits()
     }
+
+    #[inline(always)]
+    pub fn ints(&self) -> [u32; 8] {
+        self.0.map(f32::to_bits)
+    }
 }
 
 /// Eight 32-bit lanes. Each holds a float, an integer or a mask (all ones or all zeros).
@@ -123,6 +128,11 @@ pub(crate) trait Lanes:
     #[inline(always)]
     fn int(value: u32) -> Self {
         Self::splat(f32::from_bits(value))
+    }
+
+    #[inline(always)]
+    fn mask(set: bool) -> Self {
+        Self::int(if set { u32::MAX } else { 0 })
     }
 
     #[inline(always)]
@@ -205,13 +215,13 @@ pub(crate) trait Lanes:
     }
 }
 
-/// The lanes that are set in a [`Lanes::bitmask`], lowest first.
+/// The positions of the bits that are set, lowest first.
 #[inline(always)]
-pub(crate) fn set_lanes(mut bitmask: u32) -> impl Iterator<Item = usize> {
+pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lane = (bitmask != 0).then(|| bitmask.trailing_zeros() as usize % 8);
-        bitmask &= bitmask.wrapping_sub(1);
-        lane
+        let position = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        position
     })
 }
 

@@ -30,7 +30,7 @@ impl Canvas {
                 let run = ((y + row) * *width as usize + x) / BLOCK_WIDTH;
                 rgb[run] = bytes;
                 depth[run] = depths.0.as_chunks::<BLOCK_WIDTH>().0[row];
-                ids[run] = block.ids.0.as_chunks::<BLOCK_WIDTH>().0[row].map(f32::to_bits);
+                ids[run] = block.ids.ints().as_chunks::<BLOCK_WIDTH>().0[row];
             }
         }
     }

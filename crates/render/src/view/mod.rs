@@ -121,7 +121,7 @@ impl Kernel for DrawTiles<'_> {
                 isolated!(F, layers.composite(tile, shader, &mut reads, &mut blocks));
             }
             view.canvas.store::<F>(tile, &blocks);
-            view.shadow_reads[index] = reads.tiles();
+            view.shadow_reads[index] = shader.frame.shadows.tiles_of(&reads);
         }
     }
 }

@@ -2,11 +2,11 @@
 //! each pixel, and once more for each other triangle that shows in the pixel.
 
 use super::Block;
-use super::shader::{Fragments, Shader};
+use super::shader::{MAX_PATCHES, Patch, Shader};
 use crate::geometry::Triangles;
 use crate::raster::{SAMPLES, Scan, TilePixels};
 use crate::shadow::Reads;
-use crate::simd::{Lanes, Row, set_lanes};
+use crate::simd::{Lanes, Row, V3, set_bits};
 use crate::tiles::{BLOCKS, Tile};
 
 const SAMPLE_WEIGHT: f32 = 1.0 / SAMPLES.len() as f32;
@@ -18,29 +18,33 @@ struct Nearest {
     triangles: [Row; SAMPLES.len()],
 }
 
-/// Up to eight fragments of triangles that miss their pixel's centre.
-#[derive(Debug, Clone, Copy, Default)]
-struct Extras {
-    x: Row,
-    y: Row,
-    triangles: Row,
-    /// The share of its pixel that each covers.
-    weights: Row,
+/// A triangle that shows in a pixel but misses its centre.
+#[derive(Debug, Clone, Copy)]
+struct Extra {
     /// Block times eight, plus lane.
-    pixels: [u16; 8],
+    pixel: usize,
+    /// The share of the pixel that it covers.
+    weight: f32,
 }
 
 #[derive(Debug)]
 pub(super) struct Visibility {
     nearest: [Nearest; BLOCKS],
-    extras: Vec<Extras>,
-    extra_count: usize,
+    /// One for the centres of each block, and then one for every eight extras.
+    patches: Vec<Patch>,
+    /// The share of each pixel that the triangle at its centre covers.
+    centre_weights: [Row; BLOCKS],
+    extras: Vec<Extra>,
 }
 
 impl Default for Visibility {
     fn default() -> Self {
-        let extras = vec![Extras::default(); BLOCKS * (SAMPLES.len() - 1)];
-        Self { nearest: [Nearest::default(); BLOCKS], extras, extra_count: 0 }
+        Self {
+            nearest: [Nearest::default(); BLOCKS],
+            patches: vec![Patch::default(); MAX_PATCHES],
+            centre_weights: [Row::ZERO; BLOCKS],
+            extras: Vec::new(),
+        }
     }
 }
 
@@ -83,36 +87,37 @@ impl Visibility {
         reads: &mut Reads<F>,
         blocks: &mut [Block; BLOCKS],
     ) {
-        self.extra_count = 0;
-        for (index, block) in blocks.iter_mut().enumerate() {
-            let (x, y) = tile.block_pixels(index);
-            let centres = Fragments { x, y, triangles: F::load(&self.nearest[index].triangles[0]) };
-            let weight = self.queue_extras(index, &centres);
-            let (light, ids) = shader.opaque(&centres, reads);
-            *block = Block {
-                light: light.scaled(weight).rows(),
-                nearness: self.nearest[index].nearness[0],
-                ids: ids.row(),
-            };
+        self.extras.clear();
+        for index in 0..BLOCKS {
+            let (x, y) = tile.block_pixels::<F>(index);
+            let patch = &mut self.patches[index];
+            (patch.x, patch.y, patch.triangles) =
+                (x.row(), y.row(), self.nearest[index].triangles[0]);
+            self.centre_weights[index] = self.queue_extras::<F>(index).row();
+        }
+        let patches = &mut self.patches[..BLOCKS + self.extras.len().div_ceil(8)];
+        if let (Some(last), used @ 1..) = (patches.last_mut(), self.extras.len() % 8) {
+            for row in [&mut last.x, &mut last.y, &mut last.triangles] {
+                let padding = row.0[0];
+                row.0[used..].fill(padding);
+            }
         }
 
-        for first in (0..self.extra_count).step_by(8) {
-            let (extras, count) = (&mut self.extras[first / 8], (self.extra_count - first).min(8));
-            for row in [&mut extras.x, &mut extras.y, &mut extras.triangles] {
-                let padding = row.0[0];
-                row.0[count..].fill(padding);
-            }
-            let fragments = Fragments {
-                x: F::load(&extras.x),
-                y: F::load(&extras.y),
-                triangles: F::load(&extras.triangles),
+        shader.shade(patches, reads);
+
+        for (index, block) in blocks.iter_mut().enumerate() {
+            let light =
+                V3::load(&patches[index].light).scaled(F::load(&self.centre_weights[index]));
+            *block = Block {
+                light: light.rows(),
+                nearness: self.nearest[index].nearness[0],
+                ids: patches[index].ids,
             };
-            let light = shader.opaque(&fragments, reads).0.scaled(F::load(&extras.weights)).rows();
-            for (lane, &pixel) in extras.pixels[..count].iter().enumerate() {
-                for (sum, light) in
-                    blocks[usize::from(pixel) / 8 % BLOCKS].light.iter_mut().zip(&light)
-                {
-                    sum.0[usize::from(pixel) % 8] += light.0[lane];
+        }
+        for (extras, patch) in self.extras.chunks(8).zip(&patches[BLOCKS..]) {
+            for (lane, Extra { pixel, weight }) in extras.iter().enumerate().take(8) {
+                for (sum, light) in blocks[pixel / 8 % BLOCKS].light.iter_mut().zip(&patch.light) {
+                    sum.0[pixel % 8] += weight * light.0[lane];
                 }
             }
         }
@@ -120,14 +125,9 @@ impl Visibility {
 
     /// Returns the share of each pixel that is left to the triangle at its centre.
     #[inline(always)]
-    fn queue_extras<F: Lanes>(&mut self, block: usize, centres: &Fragments<F>) -> F {
-        let triangles = &self.nearest[block].triangles;
-        let (a, b, c, d) = (
-            centres.triangles,
-            F::load(&triangles[1]),
-            F::load(&triangles[2]),
-            F::load(&triangles[3]),
-        );
+    fn queue_extras<F: Lanes>(&mut self, block: usize) -> F {
+        let triangles @ [a, b, c, d] = &self.nearest[block].triangles;
+        let (a, b, c, d) = (F::load(a), F::load(b), F::load(c), F::load(d));
         let (ab, ac, ad) = (a.int_eq(b), a.int_eq(c), a.int_eq(d));
         if (ab & ac & ad).all() {
             return F::one();
@@ -142,17 +142,15 @@ impl Visibility {
         ];
         let repeats =
             0xff | ab.bitmask() << 8 | (ac | bc).bitmask() << 16 | (ad | bd | cd).bitmask() << 24;
-        let (x, y) = (centres.x.row(), centres.y.row());
-        for sample in 1..SAMPLES.len() {
-            for lane in set_lanes(!repeats >> (8 * sample) & 0xff) {
-                let (extras, slot) = (&mut self.extras[self.extra_count / 8], self.extra_count % 8);
-                extras.x.0[slot] = x.0[lane] + SAMPLES[sample][0];
-                extras.y.0[slot] = y.0[lane] + SAMPLES[sample][1];
-                extras.triangles.0[slot] = triangles[sample].0[lane];
-                extras.weights.0[slot] = weights[sample].0[lane];
-                extras.pixels[slot] = (8 * block + lane) as u16;
-                self.extra_count += 1;
-            }
+        let (x, y) = (self.patches[block].x, self.patches[block].y);
+        for bit in set_bits(!repeats) {
+            let (sample, lane) = (bit / 8, bit % 8);
+            let (patch, slot) =
+                (&mut self.patches[BLOCKS + self.extras.len() / 8], self.extras.len() % 8);
+            patch.x.0[slot] = x.0[lane] + SAMPLES[sample][0];
+            patch.y.0[slot] = y.0[lane] + SAMPLES[sample][1];
+            patch.triangles.0[slot] = triangles[sample].0[lane];
+            self.extras.push(Extra { pixel: 8 * block + lane, weight: weights[sample].0[lane] });
         }
         each + (ab & each) + (ac & each) + (ad & each)
     }

@@ -5,10 +5,15 @@ use glamx::{DVec2, DVec3, Vec3};
 use super::Frame;
 use crate::geometry::{Plane, Triangles, field};
 use crate::lighting::{Paint, Spot};
-use crate::shadow::Reads;
+use crate::raster::SAMPLES;
+use crate::shadow::{Reads, Receivers};
 use crate::simd::{Lanes, Row, V3, isolated};
 use crate::texture::Footprint;
+use crate::tiles::BLOCKS;
 use crate::{Camera, Item, tone};
+
+/// Enough for every sample of a tile.
+pub(super) const MAX_PATCHES: usize = BLOCKS * SAMPLES.len();
 
 pub(super) struct Shader<'a> {
     pub frame: &'a Frame<'a>,
@@ -28,6 +33,32 @@ pub(super) struct Fragments<F> {
     pub x: F,
     pub y: F,
     pub triangles: F,
+}
+
+/// [`Fragments`] of opaque triangles, and what shading finds out about them.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Patch {
+    pub x: Row,
+    pub y: Row,
+    pub triangles: Row,
+    pub ids: Row,
+    /// The texture's colour, until the last step makes it the light that reaches the eye.
+    pub light: [Row; 3],
+    items: Row,
+    /// In the world frame.
+    normal: [Row; 3],
+    ray: [Row; 3],
+    receivers: Receivers,
+    key_share: Row,
+    /// A bit for each lane.
+    textured: u32,
+}
+
+impl Patch {
+    #[inline(always)]
+    fn fragments<F: Lanes>(&self) -> Fragments<F> {
+        Fragments { x: F::load(&self.x), y: F::load(&self.y), triangles: F::load(&self.triangles) }
+    }
 }
 
 impl<F: Lanes> Fragments<F> {
@@ -80,50 +111,87 @@ impl<'a> Shader<'a> {
         V3::splat(self.eye).plus(ray, nearness.recip())
     }
 
-    /// The light from opaque triangles or the background, and their items' ids.
+    /// Fills in the light and the ids of opaque triangles, or of the background.
+    ///
+    /// Each step runs over all patches before the next begins: short loops let the processor work on
+    /// several patches at once, where one long one would leave it waiting for each division.
     #[inline(always)]
-    pub fn opaque<F: Lanes>(&self, fragments: &Fragments<F>, reads: &mut Reads<F>) -> (V3<F>, F) {
-        isolated!(F, self.shade_opaque(fragments, reads))
+    pub fn shade<F: Lanes>(&self, patches: &mut [Patch], reads: &mut Reads<F>) {
+        isolated!(F, self.locate(patches, reads));
+        isolated!(F, self.apply_textures::<F>(patches));
+        isolated!(F, self.cast_shadows::<F>(patches));
+        isolated!(F, self.light::<F>(patches));
     }
 
     #[inline(always)]
-    fn shade_opaque<F: Lanes>(&self, fragments: &Fragments<F>, reads: &mut Reads<F>) -> (V3<F>, F) {
-        let Fragments { x, y, .. } = *fragments;
-        let surface = fragments.fetch(&self.triangles.surfaces);
-        let (items, ids) = (surface[field::ITEM], surface[field::ID]);
-        let mut paint = Paint::from_fields(fetch(self.frame.paints, items));
+    fn locate<F: Lanes>(&self, patches: &mut [Patch], reads: &mut Reads<F>) {
+        for patch in patches {
+            let fragments @ Fragments { x, y, .. } = patch.fragments::<F>();
+            let (surface, normals) = (
+                fragments.fetch(&self.triangles.surfaces),
+                fragments.fetch(&self.triangles.normals),
+            );
+            let normal = V3::new(
+                Plane::from_fields(&surface, field::NORMAL_X).at(x, y),
+                Plane::from_fields(&normals, field::NORMAL_Y).at(x, y),
+                Plane::from_fields(&normals, field::NORMAL_Z).at(x, y),
+            );
+            let (normal, ray) = (normal.normalized(), self.ray(x, y));
+            let point = self.point(ray, Plane::from_fields(&surface, field::NEARNESS).at(x, y));
+            patch.receivers = self.frame.shadows.place(point, normal, reads);
+            (patch.normal, patch.ray) = (normal.rows(), ray.normalized().rows());
+            (patch.items, patch.ids) = (surface[field::ITEM].row(), surface[field::ID].row());
+            patch.textured = normals[field::TEXTURED].bitmask();
+        }
+    }
 
-        let mut untextured = paint.textured.bitmask();
-        while untextured != 0 {
-            let item = items.row().int(untextured.trailing_zeros() as usize % 8);
-            let of_item = items.int_eq(F::int(item));
-            if let Some(texture) = &self.item(item).material.texture {
-                let (color, _) = texture.sample(&self.footprint(fragments, &surface));
-                paint.color = V3::select(of_item, paint.color * color, paint.color);
+    #[inline(always)]
+    fn apply_textures<F: Lanes>(&self, patches: &mut [Patch]) {
+        for patch in patches {
+            let (mut color, mut lanes) = (V3::grey(F::one()), patch.textured);
+            while lanes != 0 {
+                let item = patch.items.int(lanes.trailing_zeros() as usize % 8);
+                let of_item = F::load(&patch.items).int_eq(F::int(item));
+                color =
+                    V3::select(of_item, self.texel(self.item(item), &patch.fragments()).0, color);
+                lanes &= !of_item.bitmask();
             }
-            untextured &= !of_item.bitmask();
+            patch.light = color.rows();
         }
-        if paint.unlit.all() {
-            return (paint.color, ids);
-        }
+    }
 
-        let normals = fragments.fetch(&self.triangles.normals);
-        let normal = V3::new(
-            Plane::from_fields(&surface, field::NORMAL_X).at(x, y),
-            Plane::from_fields(&normals, field::NORMAL_Y).at(x, y),
-            Plane::from_fields(&normals, field::NORMAL_Z).at(x, y),
-        )
-        .normalized();
-        let ray = self.ray(x, y);
-        let point = self.point(ray, Plane::from_fields(&surface, field::NEARNESS).at(x, y));
-        let key_share = self.frame.shadows.light_at(point, normal, true, reads);
-        // Light beyond white would spread over the whole of a pixel that it only touches.
-        let lit = self
-            .frame
-            .lighting
-            .opaque(&paint, &Spot { normal, ray, key_share })
-            .clamp(0.0, tone::WHITE);
-        (V3::select(paint.unlit, paint.color, lit), ids)
+    #[inline(always)]
+    fn cast_shadows<F: Lanes>(&self, patches: &mut [Patch]) {
+        // Listed without a branch, which the processor would often guess wrongly.
+        let (mut unsettled, mut count) = ([0; MAX_PATCHES], 0);
+        for (index, patch) in (0u8..).zip(patches.iter_mut()) {
+            let (share, settled) = self.frame.shadows.glance::<F>(&patch.receivers);
+            patch.key_share = share.row();
+            unsettled[count % MAX_PATCHES] = index;
+            count += usize::from(!settled);
+        }
+        for &index in &unsettled[..count] {
+            let patch = &mut patches[usize::from(index)];
+            patch.key_share = self.frame.shadows.filter::<F, true>(&patch.receivers).row();
+        }
+    }
+
+    #[inline(always)]
+    fn light<F: Lanes>(&self, patches: &mut [Patch]) {
+        for patch in patches {
+            let mut paint = Paint::from_fields(fetch(self.frame.paints, F::load(&patch.items)));
+            paint.color = paint.color * V3::load(&patch.light);
+            let spot = Spot {
+                normal: V3::load(&patch.normal),
+                ray: V3::load(&patch.ray),
+                key_share: F::load(&patch.key_share),
+            };
+            let mut light = self.frame.lighting.opaque(&paint, &spot);
+            if paint.unlit.any() {
+                light = V3::select(paint.unlit, tone::light_shown_as(paint.color), light);
+            }
+            patch.light = light.rows();
+        }
     }
 
     /// The colour and the alpha of an item's texture; white and 1 if it has none.
@@ -138,7 +206,8 @@ impl<'a> Shader<'a> {
 
     #[inline(always)]
     fn footprint<F: Lanes>(&self, fragments: &Fragments<F>, surface: &[F; 8]) -> Footprint<F> {
-        let Fragments { x, y, .. } = *fragments;
+        // At the pixel's centre, so that two triangles in one pixel show the same texels and leave no seam.
+        let (x, y) = ((fragments.x + 0.5).floor(), (fragments.y + 0.5).floor());
         let nearness = Plane::from_fields(surface, field::NEARNESS);
         let depth = nearness.at(x, y).recip();
         let planes = fragments.fetch(&self.triangles.uvs);

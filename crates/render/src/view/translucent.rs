@@ -71,7 +71,7 @@ impl Layers {
             let (surface, normals) =
                 (&triangles.surfaces[triangle as usize], &triangles.normals[triangle as usize]);
             let item = shader.item(surface.int(field::ITEM));
-            let solid = F::int(if item.solid { u32::MAX } else { 0 });
+            let solid = F::mask(item.solid);
             for covered in Scan::<F, { SAMPLES.len() }>::new(
                 pixels,
                 &triangles.outlines[triangle as usize],
@@ -202,14 +202,17 @@ impl Layer {
         // Unit normals that point different ways add up to less.
         let curvature = (length / F::load(&self.nearness)).affine(-4.0, 3.9).clamp(0.0, 0.7);
 
+        let ray = shader.ray(x, y);
         let mut spot = Spot {
             normal: normal.scaled(length.recip()),
-            ray: shader.ray(x, y),
+            ray: ray.normalized(),
             key_share: F::one(),
         };
         if !matches!(surface, Surface::Glass { .. }) {
+            let receivers = frame.shadows.place(shader.point(ray, nearness), spot.normal, reads);
+            let (share, settled) = frame.shadows.glance(&receivers);
             spot.key_share =
-                frame.shadows.light_at(shader.point(spot.ray, nearness), spot.normal, false, reads);
+                if settled { share } else { frame.shadows.filter::<F, false>(&receivers) };
         }
         let mut paint = Paint::from_fields(F::splat_fields(&frame.paints[self.item as usize]));
         let (color, alpha) =

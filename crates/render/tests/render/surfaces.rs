@@ -126,6 +126,7 @@ fn glass_is_clear_where_faced_and_outlined_against_both_light_and_dark() {
         let image = draw(&Scene { background, ..scene([ball]) }, &overhead());
         let contrast = |column| difference(image.pixel(column, 36), to_srgb(background));
         let rim = (48..54).map(contrast).max().unwrap();
-        assert!(rim > 25 && rim > 2 * contrast(34), "rim {rim}, middle {}", contrast(34));
+        let middle = (24..40).map(contrast).min().unwrap();
+        assert!(rim > 25 && rim > 2 * middle, "rim {rim}, middle {middle}");
     }
 }

@@ -6,7 +6,7 @@ use glamx::{DVec3, Vec3};
 use labwright_render::{Camera, Color, Item, Material, Texture, Wrap, to_srgb};
 
 use crate::shapes::sheet;
-use crate::stage::{color_at, difference, draw, overhead, scene, slab};
+use crate::stage::{color_at, difference, draw, overhead, pixels, scene, slab};
 
 fn showing(width: u32, height: u32, wrap: Wrap, color: impl Fn(u32, u32) -> [u8; 3]) -> Material {
     let texels = (0..width * height).map(|index| color(index % width, index / width));
@@ -18,16 +18,9 @@ fn showing(width: u32, height: u32, wrap: Wrap, color: impl Fn(u32, u32) -> [u8;
 #[test]
 fn a_texture_seen_texel_for_pixel_is_reproduced() {
     let color = |x: u32, y: u32| [3 * x as u8, 3 * y as u8, 200 * ((x + y) % 2) as u8];
-    // An unlit texture goes through the tone curve as light does, so it is dimmed to stay below the knee.
-    let material = Material { color: Color::splat(0.5), ..showing(64, 64, Wrap::Clamp, color) };
+    let material = showing(64, 64, Wrap::Clamp, color);
     let image = draw(&scene([slab(0.5, 0.0, material)]), &overhead());
-    for (x, y) in crate::stage::pixels(&image) {
-        let [red, green, blue] = color(x, y);
-        assert!(
-            difference(image.pixel(x, y), to_srgb(0.5 * labwright_render::srgb(red, green, blue)))
-                <= 1
-        );
-    }
+    assert!(pixels(&image).all(|(x, y)| difference(image.pixel(x, y), color(x, y)) <= 1));
 }
 
 #[test]
