@@ -29,8 +29,7 @@ impl History {
 }
 
 fn look_alike(old: &Item, new: &Item) -> bool {
-    let Item { mesh, world_from_mesh, scale, material, id, fixed: _, casts_shadow, solid, clip } =
-        old;
+    let Item { mesh, world_from_mesh, scale, material, id, casts_shadow, solid, clip } = old;
     (world_from_mesh, scale, id, clip) == (&new.world_from_mesh, &new.scale, &new.id, &new.clip)
         && (casts_shadow, solid, material) == (&new.casts_shadow, &new.solid, &new.material)
         && (Arc::ptr_eq(mesh, &new.mesh) || *mesh == new.mesh)

@@ -31,9 +31,6 @@ pub struct Item {
     pub material: Material,
     /// Reported in [`Image::ids`](crate::Image::ids). Several items may share one.
     pub id: u32,
-    /// A hint that the item seldom changes, so that still cameras may keep their picture of it.
-    /// Changing a fixed item is allowed, and costs one slower frame.
-    pub fixed: bool,
     /// Glass and liquid cast lighter shadows than opaque things; decals cast none.
     pub casts_shadow: bool,
     /// Whether glass, liquid or a decal appears in depth and ids. Opaque and unlit items always do.
@@ -52,7 +49,7 @@ impl Item {
             scale: DVec3::ONE,
             material,
             id: 0,
-            fixed: false,
+
             casts_shadow: bodily,
             solid: bodily,
             clip: None,
@@ -67,11 +64,6 @@ impl Item {
     /// The same item with another id.
     pub fn with_id(self, id: u32) -> Self {
         Self { id, ..self }
-    }
-
-    /// The same item, marked as seldom changing.
-    pub fn fixed(self) -> Self {
-        Self { fixed: true, ..self }
     }
 }
 
