@@ -1,0 +1,133 @@
+//! The kinds of check that a step can be. A new one is a file here and a variant of [`Check`].
+
+mod agitated;
+mod held;
+mod measured;
+mod placed;
+mod pressed;
+mod transferred;
+mod waited;
+
+use std::fmt;
+
+use labwright_world::{ObjectState, Truth};
+use serde::{Deserialize, Serialize};
+
+pub use agitated::{Agitated, Dissolved, Duration};
+pub use held::Held;
+pub use measured::Measured;
+pub use placed::Placed;
+pub use pressed::Pressed;
+pub use transferred::Transferred;
+pub use waited::Waited;
+
+use crate::accounts::Account;
+use crate::history::{History, Track};
+use crate::validate::Bench;
+use crate::{Measurement, Unit};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "check", rename_all = "kebab-case")]
+pub enum Check {
+    Held(Held),
+    Placed(Placed),
+    Transferred(Transferred),
+    Agitated(Agitated),
+    Pressed(Pressed),
+    Measured(Measured),
+    Waited(Waited),
+}
+
+/// How far a step's figure may be missed.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Tolerance {
+    /// This share of a dose, either way; or, of a source that is emptied, this share left behind.
+    Share(f64),
+    /// In the robot's seconds. A duration may be exceeded freely.
+    Duration { seconds: f64, short_by_s: f64 },
+}
+
+impl Check {
+    /// None for a step without an amount or a duration.
+    pub fn tolerance(&self) -> Option<Tolerance> {
+        self.predicate().tolerance()
+    }
+
+    pub(crate) fn predicate(&self) -> &dyn Predicate {
+        match self {
+            Self::Held(own) => own,
+            Self::Placed(own) => own,
+            Self::Transferred(own) => own,
+            Self::Agitated(own) => own,
+            Self::Pressed(own) => own,
+            Self::Measured(own) => own,
+            Self::Waited(own) => own,
+        }
+    }
+
+    pub(crate) fn transfer(&self) -> Option<&Transferred> {
+        if let Self::Transferred(own) = self { Some(own) } else { None }
+    }
+}
+
+impl fmt::Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.predicate().describe())
+    }
+}
+
+pub(crate) trait Predicate {
+    /// One sentence, with its figures.
+    fn describe(&self) -> String;
+    fn validate(&self, bench: &Bench) -> Result<(), String>;
+    /// The step is met while all of these pass. The most telling comes first.
+    fn measure(&self, view: &View) -> Vec<Measurement>;
+
+    /// How long it must stay met.
+    fn dwell_s(&self) -> f64 {
+        0.0
+    }
+
+    /// Whether its effect has begun, which a wait before it forbids.
+    fn has_begun(&self, _view: &View) -> bool {
+        false
+    }
+
+    fn tolerance(&self) -> Option<Tolerance> {
+        None
+    }
+}
+
+/// All that a check may know.
+pub(crate) struct View<'a> {
+    pub truth: &'a Truth,
+    pub now: &'a History,
+    /// As it was when the step before was done.
+    pub then: &'a History,
+    pub account: &'a Account,
+}
+
+impl View<'_> {
+    fn index(&self, name: &str) -> usize {
+        self.truth.index_of(name).expect("the judge has validated every name")
+    }
+
+    fn object(&self, name: &str) -> &ObjectState {
+        &self.truth.objects[self.index(name)]
+    }
+
+    /// Then and now.
+    fn tracks(&self, name: &str) -> (&Track, &Track) {
+        let index = self.index(name);
+        (&self.then.tracks[index], &self.now.tracks[index])
+    }
+
+    fn picked_up(&self, name: &str) -> bool {
+        let (then, now) = self.tracks(name);
+        now.pick_ups > then.pick_ups
+    }
+}
+
+pub(crate) fn dwell(seconds: f64, needed_s: f64) -> Measurement {
+    Measurement::new("stayed so for", seconds, Unit::Seconds).at_least(needed_s)
+}

@@ -1,0 +1,81 @@
+//! From a procedure to its specification.
+
+use std::collections::BTreeMap;
+
+use labwright_protocol::procedure::{Amount, Operation, Procedure};
+use labwright_world::{Mixture, Scene};
+
+use crate::checks::{Agitated, Held, Measured, Placed, Pressed, Transferred, Waited};
+use crate::{Check, Ending, Specification, Step, Throughout};
+
+impl Specification {
+    pub fn of(procedure: &Procedure, scene: &Scene) -> Self {
+        let mut forecast = Forecast::new(scene);
+        let mut picked_up = Vec::new();
+        let mut check = |operation: Operation| match operation {
+            Operation::Hold { object } => {
+                picked_up.push(object.clone());
+                Check::Held(Held::new(object))
+            }
+            Operation::Move { object, to } => {
+                let must_be_moved = !picked_up.contains(&object);
+                picked_up.retain(|other| *other != object);
+                Check::Placed(Placed::new(object, to, must_be_moved))
+            }
+            Operation::Transfer { from, to, amount, tool, .. } => {
+                let dose = forecast.transfer(&from, &to, amount);
+                Check::Transferred(Transferred::new(from, to, tool, amount, &dose))
+            }
+            Operation::Agitate { vessel, motion, until } => {
+                forecast.vessel(&vessel).settle();
+                Check::Agitated(Agitated::new(vessel, motion, until, scene.time_scale))
+            }
+            Operation::Operate { instrument, button } => {
+                Check::Pressed(Pressed { instrument, button })
+            }
+            Operation::Measure { object, instrument } => {
+                Check::Measured(Measured::new(object, instrument))
+            }
+            Operation::Await { seconds } => Check::Waited(Waited::new(seconds / scene.time_scale)),
+        };
+        let steps = procedure.steps.iter().cloned();
+        let steps = steps.map(|step| Step { line: step.line, check: check(step.operation) });
+        Self {
+            steps: steps.collect(),
+            throughout: Throughout::new(forecast.transferred_ml),
+            ending: Ending::default(),
+        }
+    }
+}
+
+/// What each vessel holds if all goes as written, from the lowest fill.
+struct Forecast {
+    vessels: BTreeMap<String, Mixture>,
+    transferred_ml: f64,
+}
+
+impl Forecast {
+    fn new(scene: &Scene) -> Self {
+        let vessels = scene.objects.iter().map(|object| {
+            (object.name.clone(), scene.contents(object, object.fill.map_or(1.0, |fill| fill[0])))
+        });
+        Self { vessels: vessels.collect(), transferred_ml: 0.0 }
+    }
+
+    fn vessel(&mut self, name: &str) -> &mut Mixture {
+        self.vessels.entry(name.to_owned()).or_default()
+    }
+
+    fn transfer(&mut self, from: &str, to: &str, amount: Amount) -> Mixture {
+        let source = self.vessel(from);
+        let dose = source.take(match amount {
+            Amount::All => 1.0,
+            Amount::Share(share) => share,
+            Amount::Grams(grams) => grams / source.grams(),
+            Amount::Ml(ml) => ml / source.volume_ml(),
+        });
+        self.transferred_ml += dose.volume_ml();
+        self.vessel(to).add(dose.clone());
+        dose
+    }
+}

@@ -1,0 +1,89 @@
+//! How the bench must be left.
+
+use std::fmt;
+
+use labwright_world::truth::Support;
+use labwright_world::{ObjectState, Truth};
+use serde::{Deserialize, Serialize};
+
+use crate::validate::positive;
+use crate::{Measurement, Unit};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ending {
+    /// Of any object.
+    pub most_speed_mm_per_s: f64,
+    pub most_spin_deg_per_s: f64,
+    /// Of any of the robot's joints.
+    pub most_joint_deg_per_s: f64,
+    pub for_s: f64,
+}
+
+impl Default for Ending {
+    fn default() -> Self {
+        Self {
+            most_speed_mm_per_s: 10.0,
+            most_spin_deg_per_s: 15.0,
+            most_joint_deg_per_s: 5.0,
+            for_s: 0.5,
+        }
+    }
+}
+
+impl Ending {
+    pub(crate) fn validate(&self) -> Result<(), String> {
+        positive(&[
+            ("most_speed_mm_per_s", self.most_speed_mm_per_s),
+            ("most_spin_deg_per_s", self.most_spin_deg_per_s),
+            ("most_joint_deg_per_s", self.most_joint_deg_per_s),
+            ("for_s", self.for_s),
+        ])
+    }
+
+    /// Each of the worst object, which is named if it fails.
+    pub(crate) fn measure(&self, truth: &Truth) -> Vec<Measurement> {
+        let all = |measure: &dyn Fn(&ObjectState) -> Measurement| {
+            let each = truth.objects.iter().map(|object| (object, measure(object)));
+            let (object, mut worst) = each.max_by(|(_, a), (_, b)| {
+                b.passed().cmp(&a.passed()).then(a.value.total_cmp(&b.value))
+            })?;
+            if !worst.passed() {
+                worst.name = format!("{} (“{}”)", worst.name, object.name).into();
+            }
+            Some(worst)
+        };
+        let objects = [
+            all(&|own| Measurement::fact("released", !own.held && !own.touched)),
+            all(&|own| {
+                Measurement::fact("supported", own.model.fixed || own.support != Support::Nothing)
+            }),
+            all(&|own| {
+                Measurement::new("speed", own.velocity.length() * 1e3, Unit::MmPerSecond)
+                    .at_most(self.most_speed_mm_per_s)
+            }),
+            all(&|own| {
+                Measurement::new("spin", own.spin.to_degrees(), Unit::DegreesPerSecond)
+                    .at_most(self.most_spin_deg_per_s)
+            }),
+        ];
+        let joint = truth.arms.iter().map(|arm| arm.speed.to_degrees()).fold(0.0, f64::max);
+        let joint = Measurement::new("joint speed", joint, Unit::DegreesPerSecond);
+        let rest = [
+            Measurement::fact("nothing flowing", truth.streams.is_empty()),
+            joint.at_most(self.most_joint_deg_per_s),
+        ];
+        objects.into_iter().flatten().chain(rest).collect()
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "everything is released, supported, at rest and where it was last to be put, and the \
+             arm is still, for {} s.",
+            self.for_s
+        )
+    }
+}

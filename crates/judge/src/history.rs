@@ -1,0 +1,133 @@
+//! Running totals for each object, so that a check is a plain comparison of then and now.
+
+use std::collections::VecDeque;
+
+use labwright_protocol::procedure::Motion;
+use labwright_world::truth::{Agitation, Support};
+use labwright_world::{ObjectState, Truth};
+
+/// A longer pause ends a bout of agitation.
+const PAUSE_S: f64 = 1.0;
+/// How far back readings are kept.
+pub(crate) const LONGEST_STEADY_S: f64 = 10.0;
+
+#[derive(Debug, Clone)]
+pub(crate) struct History {
+    pub seconds: f64,
+    /// In the order of the truth's objects.
+    pub tracks: Vec<Track>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Track {
+    /// Picked up, and not yet let go on something.
+    pub in_hand: bool,
+    pub pick_ups: u32,
+    /// How often it has come to stand on something else.
+    pub reseatings: u32,
+    seat: Option<Support>,
+    /// Of its base, when it last stood by itself.
+    pub rest_height: f64,
+    /// Metres that it has come down with nothing touching or bearing it.
+    pub fallen: f64,
+    fell_from: f64,
+    airborne: bool,
+    agitation: Agitation,
+    /// Seconds, by the index of the tool.
+    stirred_by: Vec<f64>,
+    /// The first and last moments of its latest bout of agitation.
+    bout_s: Option<(f64, f64)>,
+    pub presses: Vec<u32>,
+    /// When the robot last touched it or it last stood on nothing.
+    pub disturbed_s: f64,
+    /// Its latest readings as (seconds, reading), oldest first.
+    pub readings: VecDeque<(f64, f64)>,
+}
+
+impl History {
+    pub fn new(first: &Truth) -> Self {
+        let track = |object: &ObjectState| Track {
+            rest_height: object.pose.translation.z,
+            fell_from: object.pose.translation.z,
+            agitation: object.agitation,
+            stirred_by: vec![0.0; first.objects.len()],
+            ..Track::default()
+        };
+        let mut history = Self { seconds: 0.0, tracks: first.objects.iter().map(track).collect() };
+        history.follow(first);
+        history
+    }
+
+    pub fn follow(&mut self, truth: &Truth) {
+        self.seconds = truth.seconds;
+        for (track, object) in self.tracks.iter_mut().zip(&truth.objects) {
+            track.follow_handling(object);
+            track.follow_fall(object);
+            track.follow_agitation(object.agitation, truth.seconds);
+            track.follow_stillness(object, truth.seconds);
+            track.presses.clear();
+            track.presses.extend(object.buttons.iter().map(|button| button.presses));
+        }
+    }
+
+    /// Whether something is being agitated now, without a break since `seconds`.
+    pub fn agitated_ever_since(&self, seconds: f64) -> bool {
+        let mut bouts = self.tracks.iter().filter_map(|track| track.bout_s);
+        bouts.any(|(first, last)| first <= seconds && last == self.seconds)
+    }
+}
+
+impl Track {
+    pub fn agitated_s(&self, motion: &Motion, truth: &Truth) -> f64 {
+        match motion {
+            Motion::Stir(tool) => truth.index_of(tool).map_or(0.0, |tool| self.stirred_by[tool]),
+            Motion::Shake => self.agitation.shaken_s,
+            Motion::Swirl => self.agitation.swirled_s,
+        }
+    }
+
+    fn follow_handling(&mut self, object: &ObjectState) {
+        let supported = object.support != Support::Nothing;
+        if object.held && !supported && !self.in_hand {
+            self.in_hand = true;
+            self.pick_ups += 1;
+        } else if supported && !object.held {
+            self.reseatings += u32::from(self.seat.is_some_and(|seat| seat != object.support));
+            self.seat = Some(object.support);
+            self.in_hand = false;
+            self.rest_height = object.pose.translation.z;
+        }
+    }
+
+    /// By height and not by speed, since a short fall can pass between two looks.
+    fn follow_fall(&mut self, object: &ObjectState) {
+        let (height, airborne) = (object.pose.translation.z, object.support == Support::Nothing);
+        let touched = object.held || object.touched;
+        let free = !touched && (airborne || self.airborne);
+        self.fallen = if free { (self.fell_from - height).max(0.0) } else { 0.0 };
+        self.fell_from = if touched || !airborne { height } else { self.fell_from.max(height) };
+        self.airborne = airborne;
+    }
+
+    fn follow_stillness(&mut self, object: &ObjectState, seconds: f64) {
+        if object.touched || object.held || object.support == Support::Nothing {
+            self.disturbed_s = seconds;
+        }
+        self.readings.extend(object.reading.map(|reading| (seconds, reading)));
+        while self.readings.front().is_some_and(|(at, _)| seconds - at > LONGEST_STEADY_S + 1.0) {
+            self.readings.pop_front();
+        }
+    }
+
+    fn follow_agitation(&mut self, now: Agitation, seconds: f64) {
+        let before = std::mem::replace(&mut self.agitation, now);
+        if let Some(total) = now.stirrer.and_then(|tool| self.stirred_by.get_mut(tool)) {
+            *total += now.stirred_s - before.stirred_s;
+        }
+        let all = |own: Agitation| own.stirred_s + own.shaken_s + own.swirled_s;
+        if all(now) > all(before) {
+            let going_on = self.bout_s.filter(|(_, last)| seconds - last <= PAUSE_S);
+            self.bout_s = Some((going_on.map_or(seconds, |(first, _)| first), seconds));
+        }
+    }
+}

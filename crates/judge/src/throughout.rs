@@ -1,0 +1,126 @@
+//! What must not happen at any time.
+
+use std::fmt;
+
+use labwright_world::truth::Support;
+use labwright_world::{ObjectState, Truth};
+use serde::{Deserialize, Serialize};
+
+use crate::history::History;
+use crate::measurement::figure;
+use crate::validate::positive;
+use crate::verdict::Fault;
+use crate::{Measurement, Reason, Unit};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Throughout {
+    pub most_spilled_ml: f64,
+    /// By any one route that the step which is due does not ask for.
+    pub most_stray_ml: f64,
+    /// Of a vessel that is neither held nor standing inside another.
+    pub most_tilt_deg: f64,
+    pub most_fall_mm: f64,
+}
+
+impl Throughout {
+    pub(crate) fn new(transferred_ml: f64) -> Self {
+        Self {
+            most_spilled_ml: figure((0.005 * transferred_ml).max(0.2)),
+            most_stray_ml: 0.1,
+            most_tilt_deg: 30.0,
+            most_fall_mm: 25.0,
+        }
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), String> {
+        positive(&[
+            ("most_spilled_ml", self.most_spilled_ml),
+            ("most_stray_ml", self.most_stray_ml),
+            ("most_tilt_deg", self.most_tilt_deg),
+            ("most_fall_mm", self.most_fall_mm),
+        ])
+    }
+}
+
+impl fmt::Display for Throughout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { most_spilled_ml, most_stray_ml, most_tilt_deg, most_fall_mm } = self;
+        write!(
+            f,
+            "at most {most_spilled_ml} mL is spilled and {most_stray_ml} mL goes astray, no vessel \
+             tips past {most_tilt_deg}° by itself, and nothing falls more than {most_fall_mm} mm."
+        )
+    }
+}
+
+/// The worst so far.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Mishaps {
+    fall: Worst,
+    tilt: Worst,
+    spilled_ml: f64,
+}
+
+#[derive(Debug, Clone, Default)]
+struct Worst {
+    value: f64,
+    object: usize,
+}
+
+impl Worst {
+    fn note(&mut self, value: f64, object: usize) {
+        if value > self.value {
+            *self = Self { value, object };
+        }
+    }
+}
+
+impl Mishaps {
+    pub fn follow(&mut self, truth: &Truth, history: &History) {
+        self.spilled_ml = truth.spilled_ml();
+        for (index, (object, track)) in truth.objects.iter().zip(&history.tracks).enumerate() {
+            self.fall.note(track.fallen * 1e3, index);
+            if should_stand(object, truth) {
+                self.tilt.note(object.tilt().to_degrees(), index);
+            }
+        }
+    }
+
+    /// Causes come before their effects: what falls may topple, and what topples may spill.
+    pub fn measure(&self, limits: &Throughout) -> [Measurement; 3] {
+        [
+            Measurement::new("longest fall", self.fall.value, Unit::Mm)
+                .at_most(limits.most_fall_mm),
+            Measurement::new("greatest tilt when not held", self.tilt.value, Unit::Degrees)
+                .at_most(limits.most_tilt_deg),
+            Measurement::new("spilled", self.spilled_ml, Unit::Ml).at_most(limits.most_spilled_ml),
+        ]
+    }
+
+    pub fn fault(&self, limits: &Throughout, truth: &Truth) -> Option<Fault> {
+        let reasons = [Reason::Dropped, Reason::Toppled, Reason::Spilled];
+        let (reason, measured) =
+            reasons.into_iter().zip(self.measure(limits)).find(|(_, own)| !own.passed())?;
+        let name = |index: usize| &truth.objects[index].name;
+        let message = match reason {
+            Reason::Dropped => format!("“{}” was dropped", name(self.fall.object)),
+            Reason::Toppled => format!("“{}” toppled", name(self.tilt.object)),
+            _ => {
+                let spills = truth.flows.iter().filter(|flow| flow.to.is_none());
+                format!("“{}” spilled", name(spills.max_by(|a, b| a.ml.total_cmp(&b.ml))?.from))
+            }
+        };
+        Some(Fault { reason, message, measured })
+    }
+}
+
+fn should_stand(object: &ObjectState, truth: &Truth) -> bool {
+    let borne = match object.support {
+        // One finger may lose touch for a moment in the middle of a pour.
+        Support::Nothing => object.touched,
+        Support::Bench => false,
+        Support::Object(holder) => truth.objects[holder].model.glassware.is_some(),
+    };
+    object.model.glassware.is_some() && !object.held && !borne
+}
