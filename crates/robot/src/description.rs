@@ -26,6 +26,8 @@ pub struct Joint {
     pub parent_from_link: DPose3,
     pub range: [f64; 2],
     pub home: f64,
+    /// How strongly spare freedom is spent on keeping it near home.
+    pub homing: f64,
     pub max_speed: f64,
     pub max_acceleration: f64,
     pub max_torque: f64,

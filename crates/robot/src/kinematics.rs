@@ -104,7 +104,7 @@ impl Arm {
 fn towards_ease(joint: &Joint, angle: f64) -> f64 {
     let [low, high] = joint.range;
     let from_middle = (2.0 * angle - low - high) / (high - low);
-    0.12 * (joint.home - angle) - 1.5 * from_middle.powi(7)
+    joint.homing * (joint.home - angle) - 1.5 * from_middle.powi(7)
 }
 
 fn column(link: &DPose3, grasp: &DPose3) -> Vector6<f64> {

@@ -26,6 +26,8 @@ const RANGES: [[f64; 2]; 7] = [
     [-2.8973, 2.8973],
 ];
 const HOME: [f64; 7] = [0.0, -FRAC_PI_4, 0.0, -3.0 * FRAC_PI_4, 0.0, FRAC_PI_2, FRAC_PI_4];
+/// Keeps the elbow up.
+const HOMING: [f64; 7] = [0.0, 0.0, 0.8, 0.0, 0.0, 0.0, 0.0];
 const SPEEDS: [f64; 7] = [2.175, 2.175, 2.175, 2.175, 2.61, 2.61, 2.61];
 const ACCELERATIONS: [f64; 7] = [15.0, 7.5, 10.0, 12.5, 15.0, 20.0, 20.0];
 const TORQUES: [f64; 7] = [87.0, 87.0, 87.0, 87.0, 12.0, 12.0, 12.0];
@@ -50,6 +52,7 @@ pub fn panda() -> Description {
         ),
         range: RANGES[index],
         home: HOME[index],
+        homing: HOMING[index],
         max_speed: SPEEDS[index],
         max_acceleration: ACCELERATIONS[index],
         max_torque: TORQUES[index],

@@ -179,7 +179,10 @@ impl Rigid {
     pub fn load_g(&self, index: usize, objects: &[ObjectState]) -> f64 {
         let bearer = &objects[index];
         let Some(seat) = bearer.model.seats.first() else { return 0.0 };
-        let on_seat = |point: DVec3| point.z > bearer.pose.transform_point(seat.point()).z - 0.003;
+        let on_seat = |point: DVec3| {
+            let off = bearer.pose.inverse_transform_point(point) - seat.point();
+            off.z > -0.003 && off.truncate().length() < seat.radius() + 0.003
+        };
         let pressing = |touch: Touch| if on_seat(touch.at) { -touch.force.z } else { 0.0 };
         let pushed_g = self.touches(index).map(pressing).sum::<f64>() / GRAVITY * 1000.0;
         let asleep_on_it = |&(other, object): &(usize, &ObjectState)| {

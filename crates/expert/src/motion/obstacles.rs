@@ -25,6 +25,13 @@ pub(crate) struct Touching<'a> {
     pub fingers: Option<usize>,
 }
 
+impl<'a> Touching<'a> {
+    /// The load may touch these objects, and the bench.
+    pub fn by_load(objects: &'a [usize]) -> Self {
+        Self { load: objects, load_on_bench: true, fingers: None }
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Obstacles {
     things: Vec<Thing>,

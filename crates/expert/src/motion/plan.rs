@@ -9,6 +9,7 @@ use super::{Load, Obstacles, Stance, Touching, first_that_works};
 
 /// The clearance kept when working close to things, and when travelling.
 const CLOSE_MARGIN: f64 = 0.003;
+const TIGHT_MARGIN: f64 = 0.0005;
 const TRAVEL_MARGIN: f64 = 0.015;
 
 #[derive(Debug, Clone, Copy)]
@@ -68,6 +69,7 @@ pub(crate) struct Plan {
     progress: Progress,
     commands: Vec<Command>,
     pace: f64,
+    close_margin: f64,
 }
 
 enum Refusal {
@@ -111,6 +113,7 @@ impl Plan {
             progress,
             commands: Vec::new(),
             pace,
+            close_margin: CLOSE_MARGIN,
         }
     }
 
@@ -140,7 +143,12 @@ impl Plan {
         margin: f64,
         touching: Touching,
     ) -> Result<(), String> {
-        self.obstacles.check_hand(&stance.pose(), opening, margin.max(CLOSE_MARGIN), touching)
+        self.obstacles.check_hand(&stance.pose(), opening, margin.max(self.close_margin), touching)
+    }
+
+    /// The same, but passing things as closely as the arm can be trusted to.
+    pub fn tightly(&self) -> Self {
+        Self { close_margin: TIGHT_MARGIN, ..self.clone() }
     }
 
     /// Sets the gap that the fingers move to during the moves that follow.
@@ -177,7 +185,7 @@ impl Plan {
     pub fn line(&self, to: Stance, touching: Touching) -> Result<Self, String> {
         let from = self.stance();
         self.at_a_feasible_pace(Pace::CLOSE, |pace| {
-            self.follow(&timing::straight(&from, &to, pace), |_| CLOSE_MARGIN, touching)
+            self.follow(&timing::straight(&from, &to, pace), |_| self.close_margin, touching)
         })
     }
 
@@ -191,7 +199,10 @@ impl Plan {
                 end.position.distance(stance.position)
                     + 0.05 * end.angles().distance(stance.angles())
             };
-            (0.2 * away(&from).min(away(&to))).clamp(0.7 * CLOSE_MARGIN, TRAVEL_MARGIN)
+            (0.2 * away(&from))
+                .max(TIGHT_MARGIN)
+                .min((0.2 * away(&to)).max(self.close_margin))
+                .min(TRAVEL_MARGIN)
         };
         let pace = if self.load.is_some() { Pace::CARRYING } else { Pace::EMPTY_HANDED };
         first_that_works(EXTRA_HEIGHTS, |extra| {
@@ -204,7 +215,7 @@ impl Plan {
 
     /// One action for each stance.
     pub fn through(&self, stances: &[Stance], touching: Touching) -> Result<Self, String> {
-        Ok(self.follow(stances, |_| CLOSE_MARGIN, touching)?)
+        Ok(self.follow(stances, |_| self.close_margin, touching)?)
     }
 
     /// The gap between the fingers once they have obeyed the last command.

@@ -1,6 +1,7 @@
 //! Lowers the held tool upright into a vessel. Shared by the skills that work inside one.
 
 use glamx::DVec3;
+use labwright_world::truth::Support;
 
 use crate::motion::{Plan, Stance, Touching, first_that_works, headings};
 use crate::performer::{Outcome, Performer};
@@ -18,7 +19,8 @@ pub(super) fn dip(
     let state = performer.object(vessel);
     let end = state.pose.transform_point(DVec3::Z * height);
     let mouth = state.pose.transform_point(DVec3::Z * (state.model.height() + ABOVE_THE_LIP));
-    let inside = Touching { load: &[vessel], load_on_bench: true, fingers: None };
+    let around = vessel_and_seat(performer, vessel);
+    let inside = Touching::by_load(&around);
     let descend = |above: &Plan| {
         let (load, heading) = (above.load()?, above.stance().heading);
         above
@@ -36,9 +38,18 @@ pub(super) fn dip(
     Ok(above.stance())
 }
 
+/// A tool inside a vessel also comes close to what the vessel stands on or in.
+pub(super) fn vessel_and_seat(performer: &Performer, vessel: usize) -> Vec<usize> {
+    match performer.object(vessel).support {
+        Support::Object(seat) => vec![vessel, seat],
+        Support::Bench | Support::Nothing => vec![vessel],
+    }
+}
+
 /// Straight up and out again.
 pub(super) fn withdraw(performer: &mut Performer, vessel: usize, above: Stance) -> Outcome {
-    let inside = Touching { load: &[vessel], load_on_bench: true, fingers: None };
+    let around = vessel_and_seat(performer, vessel);
+    let inside = Touching::by_load(&around);
     let plan = performer.plan()?.line(above, inside)?;
     performer.run(&plan)
 }

@@ -48,10 +48,18 @@ pub(super) fn spots_in(performer: &Performer, holder: usize) -> Outcome<Vec<Spot
             held.origin.translation,
         ));
     };
-    if performer.object(held.object).model.needs_socket.is_none_or(|radius| radius > cavity.lip().x)
-    {
-        return Err("it does not go in".into());
-    }
+    let fits = performer
+        .object(held.object)
+        .model
+        .needs_socket
+        .filter(|&radius| radius + 0.002 < cavity.lip().x);
+    let radius = fits.ok_or("it does not go in")?;
+    let depth = cavity.lip().y - cavity.floor();
+    // Let go upright, it would fall against the wall and might knock the vessel over.
+    let aside =
+        (cavity.radius_at(cavity.floor() + radius) - radius - 0.002).min(2.0 * cavity.lip().x);
+    let (across, up) = (aside + cavity.lip().x - 0.001, depth - radius);
+    let tilt = across.atan2(up) - (radius / across.hypot(up)).asin();
     let base = state.pose.transform_point(DVec3::Z * cavity.floor());
-    Ok(vec![Spot { base, depth: cavity.lip().y - cavity.floor(), seat: Some(holder) }])
+    Ok(vec![Spot { base, depth, seat: Some(holder), lean: Some((aside, tilt)) }])
 }

@@ -14,6 +14,8 @@ use crate::performer::{Held, Outcome, Performer};
 
 /// The gap at each side of an object as the fingers come round it.
 pub(super) const FINGER_ROOM: f64 = 0.011;
+/// Room round the closed hand, so that the object can be put down even if it has turned a little.
+const CLEARANCES: [f64; 2] = [0.006, 0.0];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -47,7 +49,7 @@ impl Behaviour for Pick {
         let object = performer.object(index).clone();
         let exit = way_out(performer, &object);
         let headings = headings(object.pose.translation, start.stance().heading);
-        let holds = holds(&object.model);
+        let holds = holds(&object.model, self.to_tip);
         let ways =
             self.steepness(performer.style.grasp, &object.model).into_iter().flat_map(|degrees| {
                 let (holds, object) = (&holds, &object);
@@ -57,7 +59,20 @@ impl Behaviour for Pick {
                         .map(move |&(grip, height)| (grip, grasp(object, height, heading, degrees)))
                 })
             });
-        let plan = first_that_works(ways, |(grip, grasp)| reach(&start, index, grip, grasp, exit))?;
+        let ways = CLEARANCES
+            .into_iter()
+            .flat_map(|clearance| ways.clone().map(move |way| (clearance, way)));
+        let plan = first_that_works(ways, |(clearance, (grip, grasp))| {
+            let start = start.opening_to(2.0 * (grip.radius + FINGER_ROOM));
+            start.clears(&grasp, start.opening_to_come(), 0.0, Touching::default())?;
+            start.clears(
+                &grasp,
+                2.0 * grip.radius,
+                clearance,
+                Touching { fingers: Some(index), ..Touching::default() },
+            )?;
+            reach(&start, index, grip, grasp, exit)
+        })?;
         performer.run(&plan)?;
         performer.held = Some(Held {
             object: index,
@@ -71,8 +86,8 @@ impl Behaviour for Pick {
             Support::Object(seat) => vec![seat],
             Support::Bench | Support::Nothing => Vec::new(),
         };
-        let touching = Touching { load: &seat, load_on_bench: true, fingers: None };
-        performer.run(&closed.line(closed.stance().shifted(exit), touching)?)
+        let touching = Touching::by_load(&seat);
+        performer.run(&closed.tightly().line(closed.stance().shifted(exit), touching)?)
     }
 }
 
@@ -92,17 +107,21 @@ impl Pick {
 }
 
 /// Heights at which to close, best first: near the weight, where it has least leverage.
-fn holds(model: &Model) -> Vec<(Grip, f64)> {
-    const HALF_A_PAD: f64 = 0.012;
+fn holds(model: &Model, to_tip: bool) -> Vec<(Grip, f64)> {
+    const HALF_A_PAD: f64 = 0.0145;
     let mut grips: Vec<_> =
-        model.grips.iter().filter(|grip| grip.high - grip.low > HALF_A_PAD).collect();
+        model.grips.iter().filter(|grip| grip.high - grip.low > 0.012).collect();
     grips.sort_by(|a, b| b.radius.total_cmp(&a.radius));
     let heights = |grip: &Grip| {
         let middle = (grip.low + grip.high) / 2.0;
         let top = (grip.high - HALF_A_PAD).max(middle);
-        let best = if model.needs_socket.is_some() { top - 0.02 } else { model.height() / 2.0 };
+        let best = match (model.needs_socket, to_tip) {
+            (Some(_), true) => top - 0.02,
+            (Some(_), false) => top,
+            (None, _) => model.height() / 2.0,
+        };
         let best = best.clamp(middle.min(grip.low + HALF_A_PAD), top);
-        [best, (best + top) / 2.0, top, grip.high - 0.002].map(|height| (*grip, height))
+        [best, (best + top) / 2.0, top, grip.high - 0.001].map(|height| (*grip, height))
     };
     grips.into_iter().flat_map(heights).collect()
 }
@@ -124,8 +143,10 @@ fn way_out(performer: &Performer, object: &ObjectState) -> DVec3 {
     let Support::Object(seat) = object.support else { return DVec3::Z * CLEAR };
     let seat = performer.object(seat);
     if seat.model.cavity.is_some() {
-        return DVec3::Z
-            * (seat.pose.translation.z + seat.model.height() + CLEAR - object.pose.translation.z);
+        let axis = object.pose.rotation * DVec3::Z;
+        let rise =
+            seat.pose.translation.z + seat.model.height() + CLEAR - object.pose.translation.z;
+        return axis * rise / axis.z.max(0.3);
     }
     match seat.model.seats.first() {
         Some(Seat::Socket { depth, .. }) => object.pose.rotation * DVec3::Z * (depth + CLEAR),
@@ -140,12 +161,11 @@ fn reach(
     grasp: Stance,
     exit: DVec3,
 ) -> Result<Plan, String> {
-    let opening = start.opening_to(2.0 * (grip.radius + FINGER_ROOM));
-    let gap = opening.opening_to_come();
+    let gap = start.opening_to_come();
     let nothing = Touching::default();
-    start.clears(&grasp, gap, 0.004, nothing)?;
+
     let ready = grasp.withdrawn(stand_off(grip.radius));
-    let around = opening.travel(ready)?.grip(gap).line(grasp, nothing)?;
+    let around = start.travel(ready)?.grip(gap).line(grasp, nothing)?;
     // The way out must be within reach too.
     around.moving_with(object).line(grasp.shifted(exit), nothing)?;
     Ok(around.grip(0.0))

@@ -17,6 +17,7 @@ pub(super) struct Mouth {
     pub radius: f64,
 }
 
+#[derive(Clone)]
 pub(super) struct PourPath {
     pub load: Load,
     pub cavity: Cavity,

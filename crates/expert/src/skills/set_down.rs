@@ -16,11 +16,13 @@ pub(super) struct Spot {
     pub depth: f64,
     /// None for the bench.
     pub seat: Option<usize>,
+    /// In a vessel: how far its foot goes from the middle, and its tilt when it rests on the rim.
+    pub lean: Option<(f64, f64)>,
 }
 
 impl Spot {
     pub fn on_bench(at: DVec2) -> Self {
-        Self { base: at.extend(0.0), depth: 0.0, seat: None }
+        Self { base: at.extend(0.0), depth: 0.0, seat: None, lean: None }
     }
 
     /// The seats of `holder` that take this object and are empty, nearest to `near` first.
@@ -33,6 +35,7 @@ impl Spot {
                 Seat::Surface { .. } => 0.0,
             },
             seat: Some(holder),
+            lean: None,
         };
         let taken = |spot: &Self| {
             others(truth, object).any(|other| {
@@ -93,7 +96,9 @@ pub(super) fn set_down(performer: &mut Performer, spots: &[Spot]) -> Outcome {
         let kept = [held.origin_heading].into_iter();
         kept.chain(headings(spot.base, held.origin_heading)).map(move |heading| (spot, heading))
     });
-    let (spot, carry) = first_that_works(ways, |(spot, heading)| {
+    let starts = [start.clone(), start.tightly()];
+    let ways = starts.iter().flat_map(|start| ways.clone().map(move |way| (start, way)));
+    let (spot, carry) = first_that_works(ways, |(start, (spot, heading))| {
         let carry =
             start.travel(start.load()?.upright(spot.base, heading).raised(spot.depth + HOVER))?;
         lower_and_leave(&carry, spot).map(|_| (spot, carry))
@@ -101,7 +106,7 @@ pub(super) fn set_down(performer: &mut Performer, spots: &[Spot]) -> Outcome {
     performer.run(&carry)?;
 
     // It may have turned a little in the hand on the way, and a socket leaves no room for that.
-    let mut above = performer.plan()?;
+    let mut above = performer.plan()?.tightly();
     let aligned =
         above.load()?.upright(spot.base, above.stance().heading).raised(spot.depth + HOVER);
     if spot.depth > 0.0 {
@@ -115,9 +120,18 @@ pub(super) fn set_down(performer: &mut Performer, spots: &[Spot]) -> Outcome {
 fn lower_and_leave(above: &Plan, spot: &Spot) -> Result<Plan, String> {
     // Enough for the seat to take the weight before the fingers open.
     const PRESS: f64 = 0.0003;
-    let seated = above.load()?.upright(spot.base, above.stance().heading).raised(-PRESS);
-    let touching = Touching { load: spot.seat.as_slice(), load_on_bench: true, fingers: None };
+    let (load, heading) = (above.load()?, above.stance().heading);
+    let mut seated = load.upright(spot.base, heading).raised(-PRESS);
+    let touching = Touching::by_load(spot.seat.as_slice());
     let width = above.opening();
-    let released = above.line(seated, touching)?.grip(width + 2.0 * FINGER_ROOM).emptied();
+    let mut lowered = above.clone();
+    if let Some((aside, tilt)) = spot.lean {
+        lowered = lowered.line(seated.raised(0.002), touching)?;
+        // A rounded end stays on the floor if it turns about the middle of its curve.
+        let knuckle = DVec3::Z * load.model.needs_socket.unwrap_or(0.0);
+        let foot = spot.base + knuckle - seated.forward() * aside;
+        seated = load.tilted(tilt, heading, |pose| foot - pose.transform_point(knuckle));
+    }
+    let released = lowered.line(seated, touching)?.grip(width + 2.0 * FINGER_ROOM).emptied();
     released.line(seated.withdrawn(stand_off(width / 2.0)), Touching::default())
 }

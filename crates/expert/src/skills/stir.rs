@@ -6,7 +6,7 @@ use labwright_world::Scene;
 use serde::{Deserialize, Serialize};
 
 use super::agitation::{self, Rhythm};
-use super::dip::{dip, withdraw};
+use super::dip::{dip, vessel_and_seat, withdraw};
 use super::{Behaviour, Hand, Need};
 use crate::motion::Touching;
 use crate::performer::{Outcome, Performer};
@@ -59,7 +59,8 @@ impl Behaviour for Stir {
             across: DVec3::Y * radius,
             actions_per_turn,
         };
-        let inside = Touching { load: &[vessel], load_on_bench: true, fingers: None };
+        let around = vessel_and_seat(performer, vessel);
+        let inside = Touching::by_load(&around);
         let before = state.agitation.stirred_s;
 
         let above =

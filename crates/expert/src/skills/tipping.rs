@@ -16,8 +16,9 @@ use crate::performer::{Outcome, Performer};
 const STEP_S: f64 = 1.0 / ACTION_HZ;
 /// How far short of flowing a vessel is carried, in radians.
 const SAFE_TILT: f64 = 0.35;
-const TILT_SPEED: f64 = 0.8;
-const TILT_ACCELERATION: f64 = 2.0;
+/// In radians a second: the first that the arm can keep up is used.
+const TILT_SPEEDS: [f64; 3] = [0.8, 0.5, 0.3];
+const SPEEDING_UP_S: f64 = 0.4;
 
 /// Pours the dose, or with none, all that there is.
 pub(super) fn tip_into(performer: &mut Performer, receiver: usize, dose: Option<&Dose>) -> Outcome {
@@ -34,14 +35,15 @@ pub(super) fn tip_into(performer: &mut Performer, receiver: usize, dose: Option<
         dose.map_or(0.0, |dose| (1.0 - dose.owed_g(performer.truth()) / contents.grams()).max(0.0));
     let first = (brimming_tilt(cavity, contents, 1.0) - SAFE_TILT).max(0.0);
     let last = brimming_tilt(cavity, contents, share_kept.max(0.001)) + 0.25;
-    let (approach, path) = choose_path(&start, contents.is_powder(), mouth, [first, last])?;
+    let (approach, Wrist { path, top_speed, .. }) =
+        choose_path(&start, contents.is_powder(), mouth, [first, last])?;
     performer.run(&approach)?;
 
     // Tipping it may have turned it in the hand.
-    let arrived = performer.plan()?;
+    let arrived = performer.plan()?.tightly();
     let path = PourPath::new(&arrived, path.powder, mouth, path.heading, path.tilts)?;
     performer.run(&arrived.line(path.stance(first), Touching::default())?)?;
-    let mut wrist = Wrist { path, tilt: first, speed: 0.0, trailing: first };
+    let mut wrist = Wrist::new(path, top_speed);
     wrist.pour(performer, source, dose)?;
     let safe =
         brimming_tilt(&wrist.path.cavity, &performer.object(source).contents, 1.0) - SAFE_TILT;
@@ -61,7 +63,7 @@ fn choose_path(
     powder: bool,
     mouth: Mouth,
     tilts: [f64; 2],
-) -> Result<(Plan, PourPath), String> {
+) -> Result<(Plan, Wrist), String> {
     const METRES_PER_RANK: f64 = 0.002;
     let mut paths: Vec<_> = (headings(mouth.centre, start.stance().heading)
         .into_iter()
@@ -73,17 +75,19 @@ fn choose_path(
     })
     .collect();
     paths.sort_by(|a, b| a.0.total_cmp(&b.0));
-    first_that_works(paths, |(_, path)| {
-        let path = path?;
+    let ways =
+        TILT_SPEEDS.into_iter().flat_map(|speed| paths.iter().map(move |(_, path)| (path, speed)));
+    first_that_works(ways, |(path, speed)| {
+        let path = path.clone()?;
         let approach = start.travel(path.stance(tilts[0]))?;
-        let mut rehearsal = Wrist { path, tilt: tilts[0], speed: 0.0, trailing: tilts[0] };
+        let mut rehearsal = Wrist::new(path, speed);
         let mut stances = Vec::new();
         while tilts[1] - rehearsal.tilt > 1e-3 {
             rehearsal.turn_towards(tilts[1]);
             stances.push(rehearsal.path.stance(rehearsal.tilt));
         }
         approach.through(&stances, Touching::default())?;
-        Ok((approach, rehearsal.path))
+        Ok((approach, rehearsal))
     })
 }
 
@@ -92,11 +96,16 @@ struct Wrist {
     /// As commanded.
     tilt: f64,
     speed: f64,
+    top_speed: f64,
     /// Where the servos should have brought the tilt by now.
     trailing: f64,
 }
 
 impl Wrist {
+    fn new(path: PourPath, top_speed: f64) -> Self {
+        Self { tilt: path.tilts[0], trailing: path.tilts[0], speed: 0.0, top_speed, path }
+    }
+
     fn pour(&mut self, performer: &mut Performer, source: usize, dose: Option<&Dose>) -> Outcome {
         const PATIENCE_S: f64 = 90.0;
         // What still flows while the vessel tips back, as seconds of the flow before.
@@ -161,10 +170,11 @@ impl Wrist {
     fn turn_towards(&mut self, goal: f64) {
         const SERVO_LAG_S: f64 = 0.05;
         let way = goal.clamp(self.path.tilts[0], self.path.tilts[1]) - self.tilt;
-        let change = TILT_ACCELERATION * STEP_S;
+        let acceleration = self.top_speed / SPEEDING_UP_S;
+        let change = acceleration * STEP_S;
         let stoppable =
-            (change * change / 4.0 + 1.4 * TILT_ACCELERATION * way.abs()).sqrt() - change / 2.0;
-        let wanted = (0.7 * way.abs() / STEP_S).min(stoppable).min(TILT_SPEED).copysign(way);
+            (change * change / 4.0 + 1.4 * acceleration * way.abs()).sqrt() - change / 2.0;
+        let wanted = (0.7 * way.abs() / STEP_S).min(stoppable).min(self.top_speed).copysign(way);
         self.speed = wanted.clamp(self.speed - change, self.speed + change);
         let behind =
             (self.trailing - self.tilt + self.speed * SERVO_LAG_S) * (-STEP_S / SERVO_LAG_S).exp();

@@ -9,8 +9,6 @@ use super::{Class, Dressing, Sections, inertial, placement, vector};
 const SERVO_LAG: f64 = 0.05;
 /// Newtons a metre, on each finger.
 const GRIP_STIFFNESS: f64 = 4000.0;
-/// Rubber on glass. It is stiff because MuJoCo scales a contact's give by the lighter body's mass.
-const PAD: &str = r#"priority="1" condim="4" friction="1 0.005 0.0001" solimp="0.995 0.998 0.001""#;
 
 pub(crate) fn link_body(arm: usize, link: usize) -> String {
     format!("arm{arm}_link{link}")
@@ -68,7 +66,8 @@ fn write_gripper(out: &mut Sections, arm: usize, gripper: &Gripper, dressing: &d
         );
         out.bodies += &inertial(gripper.finger_mass, DVec3::Z * 0.08, 0.015);
         out.bodies += &geoms(&[gripper.finger], Class::Hand, "");
-        out.bodies += &geoms(&[gripper.pad], Class::Hand, PAD);
+        out.bodies += &geoms(&[gripper.pad], Class::Hand, &format!("name=\"{name}_pad\""));
+        out.pads.push(format!("{name}_pad"));
         out.bodies += &(dressing.inside(&name) + "</body>\n");
         out.actuators += &format!(
             "<position name=\"{name}\" joint=\"{name}\" kp=\"{GRIP_STIFFNESS}\" forcerange=\"-{force} {force}\"/>\n"

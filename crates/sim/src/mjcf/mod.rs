@@ -14,8 +14,9 @@ pub(crate) use object::{button_body, contents_body, object_body};
 
 pub(crate) const TIMESTEP: f64 = 0.004;
 
-/// Elliptic cones with a high `impratio` are what keeps a pinched vessel from creeping.
-pub(crate) const OPTIONS: &str = r#"integrator="implicitfast" cone="elliptic" impratio="100" tolerance="1e-7" sleep_tolerance="5e-4""#;
+/// Elliptic cones with a high `impratio` keep a pinched vessel from creeping. So does the discrete
+/// integrator: under the others, contacts are solved without the servos' damping, and slip.
+pub(crate) const OPTIONS: &str = r#"integrator="discrete" cone="elliptic" impratio="100" tolerance="1e-7" sleep_tolerance="5e-4""#;
 
 /// More XML for the same model, such as what only shows.
 pub(crate) trait Dressing {
@@ -41,6 +42,9 @@ struct Sections {
     bodies: String,
     equalities: String,
     actuators: String,
+    contacts: String,
+    /// The names of the finger pads written so far.
+    pads: Vec<String>,
 }
 
 /// Joints come in this order: each arm's and its two fingers', then each object's.
@@ -54,7 +58,7 @@ pub(crate) fn document(layout: &Layout, robot: &Description, dressing: &dyn Dres
     for (index, object) in layout.objects.iter().enumerate() {
         object::write(&mut sections, index, object, hollow, dressing);
     }
-    let Sections { assets, bodies, equalities, actuators } = sections;
+    let Sections { assets, bodies, equalities, actuators, contacts, .. } = sections;
     format!(
         r#"<mujoco model="labwright">
 <compiler angle="radian"/>
@@ -66,6 +70,8 @@ pub(crate) fn document(layout: &Layout, robot: &Description, dressing: &dyn Dres
 <worldbody>
 <geom name="bench" type="plane" size="1 1 0.1" {bench}/>
 {world}{bodies}</worldbody>
+<contact>
+{contacts}</contact>
 <equality>
 {equalities}</equality>
 <actuator>

@@ -36,7 +36,11 @@ pub(super) fn write(
     }
     let (hull, wall) = classes(model);
     for (number, solid) in model.solids.iter().enumerate() {
-        write_solid(out, &format!("{name}_solid{number}"), solid, hull);
+        let geom = format!("{name}_solid{number}");
+        write_solid(out, &geom, solid, hull);
+        if !model.fixed {
+            write_pad_contacts(out, &geom, model.mass_kg + object.contents.grams() / 1000.0);
+        }
     }
     if let Some(cavity) = &model.cavity {
         if let Some(wall) = wall.filter(|_| hollow) {
@@ -99,6 +103,18 @@ fn write_solid(out: &mut Sections, name: &str, solid: &Solid, class: Class) {
     };
     let at = vector(solid.centre);
     out.bodies += &format!("<geom name=\"{name}\" {form} pos=\"{at}\" {class}/>\n");
+}
+
+/// Rubber on glass. MuJoCo scales a contact's give by the inverse of the mass, which is undone here:
+/// light things would sink into the pads, and heavy ones lose touch with them at the least jolt.
+fn write_pad_contacts(out: &mut Sections, geom: &str, kg: f64) {
+    const GIVE_PER_KG: f64 = 0.06;
+    let impedance = 1.0 / (1.0 + GIVE_PER_KG * kg);
+    for pad in &out.pads {
+        out.contacts += &format!(
+            "<pair geom1=\"{pad}\" geom2=\"{geom}\" condim=\"4\" friction=\"1 1 0.005 0 0\" solref=\"0.01 1\" solimp=\"{impedance} {impedance} 0.001\"/>\n"
+        );
+    }
 }
 
 /// A floor and rings of staves, whose inner faces follow the cavity.

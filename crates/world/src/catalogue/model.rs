@@ -160,6 +160,12 @@ impl Seat {
         }
     }
 
+    pub fn radius(self) -> f64 {
+        match self {
+            Self::Surface { radius, .. } | Self::Socket { radius, .. } => radius,
+        }
+    }
+
     /// Whether `model` can be set down here and stay upright.
     pub fn takes(self, model: &Model) -> bool {
         // In a wider hole it would lean too far to be picked up again.
