@@ -4,7 +4,7 @@
 //! The pour is posed for the picture, not simulated.
 
 use std::error::Error;
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::PI;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -28,7 +28,7 @@ const BENCH: &[Entry] = &[
     ("bottle-250", "0.5 M CuSO₄", "", &[("0.5 M copper sulfate solution", 170.0)]),
     ("balance", "", "", &[]),
     ("beaker-100", "Sample A, 25 °C", "balance", &[("water", 60.0)]),
-    ("flask-250", "Red dye", "", &[("water", 140.0), ("red food colouring", 1.0)]),
+    ("flask-250", "Red dye", "", &[("red dye", 140.0)]),
     ("cylinder-100", "Distilled water", "", &[("water", 70.0)]),
     ("jar-125", "Sodium chloride", "", &[("sodium chloride", 70.0)]),
     ("rack-18", "", "", &[]),
@@ -53,7 +53,7 @@ fn main() -> Outcome {
     }
 
     let start = Sim::new(&layout, &robot)?.truth().clone();
-    let pour = pouring(start.clone(), &robot, 1, 0)?;
+    let pour = pouring(start.clone(), &robot, 1, 3)?;
     let mut stage = Stage::new(&layout, &robot);
     let mut shots = Vec::new();
     for (moment, truth) in [("start", &start), ("pour", &pour)] {
@@ -65,7 +65,7 @@ fn main() -> Outcome {
         shots.push((format!("{moment}-hero"), truth, hero));
     }
     let close = |truth, objects: &[usize]| View::free(stage.close_up(truth, objects), 960, 540);
-    shots.push(("pour-close".into(), &pour, close(&pour, &[0, 1]).fine()));
+    shots.push(("pour-close".into(), &pour, close(&pour, &[1, 3]).fine()));
     for (index, object) in start.objects.iter().enumerate() {
         shots.push((format!("close-{index}"), &start, close(&start, &[index]).fine()));
         println!("close-{index}.png shows {}", object.name);
@@ -117,17 +117,27 @@ fn pouring(mut truth: Truth, robot: &Description, from: usize, to: usize) -> Out
     pose.translation = origin - lip;
     let speed = pouring::outflow(cavity, ml, tilt, false).speed;
     let jet = Jet { origin, velocity: direction * speed, ml_per_s: ML_PER_S };
-    let landing = target.surface.map_or(0.0, |surface| surface.level);
+    let landing = target.pose.translation.z + target.surface.map_or(0.0, |top| top.level);
     truth.streams = vec![Stream { from, jet, seconds: jet.time_to(landing).unwrap_or(0.0) }];
     truth.objects[from].pose = pose;
+    truth.objects[from].held = true;
     truth.objects[from].surface = Some(cavity.surface(ml, pose.inverse_transform_vector(DVec3::Z)));
 
-    let grip = source.model.grips[0];
-    let grasp = pose * DPose3::new(DVec3::Z * 0.3 * grip.high, DVec3::Y * FRAC_PI_2);
-    let grasp = grasp * DPose3::rotation(DVec3::Z * 2.0 * FRAC_PI_2);
-    let arm = &mut truth.arms[0];
-    (0..20).for_each(|_| arm.joints = robot.arms[0].reach_for(&grasp, &arm.joints));
-    arm.opening = 2.0 * grip.radius;
+    let (arm, grip) = (&robot.arms[0], source.model.grips[0]);
+    let reach = |(pitch, roll): (f64, f64)| {
+        let grasp = pose
+            * DPose3::new(DVec3::Z * 0.35 * grip.high, DVec3::Y * pitch)
+            * DPose3::rotation(DVec3::Z * roll);
+        let joints = (0..20).fold(arm.home(), |joints, _| arm.reach_for(&grasp, &joints));
+        let reached = arm.frames(&joints).grasp;
+        let turn = reached.rotation.angle_between(grasp.rotation);
+        (reached.translation.distance(grasp.translation) + 0.1 * turn, joints)
+    };
+    let grasps =
+        [0.4, 0.5, 0.6].into_iter().flat_map(|pitch| [(pitch * PI, 0.0), (pitch * PI, PI)]);
+    let best = grasps.map(reach).min_by(|a, b| a.0.total_cmp(&b.0));
+    truth.arms[0].joints = best.ok_or("there are grasps")?.1;
+    truth.arms[0].opening = 2.0 * grip.radius;
     Ok(truth)
 }
 

@@ -27,8 +27,8 @@ impl Assets {
         self.files.push((path, obj(&item.mesh, item.material.texture.is_some()).into_bytes()));
 
         let layer = item.material.texture.as_ref().map_or_else(String::new, |texture| {
-            let role = if has_alpha(texture) { "rgba" } else { "rgb" };
-            format!("<layer texture=\"{}\" role=\"{role}\"/>", self.texture(texture, &name))
+            // MuJoCo's own renderer reads only this role, and takes alpha from it too.
+            format!("<layer texture=\"{}\" role=\"rgb\"/>", self.texture(texture, &name))
         });
         let look = attributes(&item.material);
         self.xml += &format!("<material name=\"{name}\" {look}>{layer}</material>\n");
@@ -67,12 +67,13 @@ fn attributes(material: &Material) -> String {
         Surface::Decal => 0.99,
         Surface::Opaque | Surface::Unlit => 1.0,
     };
+    // It also lights what glows, so emission need only make up the rest.
     let [red, green, blue] = to_srgb(material.color).map(|byte| f32::from(byte) / 255.0);
     format!(
         "rgba=\"{red:.3} {green:.3} {blue:.3} {alpha:.3}\" specular=\"{}\" shininess=\"{}\" emission=\"{}\"",
         material.specular,
         material.gloss,
-        u8::from(material.surface == Surface::Unlit),
+        if material.surface == Surface::Unlit { 0.3 } else { 0.0 },
     )
 }
 

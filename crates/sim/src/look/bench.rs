@@ -8,14 +8,15 @@ use labwright_world::layout::{BenchSurface, Lighting};
 
 use super::geometry::Geometry;
 use super::noise::{cloud, lighter, speck};
-use super::room;
+
 use super::text::Canvas;
 
-const CENTRE: DVec3 = DVec3::new(0.3, 0.0, 0.0);
-const HALF: DVec2 = DVec2::new(0.65, 0.95);
+pub(super) const CENTRE: DVec3 = DVec3::new(0.3, 0.0, 0.0);
+pub(super) const HALF: DVec2 = DVec2::new(0.65, 0.95);
+pub(super) const THICKNESS: f64 = 0.03;
 
-pub(super) fn items(surface: BenchSurface) -> Vec<Item> {
-    let half = HALF.extend(room::WORKTOP / 2.0);
+pub(super) fn top(surface: BenchSurface) -> Item {
+    let half = HALF.extend(THICKNESS / 2.0);
     let top = Geometry::block(CENTRE - DVec3::Z * half.z, half, 0.006, 2);
     let (texture, metres) = texture(surface);
     let material = match surface {
@@ -23,10 +24,7 @@ pub(super) fn items(surface: BenchSurface) -> Vec<Item> {
         _ => Material::matte(Color::ONE),
     };
     let top = top.textured(|at| DVec2::new(at.y, at.x + at.z) / metres);
-    let top = Item { casts_shadow: false, ..top.into_item(material.with_texture(texture)) };
-    let mut items = room::cupboards(CENTRE, HALF - 0.04);
-    items.push(top);
-    items
+    Item { casts_shadow: false, ..top.into_item(material.with_texture(texture)) }
 }
 
 /// Its grain runs along the bench. With it, the metres after which it repeats.
@@ -56,13 +54,17 @@ fn beech(at: Vec2) -> [u8; 3] {
     let own = at + Vec2::X * speck(stave, 0);
     let wavy = own + Vec2::Y * 0.006 * cloud(own, 4, 24);
     let grain = 5.0 * cloud(wavy, 4, 170) + 3.0 * cloud(wavy, 2, 48) + 2.0 * cloud(own, 60, 256);
-    lighter([186, 152, 112], grain + 12.0 * (speck(stave, 1) - 0.5))
+    lighter([190, 162, 128], grain + 12.0 * (speck(stave, 1) - 0.5))
+}
+
+/// The colour and the strength that all light takes, about white.
+pub(super) fn cast(lighting: &Lighting) -> Color {
+    let warmth = lighting.warmth as f32;
+    Color::new(1.0 + 0.07 * warmth, 1.0, 1.0 - 0.1 * warmth) * lighting.brightness as f32
 }
 
 pub(crate) fn light(lighting: &Lighting) -> Light {
-    let warmth = lighting.warmth as f32;
-    let cast =
-        Color::new(1.0 + 0.07 * warmth, 1.0, 1.0 - 0.1 * warmth) * lighting.brightness as f32;
+    let cast = cast(lighting);
     let towards = lighting.towards;
     Light {
         key_direction: towards,
@@ -70,8 +72,8 @@ pub(crate) fn light(lighting: &Lighting) -> Light {
         // From the front, where the cameras are, and from the side that the key leaves dark.
         fill_direction: DVec3::new(1.0, -0.55 * towards.y.signum(), 0.25),
         fill_color: Color::new(0.27, 0.28, 0.3) * cast,
-        sky_color: Color::new(0.5, 0.51, 0.54) * cast,
-        ground_color: Color::new(0.33, 0.33, 0.33) * cast,
+        sky_color: Color::new(0.52, 0.53, 0.56) * cast,
+        ground_color: Color::new(0.39, 0.39, 0.39) * cast,
         shadow_center: DVec3::new(0.25, 0.0, 0.1),
         shadow_radius: 0.95,
     }

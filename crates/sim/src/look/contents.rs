@@ -12,14 +12,18 @@ use super::text::Canvas;
 use super::{glassware, noise};
 
 /// Real water shows by bending light, which is not drawn, so it is given this tint instead.
-const WATER: Color = Color::new(0.62, 0.82, 0.95);
+const WATER: Color = Color::new(0.5, 0.76, 0.96);
 /// How often the texture of grains repeats in a metre.
 pub(super) const GRAIN_REPEATS: f64 = 22.0;
 
-/// The bed of grains, the liquid, its top and its meniscus, in the vessel's frame.
-pub(super) fn items(cavity: &Cavity, contents: &Mixture, surface: Surface) -> [Option<Item>; 4] {
+/// The bed of grains, the liquid, its top and its meniscus.
+pub(super) type Items = [Option<Item>; 4];
+
+/// In the vessel's frame.
+pub(super) fn items(cavity: &Cavity, contents: &Mixture, surface: Surface) -> Items {
     let bed = |surface| {
-        let body = Filling::new(cavity, surface, 0.0002);
+        // Grains touch the glass, so they show even under a cloudy liquid.
+        let body = Filling::new(cavity, surface, 0.0);
         let grains = Geometry::from_iter([body.top(), body.wetted]);
         grains.mapped(|v| Vertex { uv: v.uv * GRAIN_REPEATS, ..v }).into_item(powder(contents))
     };
@@ -29,12 +33,12 @@ pub(super) fn items(cavity: &Cavity, contents: &Mixture, surface: Surface) -> [O
     let sediment_ml = contents.sediment_ml();
     let sediment = (sediment_ml > 1e-3).then(|| bed(cavity.surface(sediment_ml, surface.up)));
 
-    let body = Filling::new(cavity, surface, 0.0);
+    let body = Filling::new(cavity, surface, 0.0002);
     let path = 1.5 * cavity.radius_at((cavity.floor() + cavity.lip().y) / 2.0);
     let (colour, opacity) = tint(contents, path);
     // The top mirrors the bright ceiling, and the meniscus bends light away.
-    let top = Material::liquid(colour.lerp(Color::ONE, 0.12), opacity.max(0.3) + 0.05);
-    let line = Material::liquid(colour * 0.42, 0.55);
+    let top = Material::liquid(colour.lerp(Color::ONE, 0.15), opacity.max(0.4) + 0.03);
+    let line = Material::liquid(colour * (0.3 + 0.4 * opacity), 0.5);
     let unseen = |item| Item { solid: false, casts_shadow: false, ..item };
     [
         sediment,
@@ -53,14 +57,14 @@ pub(super) fn tint(contents: &Mixture, path: f64) -> (Color, f32) {
     let clear = WATER.lerp(Vec3::ONE, (4.0 * strength).min(1.0)) * passed;
     let [red, green, blue] = look.cloud_colour;
     let cloudy = srgb(red, green, blue) * passed.powf(0.5);
-    let (cloudiness, opacity) = (look.cloudiness as f32, 0.2 + 0.25 * strength);
+    let (cloudiness, opacity) = (look.cloudiness as f32, 0.27 + 0.2 * strength);
     (clear.lerp(cloudy, cloudiness), opacity + (0.95 - opacity) * cloudiness)
 }
 
 pub(super) fn powder(contents: &Mixture) -> Material {
     static GRAINS: LazyLock<Arc<Texture>> = LazyLock::new(|| {
-        let grain = |at| 17.0 * noise::cloud(at, 64, 64) + 7.0 * noise::cloud(at, 12, 12);
-        Canvas::painted(128, |at| noise::lighter([238; 3], grain(at))).into_texture(Wrap::Repeat)
+        let grain = |at| 13.0 * noise::cloud(at, 64, 64) + 4.0 * noise::cloud(at, 12, 12);
+        Canvas::painted(128, |at| noise::lighter([244; 3], grain(at))).into_texture(Wrap::Repeat)
     });
     let [red, green, blue] = contents.appearance().powder_colour;
     Material::matte(srgb(red, green, blue)).with_texture(GRAINS.clone())

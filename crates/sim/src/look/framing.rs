@@ -4,6 +4,8 @@ use std::f64::consts::TAU;
 
 use glamx::{DVec2, DVec3};
 use labwright_robot::{Description, LinkShape};
+use labwright_world::catalogue::Shape;
+use labwright_world::truth::Support;
 use labwright_world::{ObjectState, Truth};
 
 use super::LookAt;
@@ -27,7 +29,7 @@ pub(super) fn hero(robot: &Description, truth: &Truth) -> LookAt {
     // From the side with more on it, so that the arm stands behind its work.
     let lean: f64 = truth.objects.iter().map(|object| object.pose.translation.y).sum();
     let azimuth = if lean > 0.0 { 24.0_f64 } else { -24.0 };
-    fit(&points, direction(azimuth.to_radians(), 20_f64.to_radians()), 34.0, 1.06)
+    fit(&points, direction(azimuth.to_radians(), 15_f64.to_radians()), 36.0, 1.08)
 }
 
 pub(super) fn close_up(robot: &Description, truth: &Truth, subjects: &[usize]) -> LookAt {
@@ -35,7 +37,14 @@ pub(super) fn close_up(robot: &Description, truth: &Truth, subjects: &[usize]) -
     if shown.is_empty() {
         return hero(robot, truth);
     }
-    let points: Vec<_> = shown.iter().copied().flat_map(outline).collect();
+    let borne = truth.objects.iter().filter(
+        |object| matches!(object.support, Support::Object(bearer) if subjects.contains(&bearer)),
+    );
+    let mut points: Vec<_> = shown.iter().copied().chain(borne).flat_map(outline).collect();
+    if shown.iter().any(|object| object.held) {
+        let hands = robot.arms.iter().zip(&truth.arms).map(|(arm, at)| arm.frames(&at.joints).hand);
+        points.extend(hands.map(|hand| hand.translation));
+    }
     let arm_balls = robot_balls(robot, truth);
     let object_balls: Vec<_> = truth.objects.iter().map(balls).collect();
     let faults = |view: &LookAt| {
@@ -58,11 +67,11 @@ pub(super) fn close_up(robot: &Description, truth: &Truth, subjects: &[usize]) -
             + 0.6 * (1.0 - offset.normalize().x)
             + 1.2 * offset.length().ln()
     };
-    let candidates = [16.0_f64, 30.0].into_iter().flat_map(|rise| {
+    let candidates = [18.0_f64, 32.0].into_iter().flat_map(|rise| {
         (-6..=6)
             .map(move |step| direction((15.0 * f64::from(step)).to_radians(), rise.to_radians()))
     });
-    let scored = candidates.map(|from| fit(&points, from, 30.0, 1.3)).map(|v| (faults(&v), v));
+    let scored = candidates.map(|from| fit(&points, from, 30.0, 1.22)).map(|v| (faults(&v), v));
     scored.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are candidates").1
 }
 
@@ -72,7 +81,7 @@ fn direction(azimuth: f64, rise: f64) -> DVec3 {
 
 /// The view from the direction `from` that has all points in it, with room to spare by `margin`.
 fn fit(points: &[DVec3], from: DVec3, degrees: f64, margin: f64) -> LookAt {
-    const NEAREST: f64 = 0.3;
+    const NEAREST: f64 = 0.42;
     let right = DVec3::Z.cross(from).normalize();
     let up = from.cross(right);
     let slope = (degrees.to_radians() / 2.0).tan() / margin;
@@ -94,7 +103,10 @@ fn outline(object: &ObjectState) -> Vec<DVec3> {
     let around = |side| DVec2::from_angle(TAU * f64::from(side) / 8.0);
     let solids = object.model.solids.iter().flat_map(|solid| {
         let half = solid.shape.half_extents();
-        let ring = (0..8).map(move |side| around(side) * half.truncate());
+        let square = matches!(solid.shape, Shape::Box { .. });
+        let reach =
+            move |side| around(side) / if square { around(side).abs().max_element() } else { 1.0 };
+        let ring = (0..8).map(move |side| reach(side) * half.truncate());
         ring.flat_map(move |at| [-half.z, half.z].map(|z| solid.centre + at.extend(z)))
     });
     solids.map(|point| object.pose.transform_point(point)).collect()

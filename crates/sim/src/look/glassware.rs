@@ -20,7 +20,7 @@ pub(super) fn sides(cavity: &Cavity) -> u32 {
 
 pub(super) fn items(glassware: &Glassware, cavity: &Cavity, label: Option<&str>) -> Vec<Item> {
     let mut items = unlabelled(glassware, cavity, label.is_some());
-    items.extend(label.map(|text| marks::label(glassware, cavity, text)));
+    items.extend(label.into_iter().flat_map(|text| marks::label(glassware, cavity, text)));
     items
 }
 
@@ -92,7 +92,7 @@ pub(super) fn hollow(cavity: &Cavity) -> Vec<DVec2> {
 fn materials(finish: Finish) -> (Material, Material) {
     match finish {
         Finish::Glass => {
-            (Material::glass(srgb(222, 238, 240), 0.05), Material::glass(srgb(176, 208, 210), 0.3))
+            (Material::glass(srgb(214, 234, 238), 0.06), Material::glass(srgb(190, 218, 222), 0.36))
         }
         other => (labware::material(other, None), labware::material(other, None)),
     }

@@ -1,14 +1,28 @@
 //! The parts of an object that never change.
 
 use std::f64::consts::PI;
+use std::sync::{Arc, LazyLock};
 
-use glamx::{DVec2, DVec3};
-use labwright_render::{Item, Material, srgb};
+use glamx::{DVec2, DVec3, Vec2};
+use labwright_render::{Item, Material, Texture, Wrap, srgb};
 use labwright_world::catalogue::{Finish, Shape, Solid};
 use labwright_world::{Cavity, Placed};
 
 use super::geometry::Geometry;
-use super::{glassware, marks};
+use super::text::Canvas;
+use super::{glassware, marks, noise};
+
+/// Steel turned on a lathe, whose fine rings catch the light in spokes.
+static SPUN: LazyLock<Arc<Texture>> = LazyLock::new(|| {
+    let paint = |at: Vec2| {
+        let out = at - 0.5;
+        let rings = noise::cloud(Vec2::new(out.length(), 0.0), 120, 1);
+        let spokes =
+            (2.0 * out.to_angle() + 1.0).cos().powi(3) + 0.4 * (6.0 * out.to_angle()).cos().powi(3);
+        noise::lighter([222; 3], 4.0 * rings + 22.0 * spokes)
+    };
+    Canvas::painted(128, paint).into_texture(Wrap::Clamp)
+});
 
 /// In the object's frame.
 pub(super) fn items(placed: &Placed) -> Vec<Item> {
@@ -40,7 +54,7 @@ pub(super) fn solids(solids: &[Solid], colour: Option<[u8; 3]>) -> Vec<Item> {
 pub(super) fn material(finish: Finish, colour: Option<[u8; 3]>) -> Material {
     match finish {
         Finish::Glass => Material::glass(srgb(176, 212, 212), 0.3),
-        Finish::Steel => Material::metal(srgb(206, 209, 214), 0.6),
+        Finish::Steel => Material::metal(srgb(226, 229, 234), 0.6).with_texture(SPUN.clone()),
         Finish::Plastic([red, green, blue]) => Material::plastic(srgb(red, green, blue), 0.45),
         Finish::Coloured => {
             let [red, green, blue] = colour.unwrap_or([92, 100, 112]);
@@ -71,7 +85,7 @@ fn bevelled(solid: &Solid) -> Geometry {
             Geometry::turned(&[(0.0, -z), (low, -z), (high, z), (0.0, z)].map(DVec2::from), sides)
         }
     };
-    centred.shifted(solid.centre)
+    centred.textured(|at| 0.5 + 0.5 * at.truncate() / half.truncate()).shifted(solid.centre)
 }
 
 /// The bowl is the cavity's skin. A shank curves from its back rim to the handle, the last solid.
@@ -97,6 +111,9 @@ fn spoon(bowl: &Cavity, all: &[Solid], colour: Option<[u8; 3]>) -> Vec<Item> {
         Geometry::tube(&shank.collect::<Vec<_>>(), 8),
     ];
     let mut items = solids(&[*handle], colour);
-    items.push(Geometry::from_iter(steel).into_item(material(Finish::Steel, None)));
+    items.push(
+        Geometry::from_iter(steel)
+            .into_item(Material { texture: None, ..material(Finish::Steel, None) }),
+    );
     items
 }

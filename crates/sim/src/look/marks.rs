@@ -17,7 +17,7 @@ const MARGIN: f32 = 9.0;
 /// In texels.
 const SMALLEST_TEXT: f32 = 17.0;
 /// Radians of the vessel that a label may cover. The contents show on either side of it.
-const LABEL_ARC: f64 = 1.95;
+const LABEL_ARC: f64 = 1.85;
 /// A label goes above the graduations if there is this much room.
 const HEADROOM: f64 = 0.03;
 
@@ -135,8 +135,8 @@ fn number(ml: f64) -> String {
     ((ml * 1000.0).round() / 1000.0).to_string()
 }
 
-/// A paper label facing +x, cut to the size of its text. On a slender vessel the text may run upwards.
-pub(super) fn label(glassware: &Glassware, cavity: &Cavity, text: &str) -> Item {
+/// Both sides of a paper label facing +x, cut to the size of its text. On a slender vessel the text may run upwards.
+pub(super) fn label(glassware: &Glassware, cavity: &Cavity, text: &str) -> [Item; 2] {
     const BAND: Rgba = [34, 104, 190, 255];
     let (low, high) = label_zone(glassware, cavity);
     let radius = radius_at(&glassware.outside, high).min(radius_at(&glassware.outside, low));
@@ -158,9 +158,10 @@ pub(super) fn label(glassware: &Glassware, cavity: &Cavity, text: &str) -> Item 
 
     let size = canvas.size().as_dvec2() / TEXELS_PER_METRE;
     let patch = Patch { low: high - size.y, high, width: size.x, facing: 0.0 };
-    let paper = Material::matte(Color::ONE);
-    let front = paper.clone().with_texture(canvas.into_texture(Wrap::Clamp));
-    patch.geometry(&glassware.outside, 0.0004).into_item(front)
+    let paper = Material::matte(Color::splat(0.85));
+    let front = Material::matte(Color::ONE).with_texture(canvas.into_texture(Wrap::Clamp));
+    let sheet = patch.geometry(&glassware.outside, 0.0004);
+    [sheet.clone().into_item(front), sheet.reversed().into_item(paper)]
 }
 
 /// The heights between which a label may lie: the upper part of the longest stretch of wall.

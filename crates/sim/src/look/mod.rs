@@ -17,6 +17,8 @@ mod parts;
 mod pour;
 mod robot;
 mod room;
+mod shade;
+mod supplies;
 mod text;
 mod view;
 
@@ -87,7 +89,8 @@ impl Stage {
                 continue;
             }
             let (quality, thinnest) = need;
-            let items = parts::posed(self.parts.at(truth, thinnest), &self.robot, truth);
+            let mut items = self.parts.shades(truth);
+            items.extend(parts::posed(self.parts.at(truth, thinnest), &self.robot, truth));
             let scene = Scene { items, light: self.light, background: srgb(236, 238, 238) };
             let renderer = match quality {
                 Quality::Standard => &mut self.standard,

@@ -9,8 +9,13 @@ use labwright_world::cavity::Surface;
 use labwright_world::{Layout, Mixture, ObjectState, Truth};
 
 use super::geometry::Geometry;
-use super::{bench, contents, labware, object_id, panel, pour, robot, room};
+use super::{bench, contents, labware, object_id, panel, pour, robot, room, shade};
 use crate::instruments::instrument;
+
+/// Keeps the place of what is not there, since the renderer draws again whatever changes its place
+/// in the list.
+static ABSENT: LazyLock<Item> =
+    LazyLock::new(|| Geometry::default().into_item(Material::matte(Color::ZERO)));
 
 /// A rigid body that parts move with.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,13 +39,15 @@ pub(crate) struct Part {
 pub(crate) struct Parts {
     lasting: Vec<Part>,
     /// For each object. These only spare building the same thing again.
-    fillings: Vec<Memo<(Surface, Mixture), [Option<Item>; 4]>>,
+    fillings: Vec<Memo<(Surface, Mixture), contents::Items>>,
     screens: Vec<Memo<String, Item>>,
+    shades: Vec<Memo<DPose3, Option<Item>>>,
 }
 
 impl Parts {
     pub fn new(layout: &Layout, robot: &Description) -> Self {
-        let setting = room::ITEMS.iter().cloned().chain(bench::items(layout.surface));
+        let setting =
+            room::items(bench::cast(&layout.lighting)).chain([bench::top(layout.surface)]);
         let mut lasting: Vec<_> =
             setting.map(|item| Part { anchor: Anchor::World, item }).collect();
         lasting.extend(robot::parts(robot));
@@ -62,14 +69,12 @@ impl Parts {
             lasting,
             fillings: layout.objects.iter().map(|_| Memo(None)).collect(),
             screens: layout.objects.iter().map(|_| Memo(None)).collect(),
+            shades: layout.objects.iter().map(|_| Memo(None)).collect(),
         }
     }
 
-    /// What is absent keeps its place in the list with an empty mesh, since the renderer draws
-    /// again whatever changes place. Streams are at least `thinnest` in radius.
+    /// Streams are at least `thinnest` in radius.
     pub fn at(&mut self, truth: &Truth, thinnest: f64) -> Vec<Part> {
-        static ABSENT: LazyLock<Item> =
-            LazyLock::new(|| Geometry::default().into_item(Material::matte(Color::ZERO)));
         let mut parts = self.lasting.clone();
         for (index, object) in truth.objects.iter().enumerate() {
             parts.extend(self.changing(index, object).into_iter().map(|item| Part {
@@ -84,6 +89,15 @@ impl Parts {
         let loose = truth.puddles.iter().map(pour::puddle).chain(streams);
         parts.extend(loose.map(|item| Part { anchor: Anchor::World, item }));
         parts
+    }
+
+    /// In the base frame. They stand for light, and so are no part of any body.
+    pub(super) fn shades(&mut self, truth: &Truth) -> Vec<Item> {
+        let shade = |(memo, object): (&mut Memo<_, _>, &ObjectState)| {
+            let item = memo.get(object.pose, || shade::under(&object.model, object.pose));
+            item.unwrap_or_else(|| ABSENT.clone())
+        };
+        self.shades.iter_mut().zip(&truth.objects).map(shade).collect()
     }
 
     fn changing(&mut self, index: usize, object: &ObjectState) -> Vec<Option<Item>> {

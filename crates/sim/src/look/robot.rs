@@ -8,11 +8,11 @@ use super::geometry::Geometry;
 use super::{Anchor, Part, ROBOT_ID, panda};
 
 pub(super) fn shell() -> Material {
-    Material::plastic(srgb(243, 244, 245), 0.6)
+    Material::plastic(srgb(244, 246, 249), 0.6)
 }
 
 pub(super) fn grey() -> Material {
-    Material::plastic(srgb(168, 173, 180), 0.5)
+    Material::plastic(srgb(122, 128, 138), 0.5)
 }
 
 pub(super) fn dark() -> Material {
@@ -59,7 +59,7 @@ fn hand(robot: &Description, arm: usize) -> Vec<Item> {
     for (index, &shape) in robot.arms[arm].gripper.shapes.iter().enumerate() {
         match shape {
             LinkShape::Box { centre, half } if eyes.iter().any(|e| e.distance(centre) < BESIDE) => {
-                let case = Material::metal(srgb(150, 156, 164), 0.45);
+                let case = Material::plastic(srgb(92, 98, 108), 0.5);
                 items.push(rounded(shape, 0.006, 2).into_item(case));
                 let glass = Geometry::block(
                     centre + DVec3::Z * (half.z - 0.001),
@@ -70,7 +70,7 @@ fn hand(robot: &Description, arm: usize) -> Vec<Item> {
                 items.push(glass.into_item(Material::plastic(srgb(12, 14, 22), 0.9)));
             }
             _ if index == 0 => items.push(rounded(shape, 0.014, 3).into_item(shell())),
-            _ => items.push(reaching_into_palm(shape).into_item(grey())),
+            _ => items.push(reaching_into_palm(shape).into_item(shell())),
         }
     }
     items

@@ -1,71 +1,73 @@
 //! The laboratory round the bench. All of it is out of the arm's reach.
+//!
+//! Light and shade are painted onto its flat surfaces, which is softer than a lamp and cheaper.
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, PI};
 use std::sync::{Arc, LazyLock};
 
 use glamx::{DPose3, DVec2, DVec3, Vec2};
-use labwright_render::{Color, Item, Material, Texture, Wrap, srgb};
+use labwright_render::{Color, Item, Material, Surface, Texture, Wrap, srgb};
 
+use super::bench;
 use super::geometry::{Geometry, Vertex};
 use super::noise::{cloud, lighter, speck};
+use super::supplies::Supplies;
 use super::text::Canvas;
 
-/// The thickness of every bench top.
-pub(super) const WORKTOP: f64 = 0.03;
 const FLOOR: f64 = -0.9;
 const CEILING: f64 = 2.0;
+const TILE: f64 = 0.12;
+const TILED_TO: f64 = 9.0 * TILE;
 /// From the robot to the wall behind it, to either side wall, and to the wall that it faces.
-const BACK: f64 = 1.6;
-const SIDE: f64 = 2.1;
+const BACK: f64 = 1.7;
+const SIDE: f64 = 2.2;
 const FRONT: f64 = 3.0;
 const COUNTER_DEPTH: f64 = 0.55;
+const SHELF_DEPTH: f64 = 0.2;
+const SHELF_THICKNESS: f64 = 0.025;
+/// The heights of their tops.
+const SHELVES: [f64; 2] = [0.38, 0.74];
 
-pub(super) static ITEMS: LazyLock<Vec<Item>> = LazyLock::new(|| {
-    let middle = (FRONT - BACK) / 2.0;
-    let half_length = (FRONT + BACK) / 2.0;
-    let floor = Geometry::rectangle(
-        DVec3::new(middle, 0.0, FLOOR),
-        DVec3::X * half_length,
-        DVec3::Y * SIDE,
-    );
-    let mut items = vec![floor.textured(|at| at.truncate() / 0.6).into_item(painted(&VINYL))];
-    // Each wall is built standing at x = 0 and facing +x, and then put in its place.
-    let walls = [
-        (DVec3::X * -BACK, 0.0, SIDE),
-        (DVec3::new(middle, -SIDE, 0.0), FRAC_PI_2, half_length),
-        (DVec3::new(middle, SIDE, 0.0), -FRAC_PI_2, half_length),
-        (DVec3::X * FRONT, 2.0 * FRAC_PI_2, SIDE),
-    ];
-    for (number, (foot, turn, half)) in (0..).zip(walls) {
-        let mut own = wall(half);
-        match number {
-            0 => own.extend(furnishing(number, half)),
-            // The side counters stop at the back one.
-            1 | 2 => {
-                let along =
-                    DPose3::from_translation(DVec3::Y * -turn.signum() * COUNTER_DEPTH / 2.0);
-                own.extend(
-                    furnishing(number, half - COUNTER_DEPTH / 2.0)
-                        .into_iter()
-                        .map(|item| item.at(along)),
-                );
-            }
-            _ => {}
+/// Under light of this colour.
+pub(super) fn items(cast: Color) -> impl Iterator<Item = Item> {
+    static ROOM: LazyLock<Vec<Item>> = LazyLock::new(build);
+    ROOM.iter().cloned().map(move |mut item| {
+        if item.material.surface == Surface::Unlit {
+            item.material.color *= cast;
         }
-        let pose = DPose3::new(foot, DVec3::Z * turn);
-        items.extend(
-            own.into_iter()
-                .map(|item| Item { world_from_mesh: pose * item.world_from_mesh, ..item }),
-        );
-    }
-    items.into_iter().map(|item| Item { casts_shadow: false, ..item }).collect()
-});
-
-fn painted(texture: &Arc<Texture>) -> Material {
-    Material::matte(Color::ONE).with_texture(texture.clone())
+        Item { casts_shadow: false, ..item }
+    })
 }
 
-/// How far inside its cell of the unit square a point is, in cells of this size.
+fn build() -> Vec<Item> {
+    let (middle, half_length) = ((FRONT - BACK) / 2.0, (FRONT + BACK) / 2.0);
+    let centre = DVec3::new(middle, 0.0, FLOOR);
+    let floor = Geometry::rectangle(centre, DVec3::X * half_length, DVec3::Y * SIDE);
+    let mut items = vec![floor.textured(|at| at.truncate() / 0.6).into_item(painted(&VINYL, 1.0))];
+    for outward in [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y] {
+        let half = bench::HALF - 0.04;
+        let foot = bench::CENTRE.truncate() + outward * half;
+        items.push(cupboards(foot, outward.perp() * half, 0.85 + 0.15 * outward.x as f32));
+    }
+    // Each wall is built standing at x = 0 and facing +x, and then put in its place.
+    let walls = [
+        (DVec3::X * -BACK, 0.0, SIDE, 1.0),
+        (DVec3::new(middle, -SIDE, 0.0), FRAC_PI_2, half_length, 0.86),
+        (DVec3::new(middle, SIDE, 0.0), -FRAC_PI_2, half_length, 0.86),
+        (DVec3::X * FRONT, PI, SIDE, 0.94),
+    ];
+    for (number, (foot, turn, half, brightness)) in (0..).zip(walls) {
+        let own = wall(half, brightness).into_iter().chain(stock(number, half));
+        items.extend(own.map(|item| item.at(DPose3::new(foot, DVec3::Z * turn))));
+    }
+    items
+}
+
+fn painted(texture: &Arc<Texture>, brightness: f32) -> Material {
+    Material::unlit(Color::splat(brightness)).with_texture(texture.clone())
+}
+
+/// How far inside its unit cell a point is.
 fn from_edge(at: Vec2) -> f32 {
     (Vec2::splat(0.5) - (at.fract() - 0.5).abs()).min_element()
 }
@@ -73,145 +75,109 @@ fn from_edge(at: Vec2) -> f32 {
 static VINYL: LazyLock<Arc<Texture>> = LazyLock::new(|| {
     let paint = |at| {
         let joint = if from_edge(at) < 0.005 { -14.0 } else { 0.0 };
-        lighter([132, 142, 150], joint + 4.0 * cloud(at, 64, 64) + 2.0 * cloud(at, 6, 6))
+        lighter([124, 134, 143], joint + 4.0 * cloud(at, 64, 64) + 2.0 * cloud(at, 6, 6))
     };
     Canvas::painted(128, paint).into_texture(Wrap::Repeat)
 });
 
+/// From the top of the tiles down to the counter. They are darker than the robot, to set it off.
 static TILES: LazyLock<Arc<Texture>> = LazyLock::new(|| {
     let paint = |at: Vec2| {
-        let cell = at * 4.0;
-        let glaze = lighter([226, 235, 238], 6.0 * speck(cell.x as u32, cell.y as u32));
-        if from_edge(cell) < 0.02 { [190, 200, 205] } else { glaze }
+        let (cell, height) = (at * (TILED_TO / TILE) as f32, (1.0 - at.y) * TILED_TO as f32);
+        let grout = (1.6 - from_edge(cell) / 0.016).clamp(0.0, 1.0);
+        let glaze = 5.0 * speck(cell.x as u32, cell.y as u32);
+        let falling = |gap: f32, reach: f32| if gap < 0.0 { 0.0 } else { (-gap / reach).exp() };
+        let shade = |top: f64| {
+            let above = height - top as f32;
+            34.0 * falling(-above, 0.075) + 9.0 * falling(above, 0.04)
+        };
+        let shade: f32 = [0.0, SHELVES[0], SHELVES[1]].map(shade).iter().sum();
+        lighter([176, 200, 210], glaze + 20.0 * grout - shade)
     };
-    Canvas::painted(256, paint).into_texture(Wrap::Repeat)
+    Canvas::painted(512, paint).into_texture(Wrap::Repeat)
 });
 
 /// One unit: a drawer over a door, shaded under the worktop, above a dark plinth.
 static CUPBOARD: LazyLock<Arc<Texture>> = LazyLock::new(|| {
     let paint = |at: Vec2| {
-        let front = if at.y < 0.2 { [104, 142, 176] } else { [222, 226, 229] };
-        lighter(front, -34.0 * (-at.y * 22.0).exp())
+        let front = if at.y < 0.2 { [88, 118, 148] } else { [200, 207, 213] };
+        lighter(front, -36.0 * (-at.y * 24.0).exp() - 26.0 * at.y)
     };
     let mut canvas = Canvas::painted(256, paint);
-    let (gap, steel) = ([96, 104, 112, 255], [236, 238, 240, 255]);
+    let gap = [72, 84, 98, 255];
     let marks = [
         ([0.0, 0.0], [1.0, 256.0], gap),
         ([255.0, 0.0], [256.0, 256.0], gap),
         ([0.0, 50.5], [256.0, 52.0], gap),
-        ([0.0, 226.0], [256.0, 256.0], [62, 68, 76, 255]),
-        ([88.0, 26.0], [168.0, 32.0], [70, 100, 130, 255]),
-        ([88.0, 24.0], [168.0, 29.0], steel),
-        ([88.0, 70.0], [168.0, 75.0], [140, 147, 155, 255]),
+        ([0.0, 226.0], [256.0, 256.0], [54, 60, 68, 255]),
+        ([94.0, 26.0], [162.0, 31.5], [62, 86, 112, 255]),
+        ([94.0, 24.0], [162.0, 28.0], [196, 204, 212, 255]),
+        ([94.0, 70.0], [162.0, 74.0], [128, 136, 146, 255]),
     ];
     marks.into_iter().for_each(|(low, high, ink)| canvas.fill(low.into(), high.into(), ink));
     canvas.into_texture(Wrap::Repeat)
 });
 
-/// A block of cupboards from the floor up to a worktop whose middle is `centre`.
-pub(super) fn cupboards(centre: DVec3, half: DVec2) -> Vec<Item> {
+/// The fronts of a row of cupboards, from the floor up to a worktop. `right` is half its length.
+fn cupboards(foot: DVec2, right: DVec2, brightness: f32) -> Item {
     const UNIT: f64 = 0.5;
-    let up = DVec3::Z * (-WORKTOP - FLOOR) / 2.0;
-    let side = |outward: DVec2| {
-        let right = outward.perp() * half;
-        let units = (2.0 * right.length() / UNIT).round().max(1.0);
-        let middle = centre.with_z(FLOOR) + (outward * half).extend(up.z);
-        let face = Geometry::rectangle(middle, right.extend(0.0), up);
-        face.mapped(|v| Vertex { uv: v.uv * DVec2::new(units, 0.995), ..v })
-    };
-    let sides = Geometry::from_iter([DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y].map(side));
-    vec![Item { casts_shadow: false, ..sides.into_item(painted(&CUPBOARD)) }]
+    let up = DVec3::Z * (-bench::THICKNESS - FLOOR) / 2.0;
+    let units = (2.0 * right.length() / UNIT).round().max(1.0);
+    Geometry::rectangle(foot.extend(FLOOR) + up, right.extend(0.0), up)
+        .mapped(|corner| Vertex { uv: corner.uv * DVec2::new(units, 0.995), ..corner })
+        .into_item(painted(&CUPBOARD, brightness))
 }
 
-fn wall(half: f64) -> Vec<Item> {
-    const TILED_TO: f64 = 1.05;
-    let band = |low: f64, high: f64| {
+/// A tiled wall, with a counter and two shelves along it.
+fn wall(half: f64, brightness: f32) -> Vec<Item> {
+    let upright = |out: f64, low: f64, high: f64| {
         let up = DVec3::Z * (high - low) / 2.0;
-        Geometry::rectangle(DVec3::Z * low + up, DVec3::Y * half, up)
+        Geometry::rectangle(DVec3::new(out, 0.0, low) + up, DVec3::Y * half, up)
     };
+    // Mitred, so that the tops along two walls meet in a corner and do not overlap.
+    let level = |depth: f64, height: f64| {
+        let row = |out: f64| {
+            [-1.0, 1.0]
+                .map(|end| Vertex::new(DVec3::new(out, end * (half - out), height), DVec3::Z))
+        };
+        Geometry::sheet(vec![row(depth).to_vec(), row(0.0).to_vec()])
+    };
+    let plain = |pieces: &[Geometry], [red, green, blue]: [u8; 3], brightness: f32| {
+        let colour = srgb(red, green, blue) * brightness;
+        Geometry::from_iter(pieces.iter().cloned()).into_item(Material::unlit(colour))
+    };
+    let tiles =
+        upright(0.0, 0.0, TILED_TO).textured(|at| DVec2::new(at.y, TILED_TO - at.z) / TILED_TO);
+    let edges = SHELVES.map(|top| upright(SHELF_DEPTH, top - SHELF_THICKNESS, top));
+    let undersides = SHELVES.map(|top| level(SHELF_DEPTH, top - SHELF_THICKNESS).reversed());
     vec![
-        band(FLOOR, TILED_TO)
-            .textured(|at| DVec2::new(at.y, at.z) / 0.6)
-            .into_item(painted(&TILES)),
-        band(TILED_TO, CEILING).into_item(Material::matte(srgb(236, 238, 236))),
+        tiles.into_item(painted(&TILES, brightness)),
+        plain(&[upright(0.0, TILED_TO, CEILING)], [220, 225, 227], brightness),
+        cupboards(
+            DVec2::X * (COUNTER_DEPTH - 0.03),
+            DVec2::Y * (half - COUNTER_DEPTH + 0.03),
+            brightness,
+        ),
+        plain(&[level(COUNTER_DEPTH, 0.0)], [148, 160, 170], 1.0),
+        plain(&[upright(COUNTER_DEPTH, -bench::THICKNESS, 0.0)], [116, 128, 139], brightness),
+        plain(&SHELVES.map(|top| level(SHELF_DEPTH, top)), [196, 204, 210], 1.0),
+        plain(&edges, [216, 222, 226], brightness),
+        plain(&undersides, [142, 154, 164], 1.0),
     ]
 }
 
-/// A counter with two shelves of supplies over it.
-fn furnishing(wall: u32, half: f64) -> Vec<Item> {
-    const SHELVES: [f64; 2] = [0.36, 0.7];
-    let slab = |depth: f64, top: f64, half: f64, thickness: f64| {
-        let half = DVec3::new(depth / 2.0, half, thickness / 2.0);
-        Geometry::block(DVec3::new(half.x, 0.0, top - half.z), half, 0.0, 0)
-    };
-    let mut items = cupboards(
-        DVec3::X * (COUNTER_DEPTH / 2.0 - 0.015),
-        DVec2::new(COUNTER_DEPTH / 2.0 - 0.015, half),
-    );
-    let counter = [slab(COUNTER_DEPTH, 0.0, half, WORKTOP), slab(0.02, 0.06, half, 0.06)];
-    items.push(Geometry::from_iter(counter).into_item(Material::matte(srgb(150, 160, 168))));
-    let shelves = SHELVES.map(|top| slab(0.22, top, half - 0.3, 0.025));
-    items.push(Geometry::from_iter(shelves).into_item(Material::matte(srgb(200, 206, 210))));
-    let rows = [(0.0, 0.2, 5), (SHELVES[0], 0.11, 7), (SHELVES[1], 0.11, 5)];
+/// What stands on one wall's counter and shelves. Nothing looks at the fourth wall for long.
+fn stock(wall: u32, half: f64) -> Vec<Item> {
+    let (counter, lower, upper) = [(4, 7, 5), (3, 5, 3), (3, 5, 3), (0, 0, 0)][wall as usize];
+    let rows = [(0.0, 0.17, counter), (SHELVES[0], 0.1, lower), (SHELVES[1], 0.1, upper)];
+    let mut supplies = Supplies::default();
     for (row, (height, out, groups)) in (0..).zip(rows) {
-        let mut supplies = Supplies::default();
         for group in 0..groups {
             let key = 100 * wall + 10 * row + group;
-            let place =
-                (f64::from(group) + 0.3 + 0.4 * f64::from(speck(key, 0))) / f64::from(groups);
-            supplies.add(key, DVec3::new(out, (2.0 * place - 1.0) * (half - 0.4), height));
-        }
-        items.extend(supplies.items());
-    }
-    items
-}
-
-/// Stock bottles and cartons, sorted by their colour. All are closed, unlike what a task uses.
-#[derive(Default)]
-struct Supplies([Vec<Geometry>; 5]);
-
-impl Supplies {
-    const COLOURS: [[u8; 3]; 5] =
-        [[240, 240, 236], [112, 70, 36], [176, 204, 214], [62, 108, 170], [58, 60, 66]];
-
-    /// A few of one kind, side by side.
-    fn add(&mut self, key: u32, at: DVec3) {
-        let [white, amber, clear, blue, black] = [0, 1, 2, 3, 4];
-        let scale = 0.8 + 0.45 * f64::from(speck(key, 1));
-        let (body, cap, squat) = match (key + key / 10 + key / 100) % 5 {
-            0 | 3 => (amber, black, 1.0),
-            1 => (clear, blue, 1.0),
-            2 => (white, blue, 0.72),
-            _ => {
-                let half = DVec3::new(0.06, 0.11, 0.04) * scale;
-                for layer in [1.0, 3.02] {
-                    let centre = at + DVec3::new(0.0, 0.008 * layer, layer * half.z);
-                    self.0[white].push(Geometry::block(centre, half, 0.0, 0));
-                    let stripe = half * DVec3::new(1.02, 0.3, 1.01);
-                    self.0[blue].push(Geometry::block(centre - DVec3::Y * 0.04, stripe, 0.0, 0));
-                }
-                return;
-            }
-        };
-        let pieces: [(usize, &[(f64, f64)]); 3] = [
-            (body, &[(0.04, 0.0), (0.04, 0.115), (0.033, 0.135), (0.017, 0.15)]),
-            (cap, &[(0.02, 0.148), (0.02, 0.175), (0.0, 0.175)]),
-            (if body == white { clear } else { white }, &[(0.041, 0.035), (0.041, 0.09)]),
-        ];
-        let count = 2 + u32::from(speck(key, 2) > 0.6);
-        for (colour, outline) in pieces {
-            let sized = |&(out, up)| DVec2::new(out, up * squat) * scale;
-            let piece = Geometry::turned(&outline.iter().map(sized).collect::<Vec<_>>(), 8);
-            let along = |index| (f64::from(index) - f64::from(count - 1) / 2.0) * 0.1 * scale;
-            self.0[colour]
-                .extend((0..count).map(|i| piece.clone().shifted(at + DVec3::Y * along(i))));
+            let place = f64::from(group) + 0.3 + 0.4 * f64::from(speck(key, 0));
+            let along = (2.0 * place / f64::from(groups) - 1.0) * (half - 0.35);
+            supplies.add(key, DVec3::new(out, along, height));
         }
     }
-
-    fn items(self) -> impl Iterator<Item = Item> {
-        let used = self.0.into_iter().zip(Self::COLOURS).filter(|(pieces, _)| !pieces.is_empty());
-        used.map(|(pieces, [red, green, blue])| {
-            Geometry::from_iter(pieces).into_item(Material::plastic(srgb(red, green, blue), 0.6))
-        })
-    }
+    supplies.items().collect()
 }
