@@ -10,6 +10,8 @@ const DILUTED: &[&str] = &["dilute", "diluted"];
 const DRY: &[&str] = &["powdered", "solid", "dry", "dried", "granulated", "anhydrous", "ground"];
 const USUAL_GRAMS_PER_100_ML: f64 = 5.0;
 const USUAL_GRAMS_PER_MOL: f64 = 100.0;
+/// How many times deeper in colour a neat dye is than a coloured liquid.
+const DYE_DEPTH: f64 = 100.0;
 
 /// How the protocol measures a substance out, which hints at what it is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,8 +62,18 @@ impl Reagent {
         let plain = entry.generic || reagent.absorbance_per_m.iter().all(|own| *own < 10.0);
         if let Some((srgb, absorbance)) = wording::colour(&modifiers).filter(|_| plain) {
             let powder = reagent.phase == Phase::Powder;
+            let depth = if is_dye(entry) {
+                DYE_DEPTH
+            } else if powder {
+                0.1
+            } else {
+                1.0
+            };
             reagent.colour = (powder || reagent.haze_per_m > 0.0).then_some(srgb);
-            reagent.absorbance_per_m = absorbance.map(|own| if powder { own / 10.0 } else { own });
+            reagent.absorbance_per_m = absorbance.map(|own| rounded(own * depth));
+        }
+        if is_dye(entry) && said {
+            reagent.absorbance_per_m = reagent.absorbance_per_m.map(|own| own / DYE_DEPTH);
         }
         if let Some((word, celsius)) = wording::temperature(&modifiers) {
             reagent.celsius = celsius;
@@ -78,6 +90,10 @@ impl Reagent {
 
 /// The entry that the words name, the words that are left, and whether it is said to be in water.
 fn identify(mut words: Vec<String>, dosed: Dosed) -> (&'static Entry, Vec<String>, bool) {
+    // "Water with salt" is "salt water".
+    if let Some(with) = words.iter().position(|word| word == "with" || word == "containing") {
+        words.rotate_left(with);
+    }
     let Some(head) = table::last_mention(&words) else {
         let dry = has_any(&words, DRY) || (dosed == Dosed::ByMass && !has_any(&words, DISSOLVED));
         return (table::named(if dry { "powder" } else { "liquid" }), words, false);
@@ -97,6 +113,10 @@ fn identify(mut words: Vec<String>, dosed: Dosed) -> (&'static Entry, Vec<String
     words.drain(head.words);
     let dried = phase == Phase::Liquid && has_any(&words, &["powdered", "dried"]);
     (if dried { table::named("powder") } else { head.entry }, words, false)
+}
+
+fn is_dye(entry: &Entry) -> bool {
+    entry.reagent.name == "food coloring"
 }
 
 fn grams_per_100_ml(entry: &Entry, strength: Option<Strength>) -> f64 {

@@ -8,6 +8,8 @@ fn a_name_gives_its_phase_and_substance() {
         ("Distilled Water", ByMass, Liquid, Some("water")),
         ("table salt", ByVolume, Powder, Some("sodium chloride")),
         ("salt water", ByMass, Liquid, Some("sodium chloride")),
+        ("water with salt", ByMass, Liquid, Some("sodium chloride")),
+        ("crushed ice", ByMass, Liquid, None),
         ("sugar crystals", Unsaid, Powder, Some("sucrose")),
         ("sugar syrup", ByMass, Liquid, Some("syrup")),
         ("baking soda", ByVolume, Powder, Some("sodium bicarbonate")),
@@ -71,6 +73,8 @@ fn a_colour_word_tints_only_what_has_no_colour_of_its_own() {
     assert!(red < green.min(blue) / 10.0);
     assert_eq!(absorbance("blue CuSO4 solution"), absorbance("CuSO4 solution"));
     assert_eq!(absorbance("white rum"), [0.0; 3]);
+    assert_eq!(absorbance("red dye solution"), absorbance("red water"));
+    assert_eq!(absorbance("red food colouring"), absorbance("red water").map(|own| own * 100.0));
     assert_ne!(absorbance("red food colouring"), absorbance("blue food colouring"));
 }
 

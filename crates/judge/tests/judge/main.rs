@@ -1,0 +1,12 @@
+//! The judge against made-up runs, on both sides of each threshold.
+
+mod agitating;
+mod ending;
+mod handling;
+mod instruments;
+mod run;
+mod scooping;
+mod specification;
+mod throughout;
+mod transferring;
+mod waiting;
