@@ -128,7 +128,7 @@ fn cameras() -> Vec<CameraMount> {
         }
     };
     vec![
-        camera("front", Mount::Base, [1.42, 0.0, 0.72], [0.36, 0.0, 0.16], DVec3::Z, 53.0),
+        camera("front", Mount::Base, [1.42, 0.0, 0.72], [0.36, 0.0, 0.2], DVec3::Z, 54.0),
         camera("left", Mount::Base, [0.78, 1.25, 0.72], [0.33, 0.23, 0.13], DVec3::Z, 43.0),
         camera("right", Mount::Base, [0.78, -1.25, 0.72], [0.33, -0.23, 0.13], DVec3::Z, 43.0),
         camera("wrist", Mount::Hand(0), [0.056, 0.0, 0.034], [0.0, 0.0, 0.17], DVec3::X, 70.0),

@@ -77,6 +77,7 @@ impl Dressing for Dress {
 fn body(anchor: Anchor) -> String {
     match anchor {
         Anchor::World => "world".into(),
+        Anchor::Base { arm } => mjcf::base_body(arm),
         Anchor::Link { arm, link } => mjcf::link_body(arm, link),
         Anchor::Hand { arm } => mjcf::hand_body(arm),
         Anchor::Finger { arm, side } => mjcf::finger_body(arm, side),

@@ -33,14 +33,14 @@ fn texture(surface: BenchSurface) -> (Arc<Texture>, f64) {
     // Middle tones, so that white powder, dark liquids and clear glass all stand out.
     let (paint, metres): (fn(Vec2) -> [u8; 3], f64) = match surface {
         BenchSurface::Laminate => (
-            |at| lighter([186, 192, 196], 3.5 * cloud(at, 200, 200) + 1.2 * cloud(at, 24, 24)),
+            |at| lighter([156, 165, 172], 3.5 * cloud(at, 200, 200) + 1.2 * cloud(at, 24, 24)),
             0.3,
         ),
         BenchSurface::Epoxy => {
-            (|at| lighter([68, 76, 86], 4.0 * cloud(at, 220, 220) + 1.2 * cloud(at, 10, 10)), 0.3)
+            (|at| lighter([86, 94, 103], 4.0 * cloud(at, 220, 220) + 1.2 * cloud(at, 10, 10)), 0.3)
         }
         BenchSurface::Steel => {
-            (|at| lighter([166, 171, 177], 5.0 * cloud(at, 5, 256) + 2.5 * cloud(at, 2, 40)), 0.3)
+            (|at| lighter([158, 162, 167], 5.0 * cloud(at, 5, 256) + 2.5 * cloud(at, 2, 40)), 0.3)
         }
         BenchSurface::Wood => (beech, 0.72),
     };
@@ -60,7 +60,7 @@ fn beech(at: Vec2) -> [u8; 3] {
 /// The colour and the strength that all light takes, about white.
 pub(super) fn cast(lighting: &Lighting) -> Color {
     let warmth = lighting.warmth as f32;
-    Color::new(1.0 + 0.07 * warmth, 1.0, 1.0 - 0.1 * warmth) * lighting.brightness as f32
+    Color::new(1.0 + 0.05 * warmth, 1.0, 1.0 - 0.07 * warmth) * lighting.brightness as f32
 }
 
 pub(crate) fn light(lighting: &Lighting) -> Light {

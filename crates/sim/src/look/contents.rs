@@ -12,7 +12,7 @@ use super::text::Canvas;
 use super::{glassware, noise};
 
 /// Real water shows by bending light, which is not drawn, so it is given this tint instead.
-const WATER: Color = Color::new(0.5, 0.76, 0.96);
+const WATER: Color = Color::new(0.58, 0.78, 0.94);
 /// How often the texture of grains repeats in a metre.
 pub(super) const GRAIN_REPEATS: f64 = 22.0;
 
@@ -34,8 +34,7 @@ pub(super) fn items(cavity: &Cavity, contents: &Mixture, surface: Surface) -> It
     let sediment = (sediment_ml > 1e-3).then(|| bed(cavity.surface(sediment_ml, surface.up)));
 
     let body = Filling::new(cavity, surface, 0.0002);
-    let path = 1.5 * cavity.radius_at((cavity.floor() + cavity.lip().y) / 2.0);
-    let (colour, opacity) = tint(contents, path);
+    let (colour, opacity) = tint(contents, path(cavity));
     // The top mirrors the bright ceiling, and the meniscus bends light away.
     let top = Material::liquid(colour.lerp(Color::ONE, 0.15), opacity.max(0.4) + 0.03);
     let line = Material::liquid(colour * (0.3 + 0.4 * opacity), 0.5);
@@ -48,10 +47,17 @@ pub(super) fn items(cavity: &Cavity, contents: &Mixture, surface: Surface) -> It
     ]
 }
 
+/// How far light typically runs through what a cavity holds, in metres.
+pub(super) fn path(cavity: &Cavity) -> f64 {
+    1.5 * cavity.radius_at((cavity.floor() + cavity.lip().y) / 2.0)
+}
+
 /// The colour of a liquid that is `path` metres through, and how much it hides.
 pub(super) fn tint(contents: &Mixture, path: f64) -> (Color, f32) {
     let look = contents.appearance();
-    let passed = (DVec3::from(look.absorbance_per_m) * -path).exp().as_vec3();
+    let through = |metres: f64| (DVec3::from(look.absorbance_per_m) * -metres).exp().as_vec3();
+    // Some light only cuts a corner, which is why even a very dark liquid shows its hue.
+    let passed = through(path).lerp(through(path / 12.0), 0.15);
     let strength = 1.0 - passed.min_element();
     // The stand-in tint gives way to any real colour, which must show as it is.
     let clear = WATER.lerp(Vec3::ONE, (4.0 * strength).min(1.0)) * passed;
@@ -63,8 +69,8 @@ pub(super) fn tint(contents: &Mixture, path: f64) -> (Color, f32) {
 
 pub(super) fn powder(contents: &Mixture) -> Material {
     static GRAINS: LazyLock<Arc<Texture>> = LazyLock::new(|| {
-        let grain = |at| 13.0 * noise::cloud(at, 64, 64) + 4.0 * noise::cloud(at, 12, 12);
-        Canvas::painted(128, |at| noise::lighter([244; 3], grain(at))).into_texture(Wrap::Repeat)
+        let grain = |at| 17.0 * noise::cloud(at, 64, 64) + 4.0 * noise::cloud(at, 12, 12);
+        Canvas::painted(128, |at| noise::lighter([242; 3], grain(at))).into_texture(Wrap::Repeat)
     });
     let [red, green, blue] = contents.appearance().powder_colour;
     Material::matte(srgb(red, green, blue)).with_texture(GRAINS.clone())
@@ -129,5 +135,48 @@ impl Filling {
             ]
         });
         bands.collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f64::consts::TAU;
+
+    use labwright_world::Catalogue;
+
+    use super::*;
+
+    /// By the divergence theorem about `origin`, which matters only if the mesh is not closed.
+    fn enclosed_ml(filling: Filling, origin: DVec3) -> f64 {
+        let whole = Geometry::from_iter([filling.top(), filling.wetted]);
+        let mesh = whole.into_item(Material::matte(Color::ONE)).mesh;
+        let pyramid = |corners: &[u32; 3]| {
+            let [a, b, c] = corners.map(|at| mesh.positions()[at as usize].as_dvec3() - origin);
+            a.dot(b.cross(c)) / 6.0
+        };
+        mesh.triangles().iter().map(pyramid).sum::<f64>() * 1e6
+    }
+
+    #[test]
+    fn every_filling_is_closed_and_holds_its_volume_at_any_tilt() {
+        for model in Catalogue::labware().models() {
+            let Some(cavity) = &model.cavity else { continue };
+            let facet = TAU / f64::from(glassware::sides(cavity));
+            let polygon_per_circle = facet.sin() / facet;
+            for (share, degrees) in [0.2, 0.5, 0.9].into_iter().flat_map(|share| {
+                [0.0_f64, 0.01, 3.0, 45.0, 90.0, 115.0, 180.0].map(|degrees| (share, degrees))
+            }) {
+                let (sin, cos) = degrees.to_radians().sin_cos();
+                let up = (DVec2::from_angle(2.0) * sin).extend(cos);
+                let ml = share * cavity.brim_ml();
+                let filling = || Filling::new(cavity, cavity.surface(ml, up), 0.0);
+                let drawn = enclosed_ml(filling(), DVec3::ZERO);
+                let case = format!("{}, {share} full at {degrees} degrees: {drawn} mL", model.id);
+                // A cavity reckons a sloping wall in steps, which tells in the smallest bowl.
+                assert!((drawn / polygon_per_circle - ml).abs() < 0.02 * ml + 0.01, "{case}");
+                let elsewhere = enclosed_ml(filling(), DVec3::new(0.3, -0.2, 0.4));
+                assert!((elsewhere / drawn - 1.0).abs() < 1e-3, "{case}, or {elsewhere}");
+            }
+        }
     }
 }

@@ -14,6 +14,7 @@ use super::LookAt;
 const ASPECT: f64 = 4.0 / 3.0;
 
 /// A rough stand-in for something that can be in the way.
+#[derive(Clone)]
 struct Ball {
     centre: DVec3,
     radius: f64,
@@ -46,22 +47,26 @@ pub(super) fn close_up(robot: &Description, truth: &Truth, subjects: &[usize]) -
         points.extend(hands.map(|hand| hand.translation));
     }
     let arm_balls = robot_balls(robot, truth);
-    let object_balls: Vec<_> = truth.objects.iter().map(balls).collect();
+    let studies: Vec<_> = (truth.objects.iter().enumerate())
+        .filter(|(index, _)| subjects.contains(index))
+        .map(|(index, object)| {
+            let others = truth.objects.iter().enumerate().filter(|(other, _)| *other != index);
+            let in_the_way = others.flat_map(|(_, other)| balls(other)).chain(arm_balls.clone());
+            (object, outline(object), in_the_way.collect::<Vec<_>>())
+        })
+        .collect();
     let faults = |view: &LookAt| {
         let mut faults = 0.0;
-        for (index, object) in truth.objects.iter().enumerate() {
-            if !subjects.contains(&index) {
-                continue;
-            }
-            let others = object_balls.iter().enumerate().filter(|(other, _)| *other != index);
-            let in_the_way: Vec<_> = others.flat_map(|(_, all)| all).chain(&arm_balls).collect();
-            let own = &object_balls[index];
-            let hidden = |own: &&Ball| in_the_way.iter().any(|b| b.hides(own.centre, view.eye));
-            faults += 3.0 * own.iter().filter(hidden).count() as f64 / own.len() as f64;
+        for (object, points, in_the_way) in &studies {
+            let hidden = |at: &&DVec3| in_the_way.iter().any(|ball| ball.hides(**at, view.eye));
+            faults +=
+                5.0 * points.iter().filter(hidden).count() as f64 / points.len().max(1) as f64;
+            // A display must be faced to be read; a label, less so.
             let seen_from = (view.eye - object.pose.translation).normalize();
             let facing = object.pose.transform_vector(DVec3::X).dot(seen_from);
-            faults += (1.0 - facing) * if object.reading.is_some() { 2.5 } else { 0.35 };
+            faults += (1.0 - facing) * if object.reading.is_some() { 2.5 } else { 0.5 };
         }
+        // From the front the room is behind, and from nearer the subjects are larger.
         let offset = view.eye - view.target;
         faults / shown.len() as f64
             + 0.6 * (1.0 - offset.normalize().x)

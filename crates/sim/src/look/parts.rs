@@ -21,6 +21,7 @@ static ABSENT: LazyLock<Item> =
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Anchor {
     World,
+    Base { arm: usize },
     Link { arm: usize, link: usize },
     Hand { arm: usize },
     Finger { arm: usize, side: usize },
@@ -83,8 +84,8 @@ impl Parts {
             }));
         }
         let streams = truth.streams.iter().map(|stream| {
-            let contents = &truth.objects[stream.from].contents;
-            pour::stream(stream, contents, truth.seconds, thinnest).with_id(object_id(stream.from))
+            let source = &truth.objects[stream.from];
+            pour::stream(stream, source, truth.seconds, thinnest).with_id(object_id(stream.from))
         });
         let loose = truth.puddles.iter().map(pour::puddle).chain(streams);
         parts.extend(loose.map(|item| Part { anchor: Anchor::World, item }));
@@ -126,6 +127,7 @@ pub(super) fn posed(parts: Vec<Part>, robot: &Description, truth: &Truth) -> Vec
     let frames: Vec<Frames> = arms.map(|(arm, posture)| arm.frames(&posture.joints)).collect();
     let pose = |anchor| match anchor {
         Anchor::World => DPose3::IDENTITY,
+        Anchor::Base { arm } => robot.arms[arm].mount,
         Anchor::Link { arm, link } => frames[arm].links[link],
         Anchor::Hand { arm } => frames[arm].hand,
         Anchor::Finger { arm, side } => frames[arm].fingers(truth.arms[arm].opening)[side],

@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use glamx::{DVec2, DVec3, Vec2};
 use labwright_render::{Item, Material};
-use labwright_world::Mixture;
+use labwright_world::ObjectState;
 use labwright_world::pouring::REPOSE;
 use labwright_world::truth::{Puddle, Stream};
 
@@ -13,8 +13,9 @@ use super::geometry::{Geometry, Vertex};
 use super::noise;
 
 /// Drawn at least `thinnest` in radius, so that a trickle does not fall between pixels.
-pub(super) fn stream(stream: &Stream, contents: &Mixture, now: f64, thinnest: f64) -> Item {
+pub(super) fn stream(stream: &Stream, source: &ObjectState, now: f64, thinnest: f64) -> Item {
     const RINGS: u32 = 12;
+    let contents = &source.contents;
     let radius = |seconds| stream.jet.radius_at(seconds).max(thinnest);
     if contents.is_powder() {
         return grains(stream, now, radius).into_item(contents::powder(contents));
@@ -25,8 +26,9 @@ pub(super) fn stream(stream: &Stream, contents: &Mixture, now: f64, thinnest: f6
         let ripple = 1.0 + 0.6 * seconds.min(0.15) * (150.0 * (seconds - now)).sin();
         (stream.jet.point_at(seconds), radius(seconds) * ripple)
     };
-    // Judged over a longer path than its own, so that it has the colour of what it comes from.
-    let (colour, opacity) = contents::tint(contents, 0.025);
+    // Judged over its source's path, not its own, so that the two are seen to be the same liquid.
+    let (colour, opacity) =
+        contents::tint(contents, source.model.cavity.as_ref().map_or(0.0, contents::path));
     let path: Vec<_> = (0..=RINGS).map(ring).collect();
     Geometry::tube(&path, 10).into_item(Material::liquid(colour * 0.85, opacity.max(0.5)))
 }
@@ -36,15 +38,20 @@ fn grains(stream: &Stream, now: f64, radius: impl Fn(f64) -> f64) -> Geometry {
     let grain = |index| {
         let chance = |purpose| f64::from(noise::speck(index, purpose));
         let share = (chance(0) + 7.3 * now).fract();
-        let seconds = stream.seconds * share.sqrt();
+        let seconds = stream.seconds * share.powf(0.6);
         let spread = radius(seconds) * (0.7 + 0.9 * share);
         let aside = DVec2::from_angle(TAU * chance(1)) * chance(2).sqrt() * spread;
-        let size = radius(seconds).min(0.002) * (0.35 + 0.35 * chance(3));
+        let size = radius(seconds).clamp(0.001, 0.002) * (0.35 + 0.35 * chance(3));
         let outline = [(0.0, -2.0), (1.0, 0.0), (0.0, 2.0)].map(|point| DVec2::from(point) * size);
         Geometry::smoothly_turned(&outline, 3)
             .shifted(stream.jet.point_at(seconds) + aside.extend(0.0))
     };
-    (0..GRAINS).map(grain).collect()
+    let core = (0..=8).map(|ring| {
+        let share = f64::from(ring) / 8.0;
+        let seconds = stream.seconds * share;
+        (stream.jet.point_at(seconds), radius(seconds) * (0.9 - 0.45 * share))
+    });
+    (0..GRAINS).map(grain).chain([Geometry::tube(&core.collect::<Vec<_>>(), 6)]).collect()
 }
 
 /// A shallow pool, or a heap at its angle of repose, of the true volume.

@@ -26,8 +26,7 @@ pub(super) fn parts(robot: &Description) -> Vec<Part> {
     };
     for (index, arm) in robot.arms.iter().enumerate() {
         let mut links = links(&robot.name, arm).into_iter();
-        let pedestal = links.next().into_iter().flatten();
-        add(Anchor::World, pedestal.map(|item| item.at(arm.mount)).collect());
+        add(Anchor::Base { arm: index }, links.next().unwrap_or_default());
         links.enumerate().for_each(|(link, items)| add(Anchor::Link { arm: index, link }, items));
         add(Anchor::Hand { arm: index }, hand(robot, index));
         let finger = vec![
@@ -50,41 +49,42 @@ fn links(name: &str, arm: &Arm) -> Vec<Vec<Item>> {
     [&arm.pedestal].into_iter().chain(arm.joints.iter().map(|j| &j.shapes)).map(plain).collect()
 }
 
-/// The first shape is the palm. A shape beside a camera is that camera's case, and gets a lens.
+/// The first shape is the palm. One beside a camera is its case, and any other the fingers' rail.
 fn hand(robot: &Description, arm: usize) -> Vec<Item> {
     const BESIDE: f64 = 0.02;
     let cameras = robot.cameras.iter().filter(|camera| camera.mount == Mount::Hand(arm));
     let eyes: Vec<_> = cameras.map(|camera| camera.mount_from_camera.translation).collect();
-    let mut items = Vec::new();
-    for (index, &shape) in robot.arms[arm].gripper.shapes.iter().enumerate() {
-        match shape {
-            LinkShape::Box { centre, half } if eyes.iter().any(|e| e.distance(centre) < BESIDE) => {
-                let case = Material::plastic(srgb(92, 98, 108), 0.5);
-                items.push(rounded(shape, 0.006, 2).into_item(case));
-                let glass = Geometry::block(
-                    centre + DVec3::Z * (half.z - 0.001),
-                    (half - 0.005).with_z(0.0014),
-                    0.0014,
-                    1,
-                );
-                items.push(glass.into_item(Material::plastic(srgb(12, 14, 22), 0.9)));
-            }
-            _ if index == 0 => items.push(rounded(shape, 0.014, 3).into_item(shell())),
-            _ => items.push(reaching_into_palm(shape).into_item(shell())),
+    let dress = |(index, &shape): (usize, &LinkShape)| match shape {
+        LinkShape::Box { centre, half } if eyes.iter().any(|e| e.distance(centre) < BESIDE) => {
+            camera_case(centre, half)
         }
-    }
-    items
+        LinkShape::Box { centre, half } if index > 0 => rail(centre, half),
+        palm => vec![rounded(palm, 0.016, 4).into_item(shell())],
+    };
+    robot.arms[arm].gripper.shapes.iter().enumerate().flat_map(dress).collect()
 }
 
-/// Drawn longer towards the wrist, so that no gap opens under the palm's rounded edge.
-fn reaching_into_palm(shape: LinkShape) -> Geometry {
-    let longer = DVec3::Z * 0.006;
-    match shape {
-        LinkShape::Box { centre, half } => {
-            Geometry::block(centre - longer, half + longer, 0.005, 2)
-        }
-        capsule => rounded(capsule, 0.0, 0),
-    }
+fn camera_case(centre: DVec3, half: DVec3) -> Vec<Item> {
+    let face = centre + DVec3::Z * (half.z - 0.001);
+    let window = Geometry::block(face, (half - 0.005).with_z(0.0014), 0.0014, 1);
+    let lenses = [-0.42, 0.42].map(|side| {
+        Geometry::cylinder(0.25 * half.y, 0.0, 0.0017, 0.0, 12)
+            .shifted(face + DVec3::Y * side * half.y)
+    });
+    vec![
+        Geometry::block(centre, half, 0.006, 2).into_item(grey()),
+        window.into_item(Material::plastic(srgb(14, 16, 20), 0.8)),
+        Geometry::from_iter(lenses).into_item(Material::plastic(srgb(44, 64, 104), 0.9)),
+    ]
+}
+
+/// It reaches back into the palm, so that no gap opens under the palm's rounded edge.
+fn rail(centre: DVec3, half: DVec3) -> Vec<Item> {
+    let longer = DVec3::Z * 0.007;
+    let face = centre + DVec3::Z * (half.z + 0.0001);
+    let slot = Geometry::rectangle(face, DVec3::X * 0.55 * half.x, DVec3::Y * 0.62 * half.y);
+    let body = Geometry::block(centre - longer, half + longer, 0.007, 2);
+    vec![body.into_item(Material::plastic(srgb(214, 218, 224), 0.5)), slot.into_item(dark())]
 }
 
 fn rounded(shape: LinkShape, bevel: f64, steps: u32) -> Geometry {

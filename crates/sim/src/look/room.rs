@@ -92,7 +92,7 @@ static TILES: LazyLock<Arc<Texture>> = LazyLock::new(|| {
             34.0 * falling(-above, 0.075) + 9.0 * falling(above, 0.04)
         };
         let shade: f32 = [0.0, SHELVES[0], SHELVES[1]].map(shade).iter().sum();
-        lighter([176, 200, 210], glaze + 20.0 * grout - shade)
+        lighter([178, 197, 203], glaze + 20.0 * grout - shade)
     };
     Canvas::painted(512, paint).into_texture(Wrap::Repeat)
 });

@@ -10,6 +10,10 @@ const SERVO_LAG: f64 = 0.05;
 /// Newtons a metre, on each finger.
 const GRIP_STIFFNESS: f64 = 4000.0;
 
+pub(crate) fn base_body(arm: usize) -> String {
+    format!("arm{arm}_base")
+}
+
 pub(crate) fn link_body(arm: usize, link: usize) -> String {
     format!("arm{arm}_link{link}")
 }
@@ -23,7 +27,7 @@ pub(crate) fn finger_body(arm: usize, finger: usize) -> String {
 }
 
 pub(super) fn write(out: &mut Sections, index: usize, arm: &Arm, dressing: &dyn Dressing) {
-    let base = format!("arm{index}_base");
+    let base = base_body(index);
     out.bodies += &format!("<body name=\"{base}\" {}>\n", placement(&arm.mount));
     out.bodies += &(geoms(&arm.pedestal, Class::Shoulder, "") + &dressing.inside(&base));
     for (link, joint) in arm.joints.iter().enumerate() {

@@ -8,7 +8,7 @@ use glamx::{DPose3, DVec3};
 use labwright_robot::Description;
 use labwright_world::Layout;
 
-pub(crate) use arm::{finger_body, hand_body, link_body};
+pub(crate) use arm::{base_body, finger_body, hand_body, link_body};
 use collision::Class;
 pub(crate) use object::{button_body, contents_body, object_body};
 

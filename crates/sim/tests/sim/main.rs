@@ -1,0 +1,3 @@
+mod export;
+mod look;
+mod staging;
