@@ -163,17 +163,24 @@ mod tests {
             let Some(cavity) = &model.cavity else { continue };
             let facet = TAU / f64::from(glassware::sides(cavity));
             let polygon_per_circle = facet.sin() / facet;
+            // A cavity reckons a sloping wall in steps; these are too fine to matter.
+            let steps = cavity
+                .profile()
+                .windows(2)
+                .flat_map(|pair| (0..50).map(|step| pair[0].lerp(pair[1], f64::from(step) / 50.0)));
+            let smooth = Cavity::new(steps.chain([cavity.lip()]).collect());
             for (share, degrees) in [0.2, 0.5, 0.9].into_iter().flat_map(|share| {
                 [0.0_f64, 0.01, 3.0, 45.0, 90.0, 115.0, 180.0].map(|degrees| (share, degrees))
             }) {
                 let (sin, cos) = degrees.to_radians().sin_cos();
                 let up = (DVec2::from_angle(2.0) * sin).extend(cos);
-                let ml = share * cavity.brim_ml();
-                let filling = || Filling::new(cavity, cavity.surface(ml, up), 0.0);
+                let surface = cavity.surface(share * cavity.brim_ml(), up);
+                let ml = smooth.ml_under(surface);
+                let filling = || Filling::new(cavity, surface, 0.0);
                 let drawn = enclosed_ml(filling(), DVec3::ZERO);
                 let case = format!("{}, {share} full at {degrees} degrees: {drawn} mL", model.id);
-                // A cavity reckons a sloping wall in steps, which tells in the smallest bowl.
-                assert!((drawn / polygon_per_circle - ml).abs() < 0.02 * ml + 0.01, "{case}");
+
+                assert!((drawn / polygon_per_circle - ml).abs() < 0.02 * ml, "{case}");
                 let elsewhere = enclosed_ml(filling(), DVec3::new(0.3, -0.2, 0.4));
                 assert!((elsewhere / drawn - 1.0).abs() < 1e-3, "{case}, or {elsewhere}");
             }
