@@ -79,13 +79,13 @@ impl Arm {
         loop {
             let mut normal = Matrix6::identity() * damping;
             let mut rest = error;
-            for (column, ease) in columns.iter().zip(&eased) {
-                normal += column * column.transpose();
+            for ((column, ease), joint) in columns.iter().zip(&eased).zip(&self.joints) {
+                normal += column * column.transpose() * mobility(joint);
                 rest -= column * *ease;
             }
             let Some(factors) = normal.cholesky() else { return };
             let wrench = factors.solve(&rest);
-            let moved = |index: usize| joints[index] + eased[index] + columns[index].dot(&wrench);
+            let moved = |index: usize| joints[index] + eased[index] + columns[index].dot(&wrench) * mobility(&self.joints[index]);
             let blocked = (0..joints.len()).find(|&index| {
                 let (low, high) = bounds(&self.joints[index]);
                 moved(index) < low.min(joints[index]) || moved(index) > high.max(joints[index])
@@ -98,6 +98,11 @@ impl Arm {
             eased[index] = 0.0;
         }
     }
+}
+
+/// A joint that is kept near home is also the last to be used.
+fn mobility(joint: &Joint) -> f64 {
+    1.0 / (1.0 + 12.0 * joint.homing)
 }
 
 /// A gentle pull towards the home posture, and a strong one away from a near limit.

@@ -19,6 +19,8 @@ struct Slice {
     radius: f64,
     low: f64,
     high: f64,
+    /// The true radii at those two heights.
+    wall: [f64; 2],
 }
 
 /// A flat surface in a vessel's frame. Points with `up · p < level` are under it.
@@ -46,7 +48,7 @@ impl Cavity {
                 let (a, b) = (at(index), at(index + 1));
                 // The cylinder with the volume of this frustum.
                 let radius = ((a.x * a.x + a.x * b.x + b.x * b.x) / 3.0).sqrt();
-                slices.push(Slice { radius, low: a.y, high: b.y });
+                slices.push(Slice { radius, low: a.y, high: b.y, wall: [a.x, b.x] });
             }
         }
         Self { profile, slices }
@@ -127,13 +129,18 @@ impl Cavity {
         let mut crest = f64::MIN;
         let mut volume = 0.0;
         for slice in self.slices.iter().rev() {
-            let low_side = |height: f64| height * tilt.y - slice.radius * tilt.x;
-            crest = crest.max(low_side(slice.high));
-            // Past the horizontal, a slice drains by itself and dams those behind it.
-            let own = slice.volume_under(tilt, crest + head);
-            let film = segment_area(slice.radius, head - slice.radius) * (slice.high - slice.low);
-            volume += if tilt.y < 0.0 { own.max(film) } else { own };
-            crest = crest.max(low_side(slice.low));
+            let low_side = |height: f64, radius: f64| height * tilt.y - radius * tilt.x;
+            let (inner, outer) = (low_side(slice.low, slice.wall[0]), low_side(slice.high, slice.wall[1]));
+            crest = crest.max(outer);
+            let pool = slice.volume_under(tilt, crest + head);
+            volume += if inner > outer {
+                // A wall that runs downhill keeps only a film, and not the step that slicing made.
+                let film = segment_area(slice.radius, head - slice.radius) * (slice.high - slice.low);
+                (pool - slice.volume_under(tilt, outer)).max(film)
+            } else {
+                pool
+            };
+            crest = crest.max(inner);
         }
         volume * ML_PER_M3
     }
