@@ -1,0 +1,112 @@
+//! What certification found, in the shape of `certificate.json`.
+
+use labwright_protocol::{Assumption, Check, Diagnostic, Object};
+use labwright_world::{Layout, Truth};
+use serde::Serialize;
+
+use crate::{Engine, EpisodeResult, Finding, Moments, Outcome, Task, engine};
+
+#[derive(Debug, Clone)]
+pub struct Certification {
+    /// As a recovery left it, if one worked. The certificate is of this task.
+    pub task: Task,
+    pub certificate: Certificate,
+    /// None only if no episode could start.
+    pub showcase: Option<Showcase>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Certificate {
+    pub certified: bool,
+    pub seeds: usize,
+    pub passed: usize,
+    /// Empty unless the expert passed often enough, as is the review.
+    pub wrong_runs: Vec<WrongRun>,
+    pub wrong_runs_skipped: Vec<Skipped>,
+    /// Measured in the simulator after the first episode that passed.
+    pub objects: Vec<Object>,
+    /// In that episode.
+    pub spilled_ml: f64,
+    pub assumptions: Vec<Assumption>,
+    /// Why it is not certified.
+    pub diagnostics: Vec<Diagnostic>,
+    pub review: Vec<Finding>,
+    /// Each change that was tried, in order.
+    pub recoveries: Vec<Recovery>,
+    pub task_hash: String,
+    pub engine: Engine,
+    pub salt: String,
+    /// One for each seed.
+    pub episodes: Vec<EpisodeResult>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct WrongRun {
+    pub name: String,
+    /// The mistake was really made, and the judge failed it at the altered step.
+    pub rejected: bool,
+    /// The altered step, counted from 1.
+    pub step: usize,
+    pub line: usize,
+    /// Of the start that it was made on.
+    pub index: u64,
+    pub outcome: Outcome,
+    pub state_hash: String,
+    pub detail: String,
+}
+
+/// A wrong run that does not apply to this task.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Skipped {
+    pub name: String,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Recovery {
+    /// What had failed.
+    pub problem: String,
+    /// What was changed, for all seeds.
+    pub change: String,
+    /// The changed task was certified on fresh seeds. Otherwise the change was undone.
+    pub worked: bool,
+}
+
+/// The first episode that passed, or else the first that started.
+#[derive(Debug, Clone)]
+pub struct Showcase {
+    pub layout: Layout,
+    /// One at the start, then one for each action.
+    pub truths: Vec<Truth>,
+    /// One for each step that was reached.
+    pub moments: Vec<Moments>,
+    pub result: EpisodeResult,
+}
+
+impl Certificate {
+    /// For a protocol that does not compile.
+    pub fn refused(check: &Check) -> Self {
+        let (assumptions, diagnostics) = (check.assumptions.clone(), check.diagnostics.clone());
+        Self { assumptions, diagnostics, ..Self::blank() }
+    }
+
+    pub(super) fn blank() -> Self {
+        Self {
+            certified: false,
+            seeds: 0,
+            passed: 0,
+            wrong_runs: Vec::new(),
+            wrong_runs_skipped: Vec::new(),
+            objects: Vec::new(),
+            spilled_ml: 0.0,
+            assumptions: Vec::new(),
+            diagnostics: Vec::new(),
+            review: Vec::new(),
+            recoveries: Vec::new(),
+            task_hash: String::new(),
+            engine: engine(),
+            salt: String::new(),
+            episodes: Vec::new(),
+        }
+    }
+}

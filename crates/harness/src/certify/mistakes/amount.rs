@@ -1,0 +1,185 @@
+//! Near misses: each dose over and under, and each duration short, by 1.5 tolerances.
+
+use labwright_expert::skills::Pour;
+use labwright_expert::{Skill, SkillProgram};
+use labwright_judge::checks::Transferred;
+use labwright_judge::{Check, Tolerance, Verdict};
+use labwright_protocol::{Amount, Until};
+use labwright_world::Truth;
+
+use super::{Exemplar, Mistake, Planned, omission, skipped};
+
+const TOLERANCES_OFF: f64 = 1.5;
+
+/// A step's amount or duration. Values are factors on what the specification asks for.
+pub(in crate::certify) struct Figure {
+    step: usize,
+    /// The index of the skill that has it.
+    pub skill: usize,
+    pub aim: f64,
+    tolerance: f64,
+    asked: Asked,
+}
+
+enum Asked {
+    Dose(Transferred),
+    Mixing { vessel: String, seconds: f64 },
+    Wait { seconds: f64 },
+}
+
+pub(super) fn plan(exemplar: Exemplar) -> Vec<Planned> {
+    (0..exemplar.count()).flat_map(|step| misses(exemplar, step)).collect()
+}
+
+fn misses(exemplar: Exemplar, step: usize) -> Vec<Planned> {
+    let check = &exemplar.task.specification.steps[step].check;
+    let name = |how: &str| format!("step {} {how} by {TOLERANCES_OFF} tolerances", step + 1);
+    let going_on = |how| {
+        // The same again, later, would make up the difference.
+        let end = if exemplar.is_repeated(step) { step + 1 } else { exemplar.count() };
+        Mistake::new(name(how), step, exemplar.program_before(end))
+    };
+    match (check, check.tolerance()) {
+        (Check::Transferred(dose), Some(Tolerance::Share(tolerance))) => {
+            let miss = |how, sign: f64| {
+                let mistake = Mistake { essential: true, ..going_on(how) };
+                off(mistake, step, Asked::Dose(dose.clone()), sign * tolerance)
+            };
+            let over = match lacks_excess(dose, exemplar.before(step)) {
+                Some(reason) => skipped(name("over"), reason),
+                None => miss("over", 1.0),
+            };
+            vec![over, miss("under", -1.0)]
+        }
+        (Check::Agitated(mixing), Some(Tolerance::Duration { seconds, short_by_s })) => {
+            let asked = Asked::Mixing { vessel: mixing.vessel.clone(), seconds };
+            vec![match mixing.dissolved {
+                Some(_) => skipped(name("short"), "it may end sooner, once all has dissolved"),
+                None => off(going_on("short"), step, asked, -short_by_s / seconds),
+            }]
+        }
+        (Check::Waited(_), Some(Tolerance::Duration { seconds, short_by_s })) => {
+            let short = |own| off(own, step, Asked::Wait { seconds }, -short_by_s / seconds);
+            vec![omission::hurried(exemplar, step, name("short")).and_then(short)]
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// `tolerance` is signed, the way that it is to be missed.
+fn off(mistake: Mistake, step: usize, asked: Asked, tolerance: f64) -> Planned {
+    let mut calls = mistake.program.skills.iter();
+    let skill = calls.position(|call| call.step == step && asked.set(&call.skill, 1.0).is_some());
+    let Some(skill) = skill else {
+        return skipped(mistake.name, "the skill program has no such figure for this step");
+    };
+    let committed_after =
+        if matches!(asked, Asked::Wait { .. }) { mistake.committed_after } else { skill + 1 };
+    let aim = 1.0 + TOLERANCES_OFF * tolerance;
+    let figure = Figure { step, skill, aim, tolerance: tolerance.abs(), asked };
+    Ok(Mistake { figure: Some(figure), committed_after, ..mistake })
+}
+
+/// Why more than the dose cannot be given.
+fn lacks_excess(dose: &Transferred, before: &Truth) -> Option<&'static str> {
+    let (source, receiver) = (before.object(&dose.from)?, before.object(&dose.to)?);
+    let share = grams_asked(dose, before)? / source.contents.grams();
+    let share = share * (1.0 + TOLERANCES_OFF * dose.tolerance);
+    let ml = receiver.contents.volume_ml() + share * source.contents.volume_ml();
+    if share > 1.0 {
+        return Some("the source does not hold that much");
+    }
+    (ml > receiver.model.cavity.as_ref()?.brim_ml()).then_some("that much would overflow")
+}
+
+fn grams_asked(dose: &Transferred, before: &Truth) -> Option<f64> {
+    let stock = &before.object(&dose.from)?.contents;
+    Some(match dose.amount {
+        Amount::All => stock.grams(),
+        Amount::Share(share) => share * stock.grams(),
+        Amount::Grams(grams) => grams,
+        Amount::Ml(ml) => ml * stock.grams() / stock.volume_ml(),
+    })
+}
+
+impl Asked {
+    /// The skill with its figure at `factor` times this one, if it has such a figure.
+    fn set(&self, skill: &Skill, factor: f64) -> Option<Skill> {
+        let mut skill = skill.clone();
+        match self {
+            Self::Dose(dose) => {
+                let amount = match dose.amount {
+                    Amount::All => Amount::Share(factor),
+                    Amount::Share(share) => Amount::Share(share * factor),
+                    Amount::Grams(grams) => Amount::Grams(grams * factor),
+                    Amount::Ml(ml) => Amount::Ml(ml * factor),
+                };
+                match &mut skill {
+                    Skill::Pour(pour) => pour.amount = amount,
+                    Skill::Scoop(scoop) => scoop.amount = amount,
+                    Skill::PourAll(all) => skill = Pour { into: all.into.clone(), amount }.into(),
+                    _ => return None,
+                }
+            }
+            Self::Mixing { seconds, .. } => {
+                let until = Until::Seconds(seconds * factor);
+                match &mut skill {
+                    Skill::Stir(stir) => stir.until = until,
+                    Skill::Shake(shake) => shake.until = until,
+                    Skill::Swirl(swirl) => swirl.until = until,
+                    _ => return None,
+                }
+            }
+            Self::Wait { seconds } => {
+                let Skill::Wait(wait) = &mut skill else { return None };
+                wait.seconds = seconds * factor;
+            }
+        }
+        Some(skill)
+    }
+}
+
+impl Figure {
+    /// What to tell the expert first. Its travel adds to a wait, by as much as a run without shows.
+    pub fn first_setting(&self) -> f64 {
+        if self.is_wait() { 0.0 } else { self.aim }
+    }
+
+    /// Whether `achieved` is outside the tolerance, on the side that was aimed at.
+    pub fn is_missed_by(&self, achieved: f64) -> bool {
+        (achieved - 1.0) * (self.aim - 1.0).signum() > self.tolerance
+    }
+
+    pub fn is_wait(&self) -> bool {
+        matches!(self.asked, Asked::Wait { .. })
+    }
+
+    pub fn set(&self, program: &mut SkillProgram, factor: f64) {
+        let skill = &mut program.skills[self.skill].skill;
+        *skill = self.asked.set(skill, factor.max(0.0)).unwrap_or_else(|| skill.clone());
+    }
+
+    /// What really came of it, between the start of its skill and the end of the run.
+    ///
+    /// Doses and mixing are read from the truth, so that a judge that measures wrongly is caught.
+    pub fn achieved(&self, before: &Truth, after: &Truth, verdict: &Verdict) -> Option<f64> {
+        match &self.asked {
+            Asked::Dose(dose) => {
+                let from = before.index_of(dose.tool.as_ref().unwrap_or(&dose.from))?;
+                let to = before.index_of(&dose.to)?;
+                let grams = after.flow(from, to).grams - before.flow(from, to).grams;
+                Some(grams / grams_asked(dose, before)?)
+            }
+            Asked::Mixing { vessel, seconds } => {
+                let (then, now) =
+                    (before.object(vessel)?.agitation, after.object(vessel)?.agitation);
+                let stirred = now.stirred_s - then.stirred_s;
+                let moved = (now.shaken_s - then.shaken_s).max(now.swirled_s - then.swirled_s);
+                Some(stirred.max(moved) / seconds)
+            }
+            Asked::Wait { seconds } => {
+                Some(verdict.steps[self.step].measurements.first()?.value / seconds)
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Doing nothing, and leaving out each step in turn.
+
+use labwright_judge::{Check, Tolerance};
+use labwright_protocol::Operation;
+
+use super::{Exemplar, Mistake, Planned, carried, is_passive, skipped, stands_in};
+
+/// The robot's seconds that it may take to put one thing down and set about the next.
+const LONGEST_CHANGEOVER_S: f64 = 20.0;
+
+pub(super) fn plan(exemplar: Exemplar) -> Vec<Planned> {
+    let each = (0..exemplar.count()).map(|step| match exemplar.operation(step) {
+        Operation::Measure { .. } => {
+            skipped(name(step), "a reading comes by itself while the object rests there")
+        }
+        Operation::Await { .. } => hurried(exemplar, step, name(step)).map(|mut mistake| {
+            mistake.program.skills.retain(|call| call.step != step);
+            Mistake { committed_after: mistake.program.skills.len(), essential: true, ..mistake }
+        }),
+        _ => Ok(left_out(exemplar, step)),
+    });
+    [Ok(idle(exemplar))].into_iter().chain(each).collect()
+}
+
+fn name(step: usize) -> String {
+    format!("step {} left out", step + 1)
+}
+
+fn idle(exemplar: Exemplar) -> Mistake {
+    let first_deed = (0..exemplar.count()).find(|&step| !is_passive(exemplar.operation(step)));
+    let idle = Mistake::new("idle".into(), 0, exemplar.program_before(0));
+    Mistake { blamed: 0..=first_deed.unwrap_or(0), essential: true, ..idle }
+}
+
+fn left_out(exemplar: Exemplar, step: usize) -> Mistake {
+    let last = step + 1 == exemplar.count();
+    let rest = if last { name(step) } else { format!("step {} and the rest left out", step + 1) };
+    let excuse = done_already(exemplar, step);
+    let stopping = Mistake {
+        excuse,
+        essential: true,
+        ..Mistake::new(rest, step, exemplar.program_before(step))
+    };
+    // To go on would be to do it after all: by a later step, or by putting back what is held.
+    let held = exemplar.in_hand_before(step);
+    let put_back =
+        matches!(exemplar.operation(step), Operation::Move { object, .. } if held == Some(object));
+    if last || put_back || excuse.is_some() || exemplar.is_repeated(step) {
+        return stopping;
+    }
+    let others = exemplar.steps((0..exemplar.count()).filter(|&other| other != step));
+    let program = exemplar.program_of(&others);
+    Mistake {
+        committed_after: program.skills.iter().filter(|call| call.step < step).count(),
+        essential: true,
+        fallback: Some(Box::new(stopping)),
+        ..Mistake::new(name(step), step, program)
+    }
+}
+
+/// How the steps before may leave nothing of this one to do.
+fn done_already(exemplar: Exemplar, step: usize) -> Option<&'static str> {
+    let (operation, held) = (exemplar.operation(step), exemplar.in_hand_before(step));
+    match &exemplar.task.specification.steps[step].check {
+        Check::Held(_) if held == carried(operation) => Some("it is in the hand already"),
+        Check::Placed(placed) if !placed.must_be_moved && held != carried(operation) => {
+            Some("it has been put back there already")
+        }
+        Check::Agitated(_) if step > 0 && stands_in(exemplar.operation(step - 1), operation) => {
+            Some("the mixing before it runs on for as long as it asks")
+        }
+        _ => None,
+    }
+}
+
+/// The task as far as the first deed after a wait, for the caller to shorten that wait in.
+pub(super) fn hurried(exemplar: Exemplar, step: usize, name: String) -> Planned {
+    let mut later = step..exemplar.count();
+    let Some(deed) = later.find(|&later| !is_passive(exemplar.operation(later))) else {
+        return skipped(name, "nothing follows the wait, so it passes by itself");
+    };
+    let tolerance = exemplar.task.specification.steps[step].check.tolerance();
+    let brief = matches!(tolerance, Some(Tolerance::Duration { seconds, .. }) if seconds <= LONGEST_CHANGEOVER_S);
+    Ok(Mistake {
+        // Of several waits in a row, it is the last that the missing time cuts short.
+        blamed: step..=deed - 1,
+        excuse: brief.then_some("getting to the next step takes as long as the wait"),
+        ..Mistake::new(name, step, exemplar.program_before(deed + 1))
+    })
+}

@@ -1,0 +1,48 @@
+//! Changes to a task that may let it certify. None touches the specification.
+
+use labwright_expert::Style;
+use labwright_world::Variation;
+
+use crate::task::CATALOGUE;
+use crate::{Split, Start, Task};
+
+/// In metres. The least gap between things on a roomier bench.
+const ROOMY_SPACING: f64 = 0.12;
+/// Starts on which the roomier layout must be possible, before it is insisted on.
+const TRIAL_LAYOUTS: u64 = 20;
+
+/// Each version to try, with what was changed in words.
+pub(super) fn versions(task: &Task) -> Vec<(Task, String)> {
+    let roomier = roomier(task);
+    let own_style = task.program.style;
+    let bench = (roomier != task.scene.variation).then_some(own_style);
+    let styles = Style::alternatives().into_iter().filter(|&style| style != own_style);
+    let version = |style: Style| {
+        let mut changed = task.clone();
+        changed.program.style = style;
+        changed.scene.variation = roomier.clone();
+        let change = describe(task, &changed);
+        (changed, change)
+    };
+    bench.into_iter().chain(styles).map(version).collect()
+}
+
+fn roomier(task: &Task) -> Variation {
+    let spacing = task.scene.variation.spacing;
+    let mut scene = task.scene.clone();
+    scene.variation = Variation { spacing: spacing.max(ROOMY_SPACING), distractors: 0 };
+    let start = |index| Start::new(Split::Train, index);
+    let fits = (0..TRIAL_LAYOUTS).all(|index| scene.sample(&CATALOGUE, &start(index)).is_ok());
+    if fits { scene.variation } else { Variation { spacing, distractors: 0 } }
+}
+
+fn describe(given: &Task, changed: &Task) -> String {
+    let (was, is) = (&given.scene.variation, &changed.scene.variation);
+    let changes = [
+        (changed.program.style != given.program.style).then(|| changed.program.style.to_string()),
+        (is.spacing != was.spacing)
+            .then(|| format!("at least {:.0} mm between things", is.spacing * 1000.0)),
+        (is.distractors != was.distractors).then(|| "no distractors".into()),
+    ];
+    changes.into_iter().flatten().collect::<Vec<_>>().join("; ")
+}

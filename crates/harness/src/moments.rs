@@ -1,0 +1,65 @@
+//! Which moments of a recording belong to which step.
+
+use labwright_protocol::{Motion, Operation, Place};
+use labwright_world::{ObjectState, Truth};
+
+/// Indices into a recording's truths.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Moments {
+    pub start: usize,
+    /// What one picture of the step should show: the pour under way, the button down.
+    pub telling: usize,
+    pub end: usize,
+}
+
+impl Moments {
+    pub(crate) fn of(operation: &Operation, truths: &[Truth], start: usize, end: usize) -> Self {
+        let span = &truths[start..=end];
+        let telling = match operation {
+            Operation::Move { object, .. } => peak(span, object, |state| state.pose.translation.z),
+            Operation::Transfer { to, .. } => midway(span, to, |state| state.contents.grams()),
+            Operation::Agitate { vessel, .. } => midway(span, vessel, |state| {
+                let moved = state.agitation;
+                moved.stirred_s + moved.shaken_s + moved.swirled_s
+            }),
+            Operation::Operate { instrument, .. } => peak(span, instrument, |state| {
+                state.buttons.iter().map(|button| button.depth).sum()
+            }),
+            Operation::Hold { .. } | Operation::Measure { .. } | Operation::Await { .. } => None,
+        };
+        Self { start, telling: telling.map_or(end, |offset| start + offset), end }
+    }
+}
+
+/// The names of the objects that an operation is about.
+pub(crate) fn objects_of(operation: &Operation) -> Vec<&str> {
+    match operation {
+        Operation::Hold { object } | Operation::Move { object, to: Place::Bench } => vec![object],
+        Operation::Move { object, to: Place::On(other) | Place::In(other) } => vec![object, other],
+        Operation::Transfer { from, to, tool, .. } => {
+            [from, to].into_iter().chain(tool).map(String::as_str).collect()
+        }
+        Operation::Agitate { vessel, motion: Motion::Stir(tool), .. } => vec![vessel, tool],
+        Operation::Agitate { vessel, .. } => vec![vessel],
+        Operation::Operate { instrument, .. } => vec![instrument],
+        Operation::Measure { object, instrument } => vec![object, instrument],
+        Operation::Await { .. } => Vec::new(),
+    }
+}
+
+fn series(span: &[Truth], name: &str, value: impl Fn(&ObjectState) -> f64) -> Option<Vec<f64>> {
+    let index = span.first()?.index_of(name)?;
+    Some(span.iter().map(|truth| value(&truth.objects[index])).collect())
+}
+
+fn peak(span: &[Truth], name: &str, value: impl Fn(&ObjectState) -> f64) -> Option<usize> {
+    let values = series(span, name, value)?;
+    (0..values.len()).max_by(|&a, &b| values[a].total_cmp(&values[b]))
+}
+
+/// When a rising value had made half of its rise.
+fn midway(span: &[Truth], name: &str, value: impl Fn(&ObjectState) -> f64) -> Option<usize> {
+    let values = series(span, name, value)?;
+    let half = (values.first()? + values.last()?) / 2.0;
+    values.iter().position(|&value| value > half)
+}

@@ -1,0 +1,95 @@
+//! The built-in solvers.
+
+use std::fmt;
+use std::str::FromStr;
+
+use glamx::DVec3;
+use labwright_robot::Action;
+use labwright_world::Start;
+use labwright_world::seed::Stream;
+use rand::RngExt;
+use serde::Serialize;
+
+use crate::{Episode, Task};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Policy {
+    Expert,
+    /// Holds still.
+    Idle,
+    /// Follows [`RandomActions`].
+    Random,
+}
+
+impl Policy {
+    const ALL: [Self; 3] = [Self::Expert, Self::Idle, Self::Random];
+
+    /// Acts until it has nothing more to do, or the episode ends.
+    pub fn drive(self, task: &Task, episode: &mut Episode) {
+        match self {
+            Self::Expert => episode.perform(&task.program),
+            Self::Idle => {}
+            Self::Random => {
+                let mut actions = RandomActions::new(episode.start());
+                while actions.next().is_some_and(|action| episode.step(&[action]).is_ok()) {}
+            }
+        }
+    }
+}
+
+impl fmt::Display for Policy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Expert => "expert",
+            Self::Idle => "idle",
+            Self::Random => "random",
+        })
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("there is no policy called `{0}`; there is: expert, idle, random")]
+pub struct UnknownPolicy(String);
+
+impl FromStr for Policy {
+    type Err = UnknownPolicy;
+
+    fn from_str(name: &str) -> Result<Self, UnknownPolicy> {
+        let known = Self::ALL.into_iter().find(|policy| policy.to_string() == name);
+        known.ok_or_else(|| UnknownPolicy(name.into()))
+    }
+}
+
+/// An endless wander between random poses low over the bench, blind to what stands there.
+///
+/// Independent draws would only make the hand tremble in one place, and touch nothing.
+pub struct RandomActions {
+    stream: Stream,
+    goal: Action,
+    /// Actions until the next goal.
+    left: u32,
+}
+
+impl RandomActions {
+    pub fn new(start: &Start) -> Self {
+        Self { stream: start.stream("random policy"), goal: Action([0.0; 7]), left: 0 }
+    }
+}
+
+impl Iterator for RandomActions {
+    type Item = Action;
+
+    fn next(&mut self) -> Option<Action> {
+        if self.left == 0 {
+            let mut draw = |low: f64, high: f64| self.stream.random_range(low..high);
+            let at = DVec3::new(draw(0.3, 0.75), draw(-0.5, 0.5), draw(0.02, 0.2));
+            let turn = DVec3::new(draw(-0.6, 0.6), draw(-0.6, 0.6), draw(-1.5, 1.5));
+            let goal = [at.x, at.y, at.z, turn.x, turn.y, turn.z, draw(0.0, 1.0)];
+            self.goal = Action(goal.map(|value| value as f32));
+            self.left = self.stream.random_range(5..20);
+        }
+        self.left -= 1;
+        Some(self.goal)
+    }
+}

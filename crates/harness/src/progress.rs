@@ -1,0 +1,56 @@
+//! Work spread over threads, and how far it has got.
+
+use std::fmt;
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Progress {
+    pub stage: Stage,
+    pub done: usize,
+    pub total: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    Episodes,
+    WrongRuns,
+    Review,
+    Report,
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Episodes => "episodes",
+            Self::WrongRuns => "wrong runs",
+            Self::Review => "visual review",
+            Self::Report => "report",
+        })
+    }
+}
+
+/// Called from any thread, one call at a time.
+pub type Observer<'a> = &'a (dyn Fn(Progress) + Sync);
+
+/// Does jobs `0..total` on rayon's current pool, and returns what they gave in that order.
+pub(crate) fn in_parallel<T: Send>(
+    stage: Stage,
+    total: usize,
+    observer: Observer,
+    job: impl Fn(usize) -> T + Sync,
+) -> Vec<T> {
+    observer(Progress { stage, done: 0, total });
+    let done = Mutex::new(0);
+    let counted = |index| {
+        let output = job(index);
+        if let Ok(mut done) = done.lock() {
+            *done += 1;
+            observer(Progress { stage, done: *done, total });
+        }
+        output
+    };
+    // Jobs are long and uneven, so none is bundled with its neighbours.
+    (0..total).into_par_iter().with_max_len(1).map(counted).collect()
+}

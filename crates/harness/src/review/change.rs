@@ -1,0 +1,86 @@
+//! What moves or fills by enough to be seen, is seen to.
+
+use glamx::DVec3;
+use labwright_world::catalogue::Finish;
+use labwright_world::{ObjectState, Truth};
+
+use super::{Frame, LEAST_PIXELS, Seen, Shot};
+
+/// In metres. Anything less is a few pixels, and need not show.
+const VISIBLE_MOVE: f64 = 0.03;
+const VISIBLE_RISE: f64 = 0.004;
+/// A label or a film of liquid may stand this far outside an object's solids, in metres.
+const SKIN: f64 = 0.004;
+/// Of 255, in any channel.
+const VISIBLE_TINT: u8 = 4;
+const LEAST_CHANGED_PIXELS: usize = 10;
+
+/// If the object truly moved between two frames: whether it is seen first here and then there.
+pub(super) fn movement(frames: &[Frame], object: usize) -> Option<Seen> {
+    let state = |frame: usize| &frames[frame].truth.objects[object];
+    let distance = |(a, b): (usize, usize)| middle(state(a)).distance(middle(state(b)));
+    let pairs = (0..frames.len()).flat_map(|later| (0..later).map(move |first| (first, later)));
+    let moves = pairs.filter(|&pair| distance(pair) >= VISIBLE_MOVE);
+    // Points seen where the object is in one frame, and where it is not in the other.
+    let only_in = |frame: usize, other: usize| {
+        let points = frames[frame].shots.iter().flat_map(|shot| shot.points_of(object));
+        points.filter(|&at| encloses(state(frame), at) && !encloses(state(other), at)).count()
+    };
+    let shown = moves.map(|(a, b)| (only_in(a, b).min(only_in(b, a)), distance((a, b))));
+    let (pixels, metres) = shown.max_by_key(|&(pixels, _)| pixels)?;
+    let (name, mm) = (&state(0).name, metres * 1000.0);
+    Some(Seen {
+        ok: pixels >= LEAST_PIXELS,
+        detail: format!(
+            "the {name} moved {mm:.0} mm, which {pixels} pixels show; {LEAST_PIXELS} are needed"
+        ),
+    })
+}
+
+/// If the level in a clear vessel truly rose: whether its colours differ from what they were.
+///
+/// The earlier contents are drawn into the later moment, so that neither a passing shadow nor the
+/// vessel's own movement can count as filling.
+pub(super) fn filling(
+    before: &Frame,
+    after: &Frame,
+    vessel: usize,
+    photograph: &mut impl FnMut(&Truth) -> Vec<Shot>,
+) -> Option<Seen> {
+    let (was, is) = (&before.truth.objects[vessel], &after.truth.objects[vessel]);
+    let cavity = is.model.cavity.as_ref()?;
+    let clear = is.model.glassware.as_ref()?.finish == Finish::Glass;
+    let rise = cavity.level(is.contents.volume_ml()) - cavity.level(was.contents.volume_ml());
+    if !clear || rise < VISIBLE_RISE {
+        return None;
+    }
+    let mut unfilled = after.truth.clone();
+    unfilled.objects[vessel].contents = was.contents.clone();
+    unfilled.objects[vessel].surface = was.surface;
+    let changed = |(shot, other): (&Shot, Shot)| {
+        let (own, others) = (shot.image.rgb.as_chunks::<3>().0, other.image.rgb.as_chunks::<3>().0);
+        let differs = |&pixel: &usize| {
+            own[pixel].iter().zip(others[pixel]).any(|(a, b)| a.abs_diff(b) >= VISIBLE_TINT)
+        };
+        shot.pixels_of(vessel).filter(differs).count()
+    };
+    let pixels = after.shots.iter().zip(photograph(&unfilled)).map(changed).max().unwrap_or(0);
+    let (name, mm) = (&is.name, rise * 1000.0);
+    Some(Seen {
+        ok: pixels >= LEAST_CHANGED_PIXELS,
+        detail: format!(
+            "the level in the {name} rose {mm:.0} mm, which {pixels} pixels show; \
+             {LEAST_CHANGED_PIXELS} are needed"
+        ),
+    })
+}
+
+fn middle(object: &ObjectState) -> DVec3 {
+    object.pose.transform_point(DVec3::Z * object.model.height() / 2.0)
+}
+
+fn encloses(object: &ObjectState, point: DVec3) -> bool {
+    let local = object.pose.inverse_transform_point(point);
+    (-SKIN..=object.model.height() + SKIN).contains(&local.z)
+        && local.truncate().length() <= object.model.radius() + SKIN
+}

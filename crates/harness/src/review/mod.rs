@@ -1,0 +1,134 @@
+//! Checks that the robot's cameras show what the simulator says is so.
+
+mod change;
+mod shot;
+mod standing;
+
+use labwright_protocol::{Operation, Procedure};
+use labwright_robot::Description;
+use labwright_sim::look::{Stage, View};
+use labwright_world::{Layout, Truth};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::moments::{Moments, objects_of};
+pub use shot::Shot;
+
+/// Pixels along a picture's side. One pixel is then about 3 mm on the bench.
+const SIDE: u32 = 320;
+/// An object is in view when one camera gives it this many pixels.
+const LEAST_PIXELS: usize = 20;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Finding {
+    /// Counted from 1.
+    pub step: usize,
+    pub line: usize,
+    pub check: Aspect,
+    pub ok: bool,
+    /// What was measured, against what.
+    pub detail: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Aspect {
+    InView,
+    Change,
+    /// Nothing floats or is sunk in.
+    Standing,
+}
+
+impl std::fmt::Display for Aspect {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::InView => "in view",
+            Self::Change => "change",
+            Self::Standing => "standing",
+        })
+    }
+}
+
+/// Takes one picture of a moment through each of the robot's cameras.
+pub fn photographer(
+    layout: &Layout,
+    robot: &Description,
+) -> impl FnMut(&Truth) -> Vec<Shot> + use<> {
+    let mut stage = Stage::new(layout, robot);
+    let views: Vec<_> = robot.cameras.iter().map(|c| View::named(&c.name, SIDE, SIDE)).collect();
+    move |truth| {
+        let own = "the views are the robot's own cameras";
+        let images = stage.draw(truth, &views).expect(own);
+        let cameras = views.iter().map(|view| stage.camera(truth, view).expect(own));
+        cameras.zip(images).map(|(camera, image)| Shot { camera, image }).collect()
+    }
+}
+
+/// Reviews the frames before, during and after each step that has its `moments` in `truths`.
+/// `hire` makes a [`photographer`] for each thread.
+pub fn review<P: FnMut(&Truth) -> Vec<Shot>>(
+    procedure: &Procedure,
+    truths: &[Truth],
+    moments: &[Moments],
+    hire: impl Fn() -> P + Sync + Send,
+) -> Vec<Finding> {
+    let steps = procedure.steps.par_iter().zip(moments).enumerate();
+    let by_step = steps.map_init(hire, |photograph, (index, (step, moments))| {
+        let mut frame = |at: usize| Frame { truth: &truths[at], shots: photograph(&truths[at]) };
+        let mut frames = vec![frame(moments.start), frame(moments.telling), frame(moments.end)];
+        if index + 1 == procedure.steps.len() {
+            // What the last step still held has been put down by now.
+            frames.push(frame(truths.len() - 1));
+        }
+        let finding = |(check, Seen { ok, detail })| Finding {
+            step: index + 1,
+            line: step.line,
+            check,
+            ok,
+            detail,
+        };
+        review_step(&step.operation, &frames, photograph).into_iter().map(finding).collect()
+    });
+    by_step.collect::<Vec<Vec<_>>>().concat()
+}
+
+struct Frame<'a> {
+    truth: &'a Truth,
+    shots: Vec<Shot>,
+}
+
+struct Seen {
+    ok: bool,
+    detail: String,
+}
+
+fn review_step(
+    operation: &Operation,
+    frames: &[Frame],
+    photograph: &mut impl FnMut(&Truth) -> Vec<Shot>,
+) -> Vec<(Aspect, Seen)> {
+    let names = objects_of(operation);
+    let objects: Vec<_> = names.iter().filter_map(|name| frames[0].truth.index_of(name)).collect();
+    let in_view = objects.iter().map(|&object| (Aspect::InView, in_view(frames, object)));
+    let mut seen: Vec<_> = in_view.collect();
+    let moved = objects.iter().filter_map(|&object| change::movement(frames, object));
+    seen.extend(moved.map(|moved| (Aspect::Change, moved)));
+    if let Operation::Transfer { to, .. } = operation
+        && let Some(vessel) = frames[0].truth.index_of(to)
+    {
+        let filled = change::filling(&frames[0], &frames[2], vessel, photograph);
+        seen.extend(filled.map(|filled| (Aspect::Change, filled)));
+    }
+    seen.push((Aspect::Standing, standing::check(frames)));
+    seen
+}
+
+fn in_view(frames: &[Frame], object: usize) -> Seen {
+    let shots = frames.iter().flat_map(|frame| &frame.shots);
+    let pixels = shots.map(|shot| shot.pixels_of(object).count()).max().unwrap_or(0);
+    let name = &frames[0].truth.objects[object].name;
+    Seen {
+        ok: pixels >= LEAST_PIXELS,
+        detail: format!("the {name} covers {pixels} pixels at best; {LEAST_PIXELS} are needed"),
+    }
+}

@@ -1,0 +1,72 @@
+//! Nothing floats or is sunk in: each top is seen one object's height above what bears it.
+
+use glamx::DVec3;
+use labwright_world::catalogue::Seat;
+use labwright_world::{ObjectState, Truth};
+
+use super::{Frame, Seen};
+
+/// In metres: under two pixels.
+const TOLERANCE: f64 = 0.005;
+/// In metres a second. Faster than this, an object is on its way somewhere.
+const AT_REST: f64 = 0.02;
+
+pub(super) fn check(frames: &[Frame]) -> Seen {
+    let offsets = frames.iter().flat_map(|frame| {
+        let objects = frame.truth.objects.iter().enumerate();
+        objects.filter_map(move |(index, object)| Some((&object.name, offset(frame, index)?)))
+    });
+    let limit = TOLERANCE * 1000.0;
+    let Some((name, worst)) = offsets.max_by(|a, b| a.1.abs().total_cmp(&b.1.abs())) else {
+        return Seen { ok: true, detail: "nothing that stands by itself is in view".into() };
+    };
+    let mm = worst.abs() * 1000.0;
+    let fault = match worst {
+        ..0.0 if mm > limit => format!("the {name} is sunk in by {mm:.1} mm"),
+        _ if mm > limit => format!("the {name} floats by {mm:.1} mm"),
+        _ => format!("everything is seen within {mm:.1} mm of resting on its support"),
+    };
+    Seen { ok: mm <= limit, detail: format!("{fault}; {limit} mm is allowed") }
+}
+
+/// How far above its proper height a released object's top is seen, if the pictures can tell.
+fn offset(frame: &Frame, index: usize) -> Option<f64> {
+    let object = &frame.truth.objects[index];
+    if object.touched || object.velocity.length() > AT_REST {
+        return None;
+    }
+    let (height, radius, tilt) = (object.model.height(), object.model.radius(), object.tilt());
+    let floor = floor_under(frame.truth, object);
+    let lowest_top = floor + height * tilt.cos();
+    let highest_top = lowest_top + 2.0 * radius * tilt.sin();
+    let points = frame.shots.iter().flat_map(|shot| shot.points_of(index));
+    let seen_top = points.map(|point| point.z).fold(floor, f64::max);
+    if seen_top >= lowest_top {
+        return Some((seen_top - highest_top).max(0.0));
+    }
+    // A top that is seen too low may only be hidden.
+    let top = object.pose.transform_point(DVec3::Z * height).with_z(lowest_top);
+    let clear = frame.shots.iter().any(|shot| shot.has_clear_view(top, radius, index));
+    clear.then_some(seen_top - lowest_top)
+}
+
+/// The height of the highest seat or vessel floor that the object stands over, or the bench's.
+fn floor_under(truth: &Truth, object: &ObjectState) -> f64 {
+    let base = object.pose.translation;
+    let others = truth.objects.iter().filter(|other| other.name != object.name);
+    let floors = others.flat_map(|other| {
+        let seats = other.model.seats.iter().map(|&seat| match seat {
+            Seat::Surface { centre, radius } => (centre, radius),
+            Seat::Socket { floor, radius, .. } => (floor, radius),
+        });
+        let inside =
+            other.model.cavity.iter().map(|c| (DVec3::Z * c.floor(), other.model.radius()));
+        let larger = other.model.radius() > object.model.radius() && !object.model.fixed;
+        let floors = seats.chain(inside).filter(move |_| larger);
+        floors.map(|(centre, radius)| (other.pose.transform_point(centre), radius))
+    });
+    let under = floors.filter(|&(centre, radius)| {
+        (centre - base).truncate().length() <= radius && centre.z < base.z + object.model.height()
+    });
+    under.map(|(centre, _)| centre.z).fold(0.0, f64::max)
+}

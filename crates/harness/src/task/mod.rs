@@ -1,0 +1,98 @@
+//! A scene, a specification and a skill program, with the protocol that they came from.
+
+mod folder;
+mod overview;
+
+use std::sync::LazyLock;
+
+use labwright_expert::SkillProgram;
+use labwright_judge::{Specification, SpecificationError};
+use labwright_protocol::{Assumption, Check, Compiled, Procedure, compile};
+use labwright_robot::{ACTION_HZ, Description, panda};
+use labwright_sim::{Sim, SimError};
+use labwright_world::{Catalogue, Layout, Scene, SceneError, Start, Truth};
+
+pub use folder::TaskError;
+pub use overview::{ObjectOverview, Overview, StepOverview};
+
+pub(crate) static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(labwright_sim::catalogue);
+
+/// Nearly three hours of the robot's time.
+const MOST_ACTIONS: usize = 100_000;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Task {
+    pub name: String,
+    pub title: Option<String>,
+    /// The text as given.
+    pub protocol: String,
+    /// What a solver is told.
+    pub instruction: String,
+    pub procedure: Procedure,
+    pub scene: Scene,
+    pub specification: Specification,
+    pub program: SkillProgram,
+    /// An episode that has not succeeded after this many 10 Hz actions has failed.
+    pub max_actions: usize,
+    pub assumptions: Vec<Assumption>,
+}
+
+/// Why an episode cannot begin.
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    #[error(transparent)]
+    Scene(#[from] SceneError),
+    #[error(transparent)]
+    Sim(#[from] SimError),
+    #[error(transparent)]
+    Specification(#[from] SpecificationError),
+}
+
+/// Reads, grounds and checks a protocol without physics.
+pub fn check(text: &str) -> Check {
+    compile(text, &CATALOGUE).check
+}
+
+impl Task {
+    /// A protocol with diagnostics is refused, with all that was understood of it.
+    pub fn compile(name: &str, text: &str) -> Result<Self, Box<Check>> {
+        let Compiled { title, instruction, procedure, scene, check } = compile(text, &CATALOGUE);
+        if !check.ok {
+            return Err(Box::new(check));
+        }
+        let assumptions = check.assumptions;
+        Ok(Self { title, instruction, assumptions, ..Self::new(name, text, procedure, scene) })
+    }
+
+    /// Derives the specification and, separately, the skill program.
+    pub fn new(name: &str, protocol: &str, procedure: Procedure, scene: Scene) -> Self {
+        let program = SkillProgram::of(&procedure, &scene);
+        Self {
+            name: name.into(),
+            title: None,
+            protocol: protocol.into(),
+            instruction: protocol.trim().into(),
+            specification: Specification::of(&procedure, &scene),
+            max_actions: actions_allowed(&program, &scene),
+            program,
+            procedure,
+            scene,
+            assumptions: Vec::new(),
+        }
+    }
+
+    pub fn robot(&self) -> Description {
+        panda()
+    }
+
+    /// One episode's layout, and the truth once it has settled.
+    pub fn start(&self, start: &Start) -> Result<(Layout, Truth), StartError> {
+        let layout = self.scene.sample(&CATALOGUE, start)?;
+        let truth = Sim::new(&layout, &self.robot())?.truth().clone();
+        Ok((layout, truth))
+    }
+}
+
+fn actions_allowed(program: &SkillProgram, scene: &Scene) -> usize {
+    ((program.seconds_allowed(scene) * ACTION_HZ).ceil() as usize).min(MOST_ACTIONS)
+}
