@@ -85,7 +85,11 @@ impl Arm {
             }
             let Some(factors) = normal.cholesky() else { return };
             let wrench = factors.solve(&rest);
-            let moved = |index: usize| joints[index] + eased[index] + columns[index].dot(&wrench) * mobility(&self.joints[index]);
+            let moved = |index: usize| {
+                joints[index]
+                    + eased[index]
+                    + columns[index].dot(&wrench) * mobility(&self.joints[index])
+            };
             let blocked = (0..joints.len()).find(|&index| {
                 let (low, high) = bounds(&self.joints[index]);
                 moved(index) < low.min(joints[index]) || moved(index) > high.max(joints[index])

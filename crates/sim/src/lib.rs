@@ -7,6 +7,7 @@ mod lab;
 pub mod look;
 mod matter;
 mod mjcf;
+mod pads;
 mod rigid;
 mod sim;
 

@@ -8,6 +8,7 @@ use mujoco_rs::prelude::*;
 
 use crate::engine::{self, Data};
 use crate::matter::Ballast;
+use crate::pads::Pads;
 use crate::{SimError, mjcf};
 
 #[derive(Clone)]
@@ -20,6 +21,7 @@ pub(crate) struct Rigid {
     controls: Vec<f64>,
     /// Arms' joints and fingers come first among the positions, speeds and controls.
     arm_joints: Vec<usize>,
+    pads: Pads,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -58,9 +60,12 @@ impl Rigid {
         };
         let mut owners = vec![Owner::Arm; model.body_mass().len()];
         owners[0] = Owner::Bench;
+        let mut pads = Vec::new();
         for (arm, finger) in (0..robot.arms.len()).flat_map(|arm| [(arm, 0), (arm, 1)]) {
             owners[body(mjcf::finger_body(arm, finger))] = Owner::Finger(finger);
+            pads.extend(model.name_to_id(MjtObjBase::mjOBJ_GEOM, &mjcf::pad_geom(arm, finger)));
         }
+        let pads = Pads::new(pads, &data);
         let mut objects = Vec::new();
         for (index, placed) in layout.objects.iter().enumerate() {
             let own = body(mjcf::object_body(index));
@@ -77,7 +82,7 @@ impl Rigid {
         let controls = controls(robot, labwright_robot::Controller::new(robot).targets());
         data.qpos_mut()[..controls.len()].copy_from_slice(&controls);
         let arm_joints = robot.arms.iter().map(|arm| arm.joints.len()).collect();
-        Ok(Self { data, owners, objects, controls, arm_joints })
+        Ok(Self { data, owners, objects, controls, arm_joints, pads })
     }
 
     /// Lets one tick pass, while the servos' targets slide to these.
@@ -95,6 +100,7 @@ impl Rigid {
                 *control = from + (to - from) * share;
             }
             engine::step(&mut self.data)?;
+            self.pads.correct(&mut self.data);
         }
         self.controls = next;
         // MuJoCo only warns at 1e10, long after the state has stopped meaning anything.

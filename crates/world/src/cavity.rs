@@ -130,12 +130,14 @@ impl Cavity {
         let mut volume = 0.0;
         for slice in self.slices.iter().rev() {
             let low_side = |height: f64, radius: f64| height * tilt.y - radius * tilt.x;
-            let (inner, outer) = (low_side(slice.low, slice.wall[0]), low_side(slice.high, slice.wall[1]));
+            let (inner, outer) =
+                (low_side(slice.low, slice.wall[0]), low_side(slice.high, slice.wall[1]));
             crest = crest.max(outer);
             let pool = slice.volume_under(tilt, crest + head);
             volume += if inner > outer {
                 // A wall that runs downhill keeps only a film, and not the step that slicing made.
-                let film = segment_area(slice.radius, head - slice.radius) * (slice.high - slice.low);
+                let film =
+                    segment_area(slice.radius, head - slice.radius) * (slice.high - slice.low);
                 (pool - slice.volume_under(tilt, outer)).max(film)
             } else {
                 pool

@@ -285,7 +285,9 @@ impl Plan {
                 .check_hand(&pose, self.opening(), margin, touching)
                 .map_err(Refusal::Blocked)?;
         }
-        self.obstacles.check_links(&frames.links, margin.max(3.0 * self.close_margin)).map_err(Refusal::Blocked)?;
+        self.obstacles
+            .check_links(&frames.links, margin.max(3.0 * self.close_margin))
+            .map_err(Refusal::Blocked)?;
         self.commands.push(command);
         Ok(())
     }

@@ -109,8 +109,9 @@ impl Pick {
 /// Heights at which to close, best first: near the weight, where it has least leverage.
 fn holds(model: &Model, to_tip: bool) -> Vec<(Grip, f64)> {
     const HALF_A_PAD: f64 = 0.0145;
-    let mut grips: Vec<_> =
-        model.grips.iter().filter(|grip| grip.high - grip.low > 0.012).collect();
+    // On a short stretch the pads would ride up the slope beside it.
+    let long_enough = |grip: &&Grip| grip.high - grip.low > 0.024 || model.grips.len() == 1;
+    let mut grips: Vec<_> = model.grips.iter().filter(long_enough).collect();
     grips.sort_by(|a, b| b.radius.total_cmp(&a.radius));
     let heights = |grip: &Grip| {
         let middle = (grip.low + grip.high) / 2.0;

@@ -9,6 +9,8 @@ use super::{Class, Dressing, Sections, inertial, placement, vector};
 const SERVO_LAG: f64 = 0.05;
 /// Newtons a metre, on each finger.
 const GRIP_STIFFNESS: f64 = 4000.0;
+/// MuJoCo ignores surface velocities unless one starts above zero; `Pads` sets them.
+const MOVING_SURFACE: &str = r#"surfacevel="1e-12 0 0 0 0 0""#;
 
 pub(crate) fn base_body(arm: usize) -> String {
     format!("arm{arm}_base")
@@ -24,6 +26,10 @@ pub(crate) fn hand_body(arm: usize) -> String {
 
 pub(crate) fn finger_body(arm: usize, finger: usize) -> String {
     format!("arm{arm}_finger{finger}")
+}
+
+pub(crate) fn pad_geom(arm: usize, finger: usize) -> String {
+    format!("arm{arm}_pad{finger}")
 }
 
 pub(super) fn write(out: &mut Sections, index: usize, arm: &Arm, dressing: &dyn Dressing) {
@@ -60,7 +66,7 @@ fn write_gripper(out: &mut Sections, arm: usize, gripper: &Gripper, dressing: &d
     out.bodies += &(geoms(&gripper.shapes, Class::Hand, "") + &dressing.inside(&hand));
     let (travel, force) = (gripper.max_opening / 2.0, gripper.max_force);
     for (finger, turn) in [0.0, std::f64::consts::PI].into_iter().enumerate() {
-        let name = finger_body(arm, finger);
+        let (name, pad) = (finger_body(arm, finger), pad_geom(arm, finger));
         // The armature stands for the geared drive; light fingers would chatter on stiff pads.
         out.bodies += &format!(
             r#"<body name="{name}" {} gravcomp="1">
@@ -70,8 +76,9 @@ fn write_gripper(out: &mut Sections, arm: usize, gripper: &Gripper, dressing: &d
         );
         out.bodies += &inertial(gripper.finger_mass, DVec3::Z * 0.08, 0.015);
         out.bodies += &geoms(&[gripper.finger], Class::Hand, "");
-        out.bodies += &geoms(&[gripper.pad], Class::Hand, &format!("name=\"{name}_pad\""));
-        out.pads.push(format!("{name}_pad"));
+        out.bodies +=
+            &geoms(&[gripper.pad], Class::Hand, &format!(r#"name="{pad}" {MOVING_SURFACE}"#));
+        out.pads.push(pad);
         out.bodies += &(dressing.inside(&name) + "</body>\n");
         out.actuators += &format!(
             "<position name=\"{name}\" joint=\"{name}\" kp=\"{GRIP_STIFFNESS}\" forcerange=\"-{force} {force}\"/>\n"

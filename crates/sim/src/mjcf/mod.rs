@@ -8,11 +8,15 @@ use glamx::{DPose3, DVec3};
 use labwright_robot::Description;
 use labwright_world::Layout;
 
+pub(crate) use arm::pad_geom;
 pub(crate) use arm::{base_body, finger_body, hand_body, link_body};
 use collision::Class;
 pub(crate) use object::{button_body, contents_body, object_body};
 
 pub(crate) const TIMESTEP: f64 = 0.004;
+
+/// How fast friction at a pad damps out slip, per second. The discrete integrator allows any rate.
+pub(crate) const STICKING: f64 = 5000.0;
 
 /// Elliptic cones with a high `impratio` keep a pinched vessel from creeping. So does the discrete
 /// integrator: under the others, contacts are solved without the servos' damping, and slip.

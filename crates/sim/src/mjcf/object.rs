@@ -6,7 +6,7 @@ use glamx::{DPose3, DQuat, DVec2, DVec3};
 use labwright_world::catalogue::{Button, Shape, Solid};
 use labwright_world::{Cavity, Model, Placed};
 
-use super::{Class, Dressing, Sections, inertial, placement, vector};
+use super::{Class, Dressing, STICKING, Sections, inertial, placement, vector};
 use crate::matter::ballast;
 
 pub(crate) fn object_body(object: usize) -> String {
@@ -112,7 +112,7 @@ fn write_pad_contacts(out: &mut Sections, geom: &str, kg: f64) {
     let impedance = 1.0 / (1.0 + GIVE_PER_KG * kg);
     for pad in &out.pads {
         out.contacts += &format!(
-            "<pair geom1=\"{pad}\" geom2=\"{geom}\" condim=\"4\" friction=\"1 1 0.005 0 0\" solref=\"0.01 1\" solimp=\"{impedance} {impedance} 0.001\"/>\n"
+            "<pair geom1=\"{pad}\" geom2=\"{geom}\" condim=\"4\" friction=\"1 1 0.005 0 0\" solref=\"0.01 1\" solreffriction=\"0 -{STICKING}\" solimp=\"{impedance} {impedance} 0.001\"/>\n"
         );
     }
 }
