@@ -28,7 +28,7 @@ const BENCH: &[Entry] = &[
     ("bottle-250", "0.5 M CuSO₄", "", &[("0.5 M copper sulfate solution", 170.0)]),
     ("balance", "", "", &[]),
     ("beaker-100", "Sample A, 25 °C", "balance", &[("water", 60.0)]),
-    ("flask-250", "Red dye", "", &[("red dye", 140.0)]),
+    ("flask-250", "Red dye", "", &[("water", 138.0), ("red dye", 2.0)]),
     ("cylinder-100", "Distilled water", "", &[("water", 70.0)]),
     ("jar-125", "Sodium chloride", "", &[("sodium chloride", 70.0)]),
     ("rack-18", "", "", &[]),

@@ -33,14 +33,14 @@ fn texture(surface: BenchSurface) -> (Arc<Texture>, f64) {
     // Middle tones, so that white powder, dark liquids and clear glass all stand out.
     let (paint, metres): (fn(Vec2) -> [u8; 3], f64) = match surface {
         BenchSurface::Laminate => (
-            |at| lighter([156, 165, 172], 3.5 * cloud(at, 200, 200) + 1.2 * cloud(at, 24, 24)),
+            |at| lighter([138, 150, 160], 3.5 * cloud(at, 200, 200) + 1.2 * cloud(at, 24, 24)),
             0.3,
         ),
         BenchSurface::Epoxy => {
             (|at| lighter([86, 94, 103], 4.0 * cloud(at, 220, 220) + 1.2 * cloud(at, 10, 10)), 0.3)
         }
         BenchSurface::Steel => {
-            (|at| lighter([158, 162, 167], 5.0 * cloud(at, 5, 256) + 2.5 * cloud(at, 2, 40)), 0.3)
+            (|at| lighter([150, 154, 159], 5.0 * cloud(at, 5, 256) + 2.5 * cloud(at, 2, 40)), 0.3)
         }
         BenchSurface::Wood => (beech, 0.72),
     };

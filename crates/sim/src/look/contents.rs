@@ -57,7 +57,9 @@ pub(super) fn tint(contents: &Mixture, path: f64) -> (Color, f32) {
     let look = contents.appearance();
     let through = |metres: f64| (DVec3::from(look.absorbance_per_m) * -metres).exp().as_vec3();
     // Some light only cuts a corner, which is why even a very dark liquid shows its hue.
-    let passed = through(path).lerp(through(path / 12.0), 0.15);
+    let corner = through(path.min(0.7 / DVec3::from(look.absorbance_per_m).min_element().abs()));
+    let hue = (corner - corner.min_element()) * (1.0 - through(path).max_element());
+    let passed = through(path) + 0.4 * hue;
     let strength = 1.0 - passed.min_element();
     // The stand-in tint gives way to any real colour, which must show as it is.
     let clear = WATER.lerp(Vec3::ONE, (4.0 * strength).min(1.0)) * passed;
@@ -142,7 +144,7 @@ impl Filling {
 mod tests {
     use std::f64::consts::TAU;
 
-    use labwright_world::Catalogue;
+    use labwright_world::{Catalogue, Dosed, Reagent};
 
     use super::*;
 
@@ -155,6 +157,19 @@ mod tests {
             a.dot(b.cross(c)) / 6.0
         };
         mesh.triangles().iter().map(pyramid).sum::<f64>() * 1e6
+    }
+
+    #[test]
+    fn a_liquid_too_dark_to_see_through_keeps_its_hue_and_black_stays_black() {
+        let shown = |absorbance_per_m| {
+            let water = Reagent::look_up("water", Dosed::ByVolume).reagent;
+            tint(&Mixture::of(Arc::new(Reagent { absorbance_per_m, ..water }), 50.0), 0.05).0
+        };
+        let weak = shown([2.0, 30.0, 30.0]);
+        assert!(weak.abs_diff_eq(Color::new(-0.1, -1.5, -1.5).exp(), 0.03), "{weak}");
+        let strong = shown([200.0, 3000.0, 3000.0]);
+        assert!(strong.x > 0.15 && strong.y < 0.01, "{strong}");
+        assert!(shown([3000.0; 3]).max_element() < 0.01);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Chooses views for people to look at.
 
+use std::collections::BTreeSet;
 use std::f64::consts::TAU;
 
 use glamx::{DVec2, DVec3};
@@ -34,6 +35,12 @@ pub(super) fn hero(robot: &Description, truth: &Truth) -> LookAt {
 }
 
 pub(super) fn close_up(robot: &Description, truth: &Truth, subjects: &[usize]) -> LookAt {
+    let asked = subjects.iter().filter_map(|&index| truth.objects.get(index));
+    let instruments_under = asked.filter_map(|object| match object.support {
+        Support::Object(bearer) => truth.objects[bearer].reading.map(|_| bearer),
+        _ => None,
+    });
+    let subjects: BTreeSet<_> = subjects.iter().copied().chain(instruments_under).collect();
     let shown: Vec<_> = subjects.iter().filter_map(|&index| truth.objects.get(index)).collect();
     if shown.is_empty() {
         return hero(robot, truth);
@@ -76,7 +83,7 @@ pub(super) fn close_up(robot: &Description, truth: &Truth, subjects: &[usize]) -
         (-6..=6)
             .map(move |step| direction((15.0 * f64::from(step)).to_radians(), rise.to_radians()))
     });
-    let scored = candidates.map(|from| fit(&points, from, 30.0, 1.22)).map(|v| (faults(&v), v));
+    let scored = candidates.map(|from| fit(&points, from, 30.0, 1.16)).map(|v| (faults(&v), v));
     scored.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are candidates").1
 }
 

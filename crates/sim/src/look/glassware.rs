@@ -91,9 +91,10 @@ pub(super) fn hollow(cavity: &Cavity) -> Vec<DVec2> {
 /// For the wall, and for the thick edges.
 fn materials(finish: Finish) -> (Material, Material) {
     match finish {
-        Finish::Glass => {
-            (Material::glass(srgb(214, 234, 238), 0.06), Material::glass(srgb(190, 218, 222), 0.36))
-        }
+        Finish::Glass => (
+            Material::glass(srgb(226, 242, 246), 0.085),
+            Material::glass(srgb(206, 230, 234), 0.42),
+        ),
         other => (labware::material(other, None), labware::material(other, None)),
     }
 }

@@ -111,7 +111,8 @@ impl Stage {
     }
 
     /// The objects with these indices, from the side that shows them best, for a picture at least
-    /// 4:3 wide. With no objects it is the [`hero`](Self::hero).
+    /// 4:3 wide. What they carry, and an instrument that they stand on, are framed too.
+    /// With no objects it is the [`hero`](Self::hero).
     pub fn close_up(&self, truth: &Truth, objects: &[usize]) -> LookAt {
         framing::close_up(&self.robot, truth, objects)
     }

@@ -73,6 +73,7 @@ fn camera_case(centre: DVec3, half: DVec3) -> Vec<Item> {
     });
     vec![
         Geometry::block(centre, half, 0.006, 2).into_item(grey()),
+        Geometry::block(centre * DVec3::new(0.6, 0.6, 1.0), half * 0.7, 0.002, 1).into_item(dark()),
         window.into_item(Material::plastic(srgb(14, 16, 20), 0.8)),
         Geometry::from_iter(lenses).into_item(Material::plastic(srgb(44, 64, 104), 0.9)),
     ]

@@ -248,6 +248,19 @@ fn a_close_up_looks_round_what_stands_in_the_way() {
 }
 
 #[test]
+fn a_close_up_of_what_is_being_weighed_shows_the_display() {
+    let balance = standing("balance", SPOT.x, SPOT.y);
+    let pose = DPose3::from_translation(SPOT + balance.model.seats[0].point());
+    let beaker = Placed { pose, ..standing("beaker-100", 0.0, 0.0) };
+    let (mut stage, truth) = staged(&bench(vec![beaker, balance]));
+    let view = View::free(stage.close_up(&truth, &[0]), 200, 150);
+    let mut loaded = truth.clone();
+    loaded.objects[1].reading = Some(12.34);
+    let [before, after] = [&truth, &loaded].map(|truth| shoot(&mut stage, truth, &view).0);
+    assert!(differing(&before, &after, 40).len() > 200);
+}
+
+#[test]
 fn each_fixed_camera_covers_the_whole_workspace() {
     let (stage, truth) = staged(&bench(Vec::new()));
     for name in ["front", "left", "right"] {
