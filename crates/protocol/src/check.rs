@@ -1,7 +1,6 @@
 //! What reading a protocol found, in the shape of `labwright check --json`.
 
 use labwright_world::Mixture;
-use labwright_world::reagent::Phase;
 use serde::{Deserialize, Serialize};
 
 use crate::Diagnostic;
@@ -109,13 +108,12 @@ impl Object {
             let contents = present.map(|portion| Content {
                 substance: portion.reagent.name.clone(),
                 grams: rounded(portion.grams),
-                ml: (portion.reagent.phase == Phase::Liquid)
-                    .then(|| rounded(portion.grams / portion.reagent.grams_per_ml)),
+                ml: portion.ml().map(rounded),
             });
             Held {
                 volume_ml: rounded(mixture.volume_ml()),
                 celsius: rounded(mixture.celsius()),
-                ph: None,
+                ph: mixture.ph().map(rounded),
                 contents: contents.collect(),
             }
         });

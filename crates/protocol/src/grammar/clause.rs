@@ -1,0 +1,177 @@
+//! A verb and its parts. A verb takes the parts that it understands; any left are a diagnostic.
+
+use super::{Phrase, Quantity, Thing};
+use crate::diagnostic::{Code, Outcome, Span};
+use crate::text::Token;
+use crate::verbs::Verb;
+
+#[derive(Clone)]
+pub(crate) struct Clause {
+    pub verb: &'static Verb,
+    /// As written, in lower case.
+    pub word: String,
+    pub verb_span: Span,
+    /// All its words.
+    pub tokens: Vec<Token>,
+    pub span: Span,
+    pub parts: Vec<(Part, Span)>,
+    pub negated: bool,
+    /// It has no verb of its own, and repeats that of the clause before.
+    pub gapped: bool,
+    /// It is to be done "while" the clause before is.
+    pub meanwhile: bool,
+    /// Another clause follows in the same sentence.
+    pub followed: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum Part {
+    Object(Phrase),
+    After(Preposition, Phrase),
+    Duration(Quantity),
+    /// "Up to 100 mL".
+    Level(Quantity),
+    /// With whether "or" comes before it.
+    Until(Ending, bool),
+    Times(usize),
+    /// "Back", "down" and the like.
+    Particle(&'static str),
+    /// "By swirling".
+    Means(&'static str),
+    /// "Where it was".
+    Home,
+    Respectively,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Preposition {
+    Into,
+    Onto,
+    To,
+    In,
+    On,
+    Over,
+    From,
+    With,
+    Between,
+    Of,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Ending {
+    Dissolved,
+    Mixed,
+    Empty,
+    Steady,
+    /// Something that the bench cannot tell.
+    Unknown,
+}
+
+impl Clause {
+    /// Removes the parts that `wanted` gives something for.
+    pub fn take<T>(&mut self, mut wanted: impl FnMut(&Part, Span) -> Option<T>) -> Vec<T> {
+        let mut taken = Vec::new();
+        self.parts
+            .retain(|(part, span)| wanted(part, *span).map(|found| taken.push(found)).is_none());
+        taken
+    }
+
+    /// Removes only the first such part, so that a second is reported.
+    pub fn take_one<T>(&mut self, mut wanted: impl FnMut(&Part, Span) -> Option<T>) -> Option<T> {
+        let mut open = true;
+        let once = |part: &Part, span| wanted(part, span).filter(|_| std::mem::take(&mut open));
+        self.take(once).pop()
+    }
+
+    pub fn objects(&mut self) -> Vec<Phrase> {
+        self.take(
+            |part, _| if let Part::Object(phrase) = part { Some(phrase.clone()) } else { None },
+        )
+    }
+
+    /// The phrases after the first of `prepositions` that the clause has.
+    pub fn after(&mut self, prepositions: &[Preposition]) -> Vec<Phrase> {
+        let phrases = |wanted: &Preposition| {
+            self.take(|part, _| match part {
+                Part::After(own, phrase) if own == wanted => Some(phrase.clone()),
+                _ => None,
+            })
+        };
+        prepositions.iter().map(phrases).find(|found| !found.is_empty()).unwrap_or_default()
+    }
+
+    /// A thing after one of `prepositions` that passes `test`.
+    pub fn thing_after(
+        &mut self,
+        prepositions: &[Preposition],
+        test: impl Fn(&Thing) -> bool,
+    ) -> Option<Thing> {
+        self.take_one(|part, _| match part {
+            Part::After(own, Phrase::Thing(thing)) if prepositions.contains(own) && test(thing) => {
+                Some(thing.clone())
+            }
+            _ => None,
+        })
+    }
+
+    pub fn duration(&mut self) -> Option<Quantity> {
+        self.take_one(
+            |part, _| if let Part::Duration(own) = part { Some(own.clone()) } else { None },
+        )
+    }
+
+    pub fn level(&mut self) -> Option<Quantity> {
+        self.take_one(|part, _| if let Part::Level(own) = part { Some(own.clone()) } else { None })
+    }
+
+    pub fn times(&mut self) -> Option<usize> {
+        self.take_one(|part, _| if let Part::Times(count) = part { Some(*count) } else { None })
+    }
+
+    /// Whether it has this ending, and if so whether "or" comes before it.
+    pub fn until(&mut self, wanted: Ending) -> Option<bool> {
+        let found = self.take(|part, _| match part {
+            Part::Until(ending, or) if *ending == wanted => Some(*or),
+            _ => None,
+        });
+        found.first().copied()
+    }
+
+    pub fn particle(&mut self, words: &str) -> bool {
+        let wanted = |word| super::lexicon::has(words, word);
+        !self
+            .take(|part, _| matches!(part, Part::Particle(word) if wanted(word)).then_some(()))
+            .is_empty()
+    }
+
+    pub fn flag(&mut self, test: fn(&Part) -> bool) -> bool {
+        !self.take(|part, _| test(part).then_some(())).is_empty()
+    }
+
+    /// The words that lie within `span`.
+    pub fn words_at(&self, span: Span) -> String {
+        let inside = |token: &&Token| {
+            token.span.line == span.line
+                && (span.column..span.column + span.length).contains(&token.span.column)
+        };
+        crate::text::quote(&self.tokens.iter().filter(inside).cloned().collect::<Vec<_>>())
+    }
+
+    /// Fails if a part is left that the verb did not take.
+    pub fn finish(&self) -> Outcome {
+        let Some((part, span)) = self.parts.first() else { return Ok(()) };
+        let words = self.words_at(*span);
+        Err(match part {
+            Part::Until(..) => span.fault(
+                Code::MissingAmount,
+                format!("there is no way to know how much or how long “{words}” is"),
+                "give an amount or a time, like `20 mL` or `for 30 s`",
+            ),
+            _ => span.fault(
+                Code::UnreadWords,
+                format!("cannot use “{words}” with “{}”", self.word),
+                format!("write it like `{}`", self.verb.example()),
+            ),
+        })
+    }
+}

@@ -1,0 +1,233 @@
+//! The closed classes of words, and the names of labware. Verbs are in [`crate::verbs`].
+
+use super::Cursor;
+pub(crate) use super::quantity::is_unit;
+use crate::verbs;
+
+/// Whether `word` is one of `words`, which are parted by bars.
+pub(crate) fn has(words: &str, word: &str) -> bool {
+    words.contains(word) && words.split('|').any(|own| own == word)
+}
+
+/// They say only that a step comes next.
+pub(crate) const CONNECTIVES: &str = "and|then|next|now|first|firstly|second|secondly|third|\
+    thirdly|finally|lastly|last|afterwards|afterward|after that|after this|after which|\
+    subsequently|also|please|to begin|to start|to finish|at the end|once done|when done|\
+    once finished|when finished|once that is done|following that|following this|you should|\
+    you must|you|we|the robot should|the robot must|have the robot|make sure to|be sure to|\
+    remember to|do not forget to|don't forget to|proceed to|go on to|just|simply|only then";
+
+pub(crate) const NEGATIONS: &str = "do not|don't|dont|never|avoid|there is no need to|no need to|\
+    be careful not to|take care not to|try not to|make sure not to";
+
+/// A line that ends in one of these goes on in the next.
+pub(crate) const LEADS_ON: &str = "a|an|the|of|to|into|onto|from|with|and|or|then|for|until|by|\
+    in|on|using|,|(|its|that|which|about";
+
+/// They change nothing that the bench can show.
+const MANNERS: &str = "well|gently|carefully|slowly|quickly|vigorously|thoroughly|briefly|\
+    briskly|lightly|rapidly|steadily|evenly|equally|completely|fully|entirely|continuously|\
+    constantly|immediately|directly|accurately|precisely|exactly|gradually|firmly|softly|hard|\
+    fast|very|again|once more|once again|one more time|once|together|too|as well|also|upright|\
+    vertically|smoothly|safely|securely|neatly|properly|cautiously|straight|by hand|in turn|\
+    one by one|one at a time|one after the other|one after another|in order|in that order|\
+    in sequence|sequentially|successively|all at once|in one go|a little at a time|bit by bit|\
+    little by little|with care|without spilling|without spilling it|without spilling any|\
+    without spilling anything|without splashing|taking care not to spill|\
+    being careful not to spill|at room temperature|undisturbed|still|clockwise|anticlockwise|\
+    counterclockwise|from side to side|side to side|up and down|in circles|in a circle|\
+    in a circular motion|a few times|several times|a couple of times|a little|a bit|slightly|\
+    to mix|to mix it|to mix them|to mix the contents|to mix its contents|to mix the solution|\
+    to mix the solutions|to mix everything|to combine|to combine them|to blend|please|first|\
+    afterwards|at the end|when done|when finished|respectively|separately";
+
+const FUNCTION_WORDS: &str = "a|an|the|this|that|these|those|it|its|them|their|they|you|we|which|\
+    what|who|where|when|while|whilst|if|unless|until|till|once|after|before|then|than|and|or|nor|\
+    but|so|as|not|no|never|of|to|into|onto|in|on|at|by|for|from|with|within|without|using|via|\
+    over|under|above|below|beneath|beside|behind|between|among|across|through|near|next|inside|\
+    outside|out|off|up|down|back|aside|away|around|per|plus|minus|except|instead|each|every|both|\
+    all|any|some|either|neither|another|other|more|less|most|enough|half|only|also|again|too|\
+    twice|thrice|times|is|are|was|were|be|been|has|have|had|will|should|must|may|can|could|do|\
+    does|holds|hold|holding|contains|contain|containing|filled|followed|there|here|now|later|\
+    yet|first|well|together|about|approximately|overnight|dropwise|tomorrow|today|optional|\
+    labelled|labeled|marked|sitting|standing|resting|placed|located|along|during|upon|towards|\
+    toward|like|one|two|three|four|five|six|seven|eight|nine|ten|contents|please|afterwards|\
+    fast|hard|undisturbed|alone|halfway|upside|sideways|left|right|apiece";
+const NOT_ADVERBS: &str =
+    "jelly|lily|holly|chilly|bubbly|italy|sicily|oily|poly|finely|freshly|coarsely";
+/// Verbs that also turn up in the names of substances.
+const ALSO_NOUNS: &str = "mix|blend|shake|cool|dry|warm|dilute|clean|spray|rinse|wash|filter|\
+    steam|roast|smoke|brew|grind|drink|extract|concentrate|sample|whip|cap|top|zero|light|fresh|\
+    spin|stock|dip|sprinkle|table|crush|chill|culture|squash|open|rest|test|store";
+
+pub(crate) fn is_function_word(word: &str) -> bool {
+    has(FUNCTION_WORDS, word) || (word.ends_with("ly") && !has(NOT_ADVERBS, word))
+}
+
+/// Whether the next token could be part of the name of a substance.
+pub(super) fn at_name_word(cursor: Cursor) -> bool {
+    cursor.token().is_some_and(|token| {
+        let word = token.word.as_str();
+        token.is_word()
+            && !is_function_word(word)
+            && (!verbs::is_verb(word) || has(ALSO_NOUNS, word))
+    })
+}
+
+pub(crate) fn manner(cursor: &mut Cursor) -> bool {
+    cursor.eat(MANNERS)
+}
+
+/// sRGB.
+pub(crate) const COLOURS: &[(&str, [u8; 3])] = &[
+    ("green", [52, 150, 84]),
+    ("blue", [48, 102, 200]),
+    ("red", [200, 52, 48]),
+    ("yellow", [236, 200, 48]),
+    ("orange", [236, 130, 40]),
+    ("purple", [128, 70, 168]),
+    ("pink", [236, 140, 176]),
+    ("cyan", [56, 190, 204]),
+    ("brown", [132, 90, 56]),
+    ("black", [36, 36, 40]),
+    ("white", [240, 240, 238]),
+    ("grey", [132, 136, 142]),
+    ("gray", [132, 136, 142]),
+    ("violet", [140, 90, 200]),
+];
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Class {
+    /// Of this kind in the catalogue.
+    Vessel(&'static str),
+    Rod,
+    Spatula,
+    Mat,
+    Rack,
+    Balance,
+    Button,
+    Bench,
+    /// Real equipment that this bench lacks.
+    Absent,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Noun {
+    /// What an object of this sort is called. Nouns with different names mean different objects.
+    pub name: &'static str,
+    pub class: Class,
+    singular: &'static str,
+    plural: &'static str,
+}
+
+const fn entry(
+    name: &'static str,
+    class: Class,
+    singular: &'static str,
+    plural: &'static str,
+) -> Noun {
+    Noun { name, class, singular, plural }
+}
+
+pub(crate) const BEAKER: &Noun = &entry("beaker", Class::Vessel("beaker"), "beaker", "beakers");
+/// Stands for a vessel of any kind.
+pub(crate) const VESSEL: &Noun =
+    &entry("vessel", Class::Vessel("beaker"), "vessel|container|receptacle", "vessels|containers");
+pub(crate) const BOTTLE: &Noun = &entry("bottle", Class::Vessel("bottle"), "bottle", "bottles");
+pub(crate) const JAR: &Noun = &entry("jar", Class::Vessel("jar"), "jar", "jars");
+pub(crate) const ROD: &Noun = &entry(
+    "glass rod",
+    Class::Rod,
+    "rod|glass rod|stirring rod|stir rod|glass stirring rod|glass stir rod|stirrer|glass stirrer|\
+     stirring stick|stir stick|glass stick|bar spoon|barspoon|swizzle stick",
+    "rods|glass rods",
+);
+pub(crate) const SPATULA: &Noun =
+    &entry("spatula", Class::Spatula, "spatula|spoon|scoopula", "spatulas|spoons");
+pub(crate) const MAT: &Noun =
+    &entry("mat", Class::Mat, "mat|pad|coaster|placemat|place mat", "mats|pads|coasters");
+pub(crate) const RACK: &Noun = &entry(
+    "rack",
+    Class::Rack,
+    "rack|stand|holder|tube rack|tube stand|tube holder|test tube rack|test tube stand|\
+     test tube holder|test-tube rack|test-tube stand",
+    "racks|stands|tube racks|test tube racks",
+);
+pub(crate) const BALANCE: &Noun = &entry(
+    "balance",
+    Class::Balance,
+    "balance|scale|scales|weighing scale|weighing scales|weighing balance|weighing machine|\
+     balance pan|scale pan|weighing pan|top-pan balance",
+    "balances",
+);
+
+const NOUNS: &[&Noun] = &[
+    BEAKER,
+    VESSEL,
+    BOTTLE,
+    JAR,
+    ROD,
+    SPATULA,
+    MAT,
+    RACK,
+    BALANCE,
+    &entry("cup", Class::Vessel("beaker"), "cup|mug", "cups|mugs"),
+    &entry("glass", Class::Vessel("beaker"), "glass|tumbler|highball", "glasses|tumblers"),
+    &entry("bowl", Class::Vessel("beaker"), "bowl", "bowls"),
+    &entry("jug", Class::Vessel("beaker"), "jug|pitcher|carafe", "jugs|pitchers"),
+    &entry("pot", Class::Vessel("beaker"), "pot|saucepan", "pots"),
+    &entry("shaker", Class::Vessel("conical flask"), "shaker|cocktail shaker", "shakers"),
+    &entry("flask", Class::Vessel("conical flask"), "flask|erlenmeyer", "flasks"),
+    &entry("cylinder", Class::Vessel("graduated cylinder"), "cylinder", "cylinders"),
+    &entry(
+        "tube",
+        Class::Vessel("test tube"),
+        "tube|test tube|test-tube|testtube",
+        "tubes|test tubes|test-tubes",
+    ),
+    &entry("vial", Class::Vessel("bottle"), "vial", "vials"),
+    &entry(
+        "dish",
+        Class::Vessel("petri dish"),
+        "dish|petri dish|watch glass",
+        "dishes|petri dishes",
+    ),
+    &entry(
+        "weighing dish",
+        Class::Vessel("petri dish"),
+        "weighing dish|weigh boat|weighing boat",
+        "weigh boats",
+    ),
+    &entry(
+        "button",
+        Class::Button,
+        "button|key|tare button|tare key|zero button|zero key",
+        "buttons",
+    ),
+    &entry(
+        "bench",
+        Class::Bench,
+        "bench|table|desk|benchtop|bench top|tabletop|table top|workbench|worktop|counter|work surface",
+        "",
+    ),
+    &entry(
+        "equipment",
+        Class::Absent,
+        "pipette|pipet|micropipette|dropper|syringe|burette|buret|funnel|thermometer|hot plate|\
+         hotplate|heater|heating plate|heating device|heat device|stir plate|stir bar|\
+         magnetic stirrer|burner|lamp|flame|stove|water bath|ice bath|bath|oven|drying box|\
+         microwave|fridge|refrigerator|freezer|incubator|centrifuge|vortexer|blender|autoclave|\
+         drawer|basket|tray|shelf|cabinet|sink|drain|tripod|retort stand|pipette stand|clamp|lid|\
+         cap|stopper|door|ph meter|ph paper|litmus paper|filter paper|weighing paper|strainer|\
+         sieve|mortar|spectrophotometer|cuvette|microtube|microcentrifuge tube|eppendorf tube|\
+         volumetric flask|pan balance|two-pan balance|beam balance|rag|cloth|whisk|straw|tongs|\
+         fume hood|power button|start button",
+        "pipettes|cuvettes|microtubes|volumetric flasks|lids|caps",
+    ),
+];
+
+/// A name of labware, and whether it is plural.
+pub(crate) fn noun(cursor: &mut Cursor) -> Option<(&'static Noun, bool)> {
+    let forms = NOUNS.iter().flat_map(|noun| [(*noun, false), (*noun, true)]);
+    cursor.pick_by(forms, |(noun, plural)| if *plural { noun.plural } else { noun.singular })
+}

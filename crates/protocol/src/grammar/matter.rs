@@ -1,0 +1,368 @@
+//! Phrases that name substance: "20 g more of the hot water", "half of its contents".
+
+use super::lexicon::{self, Class, at_name_word, has};
+use super::quantity::{self, Dimension, Quantity};
+use super::thing::{self, Determiner, Thing};
+use super::{Cursor, Setting};
+use crate::diagnostic::Span;
+use crate::text::quote;
+use crate::verbs;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Matter {
+    pub span: Span,
+    pub dose: Option<Dose>,
+    /// None for "the mixture", "its contents" and the like, and where the name is left out.
+    pub name: Option<Name>,
+    /// It is said to be known already.
+    pub definite: bool,
+    /// "The solutions", "the ingredients".
+    pub plural: bool,
+    /// "The rest": it is in whatever was last poured from.
+    pub remaining: bool,
+    /// "10 g each of salt and sugar": the dose holds for what is listed after it.
+    pub each: bool,
+    /// "10 g more".
+    pub more: bool,
+    /// It counts things, as in "a coin".
+    pub countable: bool,
+    pub within: Option<Box<Thing>>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Name {
+    pub text: String,
+    pub celsius: Option<f64>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Dose {
+    Exact(Quantity),
+    /// Between 0 and 1.
+    Share(f64),
+    All,
+    /// "Some".
+    Part,
+    /// "A pinch", "enough".
+    Vague,
+    /// A number with no unit.
+    Bare(Span),
+}
+
+impl Matter {
+    pub fn inside(thing: Thing) -> Self {
+        Self { span: thing.span, definite: true, within: Some(Box::new(thing)), ..Self::default() }
+    }
+
+    pub fn exact(&self) -> Option<&Quantity> {
+        if let Some(Dose::Exact(quantity)) = &self.dose { Some(quantity) } else { None }
+    }
+}
+
+const VAGUE: &str = "enough|sufficient|excess|plenty|lots|a lot|a little|a bit|a few|several|\
+    a pinch|a dash|a splash|a handful|a spoonful|a scoop|a sprinkle|a squeeze|a drizzle|a touch|\
+    a couple|a small amount|a large amount|an appropriate amount|a suitable amount|an amount|\
+    the right amount|an equal amount|an equal volume|the same amount|the same volume|as much|most";
+/// They stand for whatever a vessel holds.
+const GENERIC: &str = "solution|mixture|contents|content|liquid|mix|drink|cocktail|suspension|\
+    result|fluid|solid|powder|everything|sample|blend|slurry";
+const GENERIC_PLURAL: &str = "solutions|liquids|ingredients|solids|powders|reagents|above";
+const BACKWARD: &str = "resulting|combined|mixed|final|whole|entire|same|prepared|stirred|shaken|\
+    weighed|measured|new|finished|dissolved|two|three";
+/// Names that hold a function word.
+const COMPOUNDS: &str = "sweet and sour|half and half|cream of|bicarbonate of|milk of|oil of|\
+    creme de|crème de|all purpose|7 up|7 - up|coke zero|room temperature|de - ionized";
+const STRENGTHS: &str =
+    "m|mm|um|n|molar|%|percent|x|×|proof|mol / l|g / l|mg / ml|g / ml|mol / dm3";
+
+pub(super) fn matter(cursor: &mut Cursor, setting: Setting) -> Option<Matter> {
+    let setting = setting.inner()?;
+    cursor.attempt(|cursor| {
+        let start = *cursor;
+        let mut matter = Matter::default();
+        amount(cursor, &mut matter);
+        let linked = matter.dose.is_some() && cursor.eat("of");
+        if cursor.attempt(|cursor| substance(cursor, &mut matter, setting)).is_none() {
+            (matter.dose.is_some() && !linked).then_some(())?;
+        }
+        matter.span = cursor.span_since(start);
+        while cursor.attempt(|cursor| follower(cursor, &mut matter, setting)).is_some() {}
+        Some(matter)
+    })
+}
+
+/// What a vessel is said to hold.
+pub(super) fn contents(cursor: &mut Cursor, setting: Setting) -> Option<Vec<Matter>> {
+    let setting = Setting { goal_pending: true, ..setting };
+    let item = |cursor: &mut Cursor| {
+        let is_thing = thing::thing(&mut { *cursor }, setting).is_some();
+        // What follows the name, such as "from the rack", is about the vessel.
+        let mut matter = Matter::default();
+        let start = *cursor;
+        amount(cursor, &mut matter);
+        cursor.eat("of");
+        (!is_thing).then(|| substance(cursor, &mut matter, setting))??;
+        cursor.attempt(|cursor| aside(cursor, &mut matter));
+        matter.span = cursor.span_since(start);
+        matter.within.is_none().then_some(matter)
+    };
+    cursor.eat("a mixture of|a mix of");
+    let mut items = vec![cursor.attempt(item)?];
+    while let Some(more) = cursor.attempt(|cursor| {
+        cursor.need("and|,|, and|plus")?;
+        let is_clause =
+            verbs::verb(&mut { *cursor }).is_some() || cursor.sees(lexicon::CONNECTIVES);
+        let more = item(cursor).filter(|more| !is_clause && more.name.is_some())?;
+        let own_place = cursor.sees("from") && !more.dose.is_some()
+            || cursor.sees("to|into|in") && !cursor.sees("in it") && setting.after_goal;
+        let unlike = more.exact().is_some() != items[0].exact().is_some()
+            || more.definite != items[0].definite;
+        (!own_place && !unlike).then_some(more)
+    }) {
+        items.push(more);
+    }
+    cursor.eat("in it|inside it|in them|each|already in it");
+    Some(items)
+}
+
+fn amount(cursor: &mut Cursor, matter: &mut Matter) {
+    const WHOLES: &str = "all|the whole|the entirety|the whole lot";
+    const RESTS: &str = "the rest|the remainder|the other half|the second half|the remaining half|\
+        what is left|what remains|whatever is left|the last";
+    let exact = cursor.attempt(|cursor| {
+        matter.remaining = cursor.sees("the remaining|the other|the last");
+        matter.definite =
+            cursor.eat("the|the remaining|the other|the last|those|these|all|all the");
+        let start = *cursor;
+        cursor.eat("another|an additional|an extra|a further|additional|a total of|only");
+        let quantity = quantity::quantity(cursor).filter(Quantity::is_dose)?;
+        cursor.attempt(conversion);
+        cursor.eat("more|extra|portion|aliquot");
+        matter.more = cursor
+            .since(start)
+            .iter()
+            .any(|t| has("more|another|additional|extra|further", &t.word));
+        matter.each = cursor.eat("each");
+        Some(quantity)
+    });
+    if let Some(quantity) = exact {
+        matter.dose = Some(Dose::Exact(quantity));
+        return;
+    }
+    (matter.remaining, matter.definite) = (false, false);
+    matter.dose = if cursor.eat(RESTS) {
+        matter.remaining = true;
+        Some(Dose::All)
+    } else if let Some(share) = quantity::share(cursor) {
+        Some(Dose::Share(share))
+    } else if cursor.eat(VAGUE) {
+        cursor.eat("drops|more|grams|ml|spoonfuls");
+        Some(Dose::Vague)
+    } else if cursor.eat("some|part|a part|a portion|some more") {
+        Some(Dose::Part)
+    } else if cursor.eat("more") {
+        Some(Dose::Vague)
+    } else if cursor.eat(WHOLES) {
+        matter.definite = true;
+        Some(Dose::All)
+    } else if cursor.probe(|c| {
+        strength(c).is_some()
+            || c.sees(COMPOUNDS)
+            || quantity::quantity(c).is_some()
+            || quantity::times(c).is_some()
+    }) {
+        None
+    } else {
+        let start = *cursor;
+        quantity::number(cursor).map(|_| Dose::Bare(cursor.span_since(start)))
+    };
+}
+
+/// The same amount again in another unit, in brackets.
+fn conversion(cursor: &mut Cursor) -> Option<()> {
+    cursor.need("(")?;
+    if quantity::quantity(cursor).is_none() {
+        quantity::number(cursor)?;
+        cursor.need("mol|mmol|moles|eq|equiv")?;
+    }
+    cursor.need(")")
+}
+
+fn substance(cursor: &mut Cursor, matter: &mut Matter, setting: Setting) -> Option<()> {
+    let measured = matter.dose.is_some();
+    if measured
+        && let Some(vessel) = cursor.attempt(|c| {
+            thing::thing(c, setting)
+                .filter(|t| t.description.capacity_ml.is_none() || t.noun.is_some())
+        })
+    {
+        matter.definite = true;
+        matter.within = Some(Box::new(vessel));
+        return Some(());
+    }
+    if cursor.sees("its|their") {
+        let (span, plural) = (cursor.token()?.span, cursor.sees("their"));
+        let owner = Thing { span, determiner: Determiner::Pronoun, plural, ..Thing::default() };
+        matter.within = Some(Box::new(owner));
+    } else if let Some(owner) = cursor.attempt(owner) {
+        matter.within = Some(Box::new(owner));
+    }
+    matter.plural = cursor.sees("both");
+    matter.definite |= cursor.eat("the|this|that|these|those|its|their|your|both|both the")
+        || matter.within.is_some();
+    let indefinite = cursor.eat("a|an");
+    matter.remaining |= cursor.eat("remaining|leftover");
+    if matter.definite {
+        cursor.eat(BACKWARD);
+    }
+    let form = cursor.attempt(|cursor| {
+        cursor.need("solution of|aqueous solution of")?;
+        (!cursor.sees("the")).then(|| name(cursor))?
+    });
+    let generic = cursor.attempt(|cursor| {
+        let plural = cursor.sees(GENERIC_PLURAL);
+        let whole = cursor.sees("everything|contents|ingredients");
+        (cursor.eat(GENERIC) || cursor.eat(GENERIC_PLURAL)).then_some(())?;
+        let named = at_name_word(*cursor)
+            || cursor.token().is_some_and(|t| t.text.len() == 1 && t.is_capitalised());
+        (form.is_none() && !named && (matter.definite || whole || !measured)).then_some(plural)
+    });
+    if let Some(plural) = generic {
+        matter.plural |= plural;
+        matter.definite |= !indefinite;
+    } else if let Some(solute) = form {
+        matter.name = Some(Name { text: format!("{} solution", solute.text), ..solute });
+    } else {
+        let name = name(cursor)?;
+        matter.countable = indefinite && !name.text.ends_with("solution");
+        matter.name = Some(name);
+    }
+    Some(())
+}
+
+/// "The beaker's".
+fn owner(cursor: &mut Cursor) -> Option<Thing> {
+    let length = cursor.rest().iter().take(5).position(|token| token.word.ends_with("'s"))? + 1;
+    let mut tokens = cursor.rest()[..length].to_vec();
+    let last = &mut tokens[length - 1].word;
+    last.truncate(last.len() - 2);
+    let mut plain = Cursor::new(&tokens);
+    let thing = thing::thing(&mut plain, Setting::default()).filter(|_| plain.is_done())?;
+    (0..length).for_each(|_| _ = cursor.advance());
+    Some(thing)
+}
+
+/// A concentration, or a pH, which is part of a name.
+fn strength(cursor: &mut Cursor) -> Option<()> {
+    cursor.attempt(|cursor| {
+        let acidity = cursor.eat("ph");
+        cursor.advance()?.number?;
+        (acidity || cursor.eat(STRENGTHS)).then_some(())?;
+        cursor.eat("w / v|v / v|w / w|( w / v )|( v / v )|( w / w )");
+        Some(())
+    })
+}
+
+fn temperature(cursor: &mut Cursor) -> Option<f64> {
+    cursor.attempt(|cursor| {
+        quantity::quantity(cursor)
+            .filter(|own| own.dimension == Dimension::Celsius)
+            .map(|own| own.value)
+    })
+}
+
+fn name(cursor: &mut Cursor) -> Option<Name> {
+    let start = *cursor;
+    let celsius = temperature(cursor);
+    strength(cursor);
+    cursor.attempt(|cursor| cursor.need("of").filter(|()| cursor.since(start).len() > 1));
+    let words = *cursor;
+    loop {
+        let first = cursor.since(words).is_empty();
+        // A later verb ends the name, as "dissolved" does in "salt dissolved in water".
+        let ends_on_verb = !first
+            && verbs::is_inflected(cursor.peek())
+            && !cursor.probe(|c| c.advance().is_some() && at_name_word(*c));
+        let is_labware = cursor.probe(|c| {
+            lexicon::noun(c)
+                .is_some_and(|(noun, _)| !at_name_word(*c) || noun.class == Class::Absent && !first)
+        });
+        let is_tag = !first && cursor.token().is_some_and(|t| t.text == "A");
+        let is_joined = !first && cursor.probe(|c| c.eat("&") && at_name_word(*c));
+        if cursor.eat(COMPOUNDS) || (!first && cursor.eat("( ii )|( iii )|( aq )")) {
+            continue;
+        }
+        let is_word = at_name_word(*cursor)
+            && !ends_on_verb
+            && !is_labware
+            && !(first && lexicon::is_unit(cursor.peek()));
+        let acts = !first
+            && verbs::is_verb(cursor.peek())
+            && !has(
+                "mix|blend|extract|concentrate|drink|sample|culture|squash|zero|shake",
+                cursor.peek(),
+            )
+            && !cursor.probe(|c| c.advance().is_some() && at_name_word(*c));
+        if cursor.since(words).len() >= 7 || acts || !(is_word || is_tag || is_joined) {
+            break;
+        }
+        cursor.advance();
+    }
+    (!cursor.since(words).is_empty()).then(|| Name { text: quote(cursor.since(start)), celsius })
+}
+
+/// A dose, a strength or a temperature that comes after the name.
+fn aside(cursor: &mut Cursor, matter: &mut Matter) -> Option<()> {
+    let start = *cursor;
+    let bracketed = cursor.eat("(");
+    let at = cursor.eat("at");
+    let name = matter.name.as_mut()?;
+    if (bracketed || at)
+        && let Some(celsius) = temperature(cursor)
+    {
+        name.celsius = Some(celsius);
+        name.text = format!("{} at {} °C", name.text, crate::wording::number(celsius));
+    } else if !bracketed || at {
+        return None;
+    } else if let Some(dose) = cursor.attempt(|c| quantity::quantity(c).filter(Quantity::is_dose)) {
+        matter.dose.get_or_insert(Dose::Exact(dose));
+    } else {
+        // Another name for it, or its strength.
+        if strength(cursor).is_none() {
+            self::name(cursor).filter(|gloss| {
+                !gloss.text.split(' ').any(verbs::is_inflected) || gloss.text == "chilled"
+            })?;
+        }
+        cursor.need(")")?;
+        name.text = format!("{} {}", name.text, quote(cursor.since(start)));
+        return Some(());
+    }
+    if bracketed { cursor.need(")") } else { Some(()) }
+}
+
+fn follower(cursor: &mut Cursor, matter: &mut Matter, setting: Setting) -> Option<()> {
+    if cursor.attempt(|cursor| aside(cursor, matter)).is_some() {
+        return Some(());
+    }
+    matter.within.is_none().then_some(())?;
+    let said = cursor.eat("that is|which is|contained|held|remaining|left");
+    let is_source = cursor.eat("from|out of|from inside") || (matter.definite && cursor.eat("of"));
+    if !is_source {
+        cursor.need("in|inside")?;
+    }
+    let vessel = thing::thing(cursor, setting)?;
+    let is_vessel = vessel.noun.is_none_or(|noun| matches!(noun.class, Class::Vessel(_)));
+    // "Pour the water in the flask and the oil in the tube into the beaker."
+    let shares_goal = matter.definite
+        && cursor.sees("and")
+        && cursor.probe(|c| {
+            c.advance();
+            c.sees("the") && thing::goal_follows(*c, "")
+        });
+    let attaches = is_source
+        || said
+        || !setting.goal_pending
+        || shares_goal
+        || thing::goal_follows(*cursor, "in");
+    (is_vessel && attaches).then(|| matter.within = Some(Box::new(vessel)))
+}

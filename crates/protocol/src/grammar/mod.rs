@@ -1,0 +1,115 @@
+//! Sentences to clauses. Every token ends up in a part of a clause, or in a diagnostic.
+
+mod clause;
+mod cursor;
+pub(crate) mod lexicon;
+mod matter;
+mod parts;
+mod quantity;
+mod sentence;
+mod thing;
+
+pub(crate) use clause::{Clause, Ending, Part, Preposition};
+pub(crate) use cursor::Cursor;
+pub(crate) use matter::{Dose, Matter, Name};
+pub(crate) use quantity::{Dimension, Quantity, count, times};
+pub(crate) use sentence::{clauses, states};
+pub(crate) use thing::{Description, Determiner, Size, Thing};
+
+use crate::diagnostic::Span;
+use crate::text::Token;
+
+/// A noun phrase.
+#[derive(Debug, Clone)]
+pub(crate) enum Phrase {
+    Thing(Thing),
+    Matter(Matter),
+}
+
+impl Phrase {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Thing(thing) => thing.span,
+            Self::Matter(matter) => matter.span,
+        }
+    }
+
+    /// As something to pour or stir, a vessel stands for its contents.
+    pub fn into_matter(self) -> Matter {
+        match self {
+            Self::Matter(matter) => matter,
+            Self::Thing(thing) => Matter::inside(thing),
+        }
+    }
+}
+
+/// Where a phrase stands, which decides what may attach to it.
+#[derive(Clone, Copy, Default)]
+struct Setting {
+    /// A following `in` or `on` may be the verb's destination.
+    goal_pending: bool,
+    /// A following `with` belongs to the verb.
+    with_pending: bool,
+    /// The verb's destination has been given, so another one starts a new clause.
+    after_goal: bool,
+    /// How many phrases it lies within.
+    depth: usize,
+}
+
+impl Setting {
+    /// For a phrase within this one; none if that is deeper than people write.
+    fn inner(self) -> Option<Self> {
+        (self.depth < 6).then_some(Self { depth: self.depth + 1, ..self })
+    }
+}
+
+fn phrase(cursor: &mut Cursor, setting: Setting) -> Option<Phrase> {
+    // "A cup of sugar" is an amount before it is a vessel.
+    let measured = quantity::quantity(&mut { *cursor }).is_some_and(|amount| amount.is_household);
+    let matter = |cursor: &mut Cursor| matter::matter(cursor, setting).map(Phrase::Matter);
+    let early = if measured { matter(cursor) } else { None };
+    early.or_else(|| thing::thing(cursor, setting).map(Phrase::Thing)).or_else(|| matter(cursor))
+}
+
+/// The items of a line in a list of materials, if all of it can be read.
+pub(crate) fn materials(tokens: &[Token]) -> Option<Vec<Phrase>> {
+    let mut cursor = Cursor::new(tokens);
+    let mut items = Vec::new();
+    while !cursor.is_done() {
+        let mut item = phrase(&mut cursor, Setting::default())?;
+        // As in "Sugar: 20 g".
+        if let Phrase::Matter(matter @ Matter { dose: None, .. }) = &mut item {
+            matter.dose = cursor.attempt(|cursor| {
+                cursor.eat(":|,|-|=");
+                let amount = quantity::quantity(cursor).filter(Quantity::is_dose)?;
+                (cursor.is_done() || cursor.sees(",|;")).then_some(Dose::Exact(amount))
+            });
+        }
+        items.push(item);
+        if !cursor.eat(",|;|and|, and") && !cursor.is_done() {
+            return None;
+        }
+    }
+    Some(items)
+}
+
+fn quantities(tokens: &[Token]) -> impl Iterator<Item = Quantity> {
+    (0..tokens.len()).filter_map(|at| quantity::quantity(&mut Cursor::new(&tokens[at..])))
+}
+
+pub(crate) fn has_quantity(tokens: &[Token]) -> bool {
+    quantities(tokens).next().is_some()
+}
+
+pub(crate) fn has_dose(tokens: &[Token]) -> bool {
+    quantities(tokens).any(|quantity| quantity.is_dose())
+}
+
+/// Whether it has a mass or a volume that is not the size of a vessel.
+pub(crate) fn gives_amount(tokens: &[Token]) -> bool {
+    (0..tokens.len()).any(|at| {
+        let mut cursor = Cursor::new(&tokens[at..]);
+        let is_dose = quantity::quantity(&mut cursor).is_some_and(|own| own.is_dose());
+        is_dose && (cursor.sees("of") || thing::thing(&mut cursor, Setting::default()).is_none())
+    })
+}

@@ -1,0 +1,362 @@
+//! Where things are, and putting them elsewhere.
+
+use super::reference::unclear;
+use super::{Act, Draft, Entity, Id, Spot, Want};
+use crate::diagnostic::{Code, Outcome};
+use crate::grammar::lexicon::{BALANCE, Class, RACK};
+use crate::grammar::{Determiner, Matter, Phrase, Thing};
+
+impl Draft {
+    /// What it is on or in now, as far as the text has said.
+    pub fn place_of(&self, id: Id) -> Option<Id> {
+        match self.entities[id].spot {
+            Spot::Start => self.entities[id].start,
+            Spot::Bench => None,
+            Spot::At(place) => Some(place),
+        }
+    }
+
+    pub fn occupants(&self, place: Id) -> Vec<Id> {
+        (0..self.entities.len()).filter(|id| self.place_of(*id) == Some(place)).collect()
+    }
+
+    /// Whether anything has been on or in it so far.
+    pub fn has_been_taken(&self, place: Id) -> bool {
+        let moved_to = |act: &Act| matches!(act, Act::Move(_, Spot::At(own)) if *own == place);
+        self.entities.iter().any(|entity| entity.start == Some(place))
+            || self.steps.iter().any(|step| moved_to(&step.act))
+    }
+
+    /// Records that it has been there from the start.
+    pub(super) fn start_at(&mut self, id: Id, place: &Thing) -> Outcome {
+        let (class, entity) = (place.noun.map(|noun| noun.class), &self.entities[id]);
+        if class == Some(Class::Bench)
+            || !entity.is_portable()
+            || (entity.is_tool() && class == Some(Class::Rack))
+        {
+            return Ok(());
+        }
+        let Some(&(mut seat)) = self.resolve(place, Want::default())?.first() else {
+            return Ok(());
+        };
+        self.require_fit(id, seat, place)?;
+        if self.entities[seat].is_vessel() {
+            let message = "nothing can start inside a vessel";
+            return Err(place.span.fault(
+                Code::CannotPlace,
+                message,
+                "make putting it there a step",
+            ));
+        }
+        if class != Some(Class::Rack) && self.has_been_taken(seat) {
+            seat = self.twin(seat);
+        }
+        self.entities[id].start = Some(seat);
+        Ok(())
+    }
+
+    fn twin(&mut self, of: Id) -> Id {
+        let twin = self.add(self.entities[of].noun, self.entities[of].description.clone());
+        self.entities[twin].twin_of = Some(of);
+        self.assume(format!(
+            "The {} takes one thing at a time, so there is another like it.",
+            self.name(of)
+        ));
+        twin
+    }
+
+    fn require_fit(&self, id: Id, seat: Id, place: &Thing) -> Outcome {
+        if fits(&self.entities[id], self.entities[seat].noun.class) && id != seat {
+            return Ok(());
+        }
+        let message =
+            format!("the {} cannot stand on or in the {}", self.name(id), self.name(seat));
+        let hint = "a tube goes in a rack, a tool in its stand or a vessel, and anything else on a mat or a balance";
+        Err(place.span.fault(Code::CannotPlace, message, hint))
+    }
+
+    /// The things to be picked up. `bound_for` is the class of their destination, and `back` says
+    /// that they are being put back.
+    pub fn portables(
+        &mut self,
+        phrases: &[Phrase],
+        bound_for: Option<Class>,
+        back: bool,
+    ) -> Outcome<Vec<Id>> {
+        let mut ids = Vec::new();
+        for phrase in phrases {
+            let found = match phrase {
+                Phrase::Thing(thing)
+                    if thing.determiner == Determiner::Pronoun && !thing.plural =>
+                {
+                    vec![self.in_hand(bound_for, back).ok_or_else(|| unclear(thing))?]
+                }
+                Phrase::Thing(thing) => {
+                    self.resolve(thing, Want { not: &ids, supplied: true, ..Want::default() })?
+                }
+                Phrase::Matter(matter) => self.holders(matter, &[])?,
+            };
+            if let Some(id) = found.iter().find(|id| !self.entities[**id].is_portable()) {
+                let message = format!("the {} stays where it is", self.name(*id));
+                return Err(phrase.span().fault(
+                    Code::CannotCarry,
+                    message,
+                    "the robot carries vessels and tools",
+                ));
+            }
+            ids.extend(found);
+        }
+        self.group(&ids);
+        Ok(ids)
+    }
+
+    /// What "it" is, as something to put somewhere.
+    pub fn in_hand(&self, bound_for: Option<Class>, back: bool) -> Option<Id> {
+        let carried = self.focus.carried.iter().rev().copied().filter(|_| back);
+        let likely =
+            self.focus.held.into_iter().chain(carried).chain(self.focus.topic).chain(self.recent());
+        let likely: Vec<Id> = likely.filter(|id| self.entities[*id].is_portable()).collect();
+        let suits = |id: &&Id| bound_for.is_none_or(|class| fits(&self.entities[**id], class));
+        let tube_first = likely.iter().find(|id| {
+            bound_for == Some(Class::Rack)
+                && self.entities[**id].is_tube()
+                && self.focus.held.is_none()
+        });
+        tube_first.or_else(|| likely.iter().find(suits)).or(likely.first()).copied()
+    }
+
+    pub fn tool_in_hand(&self) -> Option<Id> {
+        self.focus.held.filter(|id| self.entities[*id].is_tool())
+    }
+
+    /// Whether a tool is in hand, or was the last thing to be put anywhere.
+    pub fn holds_a_tool(&self) -> bool {
+        self.in_hand(None, false).is_some_and(|id| self.entities[id].is_tool())
+    }
+
+    pub fn holds_a_tube(&self) -> bool {
+        self.focus.held.is_some_and(|id| self.entities[id].is_tube())
+    }
+
+    /// For "put the rod in the solution".
+    pub fn vessel_as_place(&mut self, matter: &Matter) -> Outcome<Thing> {
+        let held = self.focus.held.into_iter().collect::<Vec<_>>();
+        for id in self.holders(matter, &held)? {
+            self.mention(id);
+        }
+        Ok(Thing { span: matter.span, determiner: Determiner::Pronoun, ..Thing::default() })
+    }
+
+    /// Off a mat or a balance, or out of a vessel, and stays what "it" is.
+    pub fn take_off(&mut self, id: Id) -> Outcome {
+        self.go(id, if self.entities[id].stands() { Spot::Bench } else { Spot::Start })?;
+        self.attend_to(id);
+        Ok(())
+    }
+
+    /// Puts it down where it was picked up, or on the bench if it has been standing somewhere.
+    pub fn let_go(&mut self, id: Id) -> Outcome {
+        let just_put = matches!(self.last_act(), Some(Act::Move(own, _)) if *own == id);
+        if just_put { Ok(()) } else { self.take_off(id) }
+    }
+
+    pub fn put(&mut self, id: Id, place: &Thing, back: bool) -> Outcome {
+        let entity = &self.entities[id];
+        match place.noun.map(|noun| noun.class) {
+            Some(Class::Bench) => return self.set_down(id),
+            Some(Class::Rack) if entity.is_tool() => return self.go(id, Spot::Start),
+            _ => {}
+        }
+        let was_carried = entity.lifted || entity.spot != Spot::Start || back;
+        let own_rack = self.entities[id].start.filter(|_| {
+            place.determiner == Determiner::Definite
+                && place.description == Default::default()
+                && was_carried
+                && place.noun == Some(RACK)
+        });
+        let seat = match (own_rack, place.determiner) {
+            (Some(rack), _) => rack,
+            (_, Determiner::Pronoun) => {
+                let seat = self.recent().find(|own| {
+                    *own != id && fits(&self.entities[id], self.entities[*own].noun.class)
+                });
+                seat.ok_or_else(|| unclear(place))?
+            }
+            _ => match self
+                .resolve(place, Want { not: &[id], supplied: true, ..Want::default() })?[..]
+            {
+                [seat] => seat,
+                _ => return Err(unclear(place)),
+            },
+        };
+        self.require_fit(id, seat, place)?;
+        let class = self.entities[seat].noun.class;
+        if class == Class::Rack && self.entities[id].start.is_none() {
+            let elsewhere = place.determiner != Determiner::Definite
+                || place.description.ordinal > Some(1)
+                || place.empty;
+            let start = if was_carried && !elsewhere { seat } else { self.spare_rack(seat) };
+            self.entities[id].start = Some(start);
+        } else if back
+            && self.entities[id].spot == Spot::Start
+            && self.entities[id].start.is_none()
+            && !self.has_been_taken(seat)
+            && !self.entities[seat].is_vessel()
+        {
+            self.entities[id].start = Some(seat);
+        }
+        self.put_at(id, seat)
+    }
+
+    /// A rack for tubes to start in, that are to be put in `rack`.
+    fn spare_rack(&mut self, rack: Id) -> Id {
+        let is_spare = |entity: &Entity| entity.twin_of == Some(rack);
+        self.entities.iter().position(is_spare).unwrap_or_else(|| {
+            let spare = self.supply(RACK);
+            self.entities[spare].twin_of = Some(rack);
+            self.entities[spare].description.epithet = Some("spare".into());
+            self.assume(format!("What is put in the {} starts in a spare one.", self.name(rack)));
+            spare
+        })
+    }
+
+    fn put_at(&mut self, id: Id, mut seat: Id) -> Outcome {
+        let class = self.entities[seat].noun.class;
+        let own_twin = self
+            .place_of(id)
+            .filter(|own| class != Class::Rack && self.entities[*own].twin_of == Some(seat));
+        let occupant = self.occupants(seat).into_iter().find(|own| *own != id);
+        if let Some(twin) = own_twin {
+            seat = twin;
+        } else if let Some(other) =
+            occupant.filter(|_| matches!(class, Class::Mat | Class::Balance))
+        {
+            let last = self.steps.iter().rfind(|step| step.act.involves(other));
+            let only_put_there = last.is_some_and(|step| matches!(step.act, Act::Move(..)));
+            if class == Class::Mat || only_put_there {
+                seat = self.twin(seat);
+            } else {
+                self.clear(seat, id)?;
+            }
+        }
+        let is_new = !self.entities[id].used;
+        self.go(id, Spot::At(seat))?;
+        if class == Class::Balance || (is_new && self.entities[id].is_vessel()) {
+            self.attend_to(id);
+        }
+        Ok(())
+    }
+
+    /// Moves whatever else is on the balance to the bench.
+    fn clear(&mut self, balance: Id, except: Id) -> Outcome {
+        for other in self.occupants(balance).into_iter().filter(|own| *own != except) {
+            self.assume(format!(
+                "The {} is first moved to the bench, to make room.",
+                self.name(other)
+            ));
+            self.perform(Act::Move(other, Spot::Bench))?;
+        }
+        Ok(())
+    }
+
+    /// Moves it, unless it stands there already and has not been picked up.
+    fn go(&mut self, id: Id, spot: Spot) -> Outcome {
+        let entity = &self.entities[id];
+        let target = match spot {
+            Spot::Start => entity.start,
+            Spot::Bench => None,
+            Spot::At(place) => Some(place),
+        };
+        let in_hand = entity.lifted || self.focus.held == Some(id);
+        if target == self.place_of(id) && !in_hand {
+            self.attend_to(id);
+            return Ok(());
+        }
+        self.perform(Act::Move(id, spot))
+    }
+
+    /// On the bench; or in its holder, if it cannot stand.
+    pub fn set_down(&mut self, id: Id) -> Outcome {
+        if self.entities[id].stands() {
+            return self.go(id, Spot::Bench);
+        }
+        self.assume(format!(
+            "The {} cannot stand on the bench, so it goes in its holder.",
+            self.name(id)
+        ));
+        self.go(id, Spot::Start)
+    }
+
+    pub fn put_back(&mut self, id: Id) -> Outcome {
+        let entity = &self.entities[id];
+        let in_vessel = self.place_of(id).is_some_and(|place| self.entities[place].is_vessel());
+        let just_held = entity.lifted && entity.spot == Spot::Start;
+        let spot = if in_vessel || just_held { Spot::Start } else { entity.came_from };
+        match spot {
+            Spot::At(seat) => self.put_at(id, seat),
+            Spot::Start if let Some(seat) = entity.start => self.put_at(id, seat),
+            spot => self.go(id, spot),
+        }
+    }
+
+    /// The balance that the vessel is on, after putting it there if need be.
+    pub fn onto_balance(&mut self, id: Id, may_start_there: bool) -> Outcome<Id> {
+        let is_balance = |place: &Id| self.entities[*place].noun.class == Class::Balance;
+        if let Some(balance) = self.place_of(id).filter(is_balance) {
+            return Ok(balance);
+        }
+        let balance = self.the_only(BALANCE);
+        self.require_fit(id, balance, &Thing { span: self.span, ..Thing::default() })?;
+        let entity = &self.entities[id];
+        if may_start_there
+            && !entity.used
+            && entity.is_empty()
+            && entity.start.is_none()
+            && !self.has_been_taken(balance)
+        {
+            self.entities[id].start = Some(balance);
+            self.assume(format!("The {} starts on the balance.", self.name(id)));
+        } else {
+            self.clear(balance, id)?;
+            self.perform(Act::Move(id, Spot::At(balance)))?;
+        }
+        Ok(balance)
+    }
+
+    /// The latest thing that stands on a balance.
+    pub fn on_a_balance(&self) -> Option<Id> {
+        let is_balance = |place: Id| self.entities[place].noun.class == Class::Balance;
+        self.recent().find(|id| self.place_of(*id).is_some_and(is_balance))
+    }
+
+    /// The balance that was last loaded.
+    pub fn balance(&mut self) -> Id {
+        let loaded = self.on_a_balance().and_then(|id| self.place_of(id));
+        loaded.unwrap_or_else(|| self.the_only(BALANCE))
+    }
+
+    /// Does nothing if that was the last thing done.
+    pub fn weigh(&mut self, object: Id, balance: Id) -> Outcome {
+        if matches!(self.last_act(), Some(Act::Weigh { object: own, .. }) if *own == object) {
+            return Ok(());
+        }
+        self.perform(Act::Weigh { object, balance })
+    }
+
+    /// Does nothing if that was the last thing done.
+    pub fn tare(&mut self, balance: Id) -> Outcome {
+        if matches!(self.last_act(), Some(Act::Tare(own)) if *own == balance) {
+            return Ok(());
+        }
+        self.perform(Act::Tare(balance))
+    }
+}
+
+fn fits(entity: &Entity, place: Class) -> bool {
+    match place {
+        Class::Mat | Class::Balance | Class::Bench => entity.stands(),
+        Class::Rack => entity.is_tube() || entity.is_tool(),
+        Class::Vessel(_) => entity.is_tube() || entity.is_tool(),
+        _ => false,
+    }
+}

@@ -1,0 +1,526 @@
+//! Which things a phrase means: ones already on the bench, or new ones.
+
+use super::substances::known_as;
+use super::{Draft, Entity, Id, Spot};
+use crate::diagnostic::{Code, Fault, Outcome};
+use crate::grammar::lexicon::{self, BEAKER, Class, Noun, VESSEL, has};
+use crate::grammar::{Description, Determiner, Matter, Name, Size, Thing};
+use crate::verbs;
+
+pub(super) const MOST_AT_ONCE: usize = 24;
+const MOST_THINGS: usize = 60;
+
+/// What the verb needs of the thing, which helps to tell which is meant.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Want<'a> {
+    /// These have another part in the same step.
+    pub not: &'a [Id],
+    /// It is to be poured from or mixed.
+    pub contents: bool,
+    /// It may be a vessel that was supplied earlier, which the text now names.
+    pub supplied: bool,
+}
+
+impl Draft {
+    pub fn resolve(&mut self, thing: &Thing, want: Want) -> Outcome<Vec<Id>> {
+        if thing.noun.is_some_and(|noun| noun.class == Class::Absent) {
+            return Err(verbs::beyond_bench(thing.span, "this equipment"));
+        }
+        let ids = if thing.determiner == Determiner::Pronoun {
+            self.pronoun(thing, want)?
+        } else if thing.plural {
+            self.several(thing, want)?
+        } else {
+            vec![self.one(thing, want)?]
+        };
+        if ids.len() > 1 {
+            self.focus.group = ids.clone();
+        }
+        Ok(ids)
+    }
+
+    /// As [`Self::resolve`], for things that must be vessels.
+    pub fn vessels(&mut self, thing: &Thing, want: Want) -> Outcome<Vec<Id>> {
+        let ids = self.resolve(thing, want)?;
+        match ids.iter().find(|id| !self.entities[**id].is_vessel()) {
+            None => Ok(ids),
+            Some(id) => {
+                let message = format!("the {} is not a vessel, and holds nothing", self.name(*id));
+                Err(thing.span.fault(Code::WrongTool, message, "name a vessel, like `the beaker`"))
+            }
+        }
+    }
+
+    /// Remembers the things of one clause as "them".
+    pub fn group(&mut self, ids: &[Id]) {
+        if ids.len() > 1 {
+            self.focus.group = ids.to_vec();
+        }
+    }
+
+    fn pronoun(&mut self, thing: &Thing, want: Want) -> Outcome<Vec<Id>> {
+        let free = |id: &Id| self.entities[*id].is_vessel() && !want.not.contains(id);
+        let filled = |id: &Id| !want.contents || !self.entities[*id].is_empty();
+        if !thing.plural {
+            return self.likeliest(want).map(|id| vec![id]).ok_or_else(|| unclear(thing));
+        }
+        let group = &self.focus.group;
+        let still_apart = group.iter().all(|id| filled(id) || self.entities[*id].is_unknown());
+        let is_current = self.recent().find(free).is_some_and(|id| group.contains(&id));
+        if group.len() > 1 && group.iter().all(free) && still_apart && is_current {
+            return Ok(group.clone());
+        }
+        let all: Vec<Id> = (0..self.entities.len()).filter(free).filter(filled).collect();
+        match all.len() {
+            // Two substances in one vessel are still "them".
+            1 | 2 => Ok(all),
+            _ if group.len() > 1 && group.iter().all(free) && still_apart => Ok(group.clone()),
+            _ => Err(unclear(thing)),
+        }
+    }
+
+    /// The vessel that "it" stands for.
+    pub(super) fn likeliest(&self, want: Want) -> Option<Id> {
+        let free = |id: &Id| self.entities[*id].is_vessel() && !want.not.contains(id);
+        let filled = |id: &Id| !self.entities[*id].is_empty();
+        let unknown = |id: &Id| self.entities[*id].is_unknown() && !self.entities[*id].changed;
+        if !want.contents {
+            return self.focus.held.filter(free).or_else(|| self.recent().find(free));
+        }
+        let held = self.focus.held.filter(|id| free(id) && (filled(id) || unknown(id)));
+        let latest = self.recent().find(free).filter(|id| self.is_qualitative && unknown(id));
+        let first = |test: &dyn Fn(&Id) -> bool| self.recent().filter(free).find(|id| test(id));
+        held.or(latest)
+            .or_else(|| first(&filled))
+            .or_else(|| first(&unknown))
+            .or_else(|| first(&|_| true))
+    }
+
+    fn several(&mut self, thing: &Thing, want: Want) -> Outcome<Vec<Id>> {
+        let single = Thing { plural: false, count: None, tags: Vec::new(), ..thing.clone() };
+        if thing.count.unwrap_or(thing.tags.len()) > MOST_AT_ONCE {
+            let message = format!("the bench has room for {MOST_AT_ONCE} of these at most");
+            return Err(thing.span.fault(Code::TooLong, message, "use fewer"));
+        }
+        if !thing.tags.is_empty() {
+            if thing.count.is_some_and(|count| count != thing.tags.len()) {
+                return Err(unclear(thing));
+            }
+            let tagged = |tag: &String| {
+                let description =
+                    Description { tag: Some(tag.clone()), ..single.description.clone() };
+                self.one(
+                    &Thing { description, determiner: Determiner::Definite, ..single.clone() },
+                    want,
+                )
+            };
+            return thing.tags.iter().map(tagged).collect();
+        }
+        let mut ids = match thing.determiner {
+            Determiner::Indefinite | Determiner::Another => Vec::new(),
+            _ => self.matches(thing, want),
+        };
+        if thing.determiner == Determiner::Other {
+            let latest = self.recent().find(|id| ids.contains(id)).filter(|_| want.not.is_empty());
+            ids.retain(|id| Some(*id) != latest);
+        }
+        let listed = self.listed_things.iter().filter(|own| own.noun == thing.noun).count();
+        let count =
+            thing.count.unwrap_or(if ids.len() > 1 { ids.len() } else { ids.len() + listed });
+        if ids.len() > count
+            && self.focus.group.len() == count
+            && self.focus.group.iter().all(|id| ids.contains(id))
+        {
+            return Ok(self.focus.group.clone());
+        }
+        if ids.len() > count || count < 2 {
+            let hint = "say how many there are, like `the two beakers`, or name each";
+            return Err(thing.span.fault(
+                Code::UnclearReference,
+                "cannot tell which ones are meant",
+                hint,
+            ));
+        }
+        // "Two tubes of oil and water" does not say which holds what.
+        if thing.holding.len() > 1 && ids.len() < count && thing.holding.len() != count {
+            return Err(unclear(thing));
+        }
+        while ids.len() < count {
+            let own = thing.holding.get(ids.len()).filter(|_| thing.holding.len() > 1);
+            let holding = own.map_or_else(|| thing.holding.clone(), |own| vec![own.clone()]);
+            ids.push(self.introduce(&Thing { holding, ..single.clone() })?);
+        }
+        Ok(ids)
+    }
+
+    fn one(&mut self, thing: &Thing, want: Want) -> Outcome<Id> {
+        let id = match self.known(thing, want) {
+            Some(id) => {
+                let rivals =
+                    self.matches(thing, want).len() > 1 && thing.description.ordinal.is_none();
+                if rivals
+                    && thing.determiner == Determiner::Definite
+                    && self.entities[id].is_vessel()
+                {
+                    let noun = thing.noun.map_or("vessel", |noun| noun.name);
+                    self.assume(format!("“The {noun}” is taken to be the {}.", self.name(id)));
+                }
+                self.learn(id, thing)?;
+                id
+            }
+            None => {
+                let twice = |id: &Id| {
+                    self.entities[*id].description == thing.description
+                        && Some(self.entities[*id].noun) == thing.noun
+                        && !self.entities[*id].implied
+                };
+                let plain = thing.determiner == Determiner::Definite
+                    && thing.holding.is_empty()
+                    && !thing.empty
+                    && thing.at.is_none();
+                if plain && let Some(id) = want.not.iter().find(|id| twice(id)) {
+                    let message = format!("this is the {} again", self.name(*id));
+                    return Err(thing.span.fault(
+                        Code::UnclearReference,
+                        message,
+                        "for a second one, write `another` or `the other`",
+                    ));
+                }
+                self.introduce(thing)?
+            }
+        };
+        self.mention(id);
+        Ok(id)
+    }
+
+    /// The thing on the bench that the phrase means, if it means one.
+    pub(super) fn known(&self, thing: &Thing, want: Want) -> Option<Id> {
+        let mut ids = self.matches(thing, want);
+        let entity = |id: &Id| &self.entities[*id];
+        let unused = |id: &&Id| !entity(id).used && entity(id).initial.is_empty();
+        let latest = |ids: &[Id]| self.recent().find(|id| ids.contains(id)).or(ids.last().copied());
+        let is_only = thing.noun.is_some_and(|noun| {
+            matches!(noun.class, Class::Balance | Class::Bench | Class::Spatula | Class::Rod)
+        });
+        if let Some(ordinal) = thing.description.ordinal {
+            let own = ids.iter().find(|id| entity(id).description.ordinal == Some(ordinal));
+            let unnumbered =
+                |id: &&Id| entity(id).description.ordinal.is_none() && !want.not.contains(id);
+            let all = self.matches(thing, Want { not: &[], ..want });
+            let counted = all.get(ordinal - 1).filter(unnumbered);
+            let is_new = thing.determiner == Determiner::Indefinite
+                && counted.is_none_or(|id| entity(id).used);
+            return own.or(counted).copied().filter(|_| !is_new);
+        }
+        match thing.determiner {
+            _ if is_only => ids.first().copied(),
+            Determiner::Pronoun => self.likeliest(want),
+            Determiner::Indefinite if thing.description.tag.is_none() => None,
+            Determiner::Another => {
+                ids.iter().filter(|id| self.focus.group.contains(id)).find(unused).copied()
+            }
+            Determiner::One => ids.iter().find(|id| !entity(id).used).copied(),
+            Determiner::Last => ids.last().copied(),
+            Determiner::Other => {
+                // It is other than the one in this step, or else than the latest of its sort.
+                let bare = Thing {
+                    holding: Vec::new(),
+                    empty: false,
+                    at: None,
+                    description: Description::default(),
+                    ..thing.clone()
+                };
+                let sort = self.matches(&bare, Want::default());
+                let this =
+                    sort.iter().copied().find(|id| want.not.contains(id)).or_else(|| latest(&sort));
+                ids.retain(|id| Some(*id) != this);
+                latest(&ids)
+            }
+            Determiner::Definite | Determiner::Indefinite => {
+                let narrow = |ids: &mut Vec<Id>, test: &dyn Fn(&Entity) -> bool| {
+                    if ids.iter().any(|id| test(entity(id))) {
+                        ids.retain(|id| test(entity(id)));
+                    }
+                };
+                narrow(&mut ids, &|own| !want.contents || !own.is_empty() || own.is_unknown());
+                narrow(&mut ids, &|own| own.named && own.description == thing.description);
+                narrow(&mut ids, &|own| !want.contents || !own.is_empty());
+                latest(&ids).or_else(|| self.supplied(thing, want))
+            }
+        }
+    }
+
+    /// A vessel supplied for an earlier step, which this phrase could be naming.
+    fn supplied(&self, thing: &Thing, want: Want) -> Option<Id> {
+        let is_vessel = thing.noun.is_some_and(|noun| matches!(noun.class, Class::Vessel(_)));
+        let may = (want.supplied || want.contents) && is_vessel && thing.description.tag.is_none();
+        let fits = |id: &Id| {
+            let entity = &self.entities[*id];
+            let set_aside = entity.is_staging && !want.contents;
+            entity.implied
+                && entity.is_vessel()
+                && !set_aside
+                && !want.not.contains(id)
+                && self.is_in_state(*id, thing)
+        };
+        self.focus.working.filter(|id| may && fits(id))
+    }
+
+    /// All that fit the phrase, in the order of their first mention.
+    fn matches(&self, thing: &Thing, want: Want) -> Vec<Id> {
+        let noun = thing.noun.or_else(|| self.understood_noun(thing));
+        let fits = |id: &Id| {
+            let entity = &self.entities[*id];
+            let sort = match noun {
+                Some(noun) if noun != VESSEL => {
+                    entity.noun == noun
+                        || (entity.noun == VESSEL
+                            && matches!(noun.class, Class::Vessel(_))
+                            && thing.description == Description::default()
+                            && entity.description.tag.is_none())
+                }
+                _ => entity.is_vessel(),
+            };
+            let named = !(entity.implied && entity.is_vessel()) || noun == Some(VESSEL);
+            let free = entity.twin_of.is_none() && !want.not.contains(id);
+            sort && named
+                && free
+                && self.is_described(*id, &thing.description)
+                && self.is_in_state(*id, thing)
+        };
+        (0..self.entities.len()).filter(fits).collect()
+    }
+
+    /// The noun that "the other one" leaves out.
+    fn understood_noun(&self, thing: &Thing) -> Option<&'static Noun> {
+        let is_sort = |id: &Id| {
+            let entity = &self.entities[*id];
+            if thing.description.colour.is_some() {
+                entity.description.colour.is_some()
+            } else {
+                entity.is_vessel() && !entity.implied
+            }
+        };
+        let grouped = self
+            .focus
+            .group
+            .first()
+            .copied()
+            .filter(|_| thing.description == Description::default());
+        let id = grouped
+            .or_else(|| self.recent().find(is_sort))
+            .filter(|_| thing.description.tag.is_none())?;
+        Some(self.entities[id].noun)
+    }
+
+    fn is_described(&self, id: Id, said: &Description) -> bool {
+        let entity = &self.entities[id];
+        let own = &entity.description;
+        if !entity.is_vessel() && !matches!(entity.noun.class, Class::Mat | Class::Rack) {
+            return true;
+        }
+        let by_capacity =
+            own.capacity_ml.map(|ml| if ml > 200.0 { Size::Large } else { Size::Small });
+        let size = said.size.is_none() || said.size == own.size.or(by_capacity);
+        let colour = said
+            .colour
+            .is_none_or(|colour| own.colour == Some(colour) || self.holds_named(id, colour, true));
+        let epithet = said.epithet.as_deref().is_none_or(|epithet| {
+            own.epithet.as_deref().is_some_and(|own| variety(own) == variety(epithet))
+                || self.holds_named(id, epithet, true)
+        });
+        let capacity = said.capacity_ml.is_none() || said.capacity_ml == own.capacity_ml;
+        size && colour && epithet && capacity && (said.tag.is_none() || said.tag == own.tag)
+    }
+
+    fn is_in_state(&self, id: Id, thing: &Thing) -> bool {
+        let entity = &self.entities[id];
+        let holds = |matter: &Matter| match &matter.name {
+            Some(name) => {
+                let started_with = |own: &super::Initial| {
+                    entity.is_empty() && self.is_called(own.substance, &name.text, false)
+                };
+                self.holds_named(id, &name.text, true) || entity.initial.iter().any(started_with)
+            }
+            None => !entity.is_empty(),
+        };
+        let is_at = |place: &Thing| match (self.place_of(id), place.noun.map(|noun| noun.class)) {
+            (Some(own), _) => self
+                .matches(place, Want::default())
+                .contains(&self.entities[own].twin_of.unwrap_or(own)),
+            (None, Some(Class::Bench)) => true,
+            (None, _) => entity.spot == Spot::Start,
+        };
+        thing.holding.iter().all(holds)
+            && (!thing.empty || entity.is_empty())
+            && thing.at.as_deref().is_none_or(is_at)
+    }
+
+    /// Takes in what a later mention adds.
+    fn learn(&mut self, id: Id, thing: &Thing) -> Outcome {
+        let entity = &mut self.entities[id];
+        if let Some(noun) =
+            thing.noun.filter(|noun| *noun != VESSEL && (entity.implied || entity.noun == VESSEL))
+        {
+            (entity.noun, entity.description) = (noun, thing.description.clone());
+            (entity.implied, entity.is_staging) = (false, false);
+        }
+        entity.description.ordinal = entity.description.ordinal.or(thing.description.ordinal);
+        entity.said_empty |= thing.empty;
+        match thing.at.as_deref() {
+            Some(place) if self.place_of(id).is_none() => self.start_at(id, place),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn introduce(&mut self, thing: &Thing) -> Outcome<Id> {
+        if self.entities.len() >= MOST_THINGS {
+            let message = format!("this makes more than {MOST_THINGS} things on the bench");
+            return Err(thing.span.fault(Code::TooLong, message, "split the protocol in parts"));
+        }
+        let Some(noun) = thing.noun.or_else(|| self.understood_noun(thing)) else {
+            let hint = "name it with its kind, like `beaker A`";
+            return Err(thing.span.fault(
+                Code::UnclearReference,
+                "cannot tell what this stands for",
+                hint,
+            ));
+        };
+        let mut thing = Thing { noun: Some(noun), ..thing.clone() };
+        self.complete_from_list(&mut thing);
+        let is_drinkware = has("cup|glass|shaker|jug|bowl", noun.name);
+        let names_contents = |epithet: &mut String| {
+            let is_known =
+                (0..self.substances.len()).any(|own| self.is_called(own, epithet, false));
+            !is_drinkware
+                && (is_known || known_as(epithet).is_some() || epithet.ends_with("solution"))
+        };
+        if thing.holding.is_empty()
+            && !thing.empty
+            && let Some(text) = thing.description.epithet.take_if(names_contents)
+        {
+            let name = Some(Name { text, celsius: None });
+            thing.holding.push(Matter { span: thing.span, name, ..Matter::default() });
+        }
+        let id = self.add(noun, thing.description.clone());
+        let entity = &mut self.entities[id];
+        entity.span = thing.span;
+        (entity.named, entity.said_empty) = (thing.determiner == Determiner::Definite, thing.empty);
+        self.mention(id);
+        for matter in &thing.holding {
+            self.stock_with(id, matter)?;
+        }
+        if let Some(place) = &thing.at {
+            self.start_at(id, place)?;
+            self.mention(id);
+        }
+        Ok(id)
+    }
+
+    /// Fills in a first mention from the list of materials.
+    fn complete_from_list(&mut self, thing: &mut Thing) {
+        let said = &thing.description;
+        let agrees = |listed: &Thing| {
+            let own = &listed.description;
+            let names = |thing: &Thing| {
+                thing
+                    .holding
+                    .iter()
+                    .map(|m| m.name.as_ref().map(|n| n.text.to_lowercase()))
+                    .collect::<Vec<_>>()
+            };
+            listed.noun == thing.noun
+                && (said.capacity_ml.is_none() || said.capacity_ml == own.capacity_ml)
+                && (said.size.is_none() || said.size == own.size)
+                && (said.colour.is_none() || said.colour == own.colour)
+                && (own.tag.is_none() || said.tag == own.tag)
+                && (thing.holding.is_empty() || names(thing) == names(listed))
+        };
+        let Some(at) = self.listed_things.iter().position(agrees) else { return };
+        let listed = self.listed_things.remove(at);
+        let (said, own) = (&mut thing.description, listed.description);
+        (said.capacity_ml, said.size, said.colour) = (own.capacity_ml, own.size, own.colour);
+        said.epithet = said.epithet.take().or(own.epithet);
+        if !listed.holding.is_empty() && !thing.empty {
+            thing.holding = listed.holding;
+        }
+    }
+
+    /// Takes a statement such as "the flask holds water" as being about a known vessel if it can.
+    pub fn declare(&mut self, thing: &Thing) -> Outcome<Vec<Id>> {
+        let bare = Thing { holding: Vec::new(), ..thing.clone() };
+        let is_pronoun = thing.determiner == Determiner::Pronoun;
+        let known = match thing.determiner {
+            _ if thing.holding.is_empty() && !is_pronoun => Vec::new(),
+            Determiner::Pronoun => self.resolve(&bare, Want::default())?,
+            Determiner::One => self
+                .matches(&bare, Want::default())
+                .into_iter()
+                .filter(|id| self.entities[*id].is_unknown())
+                .take(1)
+                .collect(),
+            _ if thing.plural && thing.determiner == Determiner::Definite => {
+                self.matches(&bare, Want::default())
+            }
+            _ if thing.plural => Vec::new(),
+            _ => self.known(&bare, Want::default()).into_iter().collect(),
+        };
+        if known.is_empty() {
+            return self.resolve(thing, Want::default());
+        }
+        for &id in &known {
+            self.learn(id, &bare)?;
+            if self.entities[id].is_unknown() {
+                thing.holding.iter().try_for_each(|matter| self.stock_with(id, matter))?;
+            } else if !self.is_in_state(id, thing)
+                || thing.holding.iter().any(|own| own.dose.is_some())
+            {
+                let message =
+                    format!("what the {} holds follows from the steps before", self.name(id));
+                return Err(thing.span.fault(
+                    Code::UnclearReference,
+                    message,
+                    "leave this out, or write `another` for a second one",
+                ));
+            }
+        }
+        Ok(known)
+    }
+
+    /// Gives the tag to a vessel that has none yet, if the phrase fits one.
+    pub fn label(&mut self, thing: &Thing) -> Outcome {
+        let description = Description { tag: None, ..thing.description.clone() };
+        let bare = Thing { description, tags: Vec::new(), ..thing.clone() };
+        let mut untagged = self.matches(&bare, Want::default());
+        untagged.retain(|id| self.entities[*id].description.tag.is_none());
+        let tags: Vec<_> = thing.tags.iter().chain(&thing.description.tag).collect();
+        if thing.determiner == Determiner::Definite && untagged.len() >= tags.len() {
+            let first = untagged.len() - tags.len();
+            for (id, tag) in untagged[first..].iter().zip(tags) {
+                self.entities[*id].description.tag = Some(tag.clone());
+            }
+        }
+        self.resolve(thing, Want { supplied: true, ..Want::default() }).map(drop)
+    }
+
+    /// A beaker for a step that names no vessel.
+    pub(super) fn supply_beaker(&mut self) -> Id {
+        let id = self.supply(BEAKER);
+        self.entities[id].said_empty = true;
+        id
+    }
+}
+
+/// One word for each variety of vessel that has several.
+fn variety(epithet: &str) -> String {
+    let epithet = epithet.to_lowercase();
+    if lexicon::has("erlenmeyer|conical", &epithet) { "conical".into() } else { epithet }
+}
+
+pub(super) fn unclear(thing: &Thing) -> Fault {
+    thing.span.fault(
+        Code::UnclearReference,
+        "cannot tell what this stands for",
+        "name it, like `the small beaker`",
+    )
+}

@@ -1,0 +1,482 @@
+//! From what is to be moved, and where to, to transfers.
+
+use super::reference::unclear;
+use super::sources::Draw;
+use super::{Act, Draft, Id, Measure, Source, Transfer, Want};
+use crate::Amount;
+use crate::diagnostic::{Code, Outcome};
+use crate::grammar::lexicon::SPATULA;
+use crate::grammar::{Description, Determiner, Dose, Matter, Phrase, Thing};
+use crate::validate::LEAST_POURED_G;
+
+/// How the verb and its parts ask for a transfer to be made.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Manner {
+    /// The verb suggests a vessel to pour from, as "pour" does and "add" does not.
+    pub pours: bool,
+    pub scoops: bool,
+    /// The receiver is weighed as it fills.
+    pub weighs: bool,
+    /// Into the vessel that it came from.
+    pub back: bool,
+    /// The first of the doses goes to the first of the receivers, and so on.
+    pub respectively: bool,
+    /// It is shared out equally.
+    pub divides: bool,
+    /// Into the same vessels as in the clause before.
+    pub as_before: bool,
+    /// Into a vessel of their own, unless the one in use is empty.
+    pub apart: bool,
+    /// Until the receiver holds this many millilitres.
+    pub up_to_ml: Option<f64>,
+}
+
+impl Draft {
+    /// Returns the receivers.
+    pub fn transfer(
+        &mut self,
+        what: Vec<Phrase>,
+        goals: &[Phrase],
+        manner: Manner,
+    ) -> Outcome<Vec<Id>> {
+        let span = self.span;
+        let topic = matches!(what[..], [Phrase::Thing(_)]);
+        let matters = spread(what.into_iter().map(Phrase::into_matter).collect());
+        let likely = self.likely_receivers(goals, manner);
+        let mut draws: Vec<Draw> = Vec::new();
+        for matter in &matters {
+            let mut avoid = if is_vaguer(matter, goals) { likely.clone() } else { Vec::new() };
+            if matter.within.as_ref().is_some_and(|thing| thing.determiner != Determiner::Pronoun) {
+                avoid.extend(
+                    draws.iter().filter(|own| own.amount == Amount::All).filter_map(vessel),
+                );
+            }
+            if self.is_staged_in(matter, &likely) {
+                return Ok(likely);
+            }
+            draws.extend(self.draws(matter, &avoid, manner)?);
+        }
+        self.merge_named_parts(&mut draws)?;
+        let sources: Vec<Id> = draws.iter().filter_map(vessel).collect();
+        let receivers = self.receivers(goals, &sources, manner)?;
+        if manner.respectively && draws.len() != receivers.len() {
+            let message =
+                format!("there are {} amounts for {} vessels", draws.len(), receivers.len());
+            return Err(span.fault(Code::UnclearReference, message, "give one amount for each"));
+        }
+        for (index, draw) in draws.iter().enumerate() {
+            let own = if manner.respectively { &receivers[index..=index] } else { &receivers[..] };
+            self.deliver(draw, own, manner)?;
+        }
+        self.span = span;
+        let unnamed = matters.last().is_some_and(|own| {
+            own.name.is_none()
+                && own.within.as_ref().is_none_or(|thing| thing.determiner == Determiner::Pronoun)
+        });
+        self.focus.source = draws.last().map(|draw| (draw.from, unnamed));
+        self.focus.topic = sources.first().copied().filter(|_| topic && !unnamed);
+        self.focus.receivers = receivers.clone();
+        self.group(&sources);
+        self.group(&receivers);
+        Ok(receivers)
+    }
+
+    /// Pours it all across, and all back.
+    pub fn back_and_forth(
+        &mut self,
+        what: Vec<Phrase>,
+        goals: &[Phrase],
+        manner: Manner,
+    ) -> Outcome {
+        let it = || {
+            vec![Phrase::Matter(Matter { span: self.span, definite: true, ..Matter::default() })]
+        };
+        let (there, back) = (if what.is_empty() { it() } else { what }, it());
+        self.transfer(there, goals, manner)?;
+        self.focus.held = None;
+        self.transfer(back, &[], Manner { back: true, ..manner }).map(drop)
+    }
+
+    /// Weighs or measures out doses for which no vessel is named.
+    pub fn set_aside(&mut self, what: Vec<Phrase>, manner: Manner) -> Outcome {
+        let waiting = self
+            .focus
+            .working
+            .filter(|id| self.entities[*id].is_empty() && !self.entities[*id].changed);
+        let id = self.on_a_balance().filter(|_| manner.weighs).or(waiting).unwrap_or_else(|| {
+            let id = self.supply_beaker();
+            self.entities[id].is_staging = !manner.weighs;
+            id
+        });
+        self.focus.receivers = vec![id];
+        self.transfer(what, &[], Manner { as_before: true, ..manner })?;
+        self.focus.staged = Some(id);
+        Ok(())
+    }
+
+    /// Brings several things together. One that is in a vessel already stays there.
+    pub fn combine(
+        &mut self,
+        mut what: Vec<Phrase>,
+        goals: &[Phrase],
+        manner: Manner,
+    ) -> Outcome<Vec<Id>> {
+        let stays = |phrase: &Phrase| self.already_in(&phrase.clone().into_matter());
+        let Some(last) = what.iter().rposition(stays).filter(|_| goals.is_empty()) else {
+            return self.transfer(what, goals, manner);
+        };
+        let host = what.remove(last);
+        let is_pronoun = |phrase: &Phrase| matches!(phrase, Phrase::Thing(thing) if thing.determiner == Determiner::Pronoun);
+        let others: Vec<Id> = self
+            .likeliest(Want { contents: true, ..Want::default() })
+            .filter(|_| what.iter().any(is_pronoun))
+            .into_iter()
+            .collect();
+        let hosts = self.holders(&host.into_matter(), &others)?;
+        // What is in the host already need not be moved.
+        what.retain(|phrase| match phrase {
+            Phrase::Matter(matter @ Matter { name: Some(name), within: None, .. })
+                if self.already_in(matter) =>
+            {
+                !hosts.iter().all(|id| self.holds_named(*id, &name.text, true))
+            }
+            _ => true,
+        });
+        if what.is_empty() {
+            return Ok(hosts);
+        }
+        self.focus.receivers = hosts;
+        self.transfer(what, &[], Manner { as_before: true, ..manner })
+    }
+
+    /// The vessels that `place` names, if all of `what` is in them already or has always been.
+    pub fn found_in(&mut self, what: &[Phrase], place: &Thing) -> Outcome<Option<Vec<Id>>> {
+        let known = self.known(place, Want { contents: true, ..Want::default() });
+        let is_there = |phrase: &Phrase| match phrase {
+            Phrase::Matter(Matter { within: Some(_), .. })
+            | Phrase::Thing(Thing { noun: Some(_), .. }) => false,
+            Phrase::Matter(matter @ Matter { name: Some(name), .. }) => {
+                known.is_some_and(|id| self.holds_named(id, &name.text, true))
+                    || (!self.already_in(matter) && !self.is_listed(phrase) && what.len() == 1)
+            }
+            _ if self.is_listed(phrase) => false,
+            _ => {
+                place.plural
+                    || known.is_some_and(|id| !self.entities[id].is_empty())
+                    || self.entities.iter().all(|own| own.is_empty())
+            }
+        };
+        if !what.iter().all(is_there) {
+            return Ok(None);
+        }
+        let name = if let Phrase::Matter(matter) = &what[0] { matter.name.clone() } else { None };
+        self.holders(&Matter { name, ..Matter::inside(place.clone()) }, &[]).map(Some)
+    }
+
+    /// The vessel that a step with no vessel is about.
+    fn working_vessel(&self, not: &[Id]) -> Option<Id> {
+        let free = |id: &Id| self.entities[*id].is_vessel() && !not.contains(id);
+        self.focus.working.filter(free).or_else(|| self.recent().find(free))
+    }
+
+    /// The vessels that a step of mixing is about, when it names none.
+    pub fn vessels_in_use(&self) -> Vec<Id> {
+        let just_filled =
+            matches!(self.last_act(), Some(Act::Transfer(_))) && self.focus.receivers.len() > 1;
+        if just_filled {
+            return self.focus.receivers.clone();
+        }
+        let filled = self.focus.working.filter(|id| !self.entities[*id].is_empty());
+        filled
+            .or_else(|| self.likeliest(Want { contents: true, ..Want::default() }))
+            .into_iter()
+            .collect()
+    }
+
+    /// What the goals will turn out to be, as far as they are on the bench already.
+    fn likely_receivers(&self, goals: &[Phrase], manner: Manner) -> Vec<Id> {
+        if goals.is_empty() && manner.as_before {
+            return self.focus.receivers.clone();
+        }
+        let known = |goal: &Phrase| match goal {
+            Phrase::Thing(thing) if thing.determiner == Determiner::Definite => {
+                self.known(thing, Want::default())
+            }
+            Phrase::Thing(_) => None,
+            Phrase::Matter(Matter { within: Some(thing), .. }) => {
+                self.known(thing, Want::default())
+            }
+            Phrase::Matter(Matter { name: Some(name), definite: true, .. }) => {
+                self.recent().find(|id| self.holds_named(*id, &name.text, true))
+            }
+            Phrase::Matter(_) => None,
+        };
+        let by_default = goals.iter().all(|goal| {
+            matches!(
+                goal,
+                Phrase::Thing(Thing { determiner: Determiner::Pronoun, .. })
+                    | Phrase::Matter(Matter { name: None, within: None, .. })
+            )
+        });
+        let working = self.focus.working.filter(|id| {
+            by_default
+                && !manner.back
+                && self.entities[*id].received
+                && self.focus.held != Some(*id)
+                && self.focus.staged != Some(*id)
+        });
+        goals.iter().filter_map(known).chain(working).collect()
+    }
+
+    /// Whether the last step weighed it straight into the vessel that it is now to be added to.
+    fn is_staged_in(&self, matter: &Matter, receivers: &[Id]) -> bool {
+        let Some(id) = self.focus.staged.filter(|id| receivers == [*id]) else { return false };
+        let by_pronoun =
+            matter.within.as_ref().is_some_and(|thing| thing.determiner == Determiner::Pronoun);
+        let by_name = matter.definite
+            && matter.name.as_ref().is_some_and(|name| self.holds_named(id, &name.text, true));
+        matter.dose.is_none() && (by_pronoun || by_name)
+    }
+
+    /// "The salt and the sugar" may be one vessel's contents; "the salt" alone cannot leave it.
+    fn merge_named_parts(&self, draws: &mut Vec<Draw>) -> Outcome {
+        for draw in draws.iter() {
+            let (Some(name), Some(id)) = (&draw.only, vessel(draw)) else { continue };
+            let named = draws.iter().filter(|own| own.from == draw.from).count();
+            if named < self.entities[id].holds.len() {
+                let message =
+                    format!("the {name} is mixed with something else in the {}", self.name(id));
+                return Err(draw.span.fault(
+                    Code::UnclearReference,
+                    message,
+                    "write `the mixture`, or give an amount to add more",
+                ));
+            }
+        }
+        draws.dedup_by(|next, first| {
+            next.from == first.from && first.amount == Amount::All && next.amount == Amount::All
+        });
+        Ok(())
+    }
+
+    fn receivers(&mut self, goals: &[Phrase], sources: &[Id], manner: Manner) -> Outcome<Vec<Id>> {
+        if goals.is_empty() {
+            return self.unsaid_receivers(sources, manner);
+        }
+        let mut not = sources.to_vec();
+        for goal in goals {
+            let want =
+                Want { not: &not, contents: false, supplied: sources.is_empty() || manner.back };
+            let found = match goal {
+                Phrase::Thing(thing)
+                    if thing.determiner == Determiner::Pronoun && !thing.plural =>
+                {
+                    vec![self.likeliest(want).ok_or_else(|| unclear(thing))?]
+                }
+                Phrase::Thing(thing) => {
+                    let before = self.entities.len();
+                    let found = self.vessels(thing, want)?;
+                    self.note_second(thing, &found, before);
+                    found
+                }
+                Phrase::Matter(matter) => self.vessel_holding(matter, &not)?,
+            };
+            not.extend(found);
+        }
+        Ok(not.split_off(sources.len()))
+    }
+
+    /// Says so when "a beaker" is taken to be a new one, though there is one already.
+    fn note_second(&mut self, thing: &Thing, found: &[Id], known: usize) {
+        let has_like = self.entities[..known]
+            .iter()
+            .any(|own| Some(own.noun) == thing.noun && own.description == thing.description);
+        if let [id] = found
+            && *id >= known
+            && has_like
+            && thing.determiner == Determiner::Indefinite
+        {
+            self.assume(format!("This is a new vessel, the {}.", self.name(*id)));
+        }
+    }
+
+    /// For "to 100 mL of water" and "to the mixture".
+    fn vessel_holding(&mut self, matter: &Matter, not: &[Id]) -> Outcome<Vec<Id>> {
+        let place = matter.within.as_deref();
+        let known = place.and_then(|thing| self.known(thing, Want { not, ..Want::default() }));
+        let is_there = matter
+            .name
+            .as_ref()
+            .is_some_and(|name| known.is_some_and(|id| self.holds_named(id, &name.text, true)));
+        let loose = Matter { within: None, ..matter.clone() };
+        let is_listed = matter.name.is_some()
+            && place.is_none()
+            && !self.already_in(matter)
+            && !self.is_qualitative;
+        if is_there
+            || !(is_listed
+                || matter.exact().is_some() && (place.is_some() || !self.already_in(matter)))
+        {
+            let found = self.holders(matter, not)?;
+            return if found.iter().any(|id| not.contains(id)) {
+                Err(unclear(&Thing { span: matter.span, ..Thing::default() }))
+            } else {
+                Ok(found)
+            };
+        }
+        let draws = self.draws(&loose, not, Manner::default())?;
+        let ids = match place {
+            Some(thing) => self.vessels(thing, Want { not, ..Want::default() })?,
+            None => self.unsaid_receivers(not, Manner { apart: true, ..Manner::default() })?,
+        };
+        draws.iter().try_for_each(|draw| self.deliver(draw, &ids, Manner::default()))?;
+        Ok(ids)
+    }
+
+    fn unsaid_receivers(&mut self, sources: &[Id], manner: Manner) -> Outcome<Vec<Id>> {
+        let before = &self.focus.receivers;
+        let just_filled = matches!(self.last_act(), Some(Act::Transfer(_) | Act::Agitate { .. }));
+        if manner.as_before && !before.is_empty() && !before.iter().any(|id| sources.contains(id)) {
+            return Ok(before.clone());
+        }
+        if before.len() > 1 && just_filled && sources.is_empty() && !manner.apart {
+            let hint = "write `to each`, or name the vessel";
+            return Err(self.span.fault(
+                Code::UnclearReference,
+                "cannot tell which vessel this goes into",
+                hint,
+            ));
+        }
+        let came_from = self.steps.iter().rev().find_map(|step| match &step.act {
+            Act::Transfer(Transfer { from: Source::Vessel(from), to, .. })
+                if sources.contains(to) =>
+            {
+                Some(*from)
+            }
+            _ => None,
+        });
+        let last_receiver = before.last().copied().filter(|id| {
+            !sources.contains(id) && self.focus.working.is_some_and(|own| sources.contains(&own))
+        });
+        let in_use = last_receiver
+            .or_else(|| self.working_vessel(sources))
+            .filter(|id| !manner.apart || self.entities[*id].is_empty());
+        if let Some(id) = came_from.filter(|_| manner.back).or(in_use) {
+            if self.entities.iter().filter(|own| own.is_vessel()).count() > sources.len() + 1 {
+                self.assume(format!("No vessel is named, so it goes into the {}.", self.name(id)));
+            }
+            return Ok(vec![id]);
+        }
+        if !sources.is_empty() && !manner.apart && manner.pours {
+            let hint = "say where, like `into the beaker`";
+            return Err(self.span.fault(
+                Code::UnclearReference,
+                "there is nothing to pour it into",
+                hint,
+            ));
+        }
+        Ok(vec![self.supply_beaker()])
+    }
+
+    fn deliver(&mut self, draw: &Draw, receivers: &[Id], manner: Manner) -> Outcome {
+        let count = receivers.len() as f64;
+        let each = match draw.amount {
+            Amount::All if count > 1.0 => {
+                self.assume("It is shared out equally.".into());
+                Amount::Share(1.0 / count)
+            }
+            Amount::Grams(grams) if manner.divides => Amount::Grams(grams / count),
+            Amount::Ml(ml) if manner.divides => Amount::Ml(ml / count),
+            Amount::Share(share) if manner.divides => Amount::Share(share / count),
+            amount => amount,
+        };
+        if let (true, Some(id)) = (draw.of_the_rest || draw.amount == Amount::All, vessel(draw)) {
+            self.entities[id].share_left = 1.0;
+        }
+        for &to in receivers {
+            self.span = if draw.span.line == 0 { self.span } else { draw.span };
+            let held = match draw.from {
+                Source::Stock(substance) => vec![substance],
+                Source::Vessel(id) => {
+                    self.require_contents(id)?;
+                    self.entities[id].holds.clone()
+                }
+            };
+            let amount = self.of_what_is_left(each, draw)?;
+            let is_powder = held.iter().all(|own| self.substances[*own].is_powder());
+            if manner.scoops && !is_powder {
+                return Err(self.span.fault(
+                    Code::WrongTool,
+                    "a spatula carries only powder",
+                    "pour a liquid",
+                ));
+            }
+            let is_small = matches!(amount, Amount::Grams(grams) if grams < LEAST_POURED_G);
+            let tool = (is_powder && (manner.scoops || is_small)).then(|| self.the_only(SPATULA));
+            if manner.weighs && self.entities[to].stands() {
+                let balance = self.onto_balance(to, true)?;
+                self.tare(balance)?;
+            }
+            let measure = manner.up_to_ml.map_or(Measure::Amount(amount), Measure::UpTo);
+            let substance = held.first().copied().filter(|_| held.len() == 1);
+            self.perform(Act::Transfer(Transfer {
+                from: draw.from,
+                to,
+                measure,
+                substance,
+                tool,
+            }))?;
+        }
+        Ok(())
+    }
+
+    /// In "half into this and half into that", the second half is all that is left.
+    fn of_what_is_left(&mut self, amount: Amount, draw: &Draw) -> Outcome<Amount> {
+        let (Amount::Share(share), Some(id)) = (amount, vessel(draw)) else { return Ok(amount) };
+        let left = self.entities[id].share_left;
+        self.entities[id].share_left -= share;
+        match share / left {
+            1.001.. => Err(draw.span.fault(
+                Code::NotEnough,
+                "these shares add up to more than the whole",
+                "write `the rest`",
+            )),
+            0.999.. => Ok(Amount::All),
+            share => Ok(Amount::Share(share)),
+        }
+    }
+}
+
+fn vessel(draw: &Draw) -> Option<Id> {
+    if let Source::Vessel(id) = draw.from { Some(id) } else { None }
+}
+
+/// Whether the goals say more exactly which vessel they mean than the source does.
+fn is_vaguer(source: &Matter, goals: &[Phrase]) -> bool {
+    let plain = |thing: &Thing| {
+        thing.description == Description::default() && thing.holding.is_empty() && !thing.empty
+    };
+    source.within.as_deref().is_none_or(|own| {
+        own.determiner == Determiner::Pronoun
+            || (plain(own)
+                && goals.iter().all(|goal| !matches!(goal, Phrase::Thing(thing) if plain(thing)))
+                && !goals.is_empty())
+    })
+}
+
+/// Gives each item of a list what it shares with its neighbours: the dose in "5 g each of salt and
+/// sugar", the name in "5 g and 10 g of salt".
+fn spread(mut matters: Vec<Matter>) -> Vec<Matter> {
+    for at in 1..matters.len() {
+        if matters[at - 1].each && matters[at].dose.is_none() {
+            (matters[at].dose, matters[at].each) = (matters[at - 1].dose.clone(), true);
+        }
+    }
+    for at in (1..matters.len()).rev() {
+        let (next, own) = (matters[at].clone(), &mut matters[at - 1]);
+        if own.name.is_none() && own.within.is_none() && matches!(own.dose, Some(Dose::Exact(_))) {
+            (own.name, own.within) = (next.name, next.within);
+        }
+    }
+    matters
+}

@@ -1,0 +1,55 @@
+//! The arithmetic of contents, which the compiler and the validator share.
+
+use labwright_world::{Mixture, Model};
+
+use crate::{Amount, Until};
+
+/// How briskly the robot is expected to mix, on the scale of [`Mixture::advance`].
+const AGITATION: f64 = 0.8;
+/// What is left when the eye sees nothing more, as a share of the powder.
+const TRACE: f64 = 0.002;
+
+/// The share of `source` that `amount` is; above 1 if there is not enough.
+pub(crate) fn share_of(source: &Mixture, amount: Amount) -> f64 {
+    match amount {
+        Amount::All => 1.0,
+        Amount::Share(share) => share,
+        Amount::Grams(grams) => grams / source.grams().max(1e-12),
+        Amount::Ml(ml) => ml / source.volume_ml().max(1e-12),
+    }
+}
+
+/// Whether a share is everything, as nearly as a person would count it.
+pub(crate) fn is_all(share: f64) -> bool {
+    (share - 1.0).abs() <= 0.005
+}
+
+/// The most that a vessel is taken to hold: a little over its nominal size, and short of its brim.
+pub(crate) fn capacity_ml(model: &Model) -> f64 {
+    let brim = model.cavity.as_ref().map_or(0.0, |cavity| cavity.brim_ml());
+    model.nominal_ml().map_or(brim, |nominal| (0.9 * brim).clamp(nominal, OVER_NOMINAL * nominal))
+}
+
+pub(crate) const OVER_NOMINAL: f64 = 1.1;
+
+/// Mixes it, and returns the lab seconds that this takes.
+pub(crate) fn agitate(mixture: &mut Mixture, until: Until) -> f64 {
+    let most = match until {
+        Until::Seconds(seconds) => {
+            mixture.advance(seconds, AGITATION);
+            return seconds;
+        }
+        Until::SecondsOrDissolved(seconds) => seconds,
+        Until::Dissolved => 3600.0,
+    };
+    let mut seconds: f64 = 0.0;
+    while seconds < most && mixture.undissolved_grams() > TRACE * mixture.solids_grams() {
+        if until == Until::Dissolved && !mixture.can_all_dissolve() {
+            break;
+        }
+        let step = (seconds / 4.0).max(2.0).min(most - seconds);
+        mixture.advance(step, AGITATION);
+        seconds += step;
+    }
+    if until == Until::Dissolved { seconds } else { most }
+}

@@ -1,0 +1,67 @@
+//! Reads the passages in order, into a draft.
+
+use crate::diagnostic::{Code, Fault};
+use crate::grammar;
+use crate::ground::Draft;
+use crate::text::{Passage, Purpose, span_of};
+use crate::verbs;
+
+const LONGEST_SENTENCE: usize = 300;
+/// No one reads further than this, and later ones mostly follow from earlier ones.
+const MOST_FAULTS: usize = 200;
+
+pub(crate) fn read(passages: &[Passage]) -> Draft {
+    let mut draft = Draft::default();
+    let gives_amount = |passage: &Passage| {
+        passage.purpose != Purpose::Note && grammar::gives_amount(&passage.tokens)
+    };
+    draft.is_qualitative = !passages.iter().any(gives_amount);
+    for passage in passages {
+        let span = span_of(&passage.tokens);
+        if draft.faults.len() >= MOST_FAULTS {
+            draft.faults.push(span.fault(
+                Code::TooLong,
+                "reading stops here, after so many errors",
+                "put right those above first",
+            ));
+            break;
+        }
+        match passage.purpose {
+            Purpose::Title | Purpose::Heading | Purpose::Note => {}
+            _ if passage.tokens.len() > LONGEST_SENTENCE => {
+                let message = format!("this sentence has more than {LONGEST_SENTENCE} words");
+                draft.faults.push(span.fault(Code::TooLong, message, "part it with full stops"));
+            }
+            Purpose::Material | Purpose::Ingredient => list(&mut draft, passage),
+            Purpose::Step => step(&mut draft, passage),
+        }
+    }
+    draft.close_lists();
+    draft
+}
+
+fn list(draft: &mut Draft, passage: &Passage) {
+    match grammar::materials(&passage.tokens) {
+        Some(items) => items
+            .into_iter()
+            .for_each(|item| draft.list(item, passage.purpose == Purpose::Ingredient)),
+        None => draft.list_unread(&passage.tokens),
+    }
+}
+
+fn step(draft: &mut Draft, passage: &Passage) {
+    draft.begin_sentence(span_of(&passage.tokens).line, passage.number);
+    for clause in grammar::clauses(&passage.tokens) {
+        if let Err(fault) = clause.and_then(|clause| verbs::apply(draft, clause))
+            && !follows_on(&fault, &draft.faults)
+        {
+            draft.faults.push(fault);
+        }
+    }
+}
+
+/// Whether it may be no more than the result of a step that could not be read.
+pub(crate) fn follows_on(fault: &Fault, earlier: &[Fault]) -> bool {
+    let is_about_state = matches!(fault.code, Code::EmptyVessel | Code::CannotDissolve);
+    is_about_state && earlier.iter().any(|own| own.span < fault.span)
+}

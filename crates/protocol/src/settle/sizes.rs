@@ -1,0 +1,330 @@
+//! Picks a size for each vessel, and an amount for whatever the text leaves open.
+
+use std::sync::Arc;
+
+use labwright_world::{Catalogue, Model};
+
+use super::forecast::{self, Load};
+use super::{Item, OPEN_FILL, tidy};
+use crate::diagnostic::Code;
+use crate::grammar::Size;
+use crate::grammar::lexicon::Class;
+use crate::ground::{Act, Draft, Entity, Id, Measure, Source, Spot};
+use crate::ledger::capacity_ml;
+use crate::wording::number;
+
+/// Nominal sizes in millilitres.
+struct Sizes {
+    kind: &'static str,
+    /// With no word of its size: when it only starts with something, and when it is poured into.
+    plain: [f64; 2],
+    /// Small, medium and large: the usual size, and the least that still deserves the word.
+    classes: [[f64; 2]; 3],
+}
+
+const SIZES: &[Sizes] = &[
+    Sizes {
+        kind: "beaker",
+        plain: [100.0, 50.0],
+        classes: [[100.0, 50.0], [250.0, 150.0], [600.0, 400.0]],
+    },
+    Sizes {
+        kind: "conical flask",
+        plain: [100.0, 100.0],
+        classes: [[100.0, 100.0], [250.0, 250.0], [500.0, 500.0]],
+    },
+    Sizes {
+        kind: "graduated cylinder",
+        plain: [50.0, 100.0],
+        classes: [[50.0, 50.0], [100.0, 100.0], [250.0, 250.0]],
+    },
+    Sizes {
+        kind: "test tube",
+        plain: [25.0, 50.0],
+        classes: [[25.0, 25.0], [25.0, 25.0], [50.0, 50.0]],
+    },
+    Sizes {
+        kind: "bottle",
+        plain: [125.0, 125.0],
+        classes: [[60.0, 60.0], [125.0, 125.0], [500.0, 250.0]],
+    },
+    Sizes {
+        kind: "jar",
+        plain: [60.0, 60.0],
+        classes: [[60.0, 60.0], [125.0, 125.0], [250.0, 250.0]],
+    },
+    Sizes {
+        kind: "petri dish",
+        plain: [25.0, 25.0],
+        classes: [[25.0, 25.0], [25.0, 25.0], [90.0, 90.0]],
+    },
+];
+/// Of the nominal size, for an amount that the text leaves open.
+const USUAL_SHARE: f64 = 0.38;
+/// A rod needs this depth of liquid to stir it well, in metres.
+const STIRRING_DEPTH: f64 = 0.01;
+
+fn kind_of(entity: &Entity) -> Option<&'static str> {
+    if let Class::Vessel(kind) = entity.noun.class { Some(kind) } else { None }
+}
+
+fn nominal(model: &Model) -> f64 {
+    model.nominal_ml().unwrap_or(0.0)
+}
+
+/// The usual size for it, and the least.
+fn usual_ml(entity: &Entity, load: &Load) -> [f64; 2] {
+    let sizes = SIZES.iter().find(|own| Some(own.kind) == kind_of(entity)).unwrap_or(&SIZES[0]);
+    let plain = match (
+        load.is_poured_into || load.stirred_ml.is_some(),
+        load.peak_ml > 0.0 && load.fed_by.is_empty(),
+    ) {
+        (false, true) => sizes.plain[0].min(sizes.plain[1]),
+        (false, false) => sizes.plain[0],
+        (true, true) => sizes.plain[1],
+        (true, false) => sizes.plain[0].max(sizes.plain[1]),
+    };
+    match (entity.description.capacity_ml, entity.description.size) {
+        (Some(ml), _) => [ml, ml],
+        (None, Some(size)) => sizes.classes[size as usize],
+        (None, None) => [plain, sizes.plain[1]],
+    }
+}
+
+/// An item for each entity, with a model and contents for each vessel.
+pub(super) fn fit_vessels(draft: &mut Draft, catalogue: &Catalogue) -> Vec<Item> {
+    let count = draft.entities.len();
+    let mut items = vec![Item::default(); count];
+    let mut scales = vec![1.0; count];
+    let blank = forecast::play(draft, &items, 1).loads;
+    let mut loads = Vec::new();
+    // Open amounts shrink until all that they flow into has room.
+    for _ in 0..10 {
+        for (id, item) in items.iter_mut().enumerate() {
+            fill(draft, id, item, &blank[id], scales[id]);
+        }
+        loads = forecast::play(draft, &items, 1).loads;
+        choose_models(draft, &mut items, &loads, catalogue);
+        let is_cramped = |id: &Id| {
+            let entity = &draft.entities[*id];
+            let size = items[*id].model.as_deref().map_or(f64::MAX, nominal);
+            let is_sized =
+                entity.description.size.is_some() || entity.description.capacity_ml.is_some();
+            loads[*id].comfortable_ml
+                > if is_sized { size.min(usual_ml(entity, &loads[*id])[0]) } else { size }
+        };
+        let mut feeders: Vec<Id> =
+            (0..count).filter(is_cramped).flat_map(|id| loads[id].fed_by.clone()).collect();
+        feeders.sort_unstable();
+        feeders.dedup();
+        if feeders.is_empty() {
+            break;
+        }
+        feeders.into_iter().for_each(|id| scales[id] *= 0.8);
+    }
+    if start_heavy_things_in_place(draft, &items) {
+        return fit_vessels(draft, catalogue);
+    }
+    settle_amounts(draft, &items, &loads);
+    (0..count).for_each(|id| explain(draft, id, &items[id]));
+    items
+}
+
+/// Gives the item its contents. An open amount is `scale` times what is usual.
+fn fill(draft: &Draft, id: Id, item: &mut Item, load: &Load, scale: f64) {
+    const SPARE: f64 = 1.5;
+    let entity = &draft.entities[id];
+    let open = entity.initial.iter().filter(|own| own.grams.is_none()).count() as f64;
+    let is_wet = entity.initial.iter().any(|own| !draft.substances[own.substance].is_powder());
+    let alone = Load { is_poured_into: false, stirred_ml: load.stirred_ml, ..Load::default() };
+    let room_ml = usual_ml(entity, &alone)[0].min(if load.is_carried { 400.0 } else { 600.0 });
+    let grams = |own: &crate::ground::Initial| {
+        let substance = &draft.substances[own.substance];
+        let drawn = draft.steps.iter().filter_map(|step| match &step.act {
+            Act::Transfer(transfer) if transfer.from == Source::Vessel(id) => {
+                match transfer.measure {
+                    Measure::Amount(amount) => {
+                        Some(super::stocks::grams(amount, &substance.reagent))
+                    }
+                    Measure::UpTo(ml) => Some(ml),
+                }
+            }
+            _ => None,
+        });
+        // A powder that is to meet a liquid is kept to what could dissolve.
+        let meets_liquid = is_wet
+            || load.is_poured_into
+            || draft.steps.iter().any(|step| matches!(step.act, Act::Agitate { .. }));
+        let share =
+            if substance.is_powder() && meets_liquid { USUAL_SHARE / 8.0 } else { USUAL_SHARE };
+        let is_scooped = draft.steps.iter().any(|step| matches!(&step.act, Act::Transfer(own) if own.from == Source::Vessel(id) && own.tool.is_some()));
+        let share = if is_scooped { 0.55 } else { share };
+        let usual = room_ml * share * scale / open * substance.reagent.poured_grams_per_ml();
+        own.grams.unwrap_or_else(|| tidy(usual.max(drawn.sum::<f64>() * SPARE / open).max(2.5)))
+    };
+    item.contents = entity.initial.iter().map(|own| (own.substance, grams(own))).collect();
+    // A stated amount stays exact, even beside an open one.
+    item.fill = (open > 0.0 && open == entity.initial.len() as f64).then_some(OPEN_FILL);
+}
+
+fn choose_models(draft: &Draft, items: &mut [Item], loads: &[Load], catalogue: &Catalogue) {
+    // The large first, so that the smaller can be kept smaller.
+    for size in [Some(Size::Large), Some(Size::Medium), Some(Size::Small), None] {
+        for (id, entity) in
+            draft.entities.iter().enumerate().filter(|(_, own)| own.description.size == size)
+        {
+            let is_idle = entity.implied
+                && entity.initial.is_empty()
+                && !draft.steps.iter().any(|step| step.act.involves(id));
+            let Some(kind) = kind_of(entity).filter(|_| !is_idle) else { continue };
+            let larger = draft.entities.iter().zip(&*items).filter(|(other, _)| {
+                size.is_some() && other.description.size > size && kind_of(other) == Some(kind)
+            });
+            let below_ml = larger
+                .filter_map(|(_, item)| item.model.as_deref().map(nominal))
+                .fold(f64::MAX, f64::min);
+            let models: Vec<_> = catalogue.models().filter(|model| model.kind == kind).collect();
+            items[id].model = choose(entity, &loads[id], &models, below_ml).cloned();
+        }
+    }
+}
+
+/// `models` are of one kind, smallest first.
+fn choose<'a>(
+    entity: &Entity,
+    load: &Load,
+    models: &[&'a Arc<Model>],
+    below_ml: f64,
+) -> Option<&'a Arc<Model>> {
+    if let Some(ml) = entity.description.capacity_ml {
+        return models.iter().find(|model| nominal(model) >= ml).or(models.last()).copied();
+    }
+    // Each wish narrows the choice, unless it would leave none.
+    let mut left = models.to_vec();
+    let mut wish = |test: &dyn Fn(&Model) -> bool, or_largest: bool| {
+        if left.iter().any(|model| test(model)) {
+            left.retain(|model| test(model));
+        } else if or_largest {
+            left.drain(..left.len().saturating_sub(1));
+        }
+    };
+    let [usual, least] = usual_ml(entity, load);
+    let is_deep = |model: &Model| {
+        let depth =
+            |ml| model.cavity.as_ref().map_or(0.0, |cavity| cavity.level(ml) - cavity.floor());
+        load.stirred_ml.is_none_or(|ml| depth(ml * OPEN_FILL[0]) >= STIRRING_DEPTH)
+    };
+    wish(&|model| capacity_ml(model) >= load.peak_ml, true);
+    wish(&|model| !load.is_carried || model.can_be_carried(), false);
+    wish(&|model| nominal(model) < below_ml, false);
+    wish(&|model| nominal(model) >= load.comfortable_ml, true);
+    wish(&|model| nominal(model) >= least.min(usual), true);
+    let smallest = left.first().copied();
+    let deep: Vec<_> = left.into_iter().filter(|model| is_deep(model)).collect();
+    deep.iter().find(|model| nominal(model) >= usual).or(deep.last()).copied().or(smallest)
+}
+
+/// A vessel too big to carry, whose only journey is its first step, starts where that ends.
+fn start_heavy_things_in_place(draft: &mut Draft, items: &[Item]) -> bool {
+    for (id, item) in items.iter().enumerate() {
+        let is_heavy = item.model.as_ref().is_some_and(|model| !model.can_be_carried());
+        let Some(first) =
+            draft.steps.iter().position(|step| step.act.involves(id)).filter(|_| is_heavy)
+        else {
+            continue;
+        };
+        let Act::Move(_, Spot::At(seat)) = draft.steps[first].act else { continue };
+        let is_free = !draft.entities.iter().any(|own| own.start == Some(seat))
+            && !draft.steps[..first]
+                .iter()
+                .any(|step| matches!(step.act, Act::Move(_, Spot::At(own)) if own == seat));
+        let journeys = draft.steps.iter().filter(|step| step.act.carried() == Some(id)).count();
+        if is_free
+            && journeys == 1
+            && draft.steps.len() > 1
+            && draft.steps[first + 1..].iter().any(|step| step.act.involves(id))
+        {
+            let line = draft.steps.remove(first).span.line;
+            draft.entities[id].start = Some(seat);
+            let (vessel, seat) = (draft.name(id), draft.name(seat));
+            draft.assume_at(
+                line,
+                format!("The {vessel} is too wide for the gripper, so it starts on the {seat}."),
+            );
+            return true;
+        }
+    }
+    false
+}
+
+/// Turns "up to 100 mL" into a dose, and a dose of all there is into "all".
+fn settle_amounts(draft: &mut Draft, items: &[Item], loads: &[Load]) {
+    let amounts = forecast::play(draft, items, 1).amounts;
+    for (step, amount) in draft.steps.iter_mut().zip(amounts) {
+        let (Act::Transfer(transfer), Some(amount)) = (&mut step.act, amount) else { continue };
+        if let Measure::UpTo(ml) = transfer.measure {
+            let problem = match amount {
+                _ if !loads[transfer.to].fed_by.is_empty() => Some((
+                    Code::MissingAmount,
+                    "how much the vessel holds already is not stated".into(),
+                )),
+                crate::Amount::Ml(..=0.0) => Some((
+                    Code::Overflow,
+                    format!("the vessel holds {} mL or more already", number(ml)),
+                )),
+                _ => None,
+            };
+            if let Some((code, message)) = problem {
+                draft.faults.push(step.span.fault(
+                    code,
+                    message,
+                    "give the amount to add, like `Add 20 mL of water`",
+                ));
+                continue;
+            }
+        }
+        transfer.measure = Measure::Amount(amount);
+    }
+}
+
+fn explain(draft: &mut Draft, id: Id, item: &Item) {
+    let (entity, name) = (draft.entities[id].clone(), draft.name(id));
+    let Some(model) = &item.model else { return };
+    let (line, size) = (entity.span.line, format!("{} mL {}", number(nominal(model)), model.kind));
+    match entity.description.capacity_ml {
+        Some(ml) if ml == nominal(model) => {}
+        Some(ml) if ml > nominal(model) || ml <= 0.0 => {
+            let message = format!("there is no {} of {} mL", model.kind, number(ml));
+            draft.faults.push(entity.span.fault(
+                Code::BeyondBench,
+                message,
+                format!("the largest is the {size}"),
+            ));
+        }
+        Some(ml) => draft.assume_at(
+            line,
+            format!("There is no {} mL size, so the {name} is a {size}.", number(ml)),
+        ),
+        None if entity.implied => draft
+            .assume_at(line, format!("No vessel is named, so a {size} is supplied: the {name}.")),
+        None => draft.assume_at(line, format!("The {name} is a {size}.")),
+    }
+    for (initial, (substance, grams)) in
+        entity.initial.iter().zip(&item.contents).filter(|(own, _)| own.grams.is_none())
+    {
+        let substance = &draft.substances[*substance];
+        let amount = match substance.is_powder() {
+            true => format!("{} g", number(*grams)),
+            false => format!("{} mL", number(tidy(grams / substance.reagent.grams_per_ml))),
+        };
+        let unsaid = if entity.presumed && initial.grams.is_none() {
+            ", as the text does not say what it holds"
+        } else {
+            ""
+        };
+        draft.assume_at(
+            line,
+            format!("The {name} starts with about {amount} of {}{unsaid}.", substance.reagent.name),
+        );
+    }
+}

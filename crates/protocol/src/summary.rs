@@ -1,0 +1,244 @@
+//! Puts together what `check` reports.
+
+use std::collections::BTreeSet;
+
+use labwright_world::reagent::Phase;
+use labwright_world::{Catalogue, Mixture};
+
+use crate::check::rounded;
+use crate::diagnostic::{Fault, Span};
+use crate::ground::{Act, Draft, NAME_MARK};
+use crate::settle::Settled;
+use crate::text::{Passage, Purpose};
+use crate::validate::{self, Bench};
+use crate::wording::number;
+use crate::{
+    Actor, Amount, Assumption, Check, Diagnostic, Line, Material, Object, Operation, Place, Role,
+    Step, StepSummary, Until,
+};
+
+pub(crate) fn check(
+    text: &str,
+    passages: &[Passage],
+    draft: &Draft,
+    settled: &Settled,
+    catalogue: &Catalogue,
+) -> Check {
+    let named = |message: &str| with_names(message, &settled.names);
+    let diagnostic =
+        |fault: Fault| Diagnostic::from(Fault { message: named(&fault.message), ..fault });
+    let diagnostics: Vec<_> =
+        faults(passages, draft, settled, catalogue).into_iter().map(diagnostic).collect();
+    let mut assumptions: Vec<_> = draft
+        .assumptions
+        .iter()
+        .map(|(line, message)| Assumption { line: *line, message: named(message) })
+        .collect();
+    assumptions.sort_by_key(|assumption| assumption.line);
+
+    let mut bench = Bench::new(&settled.scene, catalogue, 0.5);
+    let materials = materials(settled, catalogue);
+    let mut steps: Vec<(Span, StepSummary)> = Vec::new();
+    for (step, span) in settled.procedure.steps.iter().zip(&settled.step_spans) {
+        // Its faults have been found already.
+        let _ = bench.play(&step.operation, *span);
+        steps.push((*span, summary(step, &bench.moved)));
+    }
+    for step in &draft.steps {
+        if let Act::Clerical { verb, text } = &step.act {
+            let own = StepSummary {
+                line: step.span.line,
+                op: verb.clone(),
+                by: Actor::Human,
+                text: text.clone(),
+                ..StepSummary::default()
+            };
+            steps.insert(
+                steps.iter().rposition(|(span, _)| *span <= step.span).map_or(0, |at| at + 1),
+                (step.span, own),
+            );
+        }
+    }
+    let steps: Vec<_> = steps.into_iter().map(|(_, step)| step).collect();
+    let objects = bench.things.iter().map(|thing| {
+        let contents = thing.model.glassware.as_ref().map(|_| &thing.contents);
+        Object::new(
+            thing.name,
+            &thing.model.kind,
+            thing.on.map(|on| bench.things[on].name),
+            contents,
+        )
+    });
+    let lines = lines(text, passages, draft, &diagnostics);
+    Check {
+        ok: diagnostics.is_empty(),
+        lines,
+        steps,
+        objects: objects.collect(),
+        materials,
+        assumptions,
+        diagnostics,
+    }
+}
+
+/// In the order of the text.
+fn faults(
+    passages: &[Passage],
+    draft: &Draft,
+    settled: &Settled,
+    catalogue: &Catalogue,
+) -> Vec<Fault> {
+    let bench = |end| {
+        let mut bench = Bench::new(&settled.scene, catalogue, end);
+        bench
+            .things
+            .iter_mut()
+            .zip(&settled.object_spans)
+            .for_each(|(thing, (_, ml))| thing.stated_ml = *ml);
+        bench
+    };
+    let mut faults = draft.faults.clone();
+    let mut fullest = bench(1.0);
+    let starts = settled.object_spans.iter().enumerate();
+    faults.extend(starts.filter_map(|(at, (span, _))| fullest.check_room(at, *span).err()));
+    let played = validate::faults(&settled.procedure, &settled.step_spans, bench);
+    faults
+        .extend(played.into_iter().filter(|fault| !crate::read::follows_on(fault, &draft.faults)));
+    let last_line = passages
+        .last()
+        .and_then(|passage| passage.tokens.first())
+        .map_or(1, |token| token.span.line);
+    if faults.is_empty() && settled.procedure.steps.is_empty() {
+        faults.push(validate::no_steps(last_line));
+    }
+    if let (true, Err(error)) = (faults.is_empty(), settled.scene.validate(catalogue)) {
+        let hint = "use fewer things, or say where each starts";
+        let fault = |problem| {
+            Span::whole_line(last_line).fault(crate::diagnostic::Code::CannotPlace, problem, hint)
+        };
+        faults.extend(error.problems.into_iter().map(fault));
+    }
+    faults.sort_by_key(|fault| fault.span);
+    faults.dedup_by(|next, first| next.span == first.span && next.code == first.code);
+    faults
+}
+
+fn with_names(message: &str, names: &[String]) -> String {
+    let piece = |(at, piece): (usize, &str)| {
+        let name = piece.parse().ok().filter(|_| at % 2 == 1).and_then(|id: usize| names.get(id));
+        name.map_or(piece, String::as_str).to_owned()
+    };
+    message.split(NAME_MARK).enumerate().map(piece).collect()
+}
+
+/// `moved` is what the step moved, if it is a transfer.
+fn summary(step: &Step, moved: &Mixture) -> StepSummary {
+    let operation = &step.operation;
+    let mut own = StepSummary {
+        line: step.line,
+        op: operation.name().into(),
+        text: operation.to_string(),
+        ..StepSummary::default()
+    };
+    match operation {
+        Operation::Transfer { from, to, amount, substance, .. } => {
+            (own.from, own.to, own.substance) =
+                (Some(from.clone()), Some(to.clone()), substance.clone());
+            match *amount {
+                Amount::Grams(grams) => own.grams = Some(rounded(grams)),
+                Amount::Ml(ml) => own.ml = Some(rounded(ml)),
+                _ if moved.is_powder() => own.grams = Some(rounded(moved.grams())),
+                _ => own.ml = Some(rounded(moved.volume_ml())),
+            }
+        }
+        Operation::Move { to: Place::On(name) | Place::In(name), .. } => {
+            own.to = Some(name.clone())
+        }
+        Operation::Move { to: Place::Bench, .. } => own.to = Some("bench".into()),
+        Operation::Agitate {
+            until: Until::Seconds(seconds) | Until::SecondsOrDissolved(seconds),
+            ..
+        }
+        | Operation::Await { seconds } => own.seconds = Some(*seconds),
+        _ => {}
+    }
+    own
+}
+
+fn materials(settled: &Settled, catalogue: &Catalogue) -> Vec<Material> {
+    let (scene, mut materials) = (&settled.scene, Vec::new());
+    for reagent in &scene.reagents {
+        let mut grams = 0.0;
+        for object in &scene.objects {
+            let held: f64 = object
+                .contents
+                .iter()
+                .filter(|own| own.substance == reagent.name)
+                .map(|own| own.grams)
+                .sum();
+            let doses = settled.procedure.steps.iter().filter_map(|step| match &step.operation {
+                Operation::Transfer {
+                    from, amount: Amount::Grams(grams), tool: Some(_), ..
+                } if *from == object.name => Some(*grams),
+                _ => None,
+            });
+            // A stock that is scooped from also holds a bed that stays behind.
+            let scooped: f64 = doses.sum();
+            grams +=
+                if held > 0.0 && scooped > 0.0 && object.fill.is_some() { scooped } else { held };
+        }
+        let ml = (reagent.phase == Phase::Liquid).then(|| rounded(grams / reagent.grams_per_ml));
+        materials.push(Material::Reagent { name: reagent.name.clone(), grams: rounded(grams), ml });
+    }
+    for model in scene.objects.iter().filter_map(|object| catalogue.get(&object.model).ok()) {
+        let own = model
+            .nominal_ml()
+            .map_or_else(|| model.kind.clone(), |ml| format!("{} mL {}", number(ml), model.kind));
+        match materials
+            .iter_mut()
+            .find(|known| matches!(known, Material::Equipment { name, .. } if *name == own))
+        {
+            Some(Material::Equipment { count, .. }) => *count += 1,
+            _ => materials.push(Material::Equipment { name: own, count: 1 }),
+        }
+    }
+    materials
+}
+
+fn lines(text: &str, passages: &[Passage], draft: &Draft, diagnostics: &[Diagnostic]) -> Vec<Line> {
+    // Where a line has several purposes, the later in this list gives its role.
+    const RANKS: [Role; 5] =
+        [Role::Note, Role::Title, Role::Material, Role::Step, Role::Unsupported];
+    let mut ranks = vec![0; crate::lines(text).count() + 1];
+    let acting: BTreeSet<usize> =
+        draft.sentences.iter().filter(|own| !own.steps.is_empty()).map(|own| own.line).collect();
+    let mut raise = |line: usize, role| {
+        if let (Some(own), Some(rank)) =
+            (ranks.get_mut(line), RANKS.iter().position(|own| *own == role))
+        {
+            *own = rank.max(*own);
+        }
+    };
+    for passage in passages {
+        let Some(first) = passage.tokens.first() else { continue };
+        let is_negated =
+            crate::grammar::Cursor::new(&passage.tokens).sees(crate::grammar::lexicon::NEGATIONS);
+        let role = match passage.purpose {
+            Purpose::Title | Purpose::Heading => Role::Title,
+            Purpose::Material | Purpose::Ingredient => Role::Material,
+            Purpose::Step if acting.contains(&first.span.line) => Role::Step,
+            Purpose::Step if crate::grammar::states(&passage.tokens) => Role::Material,
+            Purpose::Step if !is_negated => Role::Step,
+            Purpose::Step | Purpose::Note => Role::Note,
+        };
+        passage.tokens.iter().for_each(|token| raise(token.span.line, role));
+    }
+    diagnostics
+        .iter()
+        .filter(|own| own.code != "no-steps")
+        .for_each(|own| raise(own.line, Role::Unsupported));
+    let with_text = crate::lines(text).zip(1..).filter(|(text, _)| !text.trim().is_empty());
+    with_text
+        .map(|(text, line)| Line { line, role: RANKS[ranks[line]], text: text.trim_end().into() })
+        .collect()
+}

@@ -1,0 +1,231 @@
+//! What each sentence is for. When in doubt it is a step, so that none is lost in silence.
+
+use super::layout::{Block, Marker, blocks, sentences};
+use super::token::Token;
+use crate::grammar::lexicon::{self, has};
+use crate::grammar::{self, Cursor};
+use crate::verbs;
+
+/// A sentence, a heading or an item of a list of materials.
+pub(crate) struct Passage {
+    pub purpose: Purpose,
+    /// The number of the list item that it is in.
+    pub number: Option<usize>,
+    pub tokens: Vec<Token>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Title,
+    Heading,
+    /// Under a heading that says so.
+    Material,
+    /// A bare amount of something, under no such heading.
+    Ingredient,
+    Note,
+    Step,
+}
+
+const SECTIONS: &[(&str, Purpose)] = &[
+    (
+        "materials|material|ingredients|equipment|reagents|apparatus|chemicals|supplies|glassware|\
+         you will need|you need|you'll need|what you need|what you will need|requirements|tools",
+        Purpose::Material,
+    ),
+    (
+        "note|notes|nb|tip|tips|hint|warning|warnings|caution|safety|hazards|important|remark|\
+         remarks|background|introduction|purpose|aim|goal|objective|description|summary|overview|\
+         yield|yields|serves|servings|author|date|source|references|result|results|observations|\
+         expected result|expected results|time|prep time|difficulty",
+        Purpose::Note,
+    ),
+    (
+        "procedure|method|methods|steps|instructions|directions|protocol|preparation|task|command|\
+         instruction|recipe",
+        Purpose::Step,
+    ),
+    ("title|name|experiment", Purpose::Title),
+];
+const SUBJECTS: &str = "this|these|that|it|the|a|an|you|we|your|our|here|they|its";
+const YIELDS: &str = "makes|yields|gives|serves|prepares|produces|keeps|lasts";
+const CHANGES: &str = "turn|turns|become|becomes|change|changes|look|looks|appear|appears|fizz|\
+                       fizzes|foam|foams|bubble|bubbles|taste|tastes|smell|smells";
+
+pub(crate) fn passages(text: &str) -> Vec<Passage> {
+    let blocks = blocks(text);
+    let mut passages = Vec::new();
+    let mut section = Purpose::Step;
+    for (index, block) in blocks.iter().enumerate() {
+        let number = if let Marker::Number(number) = block.marker { Some(number) } else { None };
+        let mut push = |purpose, tokens: &[Token]| {
+            passages.push(Passage { purpose, number, tokens: tokens.to_vec() });
+        };
+        let mut tokens = block.tokens.as_slice();
+        let mut within = if block.marker == Marker::Quote { Purpose::Note } else { section };
+        if let Some((purpose, rest)) = section_label(tokens) {
+            if rest.is_empty() {
+                section = purpose;
+                push(Purpose::Heading, tokens);
+                continue;
+            }
+            (tokens, within) = (rest, purpose);
+            if purpose == Purpose::Step {
+                section = purpose;
+            }
+        } else if is_heading(block, blocks.get(index + 1), index == 0) {
+            push(if index == 0 { Purpose::Title } else { Purpose::Heading }, tokens);
+            if section != Purpose::Material || block.marker == Marker::Heading {
+                section = Purpose::Step;
+            }
+            continue;
+        } else if let Some(colon) = run_in_title(tokens).filter(|_| within == Purpose::Step) {
+            push(if index == 0 { Purpose::Title } else { Purpose::Heading }, &tokens[..colon]);
+            tokens = &tokens[colon + 1..];
+        }
+        for sentence in sentences(tokens) {
+            let purpose = purpose_of(&sentence, within, number.is_some());
+            if purpose == Purpose::Step {
+                section = Purpose::Step;
+            }
+            push(purpose, &sentence);
+        }
+    }
+    passages
+}
+
+/// `Materials`, or `Note: …`, and what follows it on the line.
+fn section_label(tokens: &[Token]) -> Option<(Purpose, &[Token])> {
+    let mut cursor = Cursor::new(tokens);
+    let purpose = cursor.pick(SECTIONS)?;
+    while cursor.eat("and|&|/|needed|required|list|used") || cursor.pick(SECTIONS).is_some() {}
+    (cursor.eat(":") || cursor.is_done()).then(|| (purpose, cursor.rest()))
+}
+
+/// The index of the colon in `Gimlet: add …`.
+fn run_in_title(tokens: &[Token]) -> Option<usize> {
+    let colon = tokens.iter().take(10).position(|token| token.word == ":")?;
+    let (title, rest) = (&tokens[..colon], &tokens[colon + 1..]);
+    let hedged =
+        title.iter().any(|t| has("optional|optionally|alternatively|if|or|never|not", &t.word));
+    let plain = !title.is_empty() && !hedged && !starts_like_step(title) && !names_labware(title);
+    (plain && !grammar::has_dose(title) && starts_with_verb(rest)).then_some(colon)
+}
+
+fn is_heading(block: &Block, next: Option<&Block>, is_first: bool) -> bool {
+    let tokens = block.tokens.as_slice();
+    let Some(next) = next else { return block.marker == Marker::Heading && !commands(tokens) };
+    if block.marker == Marker::Heading {
+        let has_body = next.marker != Marker::Heading || is_first;
+        return !commands(tokens) || (has_body && !grammar::has_quantity(tokens));
+    }
+    let ends_with = |marks| tokens.last().is_some_and(|token| has(marks, &token.word));
+    if block.marker != Marker::None || !(is_first || ends_with(":")) || tokens.len() > 14 {
+        return false;
+    }
+    if tokens
+        .iter()
+        .any(|t| has("optional|optionally|alternatively|if|or|each|times|twice", &t.word))
+    {
+        return false;
+    }
+    let is_main = |token: &&Token| token.is_word() && !lexicon::is_function_word(&token.word);
+    let main_words: Vec<_> = tokens.iter().filter(is_main).collect();
+    let title_case = main_words.iter().all(|token| token.is_capitalised());
+    let announces =
+        Cursor::new(tokens).sees("how to|to make|to prepare|making|preparing|preparation of");
+    let makes = Cursor::new(tokens).sees("make|prepare") && !names_labware(tokens);
+    if announces || makes || Cursor::new(tokens).sees("for the") {
+        return !tokens.iter().skip(3).any(|token| verbs::is_verb(&token.word));
+    }
+    if starts_like_step(tokens) {
+        let concrete = grammar::has_quantity(tokens) || names_labware(tokens);
+        return title_case && main_words.len() > 1 && !concrete && !ends_with(".");
+    }
+    let one_sentence = sentences(tokens).len() == 1;
+    let titled = title_case && main_words.len() > 1;
+    let gerund = tokens[0].word.ends_with("ing") && !has("using|holding", &tokens[0].word);
+    let about_the_bench = names_labware(tokens) && !titled && !gerund;
+    let acts = !titled && tokens.iter().skip(1).any(|token| verbs::is_action(&token.word));
+    let dosed = grammar::has_dose(tokens)
+        && (tokens[0].number.is_some() || !tokens.iter().any(|t| has("(|,|-|:", &t.word)));
+    one_sentence && !about_the_bench && !dosed && !acts && (!ends_with(".") || title_case)
+}
+
+fn purpose_of(tokens: &[Token], within: Purpose, numbered: bool) -> Purpose {
+    let commands = commands(tokens);
+    let concrete = grammar::has_quantity(tokens) || names_labware(tokens);
+    let doses_later =
+        || grammar::has_dose(tokens) && tokens.iter().any(|t| verbs::is_action(&t.word));
+    let warns = Cursor::new(tokens).sees(lexicon::NEGATIONS);
+    match within {
+        Purpose::Title if !(commands && grammar::has_quantity(tokens)) => Purpose::Title,
+        Purpose::Material
+            if !starts_like_step(tokens) && !doses_later() && !grammar::states(tokens) =>
+        {
+            Purpose::Material
+        }
+        Purpose::Material
+            if tokens.len() <= 3 && lexicon::noun(&mut Cursor::new(tokens)).is_some() =>
+        {
+            Purpose::Material
+        }
+        Purpose::Note
+            if warns || !(commands && concrete || doses_later() || numbered && commands) =>
+        {
+            Purpose::Note
+        }
+        _ if is_remark(tokens) => Purpose::Note,
+        _ if !numbered && is_ingredient(tokens) => Purpose::Ingredient,
+        _ => Purpose::Step,
+    }
+}
+
+/// It describes, and nothing in it could be asking for something to be done.
+fn is_remark(tokens: &[Token]) -> bool {
+    let any = |words| tokens.iter().any(|token| has(words, &token.word));
+    if Cursor::new(tokens).sees("be careful|take care|make sure not to|cheers|done") {
+        return !grammar::has_quantity(tokens) && !any("and|then|;");
+    }
+    let opens = has(SUBJECTS, &tokens[0].word) || has(YIELDS, &tokens[0].word);
+    let acts = tokens.iter().any(|token| verbs::is_action_in_any_form(&token.word));
+    let concrete = grammar::has_quantity(tokens) || names_labware(tokens);
+    let obliges = any("must|needs|need|should|goes|go|gets|requires") && !any(CHANGES);
+    let about_itself =
+        Cursor::new(tokens).sees("this protocol|this recipe|this experiment|this procedure");
+    let describes = !concrete || any(YIELDS) || (any(CHANGES) && !grammar::has_dose(tokens));
+    opens && !grammar::states(tokens) && (about_itself || (!acts && !obliges && describes))
+}
+
+fn is_ingredient(tokens: &[Token]) -> bool {
+    let plain = !tokens.iter().any(|token| verbs::is_action_in_any_form(&token.word));
+    plain
+        && !starts_like_step(tokens)
+        && grammar::has_dose(tokens)
+        && !names_labware(tokens)
+        && grammar::materials(tokens).is_some()
+}
+
+fn starts_with_verb(tokens: &[Token]) -> bool {
+    let mut cursor = Cursor::new(tokens);
+    while cursor.eat(lexicon::CONNECTIVES) || cursor.eat(",") || lexicon::manner(&mut cursor) {}
+    verbs::verb(&mut cursor).is_some()
+}
+
+/// It starts with a verb that the robot can do.
+fn commands(tokens: &[Token]) -> bool {
+    let mut cursor = Cursor::new(tokens);
+    while cursor.eat(lexicon::CONNECTIVES) || cursor.eat(",") || lexicon::manner(&mut cursor) {}
+    verbs::is_action(cursor.peek())
+}
+
+/// It starts with a verb, or with an unknown word that takes an object as a verb would.
+fn starts_like_step(tokens: &[Token]) -> bool {
+    let [first, second, ..] = tokens else { return starts_with_verb(tokens) };
+    let takes_object = has("the|a|an|it|them|some", &second.word) && !second.is_capitalised();
+    let unknown = first.is_word() && !lexicon::is_function_word(&first.word);
+    starts_with_verb(tokens) || (unknown && takes_object && !first.word.ends_with("ing"))
+}
+
+fn names_labware(tokens: &[Token]) -> bool {
+    (0..tokens.len()).any(|at| lexicon::noun(&mut Cursor::new(&tokens[at..])).is_some())
+}

@@ -1,0 +1,73 @@
+//! Saying what is on the bench.
+
+use super::{Frame, Verb};
+use crate::diagnostic::{Code, Outcome};
+use crate::grammar::{Clause, Phrase};
+use crate::ground::{Draft, Manner};
+
+pub(super) const VERBS: &[Verb] = &[Verb {
+    words: "start with|begin with|there is|there are|there's|you have|we have|you are given|given|\
+            use|select|choose|locate|set out|set up|gather|prepare",
+    frame: Frame::Plain,
+    example: "Lift the flask. Start with a beaker containing 50 mL of water",
+    meaning: declare,
+}];
+
+/// "A flask holds 80 mL of water."
+pub(crate) const STATEMENT: &Verb = &Verb {
+    words: "",
+    frame: Frame::Plain,
+    example: "A flask holds 80 mL of water",
+    meaning: declare,
+};
+
+fn declare(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    let objects = clause.objects();
+    // As in "On the green mat there is a beaker".
+    let place = clause
+        .thing_after(&[crate::grammar::Preposition::On, crate::grammar::Preposition::In], |_| true)
+        .map(Box::new);
+    let placed = |mut object: Phrase| {
+        match &mut object {
+            Phrase::Thing(thing) => thing.at = thing.at.take().or(place.clone()),
+            Phrase::Matter(matter) => matter.within = matter.within.take().or(place.clone()),
+        }
+        object
+    };
+    declare_all(draft, clause, objects.into_iter().map(placed).collect())
+}
+
+pub(super) fn declare_all(draft: &mut Draft, clause: &Clause, objects: Vec<Phrase>) -> Outcome {
+    if objects.is_empty() {
+        let hint = format!("write it like `{}`", clause.verb.example());
+        return Err(clause.span.fault(Code::UnreadWords, "this does not say what", hint));
+    }
+    let (mut ids, mut loose) = (Vec::new(), Vec::new());
+    for object in objects {
+        match object {
+            Phrase::Thing(thing) => ids.extend(draft.declare(&thing)?),
+            Phrase::Matter(matter) if clause.word == "prepare" => {
+                let hint =
+                    "write the steps that make it, like `Dissolve 5 g of salt in 100 mL of water`";
+                return Err(matter.span.fault(
+                    Code::MissingAmount,
+                    "this does not say how it is to be made",
+                    hint,
+                ));
+            }
+            Phrase::Matter(mut matter) => match matter.within.take() {
+                Some(mut vessel) => {
+                    vessel.holding = loose.drain(..).chain([matter]).collect();
+                    ids.extend(draft.declare(&vessel)?);
+                }
+                None => loose.push(matter),
+            },
+        }
+    }
+    ids.iter().for_each(|id| draft.attend_to(*id));
+    draft.group(&ids);
+    if loose.is_empty() {
+        return Ok(());
+    }
+    draft.set_aside(loose.into_iter().map(Phrase::Matter).collect(), Manner::default())
+}

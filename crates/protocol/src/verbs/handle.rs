@@ -1,0 +1,289 @@
+//! Picking up, putting down and putting back.
+
+use super::{Frame, Verb, transfer};
+use crate::diagnostic::{Code, Outcome};
+use crate::grammar::Preposition::{From, In, Into, On, Onto, To};
+use crate::grammar::lexicon::Class;
+use crate::grammar::{Clause, Determiner, Part, Phrase, Thing};
+use crate::ground::{Act, Draft, Id, Manner};
+
+pub(super) const VERBS: &[Verb] = &[
+    Verb {
+        words: "pick|lift|raise|grab|grasp|grip|hold|retrieve|pull|withdraw|seize|take hold of",
+        frame: Frame::Plain,
+        example: "Pick up the tube from the rack",
+        meaning: pick,
+    },
+    Verb {
+        words: "take|get|fetch|obtain",
+        frame: Frame::Plain,
+        example: "Take the tube out of the rack",
+        meaning: take,
+    },
+    Verb {
+        words: "remove|unload",
+        frame: Frame::Plain,
+        example: "Remove the beaker from the balance",
+        meaning: remove,
+    },
+    Verb {
+        words: "put|place|set|position|stand|rest|lay|insert|deposit|drop|lower|park|slot|dip",
+        frame: Frame::Goal,
+        example: "Put the beaker on the green mat",
+        meaning: |draft, clause| put(draft, clause, false),
+    },
+    Verb {
+        words: "move|transfer|carry|shift|relocate|transport|deliver|slide|bring",
+        frame: Frame::Goal,
+        example: "Move the beaker to the green mat",
+        meaning: carry,
+    },
+    Verb {
+        words: "return|replace",
+        frame: Frame::Goal,
+        example: "Shake the tube of water. Return it to the rack",
+        meaning: |draft, clause| put(draft, clause, true),
+    },
+    Verb {
+        words: "release|let go|let go of",
+        frame: Frame::Goal,
+        example: "Lift the beaker. Release it",
+        meaning: |draft, clause| {
+            clause.parts.push((Part::Particle("down"), clause.verb_span));
+            put(draft, clause, false)
+        },
+    },
+];
+
+fn class_of(phrase: &Phrase) -> Option<Class> {
+    if let Phrase::Thing(thing) = phrase { thing.noun.map(|noun| noun.class) } else { None }
+}
+
+/// The clause's objects, with where it says that they are taken from.
+fn objects(clause: &mut Clause) -> Vec<Phrase> {
+    let mut objects = clause.objects();
+    let from = clause.thing_after(&[From], |_| true);
+    for object in &mut objects {
+        if let (Phrase::Thing(thing), Some(from)) = (object, &from) {
+            thing.at = Some(Box::new(from.clone())).filter(|from| from.noun.is_some());
+        }
+    }
+    objects
+}
+
+fn has_destination(clause: &Clause) -> bool {
+    clause.parts.iter().any(|(part, _)| {
+        matches!(part, Part::After(To | Onto | Into, _) | Part::Particle("back") | Part::Home)
+    })
+}
+
+fn is_dosed(clause: &Clause) -> bool {
+    clause
+        .parts
+        .iter()
+        .any(|(part, _)| matches!(part, Part::Object(Phrase::Matter(own)) if own.dose.is_some()))
+}
+
+fn pick(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    if is_dosed(clause) {
+        return take(draft, clause);
+    }
+    clause.particle("up|out|off");
+    if has_destination(clause) {
+        return put(draft, clause, false);
+    }
+    let (objects, time) = (objects(clause), clause.duration());
+    if objects.is_empty() && time.is_none() && clause.followed {
+        // "Pick up and shake the flask": the next verb has the object, and picks it up itself.
+        return Ok(());
+    }
+    for id in things(draft, clause, &objects, None, false)? {
+        // "Pick it up and lift it" is one step.
+        if !matches!(draft.last_act(), Some(Act::Hold(own)) if *own == id) {
+            draft.perform(Act::Hold(id))?;
+        }
+        if let Some(time) = &time {
+            let seconds = super::wait::seconds(draft, time)?;
+            draft.perform(Act::Wait(seconds))?;
+        }
+    }
+    Ok(())
+}
+
+/// Only introduces a thing, unless it is taken out, off or to somewhere.
+fn take(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    if is_dosed(clause) {
+        let manner =
+            transfer::manner_of(draft, clause, Manner { pours: true, ..Manner::default() })?;
+        let (mut what, mut goals) = (transfer::cargo(clause), transfer::goals(clause));
+        // "Take 50 mL of water in a beaker."
+        if let [Phrase::Matter(matter)] = &mut what[..]
+            && clause.tokens.iter().any(|token| token.word == "in")
+            && goals.is_empty()
+        {
+            goals.extend(
+                matter
+                    .within
+                    .take_if(|own| own.determiner == Determiner::Indefinite)
+                    .map(|own| Phrase::Thing(*own)),
+            );
+        }
+        return if goals.is_empty() {
+            draft.set_aside(what, manner)
+        } else {
+            draft.transfer(what, &goals, manner).map(drop)
+        };
+    }
+    let off = |part: &Part| {
+        matches!(part, Part::Particle("off"))
+            || matches!(part, Part::After(From, own) if matches!(class_of(own), Some(Class::Mat | Class::Balance)))
+    };
+    if clause.parts.iter().any(|(part, _)| off(part)) {
+        return remove(draft, clause);
+    }
+    if clause.parts.iter().any(|(part, _)| !matches!(part, Part::Object(_))) {
+        return pick(draft, clause);
+    }
+    let objects = clause.objects();
+    if objects.iter().all(|own| {
+        class_of(own)
+            .is_some_and(|class| matches!(class, Class::Mat | Class::Rack | Class::Balance))
+    }) {
+        return super::declare::declare_all(draft, clause, objects);
+    }
+    for id in things(draft, clause, &objects, None, false)? {
+        let is_definite = matches!(&objects[..], [Phrase::Thing(thing)] if thing.determiner != Determiner::Indefinite || !thing.holding.is_empty());
+        if is_definite || draft.entities[id].is_tool() {
+            draft.take_in_hand(id)
+        } else {
+            draft.attend_to(id)
+        }
+    }
+    Ok(())
+}
+
+fn remove(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    if is_dosed(clause) {
+        return take(draft, clause);
+    }
+    clause.particle("off|out|away");
+    if has_destination(clause) {
+        return put(draft, clause, false);
+    }
+    let objects = objects(clause);
+    for id in things(draft, clause, &objects, None, false)? {
+        let from = draft.place_of(id).map(|place| draft.entities[place].noun.class);
+        match from {
+            Some(Class::Mat | Class::Balance | Class::Vessel(_))
+                if !draft.entities[id].is_tube() =>
+            {
+                draft.take_off(id)?
+            }
+            _ if draft.entities[id].is_tool() => draft.put_back(id)?,
+            _ => draft.perform(Act::Hold(id))?,
+        }
+    }
+    Ok(())
+}
+
+/// What the clause is about; what is in hand, if it does not say.
+fn things(
+    draft: &mut Draft,
+    clause: &Clause,
+    objects: &[Phrase],
+    bound_for: Option<Class>,
+    back: bool,
+) -> Outcome<Vec<Id>> {
+    let it = [Phrase::Thing(Thing {
+        span: clause.span,
+        determiner: Determiner::Pronoun,
+        ..Thing::default()
+    })];
+    draft.portables(if objects.is_empty() { &it } else { objects }, bound_for, back)
+}
+
+fn carry(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    // "Bring it to 100 mL with water."
+    if clause.parts.iter().any(|(part, _)| matches!(part, Part::Level(_))) {
+        clause.take(|part, _| matches!(part, Part::Object(Phrase::Matter(own)) if own.name.as_ref().is_some_and(|name| name.text.ends_with("volume"))).then_some(()));
+        return transfer::fill(draft, clause);
+    }
+    put(draft, clause, false)
+}
+
+fn put(draft: &mut Draft, clause: &mut Clause, returns: bool) -> Outcome {
+    if is_pouring(draft, clause) {
+        let pours = !clause.verb.is("put");
+        return transfer::transfer(draft, clause, Manner { pours, ..Manner::default() });
+    }
+    let back = clause.particle("back") | clause.flag(|part| matches!(part, Part::Home)) | returns;
+    let down = clause.particle("down|aside|away");
+    clause.particle("up|over");
+    let places = clause.after(&[Onto, To, Into, On, In]);
+    let places = places.into_iter().map(|place| match place {
+        Phrase::Thing(thing) => Ok(thing),
+        Phrase::Matter(matter) => draft.vessel_as_place(&matter),
+    });
+    let places = places.collect::<Outcome<Vec<Thing>>>()?;
+    let objects = objects(clause);
+    let bound_for = places.first().and_then(|place| place.noun).map(|noun| noun.class);
+    let paired = clause.flag(|part| matches!(part, Part::Respectively)) || places.len() > 1;
+    let ids = things(draft, clause, &objects, bound_for, back || down)?;
+    if paired && ids.len() != places.len() {
+        let message = format!("there are {} things for {} places", ids.len(), places.len());
+        return Err(clause.span.fault(Code::UnclearReference, message, "say where each goes"));
+    }
+    for (index, &id) in ids.iter().enumerate() {
+        match places.get(index).or(places.first()) {
+            Some(place) => draft.put(id, place, back)?,
+            None if back => draft.put_back(id)?,
+            None if down => draft.let_go(id)?,
+            None => {
+                clause.finish()?;
+                let hint = format!("write it like `{}`", clause.verb.example());
+                return Err(clause.span.fault(
+                    Code::UnclearReference,
+                    "this does not say where to",
+                    hint,
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether it is substance that is moved, as in "put 5 g of salt in the beaker".
+fn is_pouring(draft: &Draft, clause: &Clause) -> bool {
+    let into_vessel = |phrase: &Phrase| match phrase {
+        Phrase::Thing(thing) => {
+            thing.noun.is_none_or(|noun| matches!(noun.class, Class::Vessel(_)))
+                && thing.description.colour.is_none_or(|_| thing.noun.is_some())
+        }
+        Phrase::Matter(_) => true,
+    };
+    let goal = clause.parts.iter().find_map(|(part, _)| {
+        if let Part::After(Into | To | In | On | Onto, goal) = part { Some(goal) } else { None }
+    });
+    let object = clause
+        .parts
+        .iter()
+        .find_map(|(part, _)| if let Part::Object(object) = part { Some(object) } else { None });
+    let onto = clause.parts.iter().any(|(part, _)| matches!(part, Part::After(On | Onto, _)));
+    match (object, goal) {
+        (Some(Phrase::Matter(matter)), None) => {
+            matter.dose.is_some()
+                || clause.parts.iter().any(|(part, _)| matches!(part, Part::Particle("in")))
+        }
+        (_, None) => false,
+        (_, Some(goal)) if !into_vessel(goal) => {
+            is_dosed(clause) && class_of(goal) != Some(Class::Balance)
+        }
+        (Some(Phrase::Matter(_)), _) => true,
+        (Some(Phrase::Thing(thing)), _) if thing.noun.is_some() => {
+            clause.verb.is("move")
+                && !onto
+                && thing.noun.is_some_and(|noun| matches!(noun.class, Class::Vessel(_)))
+        }
+        _ => !onto && !draft.holds_a_tool() && !(clause.verb.is("put") && draft.holds_a_tube()),
+    }
+}

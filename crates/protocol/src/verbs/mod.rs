@@ -1,0 +1,210 @@
+//! What verbs mean. A new family of verbs is a file here and a line in [`FAMILIES`].
+
+mod beyond;
+mod clerical;
+mod declare;
+mod handle;
+mod mix;
+mod repeat;
+mod transfer;
+mod wait;
+mod weigh;
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+pub(crate) use beyond::beyond_bench;
+pub(crate) use declare::STATEMENT;
+pub(crate) use mix::CONDITION;
+pub(crate) use wait::WAIT;
+
+use crate::diagnostic::{Code, Outcome};
+use crate::grammar::{Clause, Cursor};
+use crate::ground::Draft;
+
+const FAMILIES: &[&[Verb]] = &[
+    transfer::VERBS,
+    mix::VERBS,
+    handle::VERBS,
+    weigh::VERBS,
+    wait::VERBS,
+    declare::VERBS,
+    repeat::VERBS,
+    clerical::VERBS,
+    beyond::VERBS,
+];
+const MOST_REPEATS: usize = 50;
+
+pub(crate) struct Verb {
+    /// Its synonyms, parted by bars.
+    pub words: &'static str,
+    pub frame: Frame,
+    /// A whole protocol that uses the first of `words`; hints quote its last sentence.
+    example: &'static str,
+    meaning: fn(&mut Draft, &mut Clause) -> Outcome,
+}
+
+/// What may follow a verb, as far as the grammar needs to know.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Frame {
+    /// An `in` or `on` says where its object is.
+    Plain,
+    /// An `in` or `on` says where its object goes.
+    Goal,
+    /// As `Goal`, and a `with` says what is added.
+    With,
+    /// Any words, which the verb reads by itself.
+    Free,
+}
+
+impl Verb {
+    pub fn example(&self) -> &'static str {
+        self.example.rsplit(". ").next().unwrap_or(self.example)
+    }
+
+    pub fn is(&self, word: &str) -> bool {
+        self.words.split('|').next() == Some(word)
+    }
+
+    pub fn is_agitation(&self) -> bool {
+        ["stir", "shake", "swirl", "mix"].iter().any(|word| self.is(word))
+    }
+
+    /// It may follow "to", as what the step before was for.
+    pub fn is_purpose(&self) -> bool {
+        ["weigh", "measure", "tare", "read"].iter().any(|word| self.is(word))
+    }
+}
+
+/// By first word.
+static INDEX: LazyLock<BTreeMap<&str, Vec<&Verb>>> = LazyLock::new(|| {
+    let mut index = BTreeMap::<_, Vec<_>>::new();
+    for verb in FAMILIES.iter().copied().flatten() {
+        for phrase in verb.words.split('|') {
+            index.entry(phrase.split(' ').next().unwrap_or(phrase)).or_default().push(verb);
+        }
+    }
+    index
+});
+
+pub(crate) fn verb(cursor: &mut Cursor) -> Option<&'static Verb> {
+    cursor.pick_by(INDEX.get(cursor.peek())?.iter().copied(), |verb| verb.words)
+}
+
+fn of_word(word: &str) -> Option<&'static Verb> {
+    let is_own = |verb: &&Verb| verb.words.split('|').any(|own| own == word);
+    INDEX.get(word)?.iter().copied().find(is_own)
+}
+
+/// The verb that gives `word` when `suffix` is put on it.
+fn of_inflected(word: &str, suffix: &str) -> Option<&'static Verb> {
+    let stem = word.strip_suffix(suffix)?;
+    let doubled =
+        stem.len() > 2 && stem.as_bytes()[stem.len() - 1] == stem.as_bytes()[stem.len() - 2];
+    let undoubled = || stem.get(..stem.len() - 1).filter(|_| doubled).and_then(of_word);
+    of_word(stem).or_else(|| of_word(&format!("{stem}e"))).or_else(undoubled)
+}
+
+pub(crate) fn gerund(cursor: &mut Cursor) -> Option<&'static Verb> {
+    cursor.attempt(|cursor| of_inflected(&cursor.advance()?.word, "ing"))
+}
+
+pub(crate) fn is_verb(word: &str) -> bool {
+    of_word(word).is_some()
+}
+
+pub(crate) fn is_inflected(word: &str) -> bool {
+    of_inflected(word, "ing").or_else(|| of_inflected(word, "ed")).is_some() || word == "shaken"
+}
+
+/// It is a verb for something that the robot does.
+pub(crate) fn is_action(word: &str) -> bool {
+    of_word(word).is_some_and(|verb| verb.frame != Frame::Free)
+}
+
+pub(crate) fn is_action_in_any_form(word: &str) -> bool {
+    let forms = ["", "ing", "ed", "s", "es", "n"]
+        .into_iter()
+        .filter_map(|suffix| of_inflected(word, suffix));
+    forms
+        .into_iter()
+        .any(|verb| !clerical::VERBS.iter().any(|own| own.words == verb.words) && !verb.is("make"))
+}
+
+/// A few verbs, for a hint.
+pub(crate) fn examples() -> &'static str {
+    "add, pour, weigh, stir, shake, swirl, pick up, put, tare or wait"
+}
+
+/// Adds what the clause asks for to the draft.
+pub(crate) fn apply(draft: &mut Draft, mut clause: Clause) -> Outcome {
+    draft.span = clause.span;
+    if clause.negated {
+        let words = crate::text::quote(&clause.tokens);
+        draft.assume(format!("Nothing is done for “{words}”."));
+        return Ok(());
+    }
+    if clause.meanwhile && clause.verb.frame != Frame::Free {
+        draft.assume(format!("The robot has one arm, so the {} is done in turn.", clause.word));
+    }
+    // "Shake it three times" is one step, which the verb sizes by itself.
+    let times =
+        if clause.verb.is_agitation() || clause.verb.is("pour") { None } else { clause.times() };
+    let first = draft.steps.len();
+    let meant = (clause.verb.meaning)(draft, &mut clause);
+    draft.span = clause.span;
+    meant?;
+    clause.finish()?;
+    again(draft, first..draft.steps.len(), times.unwrap_or(1) - 1)
+}
+
+/// Does these steps `times` more times.
+fn again(draft: &mut Draft, steps: std::ops::Range<usize>, times: usize) -> Outcome {
+    if times > MOST_REPEATS {
+        let message = format!("a step can be repeated {MOST_REPEATS} times at most");
+        return Err(draft.span.fault(Code::TooLong, message, "use fewer, larger steps"));
+    }
+    let acts: Vec<_> = draft.steps[steps].iter().map(|step| step.act.clone()).collect();
+    (0..times).flat_map(|_| acts.clone()).try_for_each(|act| draft.perform(act))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_word_belongs_to_two_verbs() {
+        let mut words: Vec<_> =
+            FAMILIES.iter().copied().flatten().flat_map(|verb| verb.words.split('|')).collect();
+        words.sort_unstable();
+        let twice: Vec<_> = words.windows(2).filter(|pair| pair[0] == pair[1]).collect();
+        assert!(twice.is_empty(), "{twice:?}");
+    }
+
+    #[test]
+    fn every_synonym_of_every_verb_reads_as_the_first_does() {
+        let catalogue = crate::testing::catalogue();
+        for verb in FAMILIES.iter().copied().flatten() {
+            let (before, last) = verb.example.rsplit_once(". ").unwrap_or(("", verb.example));
+            let first = verb.words.split('|').next().unwrap();
+            assert!(last.to_lowercase().starts_with(first), "{last}");
+            let read = |word: &str| {
+                let text = format!("{before}. {word}{}.", &last[first.len()..]);
+                let compiled = crate::compile(&text, &catalogue);
+                let codes: Vec<_> =
+                    compiled.check.diagnostics.into_iter().map(|own| own.code).collect();
+                (compiled.procedure, codes)
+            };
+            let expected = read(first);
+            let is_beyond = beyond::VERBS.iter().any(|own| own.words == verb.words);
+            assert_eq!(
+                expected.1,
+                if is_beyond { vec!["beyond-bench"] } else { vec![] },
+                "{first}"
+            );
+            for word in verb.words.split('|') {
+                assert_eq!(read(word), expected, "{word}");
+            }
+        }
+    }
+}

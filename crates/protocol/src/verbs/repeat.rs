@@ -1,0 +1,75 @@
+//! Doing earlier steps again.
+
+use std::ops::Range;
+
+use super::{Frame, Verb, again};
+use crate::diagnostic::{Code, Outcome};
+use crate::grammar::{Clause, Cursor, count, times};
+use crate::ground::Draft;
+
+pub(super) const VERBS: &[Verb] = &[Verb {
+    words: "repeat|do|redo",
+    frame: Frame::Free,
+    example: "Add 10 g of water to a beaker. Repeat this two more times",
+    meaning: repeat,
+}];
+
+const LAST: &str = "this|that|it|so|this step|that step|the step|the last step|the previous step|the addition|the same";
+const ALL: &str = "all steps|all the steps|the whole procedure|the procedure|the above|the above steps|everything";
+
+fn repeat(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    let hint = "write it like `Repeat steps 2-3 two more times` or `Repeat the last step once`";
+    let mut cursor = Cursor::new(&clause.tokens);
+    cursor.eat(clause.verb.words);
+    let steps = scope(draft, &mut cursor);
+    let start = cursor;
+    let count =
+        times(&mut cursor).or_else(|| cursor.eat("once|once more|again|once again").then_some(1));
+    let is_more = cursor
+        .since(start)
+        .iter()
+        .any(|token| ["more", "another", "additional", "further"].contains(&token.word.as_str()));
+    let in_all = cursor.eat("in all|in total|altogether");
+    let Some(steps) = steps.filter(|steps| !steps.is_empty() && cursor.is_done()) else {
+        return Err(clause.span.fault(
+            Code::UnclearReference,
+            "cannot tell what is to be repeated",
+            hint,
+        ));
+    };
+    let is_total = in_all || (clause.word == "do" && !is_more && count > Some(1));
+    let count = count.unwrap_or(1) - usize::from(is_total);
+    if count > 1 && !is_more && !is_total {
+        draft.assume(format!("It is done {count} more times, so {} times in all.", count + 1));
+    }
+    again(draft, steps, count)
+}
+
+/// The steps that are to be done again.
+fn scope(draft: &Draft, cursor: &mut Cursor) -> Option<Range<usize>> {
+    let done: Vec<_> = draft.sentences.iter().filter(|own| !own.steps.is_empty()).collect();
+    let (first, last) = (done.first()?, done.last()?);
+    if cursor.eat(ALL) {
+        return Some(first.steps.start..last.steps.end);
+    }
+    if cursor.eat("step|steps") {
+        let low = cursor
+            .attempt(|cursor| cursor.advance()?.number.map(|own| own as usize))
+            .or_else(|| count(cursor))?;
+        let high = cursor.attempt(|cursor| {
+            let listed = cursor.sees("and|&|,");
+            cursor.need("-|to|through|and|&")?;
+            cursor
+                .advance()?
+                .number
+                .map(|own| own as usize)
+                .filter(|high| !listed || *high == low + 1)
+        });
+        let start = done.iter().find(|own| own.number == Some(low))?.steps.start;
+        return Some(
+            start..done.iter().rfind(|own| own.number == Some(high.unwrap_or(low)))?.steps.end,
+        );
+    }
+    let in_this_sentence = draft.sentences.last().is_some_and(|own| !own.steps.is_empty());
+    (cursor.eat(LAST) || in_this_sentence || done.len() == 1).then(|| last.steps.clone())
+}

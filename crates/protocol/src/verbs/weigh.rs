@@ -1,0 +1,261 @@
+//! Using the balance.
+
+use super::transfer::{cargo, goals, manner_of};
+use super::{Frame, Verb};
+use crate::diagnostic::{Code, Outcome};
+use crate::grammar::Preposition::{In, Into, Of, On, Onto, With};
+use crate::grammar::lexicon::{BALANCE, Class, has};
+use crate::grammar::{Clause, Determiner, Ending, Matter, Part, Phrase, Thing};
+use crate::ground::{Act, Draft, Manner, Want};
+
+const READINGS: &str = "mass|masses|weight|weights|reading|display|value";
+
+pub(super) const VERBS: &[Verb] = &[
+    Verb {
+        words: "weigh|reweigh|re-weigh",
+        frame: Frame::Goal,
+        example: "Weigh 5 g of salt into a beaker",
+        meaning: weigh,
+    },
+    Verb {
+        words: "tare|zero|re-tare|retare|re-zero|rezero|reset",
+        frame: Frame::Plain,
+        example: "Tare the balance",
+        meaning: tare,
+    },
+    Verb {
+        words: "press|push|hit|tap|click",
+        frame: Frame::Plain,
+        example: "Press the tare button",
+        meaning: press,
+    },
+    Verb {
+        words: "read|record|note|note down|write down|check|determine|find|log|report|take a reading",
+        frame: Frame::Free,
+        example: "Put the beaker on the balance. Read its mass",
+        meaning: read,
+    },
+    Verb {
+        words: "switch on|turn on|power on",
+        frame: Frame::Plain,
+        example: "Lift the beaker. Switch on the balance",
+        meaning: |draft, clause| {
+            if !matches!(&clause.objects()[..], [Phrase::Thing(thing)] if is_balance(thing)) {
+                return Err(super::beyond_bench(clause.span, "this"));
+            }
+            draft.the_only(BALANCE);
+            draft.assume("The balance is on from the start.".into());
+            Ok(())
+        },
+    },
+];
+
+fn is_balance(thing: &Thing) -> bool {
+    thing.noun.is_some_and(|noun| noun.class == Class::Balance)
+}
+
+/// Takes the words that name the balance, which is where weighing is done in any case.
+fn on_the_balance(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    let mut named = clause.thing_after(&[On, Onto, With], is_balance);
+    for (part, _) in &mut clause.parts {
+        if let Part::After(_, Phrase::Thing(thing)) = part {
+            named = thing.at.take_if(|place| is_balance(place)).map(|place| *place).or(named);
+        }
+    }
+    named.iter().try_for_each(|balance| draft.resolve(balance, Want::default()).map(drop))
+}
+
+pub(super) fn weigh(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    on_the_balance(draft, clause)?;
+    let is_dose =
+        |part: &Part| matches!(part, Part::Object(Phrase::Matter(own)) if own.dose.is_some());
+    let into = |part: &Part| matches!(part, Part::Particle("out") | Part::After(Into, _));
+    let listed = |part: &Part| matches!(part, Part::Object(own) if draft.is_listed(own));
+    if clause.parts.iter().any(|(part, _)| is_dose(part) || into(part) || listed(part)) {
+        let manner = manner_of(draft, clause, Manner { weighs: true, ..Manner::default() })?;
+        let (what, goals) = (cargo(clause), goals(clause));
+        clause.finish()?;
+        if what.is_empty() {
+            return if clause.followed {
+                Ok(())
+            } else {
+                Err(clause.span.fault(
+                    Code::MissingAmount,
+                    "this does not say what to weigh",
+                    format!("write it like `{}`", clause.verb.example()),
+                ))
+            };
+        }
+        return if goals.is_empty() && !clause.gapped {
+            draft.set_aside(what, manner)
+        } else {
+            draft.transfer(what, &goals, manner).map(drop)
+        };
+    }
+    let mut objects = clause.objects();
+    if let [Phrase::Matter(matter)] = &mut objects[..]
+        && matter.within.is_none()
+    {
+        matter.within = clause.thing_after(&[In], |_| true).map(Box::new);
+        if matter.within.is_none() && !matter.definite {
+            return Err(matter.span.fault(
+                Code::MissingAmount,
+                "there is no way to know how much is meant",
+                format!("write it like `{}`", clause.verb.example()),
+            ));
+        }
+    }
+    clause.until(Ending::Steady);
+    weigh_things(draft, clause, objects)
+}
+
+fn weigh_things(draft: &mut Draft, clause: &Clause, mut objects: Vec<Phrase>) -> Outcome {
+    if objects.is_empty() {
+        objects.push(Phrase::Thing(Thing {
+            span: clause.span,
+            determiner: Determiner::Pronoun,
+            ..Thing::default()
+        }));
+    }
+    for object in draft.portables(&objects, Some(Class::Balance), false)? {
+        let balance = draft.onto_balance(object, false)?;
+        draft.weigh(object, balance)?;
+    }
+    Ok(())
+}
+
+/// "Measure the mass of the beaker."
+pub(super) fn measure_mass(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    on_the_balance(draft, clause)?;
+    let mut objects = Vec::new();
+    for object in clause.objects() {
+        match object {
+            Phrase::Matter(Matter { name: Some(name), within, .. })
+                if name.text.split(' ').any(|word| has(READINGS, &word.to_lowercase())) =>
+            {
+                objects.extend(within.map(|thing| Phrase::Thing(*thing)));
+            }
+            Phrase::Thing(_) if !objects.is_empty() => objects.push(object),
+            Phrase::Matter(Matter { name: Some(name), span, .. })
+                if !has(
+                    "ph|temperature|volume|absorbance|density|conductivity",
+                    &name.text.to_lowercase(),
+                ) =>
+            {
+                return Err(span.fault(
+                    Code::MissingAmount,
+                    "there is no way to know how much is meant",
+                    format!("write it like `{}`", clause.verb.example()),
+                ));
+            }
+            other => return Err(super::beyond_bench(other.span(), "measuring this")),
+        }
+    }
+    objects.extend(clause.after(&[Of]));
+    weigh_things(draft, clause, objects)
+}
+
+/// Reading the balance is the robot's step; any other record is a person's.
+fn read(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    let any = |words| clause.tokens.iter().any(|token| has(words, &token.word));
+    if any("ph|temperature|absorbance|thermometer|conductivity") {
+        return Err(super::beyond_bench(clause.span, "measuring this"));
+    }
+    if !any(READINGS) && !any("balance|scale|weighs") {
+        return super::clerical::leave_to_person(draft, clause);
+    }
+    let of = clause.tokens.iter().position(|token| token.word == "of");
+    let mut named =
+        of.and_then(|of| crate::grammar::materials(&clause.tokens[of + 1..])).unwrap_or_default();
+    named.retain_mut(|phrase| match phrase {
+        Phrase::Thing(thing) => {
+            thing.at.take_if(|place| is_balance(place));
+            !is_balance(thing)
+        }
+        Phrase::Matter(_) => false,
+    });
+    if named.is_empty() && !draft.entities.iter().any(|entity| entity.is_vessel()) {
+        return Err(clause.span.fault(
+            Code::UnclearReference,
+            "there is nothing to weigh yet",
+            "write it like `Weigh the beaker`",
+        ));
+    }
+    if named.is_empty()
+        && !any("its")
+        && let Some(object) = draft.on_a_balance()
+    {
+        let balance = draft.balance();
+        return draft.weigh(object, balance);
+    }
+    weigh_things(draft, clause, named)
+}
+
+fn tare(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    on_the_balance(draft, clause)?;
+    let mut balance = None;
+    let mut objects = clause.objects();
+    // "Tare the balance with the beaker on it."
+    if let Some(load) = clause.thing_after(&[With], |_| true) {
+        clause.thing_after(&[On], |thing| thing.determiner == Determiner::Pronoun);
+        objects.push(Phrase::Thing(load));
+    }
+    for object in objects {
+        match object {
+            Phrase::Thing(thing) if is_balance(&thing) => {
+                drop(draft.resolve(&thing, Want::default())?)
+            }
+            Phrase::Thing(Thing { determiner: Determiner::Pronoun, .. })
+                if draft.entities.iter().any(|own| own.noun == BALANCE) => {}
+            Phrase::Thing(mut thing) => {
+                thing.at.take_if(|place| is_balance(place));
+                for id in draft.portables(&[Phrase::Thing(thing)], Some(Class::Balance), false)? {
+                    balance = Some(draft.onto_balance(id, false)?);
+                    draft.attend_to(id);
+                }
+            }
+            Phrase::Matter(matter)
+                if matter.name.as_ref().is_some_and(|name| has(READINGS, &name.text)) => {}
+            Phrase::Matter(matter) => {
+                return Err(matter.span.fault(
+                    Code::WrongTool,
+                    "only the balance can be tared",
+                    "write `Tare the balance`",
+                ));
+            }
+        }
+    }
+    let balance = balance.unwrap_or_else(|| draft.balance());
+    draft.tare(balance)
+}
+
+fn press(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    clause.particle("down|on");
+    let button = match &clause.objects()[..] {
+        [Phrase::Thing(thing)] => Some(thing.clone()),
+        _ => clause.thing_after(&[On], |_| true),
+    };
+    let is_button = |thing: &&Thing| thing.noun.is_some_and(|noun| noun.class == Class::Button);
+    let Some(button) = button.as_ref().filter(is_button) else {
+        let span = button.map_or(clause.span, |thing| thing.span);
+        return Err(span.fault(
+            Code::BeyondBench,
+            "the only thing to press is the balance's tare button",
+            "write `Press the tare button`",
+        ));
+    };
+    let epithet = button.description.epithet.as_deref().unwrap_or("tare").to_lowercase();
+    let is_tare =
+        epithet.split(' ').all(|word| has("tare|zero|reset|balance|scale|balance's|scale's", word));
+    if !is_tare || button.at.as_deref().is_some_and(|owner| !is_balance(owner)) {
+        return Err(super::beyond_bench(button.span, "this button"));
+    }
+    clause.thing_after(&[On, Of], |thing| {
+        is_balance(thing) || thing.determiner == Determiner::Pronoun
+    });
+    if !clause.tokens.iter().any(|token| has("tare|zero", &token.word)) {
+        draft.assume("The button is the balance's tare button.".into());
+    }
+    let balance = draft.balance();
+    draft.perform(Act::Tare(balance))
+}
