@@ -8,7 +8,7 @@ use crate::lighting::{Paint, Spot};
 use crate::raster::SAMPLES;
 use crate::shadow::{Reads, Receivers};
 use crate::simd::{Lanes, Row, V3, isolated};
-use crate::texture::Footprint;
+use crate::texture::{Footprint, Tap, TexelSum};
 use crate::tiles::BLOCKS;
 use crate::{Camera, Item, tone};
 
@@ -42,7 +42,7 @@ pub(super) struct Patch {
     pub y: Row,
     pub triangles: Row,
     pub ids: Row,
-    /// The texture's colour, until the last step makes it the light that reaches the eye.
+    /// Linear red, green and blue.
     pub light: [Row; 3],
     items: Row,
     /// In the world frame.
@@ -50,8 +50,17 @@ pub(super) struct Patch {
     ray: [Row; 3],
     receivers: Receivers,
     key_share: Row,
-    /// A bit for each lane.
-    textured: u32,
+    /// A mask.
+    textured: Row,
+    texels: TexelSum,
+}
+
+/// A read of an item's texture that a patch is waiting for.
+#[derive(Debug)]
+pub(super) struct Lookup {
+    tap: Tap,
+    patch: usize,
+    item: u32,
 }
 
 impl Patch {
@@ -114,11 +123,17 @@ impl<'a> Shader<'a> {
     /// Fills in the light and the ids of opaque triangles, or of the background.
     ///
     /// Each step runs over all patches before the next begins: short loops let the processor work on
-    /// several patches at once, where one long one would leave it waiting for each division.
+    /// several patches at once, where one long one would leave it waiting for each division and texel.
     #[inline(always)]
-    pub fn shade<F: Lanes>(&self, patches: &mut [Patch], reads: &mut Reads<F>) {
+    pub fn shade<F: Lanes>(
+        &self,
+        patches: &mut [Patch],
+        lookups: &mut Vec<Lookup>,
+        reads: &mut Reads<F>,
+    ) {
         isolated!(F, self.locate(patches, reads));
-        isolated!(F, self.apply_textures::<F>(patches));
+        isolated!(F, self.plan_lookups::<F>(patches, lookups));
+        isolated!(F, self.look_up::<F>(patches, lookups));
         isolated!(F, self.cast_shadows::<F>(patches));
         isolated!(F, self.light::<F>(patches));
     }
@@ -141,23 +156,42 @@ impl<'a> Shader<'a> {
             patch.receivers = self.frame.shadows.place(point, normal, reads);
             (patch.normal, patch.ray) = (normal.rows(), ray.normalized().rows());
             (patch.items, patch.ids) = (surface[field::ITEM].row(), surface[field::ID].row());
-            patch.textured = normals[field::TEXTURED].bitmask();
+            patch.textured = normals[field::TEXTURED].row();
         }
     }
 
     #[inline(always)]
-    fn apply_textures<F: Lanes>(&self, patches: &mut [Patch]) {
-        for patch in patches {
-            let (mut color, mut lanes) = (V3::grey(F::one()), patch.textured);
+    fn plan_lookups<F: Lanes>(&self, patches: &mut [Patch], lookups: &mut Vec<Lookup>) {
+        for (index, patch) in patches.iter_mut().enumerate() {
+            let mut lanes = F::load(&patch.textured).bitmask();
+            if lanes == 0 {
+                continue;
+            }
+            let footprint = self.footprint(&patch.fragments::<F>());
+            patch.texels = TexelSum::default();
             while lanes != 0 {
                 let item = patch.items.int(lanes.trailing_zeros() as usize % 8);
                 let of_item = F::load(&patch.items).int_eq(F::int(item));
-                color =
-                    V3::select(of_item, self.texel(self.item(item), &patch.fragments()).0, color);
                 lanes &= !of_item.bitmask();
+                if let Some(texture) = &self.item(item).material.texture {
+                    let (tap, second) = texture.taps(&footprint, of_item);
+                    lookups.push(Lookup { tap, patch: index, item });
+                    if let Some(tap) = second {
+                        lookups.push(Lookup { tap, patch: index, item });
+                    }
+                }
             }
-            patch.light = color.rows();
         }
+    }
+
+    #[inline(always)]
+    fn look_up<F: Lanes>(&self, patches: &mut [Patch], lookups: &mut Vec<Lookup>) {
+        for Lookup { tap, patch, item } in lookups.iter() {
+            if let Some(texture) = &self.item(*item).material.texture {
+                texture.add_tap::<F>(tap, &mut patches[*patch].texels);
+            }
+        }
+        lookups.clear();
     }
 
     #[inline(always)]
@@ -180,7 +214,11 @@ impl<'a> Shader<'a> {
     fn light<F: Lanes>(&self, patches: &mut [Patch]) {
         for patch in patches {
             let mut paint = Paint::from_fields(fetch(self.frame.paints, F::load(&patch.items)));
-            paint.color = paint.color * V3::load(&patch.light);
+            paint.color = V3::select(
+                F::load(&patch.textured),
+                paint.color * patch.texels.resolve().0,
+                paint.color,
+            );
             let spot = Spot {
                 normal: V3::load(&patch.normal),
                 ray: V3::load(&patch.ray),
@@ -198,17 +236,17 @@ impl<'a> Shader<'a> {
     #[inline(always)]
     pub fn texel<F: Lanes>(&self, item: &Item, fragments: &Fragments<F>) -> (V3<F>, F) {
         match &item.material.texture {
-            Some(texture) => texture
-                .sample(&self.footprint(fragments, &fragments.fetch(&self.triangles.surfaces))),
+            Some(texture) => texture.sample(&self.footprint(fragments)),
             None => (V3::grey(F::one()), F::one()),
         }
     }
 
     #[inline(always)]
-    fn footprint<F: Lanes>(&self, fragments: &Fragments<F>, surface: &[F; 8]) -> Footprint<F> {
+    fn footprint<F: Lanes>(&self, fragments: &Fragments<F>) -> Footprint<F> {
         // At the pixel's centre, so that two triangles in one pixel show the same texels and leave no seam.
         let (x, y) = ((fragments.x + 0.5).floor(), (fragments.y + 0.5).floor());
-        let nearness = Plane::from_fields(surface, field::NEARNESS);
+        let nearness =
+            Plane::from_fields(&fragments.fetch(&self.triangles.surfaces), field::NEARNESS);
         let depth = nearness.at(x, y).recip();
         let planes = fragments.fetch(&self.triangles.uvs);
         let mut footprint = Footprint { uv: [x; 2], per_x: [x; 2], per_y: [x; 2] };
