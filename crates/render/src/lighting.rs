@@ -50,6 +50,8 @@ pub(crate) struct Spot<F> {
     pub ray: V3<F>,
     /// The share of the key light that is not shadowed.
     pub key_share: F,
+    /// The same for the ambient and the fill light.
+    pub sky_share: F,
 }
 
 /// What a translucent surface does to the light from behind it.
@@ -169,6 +171,7 @@ impl Lighting {
         V3::splat(self.level_ambient)
             .plus(V3::splat(self.upward_ambient), spot.normal.z)
             .plus(V3::splat(self.fill_color), spot.normal.along(self.fill).max(F::zero()))
+            .scaled(spot.sky_share)
             .plus(
                 V3::splat(self.key_color),
                 spot.normal.along(self.key).max(F::zero()) * spot.key_share,

@@ -74,7 +74,7 @@ fn draw_tile<F: Lanes>(
     heights
 }
 
-/// The share of the key light that one wall of glass, or a body of liquid, stops or bends away.
+/// The share of the light that one wall of glass, or a body of liquid, stops or bends away.
 fn light_stopped(surface: Surface) -> f32 {
     match surface {
         Surface::Glass { opacity } | Surface::Liquid { opacity } => {

@@ -86,7 +86,7 @@ impl Visibility {
         &mut self,
         tile: Tile,
         shader: &Shader,
-        reads: &mut Reads<F>,
+        reads: &mut [Reads<F>],
         blocks: &mut [Block; BLOCKS],
     ) {
         self.extras.clear();

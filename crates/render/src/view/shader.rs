@@ -6,7 +6,7 @@ use super::Frame;
 use crate::geometry::{Plane, Triangles, field};
 use crate::lighting::{Paint, Spot};
 use crate::raster::SAMPLES;
-use crate::shadow::{Reads, Receivers};
+use crate::shadow::{Reads, Receivers, SKY_MAPS, ShadowMap};
 use crate::simd::{Lanes, Row, V3, isolated};
 use crate::texture::{Footprint, Tap, TexelSum};
 use crate::tiles::BLOCKS;
@@ -14,6 +14,9 @@ use crate::{Camera, Item, tone};
 
 /// Enough for every sample of a tile.
 pub(super) const MAX_PATCHES: usize = BLOCKS * SAMPLES.len();
+
+/// The share of the ambient light that comes from the direction of one sky map, if that is faced.
+const SKY_MAP_SHARE: f32 = 1.2 / SKY_MAPS as f32;
 
 pub(super) struct Shader<'a> {
     pub frame: &'a Frame<'a>,
@@ -46,10 +49,14 @@ pub(super) struct Patch {
     pub light: [Row; 3],
     items: Row,
     /// In the world frame.
+    point: [Row; 3],
     normal: [Row; 3],
     ray: [Row; 3],
+    /// On the shadow map that is being read, and the share of that map's light that they get.
     receivers: Receivers,
+    share: Row,
     key_share: Row,
+    sky_share: Row,
     /// A mask.
     textured: Row,
     texels: TexelSum,
@@ -129,17 +136,17 @@ impl<'a> Shader<'a> {
         &self,
         patches: &mut [Patch],
         lookups: &mut Vec<Lookup>,
-        reads: &mut Reads<F>,
+        reads: &mut [Reads<F>],
     ) {
-        isolated!(F, self.locate(patches, reads));
+        isolated!(F, self.locate::<F>(patches));
         isolated!(F, self.plan_lookups::<F>(patches, lookups));
         isolated!(F, self.look_up::<F>(patches, lookups));
-        isolated!(F, self.cast_shadows::<F>(patches));
+        self.cast_shadows(patches, reads);
         isolated!(F, self.light::<F>(patches));
     }
 
     #[inline(always)]
-    fn locate<F: Lanes>(&self, patches: &mut [Patch], reads: &mut Reads<F>) {
+    fn locate<F: Lanes>(&self, patches: &mut [Patch]) {
         for patch in patches {
             let fragments @ Fragments { x, y, .. } = patch.fragments::<F>();
             let (surface, normals) = (
@@ -153,7 +160,7 @@ impl<'a> Shader<'a> {
             );
             let (normal, ray) = (normal.normalized(), self.ray(x, y));
             let point = self.point(ray, Plane::from_fields(&surface, field::NEARNESS).at(x, y));
-            patch.receivers = self.frame.shadows.place(point, normal, reads);
+            patch.point = point.rows();
             (patch.normal, patch.ray) = (normal.rows(), ray.normalized().rows());
             (patch.items, patch.ids) = (surface[field::ITEM].row(), surface[field::ID].row());
             patch.textured = normals[field::TEXTURED].row();
@@ -195,18 +202,18 @@ impl<'a> Shader<'a> {
     }
 
     #[inline(always)]
-    fn cast_shadows<F: Lanes>(&self, patches: &mut [Patch]) {
-        // Listed without a branch, which the processor would often guess wrongly.
-        let (mut unsettled, mut count) = ([0; MAX_PATCHES], 0);
-        for (index, patch) in (0u8..).zip(patches.iter_mut()) {
-            let (share, settled) = self.frame.shadows.glance::<F>(&patch.receivers);
-            patch.key_share = share.row();
-            unsettled[count % MAX_PATCHES] = index;
-            count += usize::from(!settled);
-        }
-        for &index in &unsettled[..count] {
-            let patch = &mut patches[usize::from(index)];
-            patch.key_share = self.frame.shadows.filter::<F, true>(&patch.receivers).row();
+    fn cast_shadows<F: Lanes>(&self, patches: &mut [Patch], reads: &mut [Reads<F>]) {
+        for (place, (map, reads)) in self.frame.shadows.maps().zip(reads).enumerate() {
+            isolated!(F, read_map(map, patches, reads));
+            for patch in patches.iter_mut() {
+                if place == 0 {
+                    (patch.key_share, patch.sky_share) = (patch.share, Row([1.0; 8]));
+                } else {
+                    let hidden =
+                        F::load(&patch.share).complement() * map.facing(V3::load(&patch.normal));
+                    patch.sky_share = (F::load(&patch.sky_share) - hidden * SKY_MAP_SHARE).row();
+                }
+            }
         }
     }
 
@@ -223,6 +230,7 @@ impl<'a> Shader<'a> {
                 normal: V3::load(&patch.normal),
                 ray: V3::load(&patch.ray),
                 key_share: F::load(&patch.key_share),
+                sky_share: F::load(&patch.sky_share),
             };
             let mut light = self.frame.lighting.opaque(&paint, &spot);
             if paint.unlit.any() {
@@ -258,5 +266,25 @@ impl<'a> Shader<'a> {
             footprint.per_y[axis] = (plane.per_y - value * nearness.per_y) * depth;
         }
         footprint
+    }
+}
+
+/// Sets each patch's share of a map's light.
+#[inline(always)]
+fn read_map<F: Lanes>(map: &ShadowMap, patches: &mut [Patch], reads: &mut Reads<F>) {
+    for patch in patches.iter_mut() {
+        patch.receivers = map.place(V3::load(&patch.point), V3::load(&patch.normal), reads);
+    }
+    // Listed without a branch, which the processor would often guess wrongly.
+    let (mut unsettled, mut count) = ([0; MAX_PATCHES], 0);
+    for (index, patch) in (0u8..).zip(patches.iter_mut()) {
+        let (share, settled) = map.glance::<F>(&patch.receivers);
+        patch.share = share.row();
+        unsettled[count % MAX_PATCHES] = index;
+        count += usize::from(!settled);
+    }
+    for &index in &unsettled[..count] {
+        let patch = &mut patches[usize::from(index)];
+        patch.share = map.filter::<F, true>(&patch.receivers).row();
     }
 }

@@ -207,12 +207,14 @@ impl Layer {
             normal: normal.scaled(length.recip()),
             ray: ray.normalized(),
             key_share: F::one(),
+            sky_share: F::one(),
         };
         if !matches!(surface, Surface::Glass { .. }) {
-            let receivers = frame.shadows.place(shader.point(ray, nearness), spot.normal, reads);
-            let (share, settled) = frame.shadows.glance(&receivers);
+            let receivers =
+                frame.shadows.key.place(shader.point(ray, nearness), spot.normal, reads);
+            let (share, settled) = frame.shadows.key.glance(&receivers);
             spot.key_share =
-                if settled { share } else { frame.shadows.filter::<F, false>(&receivers) };
+                if settled { share } else { frame.shadows.key.filter::<F, false>(&receivers) };
         }
         let mut paint = Paint::from_fields(F::splat_fields(&frame.paints[self.item as usize]));
         let (color, alpha) =
