@@ -78,7 +78,7 @@ fn draw_tile<F: Lanes>(
 fn light_stopped(surface: Surface) -> f32 {
     match surface {
         Surface::Glass { opacity } | Surface::Liquid { opacity } => {
-            0.2 + 0.7 * opacity.clamp(0.0, 1.0)
+            0.28 + 0.62 * opacity.clamp(0.0, 1.0)
         }
         Surface::Opaque | Surface::Unlit | Surface::Decal => 1.0,
     }

@@ -16,7 +16,7 @@ use crate::{Camera, Item, tone};
 pub(super) const MAX_PATCHES: usize = BLOCKS * SAMPLES.len();
 
 /// The share of the ambient light that comes from the direction of one sky map, if that is faced.
-const SKY_MAP_SHARE: f32 = 1.2 / SKY_MAPS as f32;
+const SKY_MAP_SHARE: f32 = 1.4 / SKY_MAPS as f32;
 
 pub(super) struct Shader<'a> {
     pub frame: &'a Frame<'a>,
@@ -209,8 +209,8 @@ impl<'a> Shader<'a> {
                 if place == 0 {
                     (patch.key_share, patch.sky_share) = (patch.share, Row([1.0; 8]));
                 } else {
-                    let hidden =
-                        F::load(&patch.share).complement() * map.facing(V3::load(&patch.normal));
+                    let hidden = F::load(&patch.share).complement()
+                        * map.facing::<F>(V3::load(&patch.normal));
                     patch.sky_share = (F::load(&patch.sky_share) - hidden * SKY_MAP_SHARE).row();
                 }
             }
