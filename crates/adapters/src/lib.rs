@@ -1,7 +1,9 @@
 //! Outside formats that are costly to compile. Nothing here decides anything about a task.
 
+mod media;
 mod still;
 mod video;
 
+pub use media::Encoders;
 pub use still::{jpeg, png};
 pub use video::Mp4Writer;

@@ -10,6 +10,7 @@ mod fingerprint;
 mod moments;
 mod policy;
 mod progress;
+pub mod report;
 pub mod review;
 mod task;
 

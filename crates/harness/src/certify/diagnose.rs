@@ -16,7 +16,7 @@ const EXPERT_FAILED: &str = "expert-failed";
 const WRONG_RUN: &str = "wrong-run-not-rejected";
 const REVIEW: &str = "review-failed";
 
-pub(super) fn expert_passes(certificate: &Certificate) -> bool {
+pub(crate) fn expert_passes(certificate: &Certificate) -> bool {
     certificate.passed * 100 >= certificate.seeds * PASS_MARK
 }
 

@@ -11,6 +11,7 @@ use labwright_world::Split;
 
 use crate::{Episodes, Observer, Task};
 pub use certificate::{Certificate, Certification, Recovery, Showcase, Skipped, WrongRun};
+pub(crate) use diagnose::expert_passes;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct CertifyOptions {

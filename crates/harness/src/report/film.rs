@@ -1,0 +1,127 @@
+//! The video: a camera that follows the work, with the robot's own cameras beside it.
+
+use std::io;
+
+use labwright_robot::ACTION_HZ;
+use labwright_sim::look::{Image, LookAt, View};
+use rayon::prelude::*;
+
+use super::studio::Studio;
+use crate::{Observer, Progress, Stage};
+
+const FRAMES_PER_SECOND: u32 = 20;
+/// A longer episode is played faster, so that a report's cost has a bound.
+const MOST_FRAMES: usize = 360;
+/// Width and height of the following camera's picture, in pixels.
+const MAIN: [u32; 2] = [832, 544];
+/// Pixels between two pictures.
+const GAP: u32 = 2;
+/// How far the camera goes from the whole bench to a step's close-up. The arm stays in view.
+const CLOSENESS: f64 = 0.75;
+/// The least time for a move of the camera, in frames.
+const SHORTEST_MOVE: usize = 30;
+
+pub(super) struct Film {
+    pub mp4: Vec<u8>,
+    pub poster: Vec<u8>,
+    pub size: [u32; 2],
+    /// The names of the cameras beside the main picture, from the top.
+    pub cameras: Vec<String>,
+    /// Recorded moments for each frame.
+    stride: usize,
+}
+
+impl Film {
+    /// How many of the robot's seconds pass in one of the video's.
+    pub fn speed(&self) -> f64 {
+        self.stride as f64 * f64::from(FRAMES_PER_SECOND) / ACTION_HZ
+    }
+
+    /// When the video shows a recorded moment, in seconds.
+    pub fn seconds_at(&self, moment: usize) -> f64 {
+        (moment / self.stride) as f64 / f64::from(FRAMES_PER_SECOND)
+    }
+}
+
+pub(super) fn shoot(studio: &Studio, progress: Observer) -> io::Result<Film> {
+    let last = studio.showcase.truths.len() - 1;
+    let stride = last.div_ceil(MOST_FRAMES).max(1);
+    let moments: Vec<_> = (0..last).step_by(stride).chain([last]).collect();
+    let path = camera_path(studio, stride * SHORTEST_MOVE);
+    let draw = |&moment: &usize| frame(studio, moment, along(&path, moment));
+
+    let poster = draw(&path[path.len() / 2].0)?;
+    let size = [poster.width, poster.height];
+    let mut video = studio.media.mp4(size, FRAMES_PER_SECOND)?;
+    // One batch is encoded while the next is drawn, so that only two are ever in memory.
+    let batch_size = (4 * rayon::current_num_threads()).min(32);
+    let mut drawn: Vec<Image> = Vec::new();
+    for (index, batch) in moments.chunks(batch_size).chain([&[][..]]).enumerate() {
+        let total = moments.len();
+        progress(Progress { stage: Stage::Report, done: total.min(index * batch_size), total });
+        let (encoded, next) = rayon::join(
+            || drawn.iter().try_for_each(|frame| video.push(frame)),
+            || batch.par_iter().with_max_len(1).map(draw).collect::<io::Result<_>>(),
+        );
+        encoded?;
+        drawn = next?;
+    }
+    let cameras = studio.robot.cameras.iter().map(|camera| camera.name.clone()).collect();
+    Ok(Film { mp4: video.finish()?, poster: studio.media.jpeg(&poster)?, size, cameras, stride })
+}
+
+/// Where the camera is at some moments, in their order: it closes in on each step that leaves it
+/// `least_gap` moments to get there.
+fn camera_path(studio: &Studio, least_gap: usize) -> Vec<(usize, LookAt)> {
+    let bench = studio.whole_bench();
+    let mut path = vec![(0, bench)];
+    for (step, moments) in studio.task.procedure.steps.iter().zip(&studio.showcase.moments) {
+        if moments.telling >= path[path.len() - 1].0 + least_gap {
+            let close = studio.action(moments.telling, &step.operation);
+            path.push((moments.telling, bench.towards(close, CLOSENESS)));
+        }
+    }
+    let last = studio.showcase.truths.len() - 1;
+    if last >= path[path.len() - 1].0 + least_gap {
+        path.push((last, bench));
+    }
+    path
+}
+
+fn along(path: &[(usize, LookAt)], moment: usize) -> LookAt {
+    // The share of the time between two places that is spent resting at each.
+    const REST: f64 = 0.2;
+    let passed = path.partition_point(|(at, _)| *at <= moment);
+    let (left_at, from) = path[passed - 1];
+    path.get(passed).map_or(from, |&(due_at, to)| {
+        let time = (moment - left_at) as f64 / (due_at - left_at) as f64;
+        let share = ((time - REST) / (1.0 - 2.0 * REST)).clamp(0.0, 1.0);
+        from.towards(to, share * share * (3.0 - 2.0 * share))
+    })
+}
+
+fn frame(studio: &Studio, moment: usize, look_at: LookAt) -> io::Result<Image> {
+    let [main_width, height] = MAIN;
+    let cameras = &studio.robot.cameras;
+    let pitch = height / cameras.len().max(4) as u32;
+    let side = pitch - GAP;
+    let mut views = vec![View::free(look_at, main_width, height)];
+    views.extend(cameras.iter().map(|camera| View::named(&camera.name, side, side)));
+    let images = studio.draw(moment, &views)?;
+
+    let width = main_width + pitch.next_multiple_of(2);
+    let mut frame =
+        Image { width, height, rgb: vec![16; 3 * (width * height) as usize], ..Image::default() };
+    paste(&mut frame, &images[0], 0, 0);
+    for (place, image) in (0..).zip(&images[1..]) {
+        paste(&mut frame, image, main_width + GAP, place * pitch + GAP / 2);
+    }
+    Ok(frame)
+}
+
+fn paste(frame: &mut Image, image: &Image, left: u32, top: u32) {
+    for (row, pixels) in (top..).zip(image.rgb.chunks_exact(3 * image.width as usize)) {
+        let start = 3 * frame.index(left, row);
+        frame.rgb[start..start + pixels.len()].copy_from_slice(pixels);
+    }
+}

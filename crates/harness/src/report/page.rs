@@ -1,0 +1,63 @@
+//! Fills the page's template, which escapes all that it is given.
+
+use labwright_judge::Measurement;
+use labwright_protocol::Material;
+use minijinja::value::Serde;
+use minijinja::{Environment, UndefinedBehavior, Value, context};
+
+use super::film::Film;
+use super::steps::{self, Frame, Reading};
+use super::studio::data_url;
+use super::{ledger, trials};
+use crate::Certification;
+
+const TEMPLATES: [(&str, &str); 5] = [
+    ("report.html", include_str!("templates/report.html")),
+    ("parts.html", include_str!("templates/parts.html")),
+    ("protocol.html", include_str!("templates/protocol.html")),
+    ("evidence.html", include_str!("templates/evidence.html")),
+    ("style.css", include_str!("templates/style.css")),
+];
+
+pub(super) fn render(
+    certification: &Certification,
+    film: Option<&Film>,
+    frames: &[Vec<Frame>],
+) -> Result<String, minijinja::Error> {
+    let mut environment = Environment::new();
+    environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+    environment.add_filter("fixed", |value: f64, places: usize| format!("{value:.places$}"));
+    for (name, source) in TEMPLATES {
+        environment.add_template(name, source)?;
+    }
+
+    let Certification { task, certificate, showcase } = certification;
+    let check = crate::check(&task.protocol);
+    let verdict = showcase.as_ref().and_then(|showcase| showcase.result.verdict.as_ref());
+    let readings =
+        |all: &[Measurement]| Value::from(Serde(all.iter().map(Reading::of).collect::<Vec<_>>()));
+    environment.get_template("report.html")?.render(context! {
+        title => task.title.as_ref().unwrap_or(&task.name),
+        version => env!("CARGO_PKG_VERSION"),
+        certificate => Serde(certificate),
+        trials => Serde(trials(certificate)),
+        shown => Serde(showcase.as_ref().map(|showcase| &showcase.result)),
+        video => film.map(video),
+        lines => Serde(steps::lines(certification, film, frames)),
+        throughout => readings(verdict.map_or(&[], |verdict| &verdict.throughout)),
+        ending => readings(verdict.map_or(&[], |verdict| &verdict.ending)),
+        accounts => Serde(showcase.as_ref().map(ledger::accounts)),
+        materials => check.materials.iter().map(Material::to_string).collect::<Vec<_>>(),
+    })
+}
+
+fn video(film: &Film) -> Value {
+    context! {
+        url => data_url("video/mp4", &film.mp4),
+        poster => data_url("image/jpeg", &film.poster),
+        width => film.size[0],
+        height => film.size[1],
+        speed => film.speed(),
+        cameras => film.cameras.join(", "),
+    }
+}
