@@ -142,8 +142,6 @@ impl Predicate for Placed {
     }
 
     fn has_begun(&self, view: &View) -> bool {
-        let (then, now) = view.tracks(&self.object);
-        let set_down = then.in_hand && !now.in_hand;
-        view.picked_up(&self.object) || (set_down && self.standing(view)[0].passed())
+        view.picked_up(&self.object)
     }
 }

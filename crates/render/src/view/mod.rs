@@ -9,7 +9,7 @@ use crate::damage::Damage;
 use crate::geometry::{Draw, Geometry, Projection};
 use crate::lighting::Lighting;
 use crate::raster::TilePixels;
-use crate::shadow::{Reads, SKY_MAPS, Shadows};
+use crate::shadow::{Reads, ShadowMap};
 use crate::simd::{Instructions, Kernel, Lanes, Row, isolated};
 use crate::tiles::{BLOCKS, TileRect};
 use crate::{Camera, Item};
@@ -27,7 +27,7 @@ pub(crate) struct Frame<'a> {
     /// The background's, then each item's.
     pub paints: &'a [Row],
     pub lighting: Lighting,
-    pub shadows: &'a Shadows,
+    pub shadows: &'a ShadowMap,
 }
 
 /// Buffers that hold one tile at a time.
@@ -51,8 +51,8 @@ struct Block {
 pub(crate) struct View {
     camera: Option<Camera>,
     damage: Damage,
-    /// For each tile, the part of each shadow map that it depends on.
-    shadow_reads: Vec<[TileRect; 1 + SKY_MAPS]>,
+    /// For each tile, the part of the shadow map that it depends on.
+    shadow_reads: Vec<TileRect>,
     pub canvas: Canvas,
 }
 
@@ -67,12 +67,9 @@ impl View {
         let projection = Projection::of_camera(camera);
         let is_still = self.camera.replace(*camera) == Some(*camera);
         self.damage.assess(&projection, frame.items, frame.changed.filter(|_| is_still), |_| true);
-        self.shadow_reads.resize(self.damage.stale.capacity(), Default::default());
+        self.shadow_reads.resize(self.damage.stale.capacity(), TileRect::default());
         for (index, reads) in self.shadow_reads.iter().enumerate() {
-            let mut maps = frame.shadows.maps().zip(reads);
-            if !self.damage.stale.contains(index)
-                && maps.any(|(map, read)| map.changed.overlaps(read))
-            {
+            if !self.damage.stale.contains(index) && frame.shadows.changed.overlaps(reads) {
                 self.damage.stale.insert(index);
             }
         }
@@ -107,7 +104,7 @@ impl Kernel for DrawTiles<'_> {
         for (index, tile) in view.damage.stale.iter() {
             let bin = &shader.triangles.bins[index];
             let pixels = TilePixels::new::<F>(tile);
-            let mut reads = [Reads::<F>::none(); 1 + SKY_MAPS];
+            let mut reads = Reads::<F>::none();
             isolated!(F, visibility.rasterise::<F>(&pixels, shader.triangles, &bin.opaque));
             isolated!(F, visibility.shade(tile, shader, &mut reads, &mut blocks));
             if !bin.translucent.is_empty() {
@@ -121,12 +118,10 @@ impl Kernel for DrawTiles<'_> {
                         &mut blocks
                     )
                 );
-                isolated!(F, layers.composite(tile, shader, &mut reads[0], &mut blocks));
+                isolated!(F, layers.composite(tile, shader, &mut reads, &mut blocks));
             }
             view.canvas.store::<F>(tile, &blocks);
-            for (place, map) in shader.frame.shadows.maps().enumerate() {
-                view.shadow_reads[index][place] = map.tiles_of(&reads[place]);
-            }
+            view.shadow_reads[index] = shader.frame.shadows.tiles_of(&reads);
         }
     }
 }

@@ -2,7 +2,7 @@
 //! each pixel, and once more for each other triangle that shows in the pixel.
 
 use super::Block;
-use super::shader::{Lookup, MAX_PATCHES, Patch, Shader};
+use super::shader::{MAX_PATCHES, Patch, Shader};
 use crate::geometry::Triangles;
 use crate::raster::{SAMPLES, Scan, TilePixels};
 use crate::shadow::Reads;
@@ -35,7 +35,6 @@ pub(super) struct Visibility {
     /// The share of each pixel that the triangle at its centre covers.
     centre_weights: [Row; BLOCKS],
     extras: Vec<Extra>,
-    lookups: Vec<Lookup>,
 }
 
 impl Default for Visibility {
@@ -45,7 +44,6 @@ impl Default for Visibility {
             patches: vec![Patch::default(); MAX_PATCHES],
             centre_weights: [Row::ZERO; BLOCKS],
             extras: Vec::new(),
-            lookups: Vec::new(),
         }
     }
 }
@@ -86,7 +84,7 @@ impl Visibility {
         &mut self,
         tile: Tile,
         shader: &Shader,
-        reads: &mut [Reads<F>],
+        reads: &mut Reads<F>,
         blocks: &mut [Block; BLOCKS],
     ) {
         self.extras.clear();
@@ -105,7 +103,7 @@ impl Visibility {
             }
         }
 
-        shader.shade(patches, &mut self.lookups, reads);
+        shader.shade(patches, reads);
 
         for (index, block) in blocks.iter_mut().enumerate() {
             let light =

@@ -1,4 +1,3 @@
 mod export;
 mod look;
-mod physics;
 mod staging;

@@ -2,6 +2,5 @@
 
 mod chemistry;
 mod layouts;
-mod pouring;
 mod reagents;
 mod scenes;

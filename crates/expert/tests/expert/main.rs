@@ -1,4 +1,0 @@
-mod handling;
-mod pouring;
-mod programs;
-mod rig;

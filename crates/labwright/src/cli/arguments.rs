@@ -1,0 +1,138 @@
+//! What the command line accepts.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use labwright_harness::Start;
+
+use crate::{DEFAULT_EPISODES, DEFAULT_SEEDS, Policy, Source, Split};
+
+const EXAMPLES: &str = "\
+Examples:
+  labwright run saline
+  labwright check protocol.md
+  labwright run -e \"Pour 30 mL of water into a beaker.\" -o out
+  labwright eval out --policy expert -n 100
+
+Exit status: 0 done, 1 the answer is no, 2 wrong usage, 3 something outside failed.";
+
+/// A simulated laboratory for robots: from a written protocol to a certified robot task.
+#[derive(Debug, Parser)]
+#[command(name = "labwright", version, after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print one JSON document, also on a refusal
+    #[arg(long, global = true, display_order = 100)]
+    pub json: bool,
+    /// Threads to use; results do not depend on it [default: all cores]
+    #[arg(short, long, global = true, value_name = "N", display_order = 100)]
+    pub jobs: Option<usize>,
+}
+
+#[derive(Debug, Subcommand)]
+pub(super) enum Command {
+    /// Read a protocol and say how it was understood, without physics
+    #[command(after_help = "Examples:\n  labwright check protocol.md\n  \
+        labwright check -e \"Weigh 5 g of sugar into a beaker.\" --json")]
+    Check {
+        #[command(flatten)]
+        task: TaskArguments,
+    },
+    /// Have the robot do a protocol, certify the task, and write a report with a video
+    #[command(after_help = "Examples:\n  labwright run protocol.md\n  \
+        labwright run protocol.md --seeds 30 -o out\n  \
+        labwright run out          # certify again after editing the task's files")]
+    Run {
+        #[command(flatten)]
+        task: TaskArguments,
+        /// Where to write [default: labwright-out/NAME, or a task folder's own]
+        #[arg(short, long, value_name = "DIR")]
+        output: Option<PathBuf>,
+        /// Starts to try; the expert must pass 90% of them
+        #[arg(long, value_name = "N", default_value_t = DEFAULT_SEEDS)]
+        seeds: usize,
+        /// Any text gives a private set of episodes
+        #[arg(long, value_name = "TEXT")]
+        salt: Option<String>,
+    },
+    /// Print a task's scene, specification and skill program
+    #[command(after_help = "Examples:\n  labwright show saline\n  \
+        labwright show saline --first 3 -o pictures")]
+    Show {
+        #[command(flatten)]
+        task: TaskArguments,
+        /// Write there what each camera sees at the start of an episode
+        #[arg(short, long, value_name = "DIR")]
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        start: StartArguments,
+    },
+    /// Score a policy on a task
+    #[command(after_help = "Examples:\n  labwright eval saline --policy expert -n 100\n  \
+        labwright eval out --policy random --split train --first 30 -o scores")]
+    Eval {
+        #[command(flatten)]
+        task: TaskArguments,
+        /// expert, idle or random
+        #[arg(long)]
+        policy: Policy,
+        /// Episodes to play
+        #[arg(short = 'n', long, value_name = "N", default_value_t = DEFAULT_EPISODES)]
+        episodes: usize,
+        /// Write results.json there
+        #[arg(short, long, value_name = "DIR")]
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        start: StartArguments,
+    },
+    /// Write the start of an episode as a scene that stock MuJoCo opens
+    #[command(after_help = "Examples:\n  labwright export saline -o scene\n  \
+        python -m mujoco.viewer --mjcf scene/scene.xml")]
+    Export {
+        #[command(flatten)]
+        task: TaskArguments,
+        /// Write scene.xml and its assets there
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+        #[command(flatten)]
+        start: StartArguments,
+    },
+    /// Say what is installed, and try each part
+    Doctor,
+}
+
+#[derive(Debug, Args)]
+#[group(required = true, multiple = false)]
+pub(super) struct TaskArguments {
+    /// A protocol file, a task's folder, or a built-in task's name
+    task: Option<PathBuf>,
+    /// The protocol's text, in place of TASK
+    #[arg(short = 'e', long, allow_hyphen_values = true)]
+    text: Option<String>,
+}
+
+impl From<TaskArguments> for Source {
+    fn from(TaskArguments { task, text }: TaskArguments) -> Self {
+        task.map_or_else(|| Self::Text(text.unwrap_or_default()), Self::Named)
+    }
+}
+
+#[derive(Debug, Args)]
+pub(super) struct StartArguments {
+    /// train, test or new-objects
+    #[arg(long, default_value = "test")]
+    split: Split,
+    /// Start at this episode of the split
+    #[arg(long, value_name = "K", default_value_t = 0)]
+    first: u64,
+    /// Any text gives a private set of episodes
+    #[arg(long, value_name = "TEXT")]
+    salt: Option<String>,
+}
+
+impl From<StartArguments> for Start {
+    fn from(StartArguments { split, first, salt }: StartArguments) -> Self {
+        Self { split, index: first, salt: salt.unwrap_or_default() }
+    }
+}

@@ -1,0 +1,182 @@
+//! Each command's answer, for people.
+
+use std::path::Path;
+
+use labwright_harness::{EpisodeResult, Results, report};
+use labwright_protocol::{Actor, Assumption, Material, Object};
+
+use super::diagnostics::{refusal, underline_all};
+use super::page::{BAD, Cell, FAINT, GOOD, PLAIN, Page, STRONG, cell, counted, mark};
+use crate::{Checked, Exported, Health, Policy, Ran, Shown};
+
+/// The rest are in the JSON.
+const MOST_FAILURES: usize = 5;
+
+pub(super) fn checked(checked: &Checked) -> String {
+    let Checked { protocol, check } = checked;
+    let mut page = Page::default();
+    let steps = check.steps.iter().enumerate().map(|(index, step)| {
+        let by = if step.by == Actor::Human { "by a person" } else { "" };
+        [line(step.line), cell(STRONG, index + 1), cell(PLAIN, &step.text), cell(FAINT, by)]
+    });
+    page.table(if check.ok { "Procedure" } else { "Understood so far" }, steps);
+    if !check.ok {
+        refusal(&mut page, checked);
+        return page.finish();
+    }
+    let materials = check.materials.iter().map(|material| {
+        let kind =
+            if matches!(material, Material::Reagent { .. }) { "reagent" } else { "equipment" };
+        [cell(FAINT, kind), cell(PLAIN, material)]
+    });
+    page.table("Materials", materials);
+    assumptions(&mut page, &check.assumptions);
+    let steps = counted(check.steps.len(), "step");
+    page.line([mark(true), cell(STRONG, format!("{steps} in {}, no problems", protocol.origin))]);
+    page.finish()
+}
+
+pub(super) fn ran(Ran { certificate, protocol, folder, report, .. }: &Ran) -> String {
+    let mut page = Page::default();
+    underline_all(&mut page, protocol, &certificate.diagnostics);
+    let verdict =
+        if certificate.certified { cell(GOOD, "Certified") } else { cell(BAD, "Not certified") };
+    page.line([verdict, cell(STRONG, &protocol.origin)]);
+    let trials = report::trials(certificate).map(|trial| {
+        let sign = trial.ok.map_or(cell(FAINT, "–"), mark);
+        [sign, cell(PLAIN, trial.name), cell(STRONG, trial.score), cell(PLAIN, trial.meaning)]
+    });
+    page.table("", trials);
+    let recoveries = certificate.recoveries.iter();
+    page.table(
+        "Changes tried",
+        recoveries.map(|recovery| [mark(recovery.worked), cell(PLAIN, &recovery.change)]),
+    );
+    page.table("Measured at the end", certificate.objects.iter().filter_map(filled_vessel));
+    let mut paths = vec![
+        [cell(FAINT, "report"), cell(STRONG, report.display())],
+        [cell(FAINT, "task"), cell(PLAIN, folder.display())],
+    ];
+    if !certificate.certified {
+        let advice = format!("edit its files, then: labwright run {}", folder.display());
+        paths.push([cell(PLAIN, ""), cell(PLAIN, advice)]);
+    }
+    page.table("Written", paths);
+    page.finish()
+}
+
+fn filled_vessel(object: &Object) -> Option<[Cell; 2]> {
+    let contents = &object.held.as_ref()?.contents;
+    let amounts = contents.iter().map(report::amount).collect::<Vec<_>>().join(", ");
+    (!contents.is_empty()).then(|| [cell(PLAIN, &object.name), cell(PLAIN, amounts)])
+}
+
+pub(super) fn shown(Shown { overview, pictures }: &Shown) -> String {
+    let mut page = Page::default();
+    let limits =
+        format!("at most {} actions, time scale {}", overview.max_actions, overview.time_scale);
+    page.line([cell(STRONG, &overview.name), cell(FAINT, limits)]);
+    let objects = overview.objects.iter().map(|object| {
+        [
+            cell(PLAIN, &object.name),
+            cell(FAINT, &object.model),
+            cell(FAINT, format!("on {}", object.on)),
+            cell(PLAIN, &object.contents),
+        ]
+    });
+    page.table("Scene", objects);
+    let steps = || overview.steps.iter().map(|step| (step, cell(STRONG, step.step)));
+    page.table(
+        "Procedure",
+        steps().map(|(step, number)| [number, cell(PLAIN, &step.text), line(step.line)]),
+    );
+    let checks = steps().map(|(step, number)| [number, cell(PLAIN, &step.checks)]);
+    let rules = [("throughout", &overview.throughout), ("at the end", &overview.ending)];
+    let rules =
+        rules.map(|(when, rule)| [cell(STRONG, "·"), cell(PLAIN, format!("{when}: {rule}"))]);
+    page.table("Specification", checks.chain(rules));
+    page.table(
+        "Skill program",
+        steps().map(|(step, number)| [number, cell(PLAIN, step.skills.join("; "))]),
+    );
+    assumptions(&mut page, &overview.assumptions);
+    page.table("Written", pictures.iter().map(|path| [cell(PLAIN, path)]));
+    page.finish()
+}
+
+pub(super) fn evaluated(results: &Results, policy: Policy, folder: Option<&Path>) -> String {
+    let mut page = Page::default();
+    let summary = &results.summary;
+    let percent = |share: f64| format!("{:.1}%", 100.0 * share);
+    let score = format!("{} of {}", summary.successes, counted(summary.episodes, "episode"));
+    page.line([cell(STRONG, format!("The {policy} policy succeeded in {score}"))]);
+    let [low, high] = summary.interval.map(percent);
+    let rates = [
+        ("success rate", summary.success_rate, format!("95% interval {low} to {high}")),
+        ("steps passed", summary.step_success_rate, String::new()),
+    ];
+    page.table(
+        "",
+        rates.map(|(name, rate, note)| {
+            [cell(PLAIN, name), cell(STRONG, percent(rate)), cell(FAINT, note)]
+        }),
+    );
+
+    let mut failures: Vec<_> = results.episodes.iter().filter_map(failure).collect();
+    if failures.len() > MOST_FAILURES {
+        let more = format!("and {} more; --json lists them", failures.len() - MOST_FAILURES);
+        failures.truncate(MOST_FAILURES);
+        failures.push([cell(FAINT, "…"), cell(PLAIN, ""), cell(FAINT, more)]);
+    }
+    page.table("Failures", failures);
+    page.table(
+        "Written",
+        folder.map(|folder| [cell(PLAIN, folder.join("results.json").display())]),
+    );
+    page.finish()
+}
+
+fn failure(episode: &EpisodeResult) -> Option<[Cell; 3]> {
+    let failure = episode.failure.as_ref()?;
+    let place = failure.step.map_or(episode.outcome.to_string(), |step| format!("step {step}"));
+    Some([
+        cell(FAINT, format!("{} {}", episode.split, episode.index)),
+        cell(PLAIN, place),
+        cell(PLAIN, &failure.message),
+    ])
+}
+
+pub(super) fn exported(Exported { scene, files }: &Exported) -> String {
+    let mut page = Page::default();
+    let assets = counted(files.len().saturating_sub(1), "asset");
+    page.line([mark(true), cell(STRONG, scene), cell(PLAIN, format!("and {assets} written"))]);
+    page.finish()
+}
+
+pub(super) fn health(health: &Health) -> String {
+    let mut page = Page::default();
+    let machine = format!("{}, {}", health.platform, counted(health.threads, "thread"));
+    page.line([cell(STRONG, format!("labwright {}", health.version)), cell(FAINT, machine)]);
+    page.table(
+        "",
+        health
+            .parts
+            .iter()
+            .map(|part| [mark(part.ok), cell(PLAIN, part.name), cell(PLAIN, &part.detail)]),
+    );
+    let facts =
+        [("built-in tasks", health.tasks.join(", ")), ("engine hash", health.engine.clone())];
+    page.table("", facts.map(|(name, value)| [cell(FAINT, name), cell(PLAIN, value)]));
+    page.finish()
+}
+
+fn assumptions(page: &mut Page, assumptions: &[Assumption]) {
+    page.table(
+        "Assumptions",
+        assumptions.iter().map(|assumed| [line(assumed.line), cell(PLAIN, &assumed.message)]),
+    );
+}
+
+fn line(number: usize) -> Cell {
+    cell(FAINT, format!("line {number}"))
+}

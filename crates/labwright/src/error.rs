@@ -1,0 +1,60 @@
+//! Why a command gave no answer.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use labwright_harness::Certificate;
+use labwright_protocol::Check;
+use serde_json::{Value, json};
+
+use crate::Checked;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The protocol has diagnostics.
+    #[error("{} cannot be turned into a task", .0.protocol.origin)]
+    Protocol(Box<Checked>),
+    #[error("{0}")]
+    Refused(String),
+    #[error(
+        "{} is in the way: another command wrote it, or it has been edited since\n\
+         Choose another folder with -o, or move the file.",
+        .0.display()
+    )]
+    WouldOverwrite(PathBuf),
+    #[error("{0}")]
+    Usage(String),
+    #[error("{0}")]
+    Outside(String),
+}
+
+impl Error {
+    pub(crate) fn io(action: &str, path: &Path, error: io::Error) -> Self {
+        Self::Outside(format!("cannot {action} {}: {error}", path.display()))
+    }
+
+    pub fn exit_status(&self) -> u8 {
+        match self {
+            Self::Protocol(_) | Self::Refused(_) | Self::WouldOverwrite(_) => 1,
+            Self::Usage(_) => 2,
+            Self::Outside(_) => 3,
+        }
+    }
+
+    /// A refusal has the fields of both `check` and `run`, so that no script trips over it.
+    pub fn to_json(&self) -> Value {
+        let nothing = Check::default();
+        let (kind, check) = match self {
+            Self::Protocol(checked) => ("protocol", &checked.check),
+            Self::Refused(_) | Self::WouldOverwrite(_) => ("refused", &nothing),
+            Self::Usage(_) => ("usage", &nothing),
+            Self::Outside(_) => ("outside", &nothing),
+        };
+        let mut reply = json!(Certificate::refused(check));
+        reply["ok"] = json!(false);
+        reply["lines"] = json!(check.lines);
+        reply["steps"] = json!(check.steps);
+        reply["error"] = json!({ "kind": kind, "message": self.to_string() });
+        reply
+    }
+}

@@ -1,0 +1,40 @@
+//! The front door: one function for each command, and the command line over them.
+//!
+//! Each function returns what its command prints as JSON. Work is spread over rayon's current
+//! pool; [`with_threads`] sets its size.
+
+pub mod cli;
+mod commands;
+mod error;
+mod output;
+mod source;
+
+pub use commands::*;
+pub use error::Error;
+pub use labwright_harness::{Episodes, Observer, Policy, Progress, Split, Start};
+pub use source::{Protocol, Source};
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Does `work` on this many threads, or on all cores.
+pub fn with_threads<T: Send>(
+    threads: Option<usize>,
+    work: impl FnOnce() -> Result<T, Error> + Send,
+) -> Result<T, Error> {
+    let threads = threads.map_or(Ok(0), |threads| count("threads", threads, 1024))?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(|error| Error::Outside(format!("cannot start threads: {error}")))?.install(work)
+}
+
+fn count(what: &str, value: usize, most: usize) -> Result<usize, Error> {
+    if (1..=most).contains(&value) {
+        return Ok(value);
+    }
+    Err(Error::Usage(format!("the number of {what} must be from 1 to {most}, not {value}")))
+}
+
+fn json_bytes(value: &impl serde::Serialize) -> Vec<u8> {
+    let mut bytes = serde_json::to_vec_pretty(value).expect("replies have only text for keys");
+    bytes.push(b'\n');
+    bytes
+}

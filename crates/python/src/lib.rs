@@ -1,0 +1,96 @@
+//! Python bindings. Each function gives its command's JSON as text, and works without the GIL.
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use labwright::{Episodes, Error, RunOptions, Source, with_threads};
+use pyo3::exceptions::{PyFileExistsError, PyOSError, PyValueError};
+use pyo3::prelude::*;
+use serde::Serialize;
+
+fn source(task: Option<PathBuf>, text: Option<String>) -> PyResult<Source> {
+    match (task, text) {
+        (Some(task), None) => Ok(Source::Named(task)),
+        (None, Some(text)) => Ok(Source::Text(text)),
+        _ => Err(refused("give either a task or text=, and not both")),
+    }
+}
+
+fn parse<T: FromStr<Err: Display>>(name: &str) -> PyResult<T> {
+    name.parse().map_err(refused)
+}
+
+fn refused(reason: impl Display) -> PyErr {
+    PyValueError::new_err(reason.to_string())
+}
+
+/// Diagnostics are an answer, as they are on the command line; other errors are raised.
+fn reply<T: Serialize + Send>(
+    python: Python<'_>,
+    jobs: Option<usize>,
+    command: impl FnOnce() -> Result<T, Error> + Send,
+) -> PyResult<String> {
+    match python.detach(|| with_threads(jobs, command)) {
+        Ok(reply) => serde_json::to_string(&reply).map_err(refused),
+        Err(error @ Error::Protocol(_)) => Ok(error.to_json().to_string()),
+        Err(error @ Error::Outside(_)) => Err(PyOSError::new_err(error.to_string())),
+        Err(error @ Error::WouldOverwrite(_)) => Err(PyFileExistsError::new_err(error.to_string())),
+        Err(error) => Err(refused(error)),
+    }
+}
+
+#[pymodule(name = "_native")]
+mod native {
+    use super::*;
+
+    #[pymodule_export]
+    const VERSION: &str = labwright::VERSION;
+    #[pymodule_export]
+    const DEFAULT_SEEDS: usize = labwright::DEFAULT_SEEDS;
+    #[pymodule_export]
+    const DEFAULT_EPISODES: usize = labwright::DEFAULT_EPISODES;
+
+    #[pyfunction]
+    fn main(python: Python<'_>, arguments: Vec<OsString>) -> u8 {
+        python.detach(|| labwright::cli::main(arguments))
+    }
+
+    #[pyfunction]
+    fn check(python: Python<'_>, task: Option<PathBuf>, text: Option<String>) -> PyResult<String> {
+        let source = source(task, text)?;
+        reply(python, Some(1), || labwright::check(&source))
+    }
+
+    #[pyfunction]
+    fn run(
+        python: Python<'_>,
+        task: Option<PathBuf>,
+        text: Option<String>,
+        output: Option<PathBuf>,
+        seeds: usize,
+        salt: String,
+        jobs: Option<usize>,
+    ) -> PyResult<String> {
+        let (source, options) = (source(task, text)?, RunOptions { output, seeds, salt });
+        reply(python, jobs, || labwright::run(&source, &options, &|_| ()))
+    }
+
+    #[pyfunction]
+    fn evaluate(
+        python: Python<'_>,
+        task: Option<PathBuf>,
+        text: Option<String>,
+        policy: &str,
+        episodes: (String, u64, usize, String),
+        output: Option<PathBuf>,
+        jobs: Option<usize>,
+    ) -> PyResult<String> {
+        let (source, policy) = (source(task, text)?, parse(policy)?);
+        let (split, first, count, salt) = episodes;
+        let episodes = Episodes { split: parse(&split)?, first, count, salt };
+        let output = output.as_deref();
+        reply(python, jobs, || labwright::evaluate(&source, policy, &episodes, output, &|_| ()))
+    }
+}

@@ -1,0 +1,71 @@
+"""A simulated laboratory for robots: from a written protocol to a certified robot task.
+
+Each function returns what its command prints with `--json`. Its `task` is a protocol file, a task's
+folder, a built-in task's name or a protocol's text; `text=` says outright that it is text.
+
+A protocol with diagnostics is an answer, with `ok` and `certified` false. Other refusals raise
+ValueError, or FileExistsError for a file in the way, and failures outside raise OSError.
+"""
+
+import json
+import os
+import re
+from typing import Any
+
+from labwright._load import native
+
+__all__ = ["check", "evaluate", "run"]
+__version__: str = native.VERSION
+
+_Path = str | os.PathLike[str]
+
+
+def check(task: _Path | None = None, *, text: str | None = None) -> dict[str, Any]:
+    """Reads, grounds and checks a protocol without physics."""
+    return _reply(native.check(*_source(task, text)))
+
+
+def run(
+    task: _Path | None = None,
+    output: _Path | None = None,
+    *,
+    text: str | None = None,
+    seeds: int = native.DEFAULT_SEEDS,
+    salt: str = "",
+    jobs: int | None = None,
+) -> dict[str, Any]:
+    """Compiles and certifies a task, and writes it with its certificate, report and video.
+
+    Without `output`, the reply's "output" names the folder that was chosen.
+    """
+    return _reply(native.run(*_source(task, text), output, seeds, salt, jobs))
+
+
+def evaluate(
+    task: _Path | None = None,
+    policy: str = "expert",
+    n: int = native.DEFAULT_EPISODES,
+    *,
+    text: str | None = None,
+    split: str = "test",
+    first: int = 0,
+    salt: str = "",
+    output: _Path | None = None,
+    jobs: int | None = None,
+) -> dict[str, Any]:
+    """Scores the policy "expert", "idle" or "random" on `n` episodes of a split."""
+    episodes = (split, first, n, salt)
+    return _reply(native.evaluate(*_source(task, text), policy, episodes, output, jobs))
+
+
+def _source(task: _Path | None, text: str | None) -> tuple[_Path | None, str | None]:
+    """Several words are text, unless they name a file or end like a file's name."""
+    if text is None and isinstance(task, str) and len(task.split()) > 1:
+        if not os.path.exists(task) and not re.fullmatch(r".*\.[A-Za-z]+", task):
+            return None, task
+    return task, text
+
+
+def _reply(document: str) -> dict[str, Any]:
+    reply: dict[str, Any] = json.loads(document)
+    return reply

@@ -1,0 +1,95 @@
+"""The Python package answers as the command does."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+import labwright
+import pytest
+
+MOVE = "Put the beaker on the green mat."
+COMMAND = Path(sys.executable).with_name("labwright")
+
+
+def command(*arguments: str | Path) -> dict[str, Any]:
+    done = subprocess.run([COMMAND, *arguments, "--json"], capture_output=True, check=False)
+    return json.loads(done.stdout)
+
+
+def test_a_task_is_a_file_a_name_or_text(tmp_path: Path) -> None:
+    path = tmp_path / "two words.md"
+    path.write_text(MOVE)
+    expected = command("check", path)
+    assert expected["ok"]
+    assert labwright.check(path) == labwright.check(str(path)) == expected
+    assert labwright.check(MOVE) == labwright.check(text=MOVE) == expected
+    assert labwright.check("saline") == command("check", "saline")
+
+
+def test_a_missing_file_is_not_taken_for_text() -> None:
+    with pytest.raises(ValueError, match="saline"):
+        labwright.check("no such protocol.md")
+
+
+def test_diagnostics_are_an_answer(tmp_path: Path) -> None:
+    text = "1. Frobnicate the beaker."
+    assert labwright.check(text)["diagnostics"][0]["line"] == 1
+    assert labwright.run(text, tmp_path) == command("run", "-e", text, "-o", tmp_path)
+
+
+def test_run_returns_the_certificate_and_keeps_what_is_there(tmp_path: Path) -> None:
+    certificate = labwright.run(MOVE, tmp_path, seeds=1)
+    assert certificate["certified"]
+    assert certificate == json.loads((tmp_path / "certificate.json").read_text())
+    with pytest.raises(FileExistsError):
+        labwright.run("saline", tmp_path)
+
+
+def test_evaluate_passes_every_option_on() -> None:
+    results = labwright.evaluate(MOVE, "expert", 2, split="train", first=5, salt="s", jobs=1)
+    options = "--policy expert -n 2 --split train --first 5 --salt s".split()
+    assert results == command("eval", "-e", MOVE, *options)
+    assert [episode["index"] for episode in results["episodes"]] == [5, 6]
+
+
+def test_errors_are_raised_with_their_cause(tmp_path: Path) -> None:
+    with pytest.raises(ValueError, match="random"):
+        labwright.evaluate(MOVE, "best")
+    with pytest.raises(ValueError, match="either"):
+        labwright.check()
+    (tmp_path / "file").touch()
+    with pytest.raises(OSError, match="cannot write"):
+        labwright.run(MOVE, tmp_path / "file" / "out")
+
+
+def test_other_threads_run_meanwhile(tmp_path: Path) -> None:
+    """Reading the pipe waits for this thread to write, which it cannot do without the GIL."""
+    pipe = tmp_path / "protocol.md"
+    os.mkfifo(pipe)
+    replies = []
+    reader = threading.Thread(target=lambda: replies.append(labwright.check(pipe)))
+    reader.start()
+    pipe.write_text(MOVE)
+    reader.join()
+    assert replies[0]["ok"]
+
+
+def test_ctrl_c_ends_the_command_and_leaves_no_file(tmp_path: Path) -> None:
+    folder = tmp_path / "out"
+    arguments = [COMMAND, "run", "-e", MOVE, "--seeds", "100000", "-j", "1", "-o", folder]
+    process = subprocess.Popen(arguments)
+    try:
+        while not folder.exists() and process.poll() is None:
+            time.sleep(0.05)
+        time.sleep(0.5)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == -signal.SIGINT
+    finally:
+        process.kill()
+    assert not list(folder.iterdir())
