@@ -1,7 +1,7 @@
 //! A verb and its parts. A verb takes the parts that it understands; any left are a diagnostic.
 
 use super::{Phrase, Quantity, Thing};
-use crate::diagnostic::{Code, Outcome, Span};
+use crate::diagnostic::{Code, Fault, Outcome, Span};
 use crate::text::Token;
 use crate::verbs::Verb;
 
@@ -67,7 +67,26 @@ pub(crate) enum Ending {
     Unknown,
 }
 
+pub(super) fn unknowable(span: Span, words: &str) -> Fault {
+    let message = format!("there is no way to know how much or how long “{words}” is");
+    span.fault(Code::MissingAmount, message, "give an amount or a time, like `20 mL` or `for 30 s`")
+}
+
 impl Clause {
+    pub fn has(&self, test: impl Fn(&Part) -> bool) -> bool {
+        self.parts.iter().any(|(part, _)| test(part))
+    }
+
+    /// Whether any of `words` is among its own.
+    pub fn says(&self, words: &str) -> bool {
+        self.tokens.iter().any(|token| super::lexicon::has(words, &token.word))
+    }
+
+    /// A fault that its verb's example helps with.
+    pub fn fault(&self, span: Span, code: Code, message: impl Into<String>) -> Fault {
+        span.fault(code, message, format!("write it like `{}`", self.verb.example()))
+    }
+
     /// Removes the parts that `wanted` gives something for.
     pub fn take<T>(&mut self, mut wanted: impl FnMut(&Part, Span) -> Option<T>) -> Vec<T> {
         let mut taken = Vec::new();
@@ -162,11 +181,7 @@ impl Clause {
         let Some((part, span)) = self.parts.first() else { return Ok(()) };
         let words = self.words_at(*span);
         Err(match part {
-            Part::Until(..) => span.fault(
-                Code::MissingAmount,
-                format!("there is no way to know how much or how long “{words}” is"),
-                "give an amount or a time, like `20 mL` or `for 30 s`",
-            ),
+            Part::Until(..) => unknowable(*span, &words),
             _ => span.fault(
                 Code::UnreadWords,
                 format!("cannot use “{words}” with “{}”", self.word),

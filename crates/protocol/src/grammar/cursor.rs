@@ -77,6 +77,10 @@ impl<'a> Cursor<'a> {
         self.eat(phrases).then_some(())
     }
 
+    pub fn need_not(&self, phrases: &str) -> Option<()> {
+        (!self.sees(phrases)).then_some(())
+    }
+
     /// Takes the longest phrase of any row, and gives that row.
     pub fn pick_by<T>(
         &mut self,

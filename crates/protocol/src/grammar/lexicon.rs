@@ -39,7 +39,7 @@ const MANNERS: &str = "well|gently|carefully|slowly|quickly|vigorously|thoroughl
     in a circular motion|a few times|several times|a couple of times|a little|a bit|slightly|\
     to mix|to mix it|to mix them|to mix the contents|to mix its contents|to mix the solution|\
     to mix the solutions|to mix everything|to combine|to combine them|to blend|please|first|\
-    afterwards|at the end|when done|when finished|respectively|separately";
+    on top|over the top|afterwards|at the end|when done|when finished|respectively|separately";
 
 const FUNCTION_WORDS: &str = "a|an|the|this|that|these|those|it|its|them|their|they|you|we|which|\
     what|who|where|when|while|whilst|if|unless|until|till|once|after|before|then|than|and|or|nor|\

@@ -1,7 +1,7 @@
 //! A sentence is a chain of clauses, in the order in which they are to be done.
 
 use super::clause::{Clause, Part, Preposition};
-use super::lexicon::{self, CONNECTIVES, Class, NEGATIONS};
+use super::lexicon::{self, CONNECTIVES, NEGATIONS, at_name_word};
 use super::parts::{self, PREPOSITIONS};
 use super::thing::{self, HOLDING};
 use super::{Cursor, Phrase, Setting, matter, phrase, quantity};
@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Fault, Outcome, Span};
 use crate::text::{Token, quote, span_of};
 use crate::verbs::{self, Frame, Verb};
 
-const JOINS: &str =
+pub(super) const JOINS: &str =
     ",|;|:|-|and|then|&|but|followed by|plus|as well as|along with|together with|so";
 
 /// Reading goes on after a fault, at the next clause.
@@ -77,7 +77,7 @@ pub(super) fn at_next_clause(mut cursor: Cursor) -> bool {
     joined && (cursor.sees(NEGATIONS) || cursor.probe(|c| verbs::verb(c).is_some()))
 }
 
-fn skip_to_next_clause(cursor: &mut Cursor) {
+pub(super) fn skip_to_next_clause(cursor: &mut Cursor) {
     while !cursor.is_done() && !at_next_clause(*cursor) {
         cursor.advance();
     }
@@ -118,7 +118,7 @@ fn clause(cursor: &mut Cursor, previous: Option<&Clause>) -> Outcome<Clause> {
     if clause.verb.frame == Frame::Free || clause.negated {
         skip_to_next_clause(cursor);
     } else {
-        body(cursor, &mut clause)?;
+        super::body::body(cursor, &mut clause)?;
     }
     clause.tokens = cursor.since(start).to_vec();
     clause.span = cursor.span_since(start);
@@ -193,10 +193,6 @@ fn head(cursor: &mut Cursor) -> Outcome<Clause> {
         }
         None => Err(no_verb(if at_verb.is_done() { start } else { at_verb })),
     }
-}
-
-fn at_name_word(cursor: Cursor) -> bool {
-    lexicon::at_name_word(cursor)
 }
 
 fn no_verb(mut cursor: Cursor) -> Fault {
@@ -284,189 +280,4 @@ fn statement(cursor: &mut Cursor) -> Option<Vec<Phrase>> {
         }
         said = true;
     }
-}
-
-/// All the parts after the verb.
-fn body(cursor: &mut Cursor, clause: &mut Clause) -> Outcome {
-    let frame = clause.verb.frame;
-    // What a list would go on with: objects, or the phrases after a preposition.
-    let mut open: Option<Option<Preposition>> = None;
-    while !cursor.is_done() && !at_next_clause(*cursor) {
-        let start = *cursor;
-        let has = |test: fn(&Part) -> bool| clause.parts.iter().any(|(part, _)| test(part));
-        let has_object = has(|part| matches!(part, Part::Object(_)));
-        let after_goal = has(|part| matches!(part, Part::After(own, _) if is_goal(*own)));
-        let setting = Setting {
-            goal_pending: frame != Frame::Plain && !after_goal,
-            with_pending: frame == Frame::With && !has_object,
-            after_goal,
-            depth: 0,
-        };
-        let after = |cursor: &mut Cursor, preposition| {
-            let goal = is_goal(preposition);
-            let setting = Setting {
-                goal_pending: setting.goal_pending && !goal,
-                after_goal: after_goal || goal,
-                with_pending: frame == Frame::With && goal,
-                ..setting
-            };
-            phrase(cursor, setting).map(|phrase| Part::After(preposition, phrase))
-        };
-        let part = if let Some(part) = parts::adverbial(cursor) {
-            part
-        } else if cursor.attempt(parts::result).is_some()
-            || cursor.attempt(|c| plain_manner(c, has_object)).is_some()
-        {
-            continue;
-        } else if cursor.probe(|c| {
-            c.eat("to|in order to") && verbs::verb(c).is_some_and(|verb| verb.is_purpose())
-        }) {
-            cursor.eat("to|in order to");
-            break;
-        } else if let Some(part) = cursor.attempt(|cursor| {
-            let preposition = cursor.pick(PREPOSITIONS)?;
-            let part = after(cursor, preposition)?;
-            // "Pour in 20 mL of water" has no destination.
-            let is_particle = matches!(preposition, Preposition::In | Preposition::Over)
-                && !has_object
-                && frame != Frame::Plain
-                && match &part {
-                    Part::After(_, Phrase::Matter(_)) => !clause.verb.is("dissolve"),
-                    Part::After(_, Phrase::Thing(thing)) => {
-                        !thing.holding.is_empty() && clause.verb.is("pour")
-                    }
-                    _ => false,
-                };
-            (!is_particle).then_some(part)
-        }) {
-            part
-        } else if let Some(part) = parts::particle(cursor) {
-            part
-        } else if let Some(part) = cursor.attempt(|cursor| {
-            cursor.need("and|,|, and|plus|&|as well as|along with|together with")?;
-            match open? {
-                None => phrase(cursor, setting)
-                    .filter(|next| !is_subject(*cursor) && !takes_object(*cursor, next))
-                    .map(Part::Object),
-                Some(preposition) => {
-                    let repeated =
-                        cursor.attempt(|c| c.pick(PREPOSITIONS).filter(|own| *own == preposition));
-                    let part = after(cursor, preposition)?;
-                    let Part::After(_, next) = &part else { return None };
-                    let alike = matches!(
-                        (next, clause.parts.last()),
-                        (Phrase::Thing(_), Some((Part::After(_, Phrase::Thing(_)), _)))
-                            | (Phrase::Matter(_), Some((Part::After(_, Phrase::Matter(_)), _)))
-                    );
-                    let own_place = matches!(next, Phrase::Thing(thing) if thing.at.is_some())
-                        || cursor.probe(|c| {
-                            c.pick(PREPOSITIONS).is_some_and(is_goal)
-                                && phrase(c, setting).is_some()
-                        });
-                    let shared = preposition == Preposition::From && frame != Frame::Plain;
-                    (alike
-                        && !is_subject(*cursor)
-                        && (repeated.is_some() || shared || !own_place)
-                        && !(takes_object(*cursor, next)))
-                    .then_some(part)
-                }
-            }
-        }) {
-            part
-        } else if cursor.probe(|c| {
-            c.eat(",|(|)")
-                && (c.is_done()
-                    || c.probe(|c| parts::adverbial(c).is_some())
-                    || c.probe(lexicon::manner) && !c.sees(CONNECTIVES)
-                    || c.sees("using|with|,"))
-        }) || cursor.sees(")")
-        {
-            cursor.advance();
-            continue;
-        } else if cursor.probe(|c| {
-            c.eat("and")
-                && lexicon::manner(c)
-                && !c.sees("the|a|an")
-                && quantity::number(c).is_none()
-        }) && !cursor.probe(|c| c.eat("and") && c.sees(CONNECTIVES))
-        {
-            cursor.advance();
-            continue;
-        } else if cursor.sees(JOINS) && !cursor.sees(":") {
-            break;
-        } else if !has_object
-            && let Some(object) = cursor.attempt(|c| {
-                c.eat(":");
-                phrase(c, setting)
-            })
-        {
-            Part::Object(object)
-        } else {
-            return Err(unread(*cursor, clause));
-        };
-        open = match &part {
-            Part::Object(_) => Some(None),
-            Part::After(preposition, _) => Some(Some(*preposition)),
-            _ => None,
-        };
-        clause.parts.push((part, cursor.span_since(start)));
-    }
-    Ok(())
-}
-
-/// A word of manner, unless it begins the object, as in "still water" or "a little salt".
-fn plain_manner(cursor: &mut Cursor, has_object: bool) -> Option<()> {
-    let may_begin_object = !has_object && cursor.sees("still|a little|a bit|hard|fast|first|very");
-    lexicon::manner(cursor).then_some(())?;
-    (!(may_begin_object && (at_name_word(*cursor) || cursor.sees("of|more")))).then_some(())
-}
-
-fn is_goal(preposition: Preposition) -> bool {
-    use Preposition::{In, Into, On, Onto, Over, To};
-    matches!(preposition, Into | Onto | To | In | On | Over)
-}
-
-fn is_subject(cursor: Cursor) -> bool {
-    cursor.sees("holds|contains|has|is|are")
-}
-
-/// Whether what was read as a bare name is more likely an unknown verb, as in "and frob the tube".
-fn takes_object(cursor: Cursor, phrase: &Phrase) -> bool {
-    let bare =
-        matches!(phrase, Phrase::Matter(matter) if matter.dose.is_none() && !matter.definite);
-    bare && cursor.sees("the|it|a|an|them")
-}
-
-fn unread(mut cursor: Cursor, clause: &Clause) -> Fault {
-    let start = cursor;
-    if let Some(span) = cursor.attempt(|cursor| {
-        cursor.eat("for");
-        let at = *cursor;
-        quantity::number(cursor)?;
-        (cursor.is_done() || at_next_clause(*cursor)).then(|| cursor.span_since(at))
-    }) {
-        return span.fault(
-            Code::MissingUnit,
-            "this number has no unit",
-            "write it like `30 s`, `5 g` or `20 mL`",
-        );
-    }
-    cursor.advance();
-    skip_to_next_clause(&mut cursor);
-    let (words, span) = (cursor.since(start), cursor.span_since(start));
-    let absent = (0..words.len()).any(|at| {
-        lexicon::noun(&mut Cursor::new(&words[at..]))
-            .is_some_and(|(noun, _)| noun.class == Class::Absent)
-    });
-    if absent
-        || words.iter().any(|token| lexicon::has("ph|°|degrees|rpm|ice|heat|dropwise", &token.word))
-    {
-        return verbs::beyond_bench(span, &format!("“{}”", quote(words)));
-    }
-    if start.sees("to taste|as needed|as required|as desired|for a while|for a few|for several|for some|overnight") {
-        let message = format!("there is no way to know how much or how long “{}” is", quote(words));
-        return span.fault(Code::MissingAmount, message, "give an amount or a time, like `20 mL` or `for 30 s`");
-    }
-    let hint = format!("leave these words out, or write it like `{}`", clause.verb.example());
-    span.fault(Code::UnreadWords, format!("cannot read “{}”", quote(words)), hint)
 }

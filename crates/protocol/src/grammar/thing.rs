@@ -24,6 +24,25 @@ pub(crate) struct Thing {
     pub at: Option<Box<Thing>>,
 }
 
+impl Thing {
+    /// "It", for a clause that leaves it out.
+    pub fn it(span: Span) -> Self {
+        Self { span, determiner: Determiner::Pronoun, ..Self::default() }
+    }
+
+    pub fn is_it(&self) -> bool {
+        self.determiner == Determiner::Pronoun && !self.plural
+    }
+
+    pub fn class(&self) -> Option<Class> {
+        self.noun.map(|noun| noun.class)
+    }
+
+    pub fn names_vessel(&self) -> bool {
+        matches!(self.class(), Some(Class::Vessel(_)))
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub(crate) enum Determiner {
     /// "The", or none at all.
@@ -316,9 +335,11 @@ fn follower(cursor: &mut Cursor, thing: &mut Thing, setting: Setting) -> Option<
         cursor.eat("each");
         cursor.need(HOLDING)?;
         thing.holding = matter::contents(cursor, setting)?;
-        if aside && !bracketed {
-            cursor.attempt(|c| c.need(",").filter(|()| c.sees("on|onto|into|in|to|from|with|for")));
-        }
+    }
+    if aside && !bracketed {
+        cursor.attempt(|c| {
+            c.need(",").filter(|()| c.sees("on|onto|into|in|to|from|with|for|out|off|back"))
+        });
     }
     if bracketed { cursor.need(")") } else { Some(()) }
 }

@@ -129,7 +129,8 @@ impl Draft {
                 self.attend_to(vessel);
             }
             Act::Weigh { object, .. } => self.attend_to(object),
-            Act::Tare(_) | Act::Wait(_) | Act::Clerical { .. } => {}
+            Act::Tare(balance) => self.mention(balance),
+            Act::Wait(_) | Act::Clerical { .. } => {}
         }
         self.steps.push(DraftStep { span: self.span, act });
         if let Some(sentence) = self.sentences.last_mut() {

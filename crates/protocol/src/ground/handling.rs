@@ -29,7 +29,7 @@ impl Draft {
 
     /// Records that it has been there from the start.
     pub(super) fn start_at(&mut self, id: Id, place: &Thing) -> Outcome {
-        let (class, entity) = (place.noun.map(|noun| noun.class), &self.entities[id]);
+        let (class, entity) = (place.class(), &self.entities[id]);
         if class == Some(Class::Bench)
             || !entity.is_portable()
             || (entity.is_tool() && class == Some(Class::Rack))
@@ -86,9 +86,7 @@ impl Draft {
         let mut ids = Vec::new();
         for phrase in phrases {
             let found = match phrase {
-                Phrase::Thing(thing)
-                    if thing.determiner == Determiner::Pronoun && !thing.plural =>
-                {
+                Phrase::Thing(thing) if thing.is_it() => {
                     vec![self.in_hand(bound_for, back).ok_or_else(|| unclear(thing))?]
                 }
                 Phrase::Thing(thing) => {
@@ -144,7 +142,7 @@ impl Draft {
         for id in self.holders(matter, &held)? {
             self.mention(id);
         }
-        Ok(Thing { span: matter.span, determiner: Determiner::Pronoun, ..Thing::default() })
+        Ok(Thing::it(matter.span))
     }
 
     /// Off a mat or a balance, or out of a vessel, and stays what "it" is.
@@ -162,7 +160,7 @@ impl Draft {
 
     pub fn put(&mut self, id: Id, place: &Thing, back: bool) -> Outcome {
         let entity = &self.entities[id];
-        match place.noun.map(|noun| noun.class) {
+        match place.class() {
             Some(Class::Bench) => return self.set_down(id),
             Some(Class::Rack) if entity.is_tool() => return self.go(id, Spot::Start),
             _ => {}

@@ -23,7 +23,7 @@ pub(crate) struct Want<'a> {
 
 impl Draft {
     pub fn resolve(&mut self, thing: &Thing, want: Want) -> Outcome<Vec<Id>> {
-        if thing.noun.is_some_and(|noun| noun.class == Class::Absent) {
+        if thing.class() == Some(Class::Absent) {
             return Err(verbs::beyond_bench(thing.span, "this equipment"));
         }
         let ids = if thing.determiner == Determiner::Pronoun {
@@ -252,7 +252,7 @@ impl Draft {
 
     /// A vessel supplied for an earlier step, which this phrase could be naming.
     fn supplied(&self, thing: &Thing, want: Want) -> Option<Id> {
-        let is_vessel = thing.noun.is_some_and(|noun| matches!(noun.class, Class::Vessel(_)));
+        let is_vessel = thing.names_vessel();
         let may = (want.supplied || want.contents) && is_vessel && thing.description.tag.is_none();
         let fits = |id: &Id| {
             let entity = &self.entities[*id];
@@ -344,7 +344,7 @@ impl Draft {
             }
             None => !entity.is_empty(),
         };
-        let is_at = |place: &Thing| match (self.place_of(id), place.noun.map(|noun| noun.class)) {
+        let is_at = |place: &Thing| match (self.place_of(id), place.class()) {
             (Some(own), _) => self
                 .matches(place, Want::default())
                 .contains(&self.entities[own].twin_of.unwrap_or(own)),

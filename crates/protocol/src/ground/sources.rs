@@ -58,7 +58,7 @@ impl Draft {
             (None, Some(name)) => {
                 vec![Source::Vessel(self.vessel_of(matter, name, avoid, manner)?)]
             }
-            _ => match self.same_source(matter, avoid) {
+            _ => match self.same_source(matter, avoid, manner) {
                 Some(source) => vec![source],
                 None => self.holders(matter, avoid)?.into_iter().map(Source::Vessel).collect(),
             },
@@ -100,36 +100,25 @@ impl Draft {
     }
 
     /// "The rest", "10 g more", and a second "20 mL of it", all come from where the last came from.
-    fn same_source(&self, matter: &Matter, avoid: &[Id]) -> Option<Source> {
+    fn same_source(&self, matter: &Matter, avoid: &[Id], manner: Manner) -> Option<Source> {
         let (source, was_unnamed) = self.focus.source?;
-        let by_pronoun = matter
-            .within
-            .as_ref()
-            .is_some_and(|thing| thing.determiner == Determiner::Pronoun && !thing.plural);
+        let by_pronoun = matter.within.as_deref().is_some_and(Thing::is_it);
         let unsaid = matter.within.is_none() && !matter.definite && matter.dose.is_some();
-        let remaining = matter.remaining && (by_pronoun || matter.within.is_none());
-        let just_drawn = matches!(self.last_act(), Some(super::Act::Transfer(_)));
-        let again = by_pronoun && was_unnamed && just_drawn && matter.dose.is_some();
         let held = self.focus.held.filter(|id| !self.entities[*id].is_empty());
-        let usable = match source {
+        let is_meant = match source {
             Source::Vessel(id) => {
-                !self.entities[id].is_empty()
-                    && !avoid.contains(&id)
-                    && held.is_none_or(|held| held == id)
+                let remaining = matter.remaining && (by_pronoun || matter.within.is_none());
+                let just_drawn = matches!(self.last_act(), Some(super::Act::Transfer(_)));
+                let again = by_pronoun && was_unnamed && just_drawn && matter.dose.is_some();
+                let is_free = !self.entities[id].is_empty() && !avoid.contains(&id);
+                (unsaid || remaining || again) && is_free && held.is_none_or(|held| held == id)
             }
+            // "Pour 20 mL into a flask" is of what has just been made.
             Source::Stock(_) => {
-                unsaid
-                    && matter.exact().is_some()
-                    && held.is_none()
-                    && just_drawn
-                    && self.sentences.last().is_some_and(|own| {
-                        !own.steps.is_empty()
-                            || !avoid.is_empty() && self.focus.working == avoid.first().copied()
-                            || matter.more
-                    })
+                unsaid && held.is_none() && (matter.more || manner.as_before || !manner.pours)
             }
         };
-        (usable && (unsaid || remaining || again)).then_some(source)
+        is_meant.then_some(source)
     }
 
     /// What "the salt" or "the ingredients" stand for in a list of materials.
@@ -442,7 +431,9 @@ impl Draft {
         for &id in &ids {
             let entity = &self.entities[id];
             if entity.is_unknown() && !(entity.changed && entity.is_empty()) {
-                self.substance(name, matter.exact());
+                if matter.exact().is_some() {
+                    self.substance(name, matter.exact());
+                }
                 self.stock_with(id, &plain)?;
             } else if entity.is_empty() || self.holds_named(id, &name.text, true) {
                 continue;

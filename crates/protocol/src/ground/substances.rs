@@ -7,7 +7,7 @@ use labwright_world::reagent::{Dosed, Phase};
 
 use super::{Draft, Id, Initial};
 use crate::diagnostic::{Code, Fault, Outcome};
-use crate::grammar::lexicon::has;
+use crate::grammar::lexicon::{Class, has};
 use crate::grammar::{Dimension, Dose, Matter, Name, Quantity};
 use crate::{Amount, wording};
 
@@ -25,6 +25,14 @@ pub(crate) struct Substance {
 impl Substance {
     pub fn is_powder(&self) -> bool {
         self.reagent.phase == Phase::Powder
+    }
+}
+
+fn dosed(dose: Option<&Quantity>) -> Dosed {
+    match dose {
+        Some(dose) if dose.dimension == Dimension::Grams => Dosed::ByMass,
+        Some(dose) if !dose.is_household => Dosed::ByVolume,
+        _ => Dosed::Unsaid,
     }
 }
 
@@ -61,15 +69,14 @@ pub(super) fn are_synonyms(one: &str, other: &str) -> bool {
 impl Draft {
     /// The substance of exactly this name, which is added if it is new.
     pub(super) fn substance(&mut self, name: &Name, dose: Option<&Quantity>) -> usize {
+        self.substance_dosed(name, dosed(dose))
+    }
+
+    fn substance_dosed(&mut self, name: &Name, dosed: Dosed) -> usize {
         let same = |own: &Substance| own.reagent.name.to_lowercase() == name.text.to_lowercase();
         if let Some(known) = self.substances.iter().position(same) {
             return known;
         }
-        let dosed = match dose {
-            Some(dose) if dose.dimension == Dimension::Grams => Dosed::ByMass,
-            Some(dose) if !dose.is_household => Dosed::ByVolume,
-            _ => Dosed::Unsaid,
-        };
         let mut found = Reagent::look_up(&name.text, dosed);
         if let Some(celsius) = name.celsius {
             found.reagent.celsius = celsius;
@@ -151,7 +158,17 @@ impl Draft {
                 self.name(id)
             ));
         }
-        let substance = self.substance(matter.name.as_ref().unwrap_or(&water), matter.exact());
+        let name = matter.name.as_ref().unwrap_or(&water);
+        // A formula in a tube or a flask is more likely a solution than crystals.
+        let is_dry_ware =
+            matches!(self.entities[id].noun.class, Class::Vessel("jar" | "petri dish"));
+        let is_formula = name.text.contains(|letter: char| letter.is_ascii_digit());
+        let dosed = if is_formula && !is_dry_ware && self.is_qualitative {
+            Dosed::ByVolume
+        } else {
+            dosed(matter.exact())
+        };
+        let substance = self.substance_dosed(name, dosed);
         let grams =
             match matter.exact().map(|dose| self.amount(dose, Some(substance))).transpose()? {
                 Some(Amount::Ml(ml)) => {

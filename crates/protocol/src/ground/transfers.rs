@@ -106,6 +106,9 @@ impl Draft {
         let id = self.on_a_balance().filter(|_| manner.weighs).or(waiting).unwrap_or_else(|| {
             let id = self.supply_beaker();
             self.entities[id].is_staging = !manner.weighs;
+            if manner.weighs && self.focus.working.is_some() {
+                self.entities[id].description.epithet = Some("weighing".into());
+            }
             id
         });
         self.focus.receivers = vec![id];
@@ -268,9 +271,7 @@ impl Draft {
             let want =
                 Want { not: &not, contents: false, supplied: sources.is_empty() || manner.back };
             let found = match goal {
-                Phrase::Thing(thing)
-                    if thing.determiner == Determiner::Pronoun && !thing.plural =>
-                {
+                Phrase::Thing(thing) if thing.is_it() => {
                     vec![self.likeliest(want).ok_or_else(|| unclear(thing))?]
                 }
                 Phrase::Thing(thing) => {
@@ -367,7 +368,7 @@ impl Draft {
             }
             return Ok(vec![id]);
         }
-        if !sources.is_empty() && !manner.apart && manner.pours {
+        if !sources.is_empty() && !manner.apart {
             let hint = "say where, like `into the beaker`";
             return Err(self.span.fault(
                 Code::UnclearReference,

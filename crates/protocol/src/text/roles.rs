@@ -187,7 +187,9 @@ fn is_remark(tokens: &[Token]) -> bool {
         return !grammar::has_quantity(tokens) && !any("and|then|;");
     }
     let opens = has(SUBJECTS, &tokens[0].word) || has(YIELDS, &tokens[0].word);
-    let acts = tokens.iter().any(|token| verbs::is_action_in_any_form(&token.word));
+    let acts = tokens
+        .iter()
+        .any(|token| verbs::is_action_in_any_form(&token.word) && !has(CHANGES, &token.word));
     let concrete = grammar::has_quantity(tokens) || names_labware(tokens);
     let obliges = any("must|needs|need|should|goes|go|gets|requires") && !any(CHANGES);
     let about_itself =

@@ -21,8 +21,7 @@ pub(super) const VERBS: &[Verb] = &[
         frame: Frame::Free,
         example: "Add 50 g of gin to a glass. Serve at once",
         meaning: |draft, clause| {
-            let places =
-                clause.tokens.iter().any(|token| has("mat|rack|balance|scale", &token.word));
+            let places = clause.says("mat|rack|balance|scale");
             if grammar::has_dose(&clause.tokens) || places {
                 let message = format!(
                     "“{}” is left to a person, who moves nothing on the bench",

@@ -56,7 +56,7 @@ pub(super) const VERBS: &[Verb] = &[
 ];
 
 fn class_of(phrase: &Phrase) -> Option<Class> {
-    if let Phrase::Thing(thing) = phrase { thing.noun.map(|noun| noun.class) } else { None }
+    if let Phrase::Thing(thing) = phrase { thing.class() } else { None }
 }
 
 /// The clause's objects, with where it says that they are taken from.
@@ -72,16 +72,13 @@ fn objects(clause: &mut Clause) -> Vec<Phrase> {
 }
 
 fn has_destination(clause: &Clause) -> bool {
-    clause.parts.iter().any(|(part, _)| {
+    clause.has(|part| {
         matches!(part, Part::After(To | Onto | Into, _) | Part::Particle("back") | Part::Home)
     })
 }
 
 fn is_dosed(clause: &Clause) -> bool {
-    clause
-        .parts
-        .iter()
-        .any(|(part, _)| matches!(part, Part::Object(Phrase::Matter(own)) if own.dose.is_some()))
+    clause.has(|part| matches!(part, Part::Object(Phrase::Matter(own)) if own.dose.is_some()))
 }
 
 fn pick(draft: &mut Draft, clause: &mut Clause) -> Outcome {
@@ -118,7 +115,7 @@ fn take(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         let (mut what, mut goals) = (transfer::cargo(clause), transfer::goals(clause));
         // "Take 50 mL of water in a beaker."
         if let [Phrase::Matter(matter)] = &mut what[..]
-            && clause.tokens.iter().any(|token| token.word == "in")
+            && clause.says("in")
             && goals.is_empty()
         {
             goals.extend(
@@ -138,10 +135,10 @@ fn take(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         matches!(part, Part::Particle("off"))
             || matches!(part, Part::After(From, own) if matches!(class_of(own), Some(Class::Mat | Class::Balance)))
     };
-    if clause.parts.iter().any(|(part, _)| off(part)) {
+    if clause.has(|part| off(part)) {
         return remove(draft, clause);
     }
-    if clause.parts.iter().any(|(part, _)| !matches!(part, Part::Object(_))) {
+    if clause.has(|part| !matches!(part, Part::Object(_))) {
         return pick(draft, clause);
     }
     let objects = clause.objects();
@@ -194,17 +191,13 @@ fn things(
     bound_for: Option<Class>,
     back: bool,
 ) -> Outcome<Vec<Id>> {
-    let it = [Phrase::Thing(Thing {
-        span: clause.span,
-        determiner: Determiner::Pronoun,
-        ..Thing::default()
-    })];
+    let it = [Phrase::Thing(Thing::it(clause.span))];
     draft.portables(if objects.is_empty() { &it } else { objects }, bound_for, back)
 }
 
 fn carry(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     // "Bring it to 100 mL with water."
-    if clause.parts.iter().any(|(part, _)| matches!(part, Part::Level(_))) {
+    if clause.has(|part| matches!(part, Part::Level(_))) {
         clause.take(|part, _| matches!(part, Part::Object(Phrase::Matter(own)) if own.name.as_ref().is_some_and(|name| name.text.ends_with("volume"))).then_some(()));
         return transfer::fill(draft, clause);
     }
@@ -268,11 +261,10 @@ fn is_pouring(draft: &Draft, clause: &Clause) -> bool {
         .parts
         .iter()
         .find_map(|(part, _)| if let Part::Object(object) = part { Some(object) } else { None });
-    let onto = clause.parts.iter().any(|(part, _)| matches!(part, Part::After(On | Onto, _)));
+    let onto = clause.has(|part| matches!(part, Part::After(On | Onto, _)));
     match (object, goal) {
         (Some(Phrase::Matter(matter)), None) => {
-            matter.dose.is_some()
-                || clause.parts.iter().any(|(part, _)| matches!(part, Part::Particle("in")))
+            matter.dose.is_some() || clause.has(|part| matches!(part, Part::Particle("in")))
         }
         (_, None) => false,
         (_, Some(goal)) if !into_vessel(goal) => {
@@ -280,9 +272,7 @@ fn is_pouring(draft: &Draft, clause: &Clause) -> bool {
         }
         (Some(Phrase::Matter(_)), _) => true,
         (Some(Phrase::Thing(thing)), _) if thing.noun.is_some() => {
-            clause.verb.is("move")
-                && !onto
-                && thing.noun.is_some_and(|noun| matches!(noun.class, Class::Vessel(_)))
+            clause.verb.is("move") && !onto && thing.names_vessel()
         }
         _ => !onto && !draft.holds_a_tool() && !(clause.verb.is("put") && draft.holds_a_tube()),
     }

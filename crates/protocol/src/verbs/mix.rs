@@ -114,7 +114,7 @@ fn gather(draft: &mut Draft, clause: &mut Clause) -> Outcome<Vec<Id>> {
     });
     let apart = ["stir", "shake", "swirl"].iter().any(|word| clause.verb.is(word))
         && !adds_to_the_rest
-        && !clause.tokens.iter().any(|token| token.word == "together");
+        && !clause.says("together");
     if goals.is_empty()
         && (what.len() == 1
             && is_whole(&what[0])
@@ -166,7 +166,7 @@ fn mix(draft: &mut Draft, clause: &mut Clause, means: Option<&str>, dissolves: b
     clause.until(Ending::Mixed);
     clause.particle("back and forth|up|over");
     let tool = tool.map(|tool| stirrer(draft, &tool)).transpose()?;
-    if clause.parts.iter().any(|(part, _)| matches!(part, Part::Until(..))) {
+    if clause.has(|part| matches!(part, Part::Until(..))) {
         clause.parts.retain(|(part, _)| matches!(part, Part::Until(..)));
         clause.finish()?;
     }
@@ -176,9 +176,7 @@ fn mix(draft: &mut Draft, clause: &mut Clause, means: Option<&str>, dissolves: b
         Some(time) => Some(super::wait::seconds(draft, &time)?),
         None => times.map(|times| (times as f64 * SECONDS_A_TIME).clamp(3.0, 600.0)),
     };
-    if let (Some(times), Some(seconds), true) =
-        (times, seconds, !clause.tokens.iter().any(|token| token.word == "for"))
-    {
+    if let (Some(times), Some(seconds), true) = (times, seconds, !clause.says("for")) {
         draft.assume(format!("{times} times is taken as {}.", duration(seconds)));
     }
     agitate(draft, &vessels, said.or(means), tool, seconds, dissolved)

@@ -99,9 +99,10 @@ fn of_word(word: &str) -> Option<&'static Verb> {
 /// The verb that gives `word` when `suffix` is put on it.
 fn of_inflected(word: &str, suffix: &str) -> Option<&'static Verb> {
     let stem = word.strip_suffix(suffix)?;
-    let doubled =
-        stem.len() > 2 && stem.as_bytes()[stem.len() - 1] == stem.as_bytes()[stem.len() - 2];
-    let undoubled = || stem.get(..stem.len() - 1).filter(|_| doubled).and_then(of_word);
+    let undoubled = || {
+        let (at, last) = stem.char_indices().next_back()?;
+        stem[..at].ends_with(last).then(|| of_word(&stem[..at]))?
+    };
     of_word(stem).or_else(|| of_word(&format!("{stem}e"))).or_else(undoubled)
 }
 

@@ -101,7 +101,7 @@ pub(super) fn cargo(clause: &mut Clause) -> Vec<Phrase> {
 
 /// Takes the parts that any transfer may have.
 pub(super) fn manner_of(draft: &mut Draft, clause: &mut Clause, manner: Manner) -> Outcome<Manner> {
-    let is_class = |class| move |thing: &Thing| thing.noun.is_some_and(|noun| noun.class == class);
+    let is_class = |class| move |thing: &Thing| thing.class() == Some(class);
     let spatula = clause.thing_after(&[With], is_class(Class::Spatula));
     if let Some(spatula) = &spatula {
         draft.resolve(spatula, Want::default())?;
@@ -220,14 +220,13 @@ fn up_to(
 fn measure(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     let is_dose =
         |part: &Part| matches!(part, Part::Object(Phrase::Matter(own)) if own.dose.is_some());
-    if !clause.parts.iter().any(|(part, _)| is_dose(part)) {
+    if !clause.has(|part| is_dose(part)) {
         return super::weigh::measure_mass(draft, clause);
     }
-    if clause.parts.iter().any(|(part, _)| matches!(part, Part::After(On, _))) {
+    if clause.has(|part| matches!(part, Part::After(On, _))) {
         return super::weigh::weigh(draft, clause);
     }
-    let is_vessel =
-        |thing: &Thing| thing.noun.is_some_and(|noun| matches!(noun.class, Class::Vessel(_)));
+    let is_vessel = |thing: &Thing| thing.names_vessel();
     let measuring = clause.thing_after(&[With], is_vessel);
     let manner = manner_of(draft, clause, Manner::default())?;
     let (what, goals) = (cargo(clause), goals(clause));

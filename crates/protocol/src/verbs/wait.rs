@@ -80,8 +80,7 @@ fn leave(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     for plain in clauses(&tokens) {
         let mut plain = Clause { word: clause.word.clone(), ..plain? };
         let time = plain.duration();
-        let is_placed =
-            plain.parts.iter().any(|(part, _)| matches!(part, crate::grammar::Part::After(..)));
+        let is_placed = plain.has(|part| matches!(part, crate::grammar::Part::After(..)));
         if is_placed {
             super::apply(draft, plain)?;
         } else {
@@ -89,11 +88,7 @@ fn leave(draft: &mut Draft, clause: &mut Clause) -> Outcome {
             plain.parts.extend(
                 time.clone().map(|time| (crate::grammar::Part::Duration(time), clause.span)),
             );
-            if !plain
-                .parts
-                .iter()
-                .any(|(part, _)| matches!(part, crate::grammar::Part::Until(Ending::Steady, _)))
-            {
+            if !plain.has(|part| matches!(part, crate::grammar::Part::Until(Ending::Steady, _))) {
                 draft.portables(&objects, None, false)?;
             }
             wait(draft, &mut plain)?;

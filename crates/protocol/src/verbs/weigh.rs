@@ -51,7 +51,7 @@ pub(super) const VERBS: &[Verb] = &[
 ];
 
 fn is_balance(thing: &Thing) -> bool {
-    thing.noun.is_some_and(|noun| noun.class == Class::Balance)
+    thing.class() == Some(Class::Balance)
 }
 
 /// Takes the words that name the balance, which is where weighing is done in any case.
@@ -71,7 +71,7 @@ pub(super) fn weigh(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         |part: &Part| matches!(part, Part::Object(Phrase::Matter(own)) if own.dose.is_some());
     let into = |part: &Part| matches!(part, Part::Particle("out") | Part::After(Into, _));
     let listed = |part: &Part| matches!(part, Part::Object(own) if draft.is_listed(own));
-    if clause.parts.iter().any(|(part, _)| is_dose(part) || into(part) || listed(part)) {
+    if clause.has(|part| is_dose(part) || into(part) || listed(part)) {
         let manner = manner_of(draft, clause, Manner { weighs: true, ..Manner::default() })?;
         let (what, goals) = (cargo(clause), goals(clause));
         clause.finish()?;
@@ -111,11 +111,7 @@ pub(super) fn weigh(draft: &mut Draft, clause: &mut Clause) -> Outcome {
 
 fn weigh_things(draft: &mut Draft, clause: &Clause, mut objects: Vec<Phrase>) -> Outcome {
     if objects.is_empty() {
-        objects.push(Phrase::Thing(Thing {
-            span: clause.span,
-            determiner: Determiner::Pronoun,
-            ..Thing::default()
-        }));
+        objects.push(Phrase::Thing(Thing::it(clause.span)));
     }
     for object in draft.portables(&objects, Some(Class::Balance), false)? {
         let balance = draft.onto_balance(object, false)?;
@@ -157,7 +153,7 @@ pub(super) fn measure_mass(draft: &mut Draft, clause: &mut Clause) -> Outcome {
 
 /// Reading the balance is the robot's step; any other record is a person's.
 fn read(draft: &mut Draft, clause: &mut Clause) -> Outcome {
-    let any = |words| clause.tokens.iter().any(|token| has(words, &token.word));
+    let any = |words| clause.says(words);
     if any("ph|temperature|absorbance|thermometer|conductivity") {
         return Err(super::beyond_bench(clause.span, "measuring this"));
     }
@@ -235,7 +231,7 @@ fn press(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         [Phrase::Thing(thing)] => Some(thing.clone()),
         _ => clause.thing_after(&[On], |_| true),
     };
-    let is_button = |thing: &&Thing| thing.noun.is_some_and(|noun| noun.class == Class::Button);
+    let is_button = |thing: &&Thing| thing.class() == Some(Class::Button);
     let Some(button) = button.as_ref().filter(is_button) else {
         let span = button.map_or(clause.span, |thing| thing.span);
         return Err(span.fault(
@@ -253,7 +249,7 @@ fn press(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     clause.thing_after(&[On, Of], |thing| {
         is_balance(thing) || thing.determiner == Determiner::Pronoun
     });
-    if !clause.tokens.iter().any(|token| has("tare|zero", &token.word)) {
+    if !clause.says("tare|zero") {
         draft.assume("The button is the balance's tare button.".into());
     }
     let balance = draft.balance();

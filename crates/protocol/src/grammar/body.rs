@@ -1,0 +1,179 @@
+//! All that follows the verb of a clause.
+
+use super::clause::{Clause, Part, Preposition};
+use super::lexicon::{self, CONNECTIVES, Class, at_name_word};
+use super::parts::{self, PREPOSITIONS};
+use super::sentence::{JOINS, at_next_clause, skip_to_next_clause};
+use super::{Cursor, Phrase, Setting, phrase, quantity};
+use crate::diagnostic::{Code, Fault, Outcome};
+use crate::text::quote;
+use crate::verbs::{self, Frame};
+
+/// Each is tried in turn, and gives the next part.
+const RULES: &[fn(&mut Cursor, &Clause) -> Option<Part>] =
+    &[prepositional, |cursor, _| parts::particle(cursor), list_item];
+
+pub(super) fn body(cursor: &mut Cursor, clause: &mut Clause) -> Outcome {
+    while !cursor.is_done() && !at_next_clause(*cursor) {
+        let start = *cursor;
+        let mut part = parts::adverbial(cursor);
+        if part.is_none() {
+            if cursor.attempt(|cursor| filler(cursor, clause)).is_some() {
+                continue;
+            }
+            if cursor.attempt(purpose).is_some() {
+                break;
+            }
+            part = RULES.iter().find_map(|rule| cursor.attempt(|cursor| rule(cursor, clause)));
+        }
+        if part.is_none() && cursor.sees(JOINS) && !cursor.sees(":") {
+            break;
+        }
+        let part = part.or_else(|| cursor.attempt(|cursor| object(cursor, clause)));
+        let part = part.ok_or_else(|| unread(*cursor, clause))?;
+        clause.parts.push((part, cursor.span_since(start)));
+    }
+    Ok(())
+}
+
+fn has_object(clause: &Clause) -> bool {
+    clause.has(|part| matches!(part, Part::Object(_)))
+}
+
+fn is_goal(preposition: Preposition) -> bool {
+    use Preposition::{In, Into, On, Onto, Over, To};
+    matches!(preposition, Into | Onto | To | In | On | Over)
+}
+
+/// For the phrase that comes next, after `preposition` or as an object.
+fn setting(clause: &Clause, preposition: Option<Preposition>) -> Setting {
+    let is_at_goal = preposition.is_some_and(is_goal);
+    let after_goal =
+        is_at_goal || clause.has(|part| matches!(part, Part::After(own, _) if is_goal(*own)));
+    let comes_first = preposition.is_none()
+        && !clause.has(|part| matches!(part, Part::After(Preposition::With, _)));
+    Setting {
+        goal_pending: clause.verb.frame != Frame::Plain && !after_goal,
+        with_pending: clause.verb.frame == Frame::With && (comes_first || is_at_goal),
+        after_goal,
+        depth: 0,
+    }
+}
+
+/// Words that ask for nothing: of manner, or naming the result, and the marks around them.
+fn filler(cursor: &mut Cursor, clause: &Clause) -> Option<()> {
+    if cursor.attempt(parts::result).is_some() || cursor.eat(")") {
+        return Some(());
+    }
+    if cursor.eat(",|(|and") {
+        let is_manner = cursor.probe(|c| {
+            lexicon::manner(c) && !c.sees("the|a|an|of") && quantity::number(c).is_none()
+        });
+        let is_part =
+            cursor.probe(|c| parts::adverbial(c).is_some()) || cursor.sees("using|with|,");
+        return (cursor.is_done() || is_part || (is_manner && !cursor.sees(CONNECTIVES)))
+            .then_some(());
+    }
+    // "Still water" and "a little salt" are objects.
+    let may_begin_object =
+        !has_object(clause) && cursor.sees("still|a little|a bit|hard|fast|first|very");
+    cursor.need_not("on top of|together with|as well as")?;
+    lexicon::manner(cursor).then_some(())?;
+    (!(may_begin_object && (at_name_word(*cursor) || cursor.sees("of|more")))).then_some(())
+}
+
+/// The "to" of "to weigh it", which begins another clause.
+fn purpose(cursor: &mut Cursor) -> Option<()> {
+    cursor.need("to|in order to")?;
+    cursor.probe(verbs::verb)?.is_purpose().then_some(())
+}
+
+fn object(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
+    cursor.eat(":");
+    phrase(cursor, setting(clause, None)).filter(|_| !has_object(clause)).map(Part::Object)
+}
+
+fn prepositional(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
+    let preposition = cursor.pick(PREPOSITIONS)?;
+    let mut setting = setting(clause, Some(preposition));
+    // In "mix it with the water in the flask", the flask is where the water is.
+    setting.goal_pending &= !(preposition == Preposition::With && cursor.sees("the"));
+    let phrase = phrase(cursor, setting)?;
+    // "Pour in 20 mL of water" has a particle and an object, and no destination.
+    let is_cargo = match &phrase {
+        Phrase::Matter(matter) => {
+            !clause.verb.is("dissolve") && !(clause.verb.is("stir") && matter.name.is_none())
+        }
+        Phrase::Thing(thing) => !thing.holding.is_empty() && clause.verb.is("pour"),
+    };
+    let may_be_particle = matches!(preposition, Preposition::In | Preposition::Over)
+        && clause.verb.frame != Frame::Plain;
+    (!(may_be_particle && is_cargo && !has_object(clause)))
+        .then_some(Part::After(preposition, phrase))
+}
+
+/// One more of whatever came last, as in "to the beaker and the flask".
+fn list_item(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
+    cursor.need("and|,|, and|plus|&|as well as|along with|together with")?;
+    let (preposition, last) = match &clause.parts.last()?.0 {
+        Part::Object(last) => (None, last),
+        Part::After(preposition, last) => (Some(*preposition), last),
+        _ => return None,
+    };
+    let repeated = cursor.attempt(|c| c.pick(PREPOSITIONS).filter(|own| Some(*own) == preposition));
+    let next = phrase(cursor, setting(clause, preposition))?;
+    // In "and frobnicate the tube", the bare word is no substance.
+    let is_bare = matches!(&next, Phrase::Matter(own) if own.dose.is_none() && !own.definite);
+    if cursor.sees("holds|contains|has|is|are") || (is_bare && cursor.sees("the|it|a|an|them")) {
+        return None;
+    }
+    let Some(preposition) = preposition else { return Some(Part::Object(next)) };
+    let is_alike = matches!(last, Phrase::Thing(_)) == matches!(next, Phrase::Thing(_));
+    // In "on the red mat and the flask on the blue mat", the flask is a new object.
+    let has_own_place = matches!(&next, Phrase::Thing(thing) if thing.at.is_some())
+        || cursor.probe(|c| {
+            c.eat("back|down");
+            c.pick(PREPOSITIONS).is_some_and(is_goal) && phrase(c, Setting::default()).is_some()
+        });
+    let shares_place = !is_goal(preposition)
+        && clause.verb.frame != Frame::Plain
+        && !setting(clause, None).after_goal;
+    (is_alike && (repeated.is_some() || shares_place || !has_own_place))
+        .then_some(Part::After(preposition, next))
+}
+
+/// Why the clause cannot go on from here.
+fn unread(mut cursor: Cursor, clause: &Clause) -> Fault {
+    let start = cursor;
+    if let Some(span) = cursor.attempt(|cursor| {
+        cursor.eat("for");
+        let at = *cursor;
+        quantity::number(cursor)?;
+        (cursor.is_done() || at_next_clause(*cursor)).then(|| cursor.span_since(at))
+    }) {
+        return span.fault(
+            Code::MissingUnit,
+            "this number has no unit",
+            "write it like `30 s`, `5 g` or `20 mL`",
+        );
+    }
+    cursor.advance();
+    skip_to_next_clause(&mut cursor);
+    let (tokens, span) = (cursor.since(start), cursor.span_since(start));
+    let words = quote(tokens);
+    let is_absent = |at: usize| {
+        let noun = lexicon::noun(&mut Cursor::new(&tokens[at..]));
+        noun.is_some_and(|(noun, _)| noun.class == Class::Absent)
+            || lexicon::has("ph|°|degrees|rpm|ice|heat|dropwise", &tokens[at].word)
+    };
+    if (0..tokens.len()).any(is_absent) {
+        return verbs::beyond_bench(span, &format!("“{words}”"));
+    }
+    if start.sees(
+        "as needed|as required|as desired|for a while|for a few|for several|for some|overnight",
+    ) {
+        return super::clause::unknowable(span, &words);
+    }
+    let hint = format!("leave these words out, or write it like `{}`", clause.verb.example());
+    span.fault(Code::UnreadWords, format!("cannot read “{words}”"), hint)
+}
