@@ -145,6 +145,12 @@ impl Performer<'_> {
         self.command(Command { stance, ..self.progress.command })
     }
 
+    /// Whether the joints can get there in one action, within their limits.
+    pub fn can_move_to(&self, stance: Stance) -> bool {
+        let next = self.progress.after(&self.arm, Command { stance, ..self.progress.command });
+        self.progress.strain(&self.arm, &next) <= 1.0
+    }
+
     pub fn hold_still(&mut self, seconds: f64) -> Outcome {
         (0..(seconds * ACTION_HZ).ceil() as u64)
             .try_for_each(|_| self.command(self.progress.command))

@@ -12,7 +12,7 @@ impl Specification {
     pub fn of(procedure: &Procedure, scene: &Scene) -> Self {
         let mut forecast = Forecast::new(scene);
         let mut picked_up = Vec::new();
-        let mut check = |operation: Operation| match operation {
+        let mut check = |operation: Operation, in_hand: Option<String>| match operation {
             Operation::Hold { object } => {
                 picked_up.push(object.clone());
                 Check::Held(Held::new(object))
@@ -36,12 +36,21 @@ impl Specification {
             Operation::Measure { object, instrument } => {
                 Check::Measured(Measured::new(object, instrument))
             }
-            Operation::Await { seconds } => Check::Waited(Waited::new(seconds / scene.time_scale)),
+            Operation::Await { seconds } => {
+                Check::Waited(Waited::new(seconds / scene.time_scale, in_hand))
+            }
         };
-        let steps = procedure.steps.iter().cloned();
-        let steps = steps.map(|step| Step { line: step.line, check: check(step.operation) });
+        let mut steps: Vec<Step> = Vec::new();
+        for step in &procedure.steps {
+            let in_hand = match steps.last().map(|before| &before.check) {
+                Some(Check::Held(held)) => Some(held.object.clone()),
+                Some(Check::Waited(waited)) => waited.holding.clone(),
+                _ => None,
+            };
+            steps.push(Step { line: step.line, check: check(step.operation.clone(), in_hand) });
+        }
         Self {
-            steps: steps.collect(),
+            steps,
             throughout: Throughout::new(forecast.transferred_ml),
             ending: Ending::default(),
         }

@@ -247,11 +247,17 @@ impl Judge {
 
     fn cut_short(&self, truth: &Truth) -> Option<Fault> {
         let mut to_come = self.specification.steps[self.due..].iter().map(|step| &step.check);
-        let next = to_come.find(|check| !matches!(check, Check::Waited(_)))?;
-        (self.wait_is_due() && next.predicate().has_begun(&self.view(truth, self.due))).then(|| {
-            let message = "the next step began during the wait".into();
-            Fault { reason: Reason::TooEarly, message, measured: self.wanting() }
-        })
+        let Check::Waited(wait) = to_come.next()? else { return None };
+        let view = self.view(truth, self.due);
+        let next = to_come.find(|check| !matches!(check, Check::Waited(_)));
+        let message = match wait.put_down(&view) {
+            Some(object) => format!("“{object}” was put down during the wait"),
+            None if next?.predicate().has_begun(&view) => {
+                "the next step began during the wait".into()
+            }
+            None => return None,
+        };
+        Some(Fault { reason: Reason::TooEarly, message, measured: self.wanting() })
     }
 
     fn unfinished(&self) -> Option<Failure> {

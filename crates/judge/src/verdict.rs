@@ -65,7 +65,7 @@ pub enum Reason {
     WrongRoute,
     /// A later step's transfer began while this step was due.
     OutOfOrder,
-    /// The next step began during a wait.
+    /// During a wait, the next step began or what was held was put down.
     TooEarly,
     Spilled,
     Toppled,

@@ -50,6 +50,8 @@ pub(crate) struct Spot<F> {
     pub ray: V3<F>,
     /// The share of the key light that is not shadowed.
     pub key_share: F,
+    /// The same for the ambient and the fill light.
+    pub sky_share: F,
 }
 
 /// What a translucent surface does to the light from behind it.
@@ -125,7 +127,9 @@ impl Lighting {
     ) -> Veil<F> {
         let white = V3::grey(F::one());
         let tint = white.lerp(paint.color, F::splat((2.0 * opacity).min(1.0)));
-        self.clear_body(paint, opacity, tint, curvature, spot)
+        // Clear glass absorbs more than it scatters, which keeps the colours behind it deep.
+        let scattered = opacity * (0.3 + 2.0 * opacity).min(1.0);
+        self.clear_body(paint, scattered, tint.scaled(F::splat(1.0 - opacity)), curvature, spot)
     }
 
     #[inline(always)]
@@ -136,15 +140,22 @@ impl Lighting {
         curvature: F,
         spot: &Spot<F>,
     ) -> Veil<F> {
-        self.clear_body(paint, opacity, paint.color, curvature, spot)
+        self.clear_body(
+            paint,
+            opacity,
+            paint.color.scaled(F::splat(1.0 - opacity)),
+            curvature,
+            spot,
+        )
     }
 
+    /// Where it is faced, it sends back the share `scattered` of the light on it, and lets `passed` through.
     #[inline(always)]
     fn clear_body<F: Lanes>(
         &self,
         paint: &Paint<F>,
-        opacity: f32,
-        tint: V3<F>,
+        scattered: f32,
+        passed: V3<F>,
         curvature: F,
         spot: &Spot<F>,
     ) -> Veil<F> {
@@ -152,14 +163,16 @@ impl Lighting {
         let sharpness = paint.sharpness / (paint.sharpness * curvature).affine(0.5, 1.0);
         let mirror = self.mirror(sharpness, spot);
         // Towards a silhouette, and at a rim, light from behind is reflected or bent out of the way,
-        // and the room shows instead: darker than a white bench, lighter than a black one.
+        // and the room shows instead: first as a pale sheen, then as a dark line, so that the outline
+        // reads against a bench of any shade.
         let edge = mirror.slant.squared().squared().max(curvature);
-        let turned = edge.affine(0.55, 0.015) * paint.specular.min(F::one());
-        let body = (paint.color * self.irradiance(spot)).scaled(F::splat(opacity));
-        let room = (mirror.room * paint.color).scaled(F::splat(0.5));
+        let turned = edge.affine(0.7, 0.004) * paint.specular.min(F::one());
+        let body = (paint.color * self.irradiance(spot)).scaled(F::splat(scattered));
+        let room = (mirror.room + V3::splat(self.room_horizon)) * paint.color;
+        let room = room.scaled((edge + curvature).affine(-1.5, 1.1).max(F::splat(0.18)));
         let added =
             body.lerp(room, turned).plus(mirror.lamps, edge.affine(0.2, 0.12) * paint.specular);
-        let passed = tint.scaled(turned.complement() * (1.0 - opacity));
+        let passed = passed.scaled(turned.complement());
         Veil { added: added.clamp(0.0, tone::WHITE), stopped: V3::grey(F::one()) - passed }
     }
 
@@ -169,6 +182,7 @@ impl Lighting {
         V3::splat(self.level_ambient)
             .plus(V3::splat(self.upward_ambient), spot.normal.z)
             .plus(V3::splat(self.fill_color), spot.normal.along(self.fill).max(F::zero()))
+            .scaled(spot.sky_share)
             .plus(
                 V3::splat(self.key_color),
                 spot.normal.along(self.key).max(F::zero()) * spot.key_share,

@@ -3,7 +3,7 @@
 use crate::damage::History;
 use crate::geometry::Geometry;
 use crate::lighting::{Lighting, paint_record};
-use crate::shadow::ShadowMap;
+use crate::shadow::Shadows;
 use crate::simd::Row;
 use crate::view::{Canvas, Frame, TileBuffers, View};
 use crate::{Camera, Color, Image, Instructions, Light, Material, Scene};
@@ -14,7 +14,7 @@ pub enum Quality {
     /// For policies.
     #[default]
     Standard,
-    /// For reports and video: supersampled, with finer shadows.
+    /// For reports and video: supersampled, with finer shadows and soft shade around things.
     Fine,
 }
 
@@ -27,7 +27,7 @@ pub struct Renderer {
     history: History,
     /// The last frame's light and background.
     surroundings: Option<(Light, Color)>,
-    shadows: ShadowMap,
+    shadows: Shadows,
     views: Vec<View>,
     paints: Vec<Row>,
     geometry: Geometry,
@@ -49,7 +49,7 @@ impl Renderer {
             instructions,
             history: History::default(),
             surroundings: None,
-            shadows: ShadowMap::new(quality),
+            shadows: Shadows::new(quality),
             views: Vec::new(),
             paints: Vec::new(),
             geometry: Geometry::default(),

@@ -4,8 +4,15 @@ use std::sync::LazyLock;
 
 use glamx::{Vec3, Vec4};
 
-use crate::simd::{Lanes, V3};
+use crate::simd::{Lanes, Row, V3};
 use crate::{Error, color};
+
+/// Half of the sum of a pixel's weights. A weighted sum of bytes then fits in 16 bits.
+const HALF: f32 = 128.0;
+/// Texels from one strip of a level to the next.
+const STRIP_WIDTH: usize = 16;
+/// Words in one row of a strip, which also holds the next strip's first column.
+const STRIP_ROW: usize = 2 * (STRIP_WIDTH + 1);
 
 /// What texture coordinates outside 0..=1 show.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,10 +28,12 @@ pub struct Texture {
     height: u32,
     wrap: Wrap,
     texels: Vec<[u8; 4]>,
-    /// Every level, largest first, each inside a border of one texel that follows `wrap`.
+    /// Every level, largest first, each inside a border of one texel that follows `wrap`. A level is
+    /// stored in upright strips, and each texel is followed by the one below it, so the four around a
+    /// point lie together, and those of a tile's pixels lie near.
     /// A texel's bytes are the square roots of its linear colour, times its alpha, and then its alpha.
     pyramid: Vec<u32>,
-    /// For each level: its width, its height, the length of a row with its border, and where it starts.
+    /// For each level: its width, its height, the words in a strip, and where it starts.
     levels: Vec<[u32; 4]>,
 }
 
@@ -33,6 +42,37 @@ pub(crate) struct Footprint<F> {
     pub uv: [F; 2],
     pub per_x: [F; 2],
     pub per_y: [F; 2],
+}
+
+/// The four texels around each of eight points.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Tap {
+    /// Integers: where in the pyramid the first lies, and the weight of each.
+    at: Row,
+    weights: [Row; 4],
+}
+
+/// Weighted texels, added up in 16 bits a channel.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct TexelSum {
+    red_blue: Row,
+    green_alpha: Row,
+}
+
+impl TexelSum {
+    /// Linear colour and alpha.
+    #[inline(always)]
+    pub fn resolve<F: Lanes>(&self) -> (V3<F>, F) {
+        let (red_blue, green_alpha) = (F::load(&self.red_blue), F::load(&self.green_alpha));
+        let (low, alpha) = (F::int(0xffff), green_alpha.shift_right(16).to_float());
+        let root = V3::new(
+            (red_blue & low).to_float(),
+            (green_alpha & low).to_float(),
+            red_blue.shift_right(16).to_float(),
+        );
+        let root = root.scaled(alpha.max(F::one()).recip());
+        (root * root, alpha * (1.0 / (255.0 * 2.0 * HALF)))
+    }
 }
 
 impl Texture {
@@ -76,26 +116,49 @@ impl Texture {
 
     fn push_level(&mut self, level: &Level) {
         let (width, height) = (level.width, level.height());
-        self.levels.push([width, height, width + 2, self.pyramid.len()].map(|count| count as u32));
+        self.levels.push(
+            [width, height, STRIP_ROW * (height + 1), self.pyramid.len()].map(|count| count as u32),
+        );
         let wrap = self.wrap;
-        let bordered = |side: usize| {
-            let (before, after) = if wrap == Wrap::Repeat { (side - 1, 0) } else { (0, side - 1) };
-            [before].into_iter().chain(0..side).chain([after])
+        let bordered = |place: usize, side: usize| match wrap {
+            Wrap::Repeat => (place + side - 1) % side,
+            Wrap::Clamp => place.clamp(1, side) - 1,
         };
-        for y in bordered(height) {
-            self.pyramid.extend(bordered(width).map(|x| {
-                let texel = level.texels[y * width + x];
+        let packed: Vec<_> = level
+            .texels
+            .iter()
+            .map(|&texel| {
                 let rooted = (texel * texel.w).map(f32::sqrt) * 255.0 + 0.5;
                 u32::from_le_bytes(rooted.to_array().map(|channel| channel as u8))
-            }));
+            })
+            .collect();
+        for left in (0..=width).step_by(STRIP_WIDTH) {
+            let columns: [_; STRIP_WIDTH + 1] = std::array::from_fn(|x| bordered(left + x, width));
+            for y in 0..=height {
+                let (upper, lower) = (bordered(y, height) * width, bordered(y + 1, height) * width);
+                self.pyramid.extend_from_slice(
+                    columns.map(|x| [packed[upper + x], packed[lower + x]]).as_flattened(),
+                );
+            }
         }
     }
 
     /// Linear colour and alpha, averaged over each pixel.
-    ///
-    /// Two bilinear samples lie along the footprint's longer side, which keeps print legible at a slant.
     #[inline(always)]
     pub(crate) fn sample<F: Lanes>(&self, footprint: &Footprint<F>) -> (V3<F>, F) {
+        let (first, second) = self.taps(footprint, F::mask(true));
+        let mut sum = TexelSum::default();
+        self.add_tap::<F>(&first, &mut sum);
+        if let Some(second) = &second {
+            self.add_tap::<F>(second, &mut sum);
+        }
+        sum.resolve()
+    }
+
+    /// Where to read for the lanes of a mask. A footprint that is longer than it is wide gets two
+    /// taps along its length, which keeps print legible at a slant.
+    #[inline(always)]
+    pub(crate) fn taps<F: Lanes>(&self, footprint: &Footprint<F>, lanes: F) -> (Tap, Option<Tap>) {
         let Footprint { uv: [u, v], per_x, per_y } = *footprint;
         let (width, height) = (self.width as f32, self.height as f32);
         let x_squared = (per_x[0] * width).squared() + (per_x[1] * height).squared();
@@ -108,45 +171,64 @@ impl Texture {
             .to_float()
             .affine(0.5, -63.5)
             .clamp(0.0, self.levels.len() as f32 - 1.0);
-        let level = F::quads(self.levels.as_flattened(), level.to_int().shift_left(2));
+        let level_index = level.to_int();
+        let level = F::quads(self.levels.as_flattened(), level_index.shift_left(2));
 
-        let mut sum = [F::zero(); 4];
-        if long_squared.le(F::one()).all() {
-            self.add_bilinear(&mut sum, &level, u, v, 1.0);
+        let texel_squared = (F::int(127).int_add(level_index.shift_left(1))).shift_left(23);
+        let is_long = lanes & (texel_squared.max(short_squared) * 1.5).lt(long_squared);
+        let along_x = y_squared.lt(x_squared);
+        let spread = is_long & F::splat(0.25);
+        let step = [
+            along_x.select(per_x[0], per_y[0]) * spread,
+            along_x.select(per_x[1], per_y[1]) * spread,
+        ];
+        let (half, whole) = (is_long & F::one(), lanes & F::splat(2.0));
+        let first = self.tap(&level, u - step[0], v - step[1], whole - half);
+        if is_long.any() {
+            (first, Some(self.tap(&level, u + step[0], v + step[1], half)))
         } else {
-            let along_x = y_squared.lt(x_squared);
-            let spread = long_squared.affine(0.25, -0.25).clamp(0.0, 0.25);
-            let step = [
-                along_x.select(per_x[0], per_y[0]) * spread,
-                along_x.select(per_x[1], per_y[1]) * spread,
-            ];
-            self.add_bilinear(&mut sum, &level, u - step[0], v - step[1], 0.5);
-            self.add_bilinear(&mut sum, &level, u + step[0], v + step[1], 0.5);
+            (first, None)
         }
-        let root = V3::new(sum[0], sum[1], sum[2]).scaled(sum[3].max(F::splat(1e-3)).recip());
-        (root * root, sum[3] * (1.0 / 255.0))
     }
 
     #[inline(always)]
-    fn add_bilinear<F: Lanes>(&self, sum: &mut [F; 4], level: &[F; 4], u: F, v: F, weight: f32) {
-        let [width, height, row_length, start] = *level;
+    fn tap<F: Lanes>(&self, level: &[F; 4], u: F, v: F, halves: F) -> Tap {
+        let [width, height, strip_length, start] = *level;
         let (u, v) =
             if self.wrap == Wrap::Repeat { (u - u.floor(), v - v.floor()) } else { (u, v) };
         let x = u.clamp(0.0, 1.0).mul_add(width.to_float(), F::splat(0.5));
         let y = v.clamp(0.0, 1.0).mul_add(height.to_float(), F::splat(0.5));
-        let (right, lower) = (x - x.floor(), (y - y.floor()) * weight);
-        let mut at = y.to_int().int_mul(row_length).int_add(x.to_int()).int_add(start);
-        for row_weight in [F::splat(weight) - lower, lower] {
-            let [first, second] = F::pairs(&self.pyramid, at);
-            let second_weight = right * row_weight;
-            let first_weight = row_weight - second_weight;
-            for (channel, sum) in (0..).zip(sum.iter_mut()) {
-                *sum = first
-                    .byte(channel)
-                    .mul_add(first_weight, second.byte(channel).mul_add(second_weight, *sum));
-            }
-            at = at.int_add(row_length);
+        let strip = (x * (1.0 / STRIP_WIDTH as f32)).floor();
+        let in_row = strip.mul_add(F::splat(-(STRIP_WIDTH as f32)), x.floor()) * 2.0;
+        let in_strip = y.floor().mul_add(F::splat(STRIP_ROW as f32), in_row);
+        let at = strip.to_int().int_mul(strip_length).int_add(in_strip.to_int()).int_add(start);
+        let (right, lower) =
+            ((x - x.floor()).affine(HALF, 0.5).floor(), (y - y.floor()).affine(HALF, 0.5).floor());
+        let both = (right * lower).affine(1.0 / HALF, 0.5).floor();
+        let mut weights = [Row::ZERO; 4];
+        for (row, weight) in weights.iter_mut().zip([
+            F::splat(HALF) - right - lower + both,
+            lower - both,
+            right - both,
+            both,
+        ]) {
+            *row = (weight * halves).to_int().row();
         }
+        Tap { at: at.row(), weights }
+    }
+
+    #[inline(always)]
+    pub(crate) fn add_tap<F: Lanes>(&self, tap: &Tap, sum: &mut TexelSum) {
+        let (mut red_blue, mut green_alpha) = (F::load(&sum.red_blue), F::load(&sum.green_alpha));
+        let alternate = F::int(0x00ff_00ff);
+        for (texel, weight) in
+            F::quads(&self.pyramid, F::load(&tap.at)).into_iter().zip(&tap.weights)
+        {
+            red_blue = (texel & alternate).int_mul(F::load(weight)).int_add(red_blue);
+            green_alpha =
+                (texel.shift_right(8) & alternate).int_mul(F::load(weight)).int_add(green_alpha);
+        }
+        *sum = TexelSum { red_blue: red_blue.row(), green_alpha: green_alpha.row() };
     }
 }
 

@@ -190,7 +190,11 @@ impl Rigid {
             off.z > -0.003 && off.truncate().length() < seat.radius() + 0.003
         };
         let pressing = |touch: Touch| if on_seat(touch.at) { -touch.force.z } else { 0.0 };
-        let pushed_g = self.touches(index).map(pressing).sum::<f64>() / GRAVITY * 1000.0;
+        // What has only just fallen asleep still has its contacts, and must not count twice.
+        let awake =
+            |touch: &Touch| !matches!(touch.by, Owner::Object(other) if !self.is_awake(other));
+        let pushed_g =
+            self.touches(index).filter(awake).map(pressing).sum::<f64>() / GRAVITY * 1000.0;
         let asleep_on_it = |&(other, object): &(usize, &ObjectState)| {
             object.support == Support::Object(index)
                 && !self.is_awake(other)

@@ -5,6 +5,7 @@ use labwright_robot::{ArmState, Description, Fault, Picture, Robot, RobotState, 
 use labwright_world::{Layout, Truth};
 
 use crate::lab::Lab;
+use crate::look::{Stage, View, ViewError};
 use crate::mjcf;
 
 #[derive(Debug, thiserror::Error)]
@@ -23,7 +24,10 @@ pub fn engine() -> String {
 
 pub struct Sim {
     robot: Description,
+    layout: Layout,
     lab: Lab,
+    /// Made for the first picture.
+    stage: Option<Stage>,
     /// Why it can no longer be stepped.
     broken: Option<String>,
 }
@@ -35,7 +39,13 @@ pub struct Snapshot(Lab);
 impl Sim {
     /// The arms start at home with their grippers open, and everything else at rest.
     pub fn new(layout: &Layout, robot: &Description) -> Result<Self, SimError> {
-        Ok(Self { lab: Lab::new(layout, robot)?, robot: robot.clone(), broken: None })
+        Ok(Self {
+            lab: Lab::new(layout, robot)?,
+            robot: robot.clone(),
+            layout: layout.clone(),
+            stage: None,
+            broken: None,
+        })
     }
 
     pub fn truth(&self) -> &Truth {
@@ -85,8 +95,20 @@ impl Robot for Sim {
         RobotState { seconds: self.lab.truth.seconds, arms: arms.collect() }
     }
 
-    fn capture(&mut self, camera: &str, _width: u32, _height: u32) -> Result<Picture, Fault> {
-        Err(Fault::BadRequest(format!("there is no camera called `{camera}`")))
+    fn capture(&mut self, camera: &str, width: u32, height: u32) -> Result<Picture, Fault> {
+        let refused = |error: ViewError| Fault::BadRequest(error.to_string());
+        let stage = self.stage.get_or_insert_with(|| Stage::new(&self.layout, &self.robot));
+        let view = View::named(camera, width, height);
+        let lens = stage.camera(&self.lab.truth, &view).map_err(refused)?;
+        let image = stage.draw(&self.lab.truth, &[view]).map_err(refused)?.remove(0);
+        Ok(Picture {
+            width,
+            height,
+            rgb: image.rgb,
+            depth: image.depth,
+            intrinsics: [lens.focal.x, lens.focal.y, lens.principal.x, lens.principal.y],
+            base_from_camera: lens.world_from_camera,
+        })
     }
 
     fn execute(&mut self, ticks: &[Tick]) -> Result<(), Fault> {

@@ -39,10 +39,10 @@ impl Surface {
 impl Cavity {
     /// `profile` is (radius, height), rising from the floor to the lip.
     pub fn new(profile: Vec<DVec2>) -> Self {
-        const RADIUS_STEP: f64 = 0.0015;
+        let radius_step = (profile[profile.len() - 1].x / 10.0).min(0.0015);
         let mut slices = Vec::new();
         for pair in profile.windows(2) {
-            let count = ((pair[1].x - pair[0].x).abs() / RADIUS_STEP).ceil().max(1.0);
+            let count = ((pair[1].x - pair[0].x).abs() / radius_step).ceil().max(1.0);
             for index in 0..count as u32 {
                 let at = |step: u32| pair[0].lerp(pair[1], f64::from(step) / count);
                 let (a, b) = (at(index), at(index + 1));

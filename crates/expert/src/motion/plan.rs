@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use labwright_robot::{ACTION_HZ, Action, Arm, ArmTarget};
+use labwright_robot::{ACTION_HZ, Action, Arm, ArmTarget, Joint};
 
 use super::timing::{self, Pace};
 use super::{Load, Obstacles, Stance, Touching, first_that_works};
@@ -55,6 +55,16 @@ impl Progress {
             joint_speeds: moves.map(|(to, from)| (to - from) * ACTION_HZ).collect(),
             target,
         }
+    }
+
+    /// The greatest share of any joint's limit of speed or acceleration that it takes to get to `next`.
+    pub fn strain(&self, arm: &Arm, next: &Self) -> f64 {
+        let speeds = next.joint_speeds.iter().zip(&self.joint_speeds);
+        let strain = |(joint, (now, before)): (&Joint, (&f64, &f64))| {
+            (now.abs() / joint.max_speed)
+                .max((now - before).abs() * ACTION_HZ / joint.max_acceleration)
+        };
+        arm.joints.iter().zip(speeds).map(strain).fold(0.0, f64::max)
     }
 }
 
@@ -256,16 +266,13 @@ impl Plan {
         let command = Command { stance, ..self.progress.command };
         let (next, last) = (self.progress.after(&self.arm, command), &self.progress);
         for (index, joint) in self.arm.joints.iter().enumerate() {
-            let (angle, speed) = (next.target.joints[index], next.joint_speeds[index]);
+            let angle = next.target.joints[index];
             if angle < joint.range[0] + NEAREST_LIMIT || angle > joint.range[1] - NEAREST_LIMIT {
                 return Err(Refusal::Blocked(format!("joint {} would reach its limit", index + 1)));
             }
-            let acceleration = (speed - last.joint_speeds[index]) * ACTION_HZ;
-            if speed.abs() > SHARE_USED * joint.max_speed
-                || acceleration.abs() > SHARE_USED * joint.max_acceleration
-            {
-                return Err(Refusal::TooFast);
-            }
+        }
+        if last.strain(&self.arm, &next) > SHARE_USED {
+            return Err(Refusal::TooFast);
         }
         let (frames, wanted) = (self.arm.frames(&next.target.joints), stance.pose());
         if frames.grasp.translation.distance(wanted.translation) > 3e-4

@@ -69,7 +69,9 @@ impl Rhythm {
         }
         (1..=RAMP).try_for_each(|fade| {
             performer.move_to(self.stance(beat + fade, 1.0 - f64::from(fade) / f64::from(RAMP)))
-        })
+        })?;
+        // Or the start of the next move would pass for one more swing.
+        performer.hold_still(0.4)
     }
 }
 

@@ -83,7 +83,7 @@ fn choose_path(
         let mut rehearsal = Wrist::new(path, speed);
         let mut stances = Vec::new();
         while tilts[1] - rehearsal.tilt > 1e-3 {
-            rehearsal.turn_towards(tilts[1]);
+            rehearsal.turn_at(rehearsal.speed_towards(tilts[1]));
             stances.push(rehearsal.path.stance(rehearsal.tilt));
         }
         approach.through(&stances, Touching::default())?;
@@ -138,16 +138,14 @@ impl Wrist {
             };
             let soon = (ml - flowing * 0.15).max(ml / 2.0);
             let goal = self.tilt_for(wanted, soon) - (state.tilt() - self.trailing);
-            self.turn_towards(goal);
-            performer.move_to(self.path.stance(self.tilt))?;
+            self.steer(performer, goal)?;
         }
         Err(format!("it was still pouring after {PATIENCE_S} s").into())
     }
 
     fn tip_back(&mut self, performer: &mut Performer, to: f64) -> Outcome {
         while self.tilt > to + 1e-3 || self.speed.abs() > 0.05 {
-            self.turn_towards(to);
-            performer.move_to(self.path.stance(self.tilt))?;
+            self.steer(performer, to)?;
         }
         Ok(())
     }
@@ -166,16 +164,31 @@ impl Wrist {
         })
     }
 
-    /// One action's turn, as fast as can still stop at the goal.
-    fn turn_towards(&mut self, goal: f64) {
-        const SERVO_LAG_S: f64 = 0.05;
+    /// One action's turn, with as much of the change of speed as the joints allow.
+    fn steer(&mut self, performer: &mut Performer, goal: f64) -> Outcome {
+        let change = self.speed_towards(goal) - self.speed;
+        let allowed =
+            |speed: &f64| performer.can_move_to(self.path.stance(self.tilt + speed * STEP_S));
+        let speed =
+            [1.0, 0.6, 0.3, 0.0].map(|share| self.speed + share * change).into_iter().find(allowed);
+        self.turn_at(speed.unwrap_or(self.speed + change));
+        performer.move_to(self.path.stance(self.tilt))
+    }
+
+    /// For the next action: as fast as can still stop at the goal.
+    fn speed_towards(&self, goal: f64) -> f64 {
         let way = goal.clamp(self.path.tilts[0], self.path.tilts[1]) - self.tilt;
         let acceleration = self.top_speed / SPEEDING_UP_S;
         let change = acceleration * STEP_S;
         let stoppable =
             (change * change / 4.0 + 1.4 * acceleration * way.abs()).sqrt() - change / 2.0;
         let wanted = (0.7 * way.abs() / STEP_S).min(stoppable).min(self.top_speed).copysign(way);
-        self.speed = wanted.clamp(self.speed - change, self.speed + change);
+        wanted.clamp(self.speed - change, self.speed + change)
+    }
+
+    fn turn_at(&mut self, speed: f64) {
+        const SERVO_LAG_S: f64 = 0.05;
+        self.speed = speed;
         let behind =
             (self.trailing - self.tilt + self.speed * SERVO_LAG_S) * (-STEP_S / SERVO_LAG_S).exp();
         self.tilt += self.speed * STEP_S;

@@ -101,15 +101,46 @@ impl Setup {
     }
 
     pub fn play(&self, episode: u64) -> (Rig, Result<(), ExpertError>) {
+        self.play_first(usize::MAX, episode)
+    }
+
+    pub fn play_first(&self, skills: usize, episode: u64) -> (Rig, Result<(), ExpertError>) {
         let (catalogue, robot) = (catalogue(), panda());
         let layout = self.scene.sample(&catalogue, &Start::new(Split::Test, episode)).unwrap();
         let sim = Sim::new(&layout, &robot).unwrap();
         let history = vec![sim.truth().clone()];
         let mut rig =
             Rig { sim, controller: Controller::new(&robot), history, joint_targets: Vec::new() };
-        let program = SkillProgram::of(&self.procedure, &self.scene);
+        let mut program = SkillProgram::of(&self.procedure, &self.scene);
+        program.skills.truncate(skills);
         assert_eq!(program.validate(&self.scene, &catalogue), Vec::<String>::new());
         let outcome = perform(&program, &mut rig);
         (rig, outcome)
+    }
+
+    /// Plays an episode that must finish cleanly: nothing spilled, knocked over or still in the
+    /// hand, and no joint past its limits of speed and acceleration.
+    pub fn finish(&self, episode: u64) -> Rig {
+        let (rig, outcome) = self.play(episode);
+        assert_eq!(outcome, Ok(()));
+        assert_eq!(rig.truth().spilled_ml(), 0.0);
+        for object in &rig.truth().objects {
+            assert!(
+                !object.touched && (object.tilt() < 0.01 || object.model.needs_socket.is_some()),
+                "{}",
+                object.name
+            );
+        }
+        for three in rig.joint_targets.windows(3) {
+            for (index, joint) in rig.description().arms[0].joints.iter().enumerate() {
+                let acceleration =
+                    (three[2][index] - 2.0 * three[1][index] + three[0][index]) * 100.0;
+                assert!(
+                    acceleration.abs() <= joint.max_acceleration,
+                    "joint {index}: {acceleration}"
+                );
+            }
+        }
+        rig
     }
 }

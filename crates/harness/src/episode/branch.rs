@@ -114,3 +114,37 @@ impl Bench for Branch<'_> {
         (self.on_skill)(skill, truth);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use labwright_expert::skills::Place;
+
+    use super::Branch;
+    use crate::{Episode, Outcome, Start, Task};
+
+    #[test]
+    fn a_branch_ends_exactly_as_the_whole_run_does() {
+        let task = Task::compile("test", "Put the beaker on the green mat.").unwrap();
+        let start = Start::default();
+        let trunk = Episode::play(&task, &start, |episode| {
+            episode.record_for_branching();
+            episode.perform(&task.program);
+        });
+        let shared = trunk.recording.as_ref().zip(trunk.checkpoints.as_ref());
+        let (mut astray, mut cut_short) = (task.program.clone(), task.program.clone());
+        astray.skills[1].skill = Place { on: None }.into();
+        cut_short.skills.pop();
+        let failure = Outcome::Failure;
+        let cases = [(&task.program, Outcome::Success), (&astray, failure), (&cut_short, failure)];
+        for (program, outcome) in cases {
+            let whole = Episode::play(&task, &start, |episode| episode.perform(program)).result;
+            let branched = Episode::play(&task, &start, |episode| {
+                episode.record();
+                Branch::perform(program, episode, shared, &mut |_, _| {});
+            });
+            assert_eq!((&branched.result, whole.outcome), (&whole, outcome));
+            let stepped = branched.recording.unwrap().actions.len() as f64;
+            assert!(stepped <= whole.simulated_s * 10.0 - 20.0, "no physics was skipped");
+        }
+    }
+}

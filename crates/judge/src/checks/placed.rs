@@ -142,6 +142,8 @@ impl Predicate for Placed {
     }
 
     fn has_begun(&self, view: &View) -> bool {
-        view.picked_up(&self.object)
+        let (then, now) = view.tracks(&self.object);
+        let set_down = then.in_hand && !now.in_hand;
+        view.picked_up(&self.object) || (set_down && self.standing(view)[0].passed())
     }
 }

@@ -13,21 +13,33 @@ use crate::{Measurement, Unit};
 pub struct Waited {
     pub seconds: f64,
     pub short_by_s: f64,
+    /// What the step before picked up, which must not be put down meanwhile.
+    pub holding: Option<String>,
 }
 
 impl Waited {
-    pub(crate) fn new(seconds: f64) -> Self {
-        Self { seconds, short_by_s: seconds / 20.0 }
+    pub(crate) fn new(seconds: f64, holding: Option<String>) -> Self {
+        Self { seconds, short_by_s: seconds / 20.0, holding }
+    }
+
+    /// What should still be in the hand, and is not.
+    pub(crate) fn put_down(&self, view: &View) -> Option<&str> {
+        self.holding.as_deref().filter(|object| !view.tracks(object).1.in_hand)
     }
 }
 
 impl Predicate for Waited {
     fn describe(&self) -> String {
         let (seconds, short_by) = (figure(self.seconds), figure(self.short_by_s));
-        format!("{seconds} s of the robot's time, less {short_by} s, pass before the next step.")
+        let with = self.holding.as_ref().map(|object| format!(", with “{object}” still held"));
+        let with = with.unwrap_or_default();
+        format!(
+            "{seconds} s of the robot's time, less {short_by} s, pass before the next step{with}."
+        )
     }
 
-    fn validate(&self, _bench: &Bench) -> Result<(), String> {
+    fn validate(&self, bench: &Bench) -> Result<(), String> {
+        self.holding.as_ref().map(|object| bench.carried(object)).transpose()?;
         positive(&[("seconds", self.seconds)])?;
         let under = (0.0..self.seconds).contains(&self.short_by_s);
         require(under, "`short_by_s` must be under `seconds`")

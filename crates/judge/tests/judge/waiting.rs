@@ -2,7 +2,7 @@ use labwright_judge::Reason;
 use labwright_protocol::procedure::Amount::Grams;
 use labwright_protocol::procedure::{Operation, Until};
 
-use crate::run::{Run, on, pour, put, stir, tare, wait};
+use crate::run::{Run, hold, on, pour, put, stir, tare, wait};
 
 #[test]
 fn a_wait_may_fall_short_by_a_twentieth() {
@@ -35,4 +35,23 @@ fn a_wait_begins_when_the_stirring_before_it_ends() {
     assert_eq!(run.stir("rod", 130).looks(94).passed(), 1);
     assert_eq!(run.looks(1).stir("rod", 89).passed(), 2);
     assert!(run.stir("rod", 1).succeeds());
+}
+
+#[test]
+fn what_was_picked_up_stays_in_the_hand_through_the_wait() {
+    let after = |looks| {
+        let mut run = Run::of([hold("beaker"), wait(5.0), wait(5.0)]);
+        run.lift("beaker", 0.1).looks(looks).put_back("beaker").failed()
+    };
+    assert_eq!([after(90), after(96)], [Some((Some(2), Reason::TooEarly)), None]);
+}
+
+#[test]
+fn what_is_in_the_hand_may_be_rested_during_a_wait_but_not_delivered() {
+    for (holder, expected) in [("balance", None), ("mat", Some((Some(1), Reason::TooEarly)))] {
+        let steps = [pour("water", "beaker", Grams(9.0)), wait(10.0), put("water", on("mat"))];
+        let mut run = Run::of(steps);
+        run.lift("water", 0.1).flow("water", "beaker", 9.0).looks(10);
+        assert_eq!(run.set_on("water", holder, [0.0; 3]).looks(1).failed(), expected);
+    }
 }

@@ -74,11 +74,11 @@ fn draw_tile<F: Lanes>(
     heights
 }
 
-/// The share of the key light that one wall of glass, or a body of liquid, stops or bends away.
+/// The share of the light that one wall of glass, or a body of liquid, stops or bends away.
 fn light_stopped(surface: Surface) -> f32 {
     match surface {
         Surface::Glass { opacity } | Surface::Liquid { opacity } => {
-            0.2 + 0.7 * opacity.clamp(0.0, 1.0)
+            0.28 + 0.62 * opacity.clamp(0.0, 1.0)
         }
         Surface::Opaque | Surface::Unlit | Surface::Decal => 1.0,
     }

@@ -1,4 +1,4 @@
-//! How much of the key light reaches a point.
+//! How much of a map's light reaches a point.
 
 use glamx::{Vec3, Vec4};
 
@@ -47,9 +47,15 @@ pub(crate) struct Receivers {
     within: Row,
 }
 
-/// The share of the key light that reaches a point is found in up to three steps: [`Self::place`],
+/// The share of a map's light that reaches a point is found in up to three steps: [`Self::place`],
 /// [`Self::glance`] and, at a shadow's edge or under glass, [`Self::filter`].
 impl ShadowMap {
+    /// The cosine between unit normals and the way to the light, or 0 for those that face away.
+    #[inline(always)]
+    pub fn facing<F: Lanes>(&self, normal: V3<F>) -> F {
+        normal.along(self.axes.as_ref().map_or(Vec3::ZERO, |own| own.axes[2])).max(F::zero())
+    }
+
     /// Places world points with unit normals on the map.
     #[inline(always)]
     pub fn place<F: Lanes>(&self, point: V3<F>, normal: V3<F>, reads: &mut Reads<F>) -> Receivers {
@@ -173,6 +179,7 @@ fn weights<F: Lanes>(past: F) -> [F; 4] {
 }
 
 /// The rectangle of the map that was read for one tile of a view.
+#[derive(Clone, Copy)]
 pub(crate) struct Reads<F> {
     low: [F; 2],
     high: [F; 2],

@@ -1,62 +1,47 @@
-//! The key light's view of the scene, which all cameras share.
-//!
-//! A texel is a float: the height of the highest opaque surface along one ray of the light. Its lowest
-//! byte is replaced by how much light reaches that surface through the glass and liquid above it.
+//! Shadows, which all cameras share.
 
 mod draw;
 mod lookup;
+mod map;
 
-use glamx::{DMat4, DVec3};
+use std::f64::consts::TAU;
 
-use crate::damage::Damage;
-use crate::geometry::{Draw, Geometry, Projection};
+use glamx::{DVec2, DVec3};
+
+use crate::geometry::Geometry;
 use crate::simd::Instructions;
-use crate::tiles::TileSet;
-use crate::{Item, Light, Quality, Scene, Surface};
-use lookup::Axes;
+use crate::{Quality, Scene};
 pub(crate) use lookup::{Reads, Receivers};
+use map::Filter;
+pub(crate) use map::ShadowMap;
 
-/// Heights run from 1 to 2 over this many shadow radii, so that all have the same precision.
-const HEIGHT_SPAN: f64 = 8.0;
+/// Directions, halfway up the sky, from which fine images shade the ambient light.
+pub(crate) const SKY_MAPS: usize = 6;
 
 #[derive(Debug)]
-pub(crate) struct ShadowMap {
-    /// Texels along a side: whole tiles.
-    side: usize,
-    /// Where 4×4 filters are centred around a point, in texels.
-    filters: &'static [[f32; 2]],
-    texels: Vec<u32>,
-    /// Texels from one summary to the next. Each covers twice as many, so all of a point's filters lie in one.
-    summary_step: usize,
-    /// For squares of texels, as floats: the lowest, and the highest or, if any is dimmed, infinity.
-    summaries: Vec<[u32; 2]>,
-    /// `None` while shadows are off.
-    axes: Option<Axes>,
-    projection: Option<Projection>,
-    damage: Damage,
-    /// The tiles whose texels differ from the last frame's.
-    pub changed: TileSet,
+pub(crate) struct Shadows {
+    pub key: ShadowMap,
+    /// Coarse, so that together they give soft shade around whatever stands on something.
+    pub sky: Vec<ShadowMap>,
 }
 
-impl ShadowMap {
+impl Shadows {
     pub fn new(quality: Quality) -> Self {
-        let (side, summary_step, filters): (_, _, &[_]) = match quality {
-            Quality::Standard => (640, 4, &[[0.0, 0.0]]),
-            Quality::Fine => (1280, 8, &[[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]]),
-        };
-        Self {
-            side,
-            filters,
-            texels: Vec::new(),
-            summary_step,
-            summaries: Vec::new(),
-            axes: None,
-            projection: None,
-            damage: Damage::default(),
-            changed: TileSet::default(),
+        match quality {
+            Quality::Standard => Self { key: ShadowMap::new(640, Filter::Narrow), sky: Vec::new() },
+            Quality::Fine => Self {
+                key: ShadowMap::new(1280, Filter::Wide),
+                sky: (0..SKY_MAPS).map(|_| ShadowMap::new(176, Filter::Narrow)).collect(),
+            },
         }
     }
 
+    /// The key light's first.
+    pub fn maps(&self) -> impl Iterator<Item = &ShadowMap> {
+        std::iter::once(&self.key).chain(&self.sky)
+    }
+
+    /// `changed` says of each item whether it differs from the last frame's.
     pub fn update(
         &mut self,
         instructions: Instructions,
@@ -64,53 +49,11 @@ impl ShadowMap {
         scene: &Scene,
         changed: &[bool],
     ) {
-        self.changed.reset([self.side; 2], false);
-        let before =
-            std::mem::replace(&mut self.projection, project_along_key(&scene.light, self.side));
-        self.axes = self.projection.as_ref().map(Axes::new);
-        let Some(projection) = self.projection else { return };
-        self.texels.resize(self.side * self.side, 0);
-        self.summaries.resize((self.side / self.summary_step).pow(2), [0; 2]);
-
-        let casts = |item: &Item| item.casts_shadow && item.material.surface != Surface::Decal;
-        let changed = (before == self.projection).then_some(changed);
-        self.damage.assess(&projection, &scene.items, changed, casts);
-        let stale = &self.damage.stale;
-        geometry.triangles.clear(stale);
-        for (index, item) in scene.items.iter().enumerate() {
-            if self.damage.involves(index) {
-                geometry.add::<false>(
-                    instructions,
-                    &Draw { item, index, projection: &projection, stale },
-                );
-            }
+        self.key.update(scene.light.key_direction, instructions, geometry, scene, changed);
+        for (index, map) in self.sky.iter_mut().enumerate() {
+            let direction: DVec3 =
+                DVec2::from_angle(TAU * index as f64 / SKY_MAPS as f64).extend(1.0);
+            map.update(direction, instructions, geometry, scene, changed);
         }
-        instructions.run(draw::DrawTiles {
-            map: self,
-            triangles: &geometry.triangles,
-            items: &scene.items,
-        });
     }
-}
-
-/// Depth is 1 everywhere, and nearness is height.
-fn project_along_key(light: &Light, side: usize) -> Option<Projection> {
-    let key = light.key_direction.try_normalize().filter(|_| light.shadow_radius > 0.0)?;
-    let across = DVec3::X.reject_from_normalized(key).normalize_or(DVec3::Y);
-    // Measured along z, a bench has one height all over, and its summaries show at once that it is lit.
-    let up = if key.z > 0.3 { DVec3::Z } else { key };
-    let row = |axis: DVec3, at_center: f64| axis.extend(at_center - axis.dot(light.shadow_center));
-    let (middle, per_metre) = (0.5 * side as f64, 0.5 * side as f64 / light.shadow_radius);
-    let rows = DMat4::from_cols(
-        row(across * per_metre, middle),
-        row(across.cross(key) * per_metre, middle),
-        row(DVec3::ZERO, 1.0),
-        row(up / (HEIGHT_SPAN * light.shadow_radius), 1.5),
-    );
-    Some(Projection {
-        image_from_world: rows.transpose(),
-        near: 0.0,
-        size: [side; 2],
-        sample_reach: 1e-3,
-    })
 }

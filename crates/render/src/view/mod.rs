@@ -9,7 +9,7 @@ use crate::damage::Damage;
 use crate::geometry::{Draw, Geometry, Projection};
 use crate::lighting::Lighting;
 use crate::raster::TilePixels;
-use crate::shadow::{Reads, ShadowMap};
+use crate::shadow::{Reads, SKY_MAPS, Shadows};
 use crate::simd::{Instructions, Kernel, Lanes, Row, isolated};
 use crate::tiles::{BLOCKS, TileRect};
 use crate::{Camera, Item};
@@ -27,7 +27,7 @@ pub(crate) struct Frame<'a> {
     /// The background's, then each item's.
     pub paints: &'a [Row],
     pub lighting: Lighting,
-    pub shadows: &'a ShadowMap,
+    pub shadows: &'a Shadows,
 }
 
 /// Buffers that hold one tile at a time.
@@ -51,8 +51,8 @@ struct Block {
 pub(crate) struct View {
     camera: Option<Camera>,
     damage: Damage,
-    /// For each tile, the part of the shadow map that it depends on.
-    shadow_reads: Vec<TileRect>,
+    /// For each tile, the part of each shadow map that it depends on.
+    shadow_reads: Vec<[TileRect; 1 + SKY_MAPS]>,
     pub canvas: Canvas,
 }
 
@@ -67,9 +67,12 @@ impl View {
         let projection = Projection::of_camera(camera);
         let is_still = self.camera.replace(*camera) == Some(*camera);
         self.damage.assess(&projection, frame.items, frame.changed.filter(|_| is_still), |_| true);
-        self.shadow_reads.resize(self.damage.stale.capacity(), TileRect::default());
+        self.shadow_reads.resize(self.damage.stale.capacity(), Default::default());
         for (index, reads) in self.shadow_reads.iter().enumerate() {
-            if !self.damage.stale.contains(index) && frame.shadows.changed.overlaps(reads) {
+            let mut maps = frame.shadows.maps().zip(reads);
+            if !self.damage.stale.contains(index)
+                && maps.any(|(map, read)| map.changed.overlaps(read))
+            {
                 self.damage.stale.insert(index);
             }
         }
@@ -104,7 +107,7 @@ impl Kernel for DrawTiles<'_> {
         for (index, tile) in view.damage.stale.iter() {
             let bin = &shader.triangles.bins[index];
             let pixels = TilePixels::new::<F>(tile);
-            let mut reads = Reads::<F>::none();
+            let mut reads = [Reads::<F>::none(); 1 + SKY_MAPS];
             isolated!(F, visibility.rasterise::<F>(&pixels, shader.triangles, &bin.opaque));
             isolated!(F, visibility.shade(tile, shader, &mut reads, &mut blocks));
             if !bin.translucent.is_empty() {
@@ -118,10 +121,12 @@ impl Kernel for DrawTiles<'_> {
                         &mut blocks
                     )
                 );
-                isolated!(F, layers.composite(tile, shader, &mut reads, &mut blocks));
+                isolated!(F, layers.composite(tile, shader, &mut reads[0], &mut blocks));
             }
             view.canvas.store::<F>(tile, &blocks);
-            view.shadow_reads[index] = shader.frame.shadows.tiles_of(&reads);
+            for (place, map) in shader.frame.shadows.maps().enumerate() {
+                view.shadow_reads[index][place] = map.tiles_of(&reads[place]);
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 //! each pixel, and once more for each other triangle that shows in the pixel.
 
 use super::Block;
-use super::shader::{MAX_PATCHES, Patch, Shader};
+use super::shader::{Lookup, MAX_PATCHES, Patch, Shader};
 use crate::geometry::Triangles;
 use crate::raster::{SAMPLES, Scan, TilePixels};
 use crate::shadow::Reads;
@@ -35,6 +35,7 @@ pub(super) struct Visibility {
     /// The share of each pixel that the triangle at its centre covers.
     centre_weights: [Row; BLOCKS],
     extras: Vec<Extra>,
+    lookups: Vec<Lookup>,
 }
 
 impl Default for Visibility {
@@ -44,6 +45,7 @@ impl Default for Visibility {
             patches: vec![Patch::default(); MAX_PATCHES],
             centre_weights: [Row::ZERO; BLOCKS],
             extras: Vec::new(),
+            lookups: Vec::new(),
         }
     }
 }
@@ -84,7 +86,7 @@ impl Visibility {
         &mut self,
         tile: Tile,
         shader: &Shader,
-        reads: &mut Reads<F>,
+        reads: &mut [Reads<F>],
         blocks: &mut [Block; BLOCKS],
     ) {
         self.extras.clear();
@@ -103,7 +105,7 @@ impl Visibility {
             }
         }
 
-        shader.shade(patches, reads);
+        shader.shade(patches, &mut self.lookups, reads);
 
         for (index, block) in blocks.iter_mut().enumerate() {
             let light =

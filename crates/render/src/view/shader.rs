@@ -6,14 +6,17 @@ use super::Frame;
 use crate::geometry::{Plane, Triangles, field};
 use crate::lighting::{Paint, Spot};
 use crate::raster::SAMPLES;
-use crate::shadow::{Reads, Receivers};
+use crate::shadow::{Reads, Receivers, SKY_MAPS, ShadowMap};
 use crate::simd::{Lanes, Row, V3, isolated};
-use crate::texture::Footprint;
+use crate::texture::{Footprint, Tap, TexelSum};
 use crate::tiles::BLOCKS;
 use crate::{Camera, Item, tone};
 
 /// Enough for every sample of a tile.
 pub(super) const MAX_PATCHES: usize = BLOCKS * SAMPLES.len();
+
+/// The share of the ambient light that comes from the direction of one sky map, if that is faced.
+const SKY_MAP_SHARE: f32 = 1.4 / SKY_MAPS as f32;
 
 pub(super) struct Shader<'a> {
     pub frame: &'a Frame<'a>,
@@ -42,16 +45,29 @@ pub(super) struct Patch {
     pub y: Row,
     pub triangles: Row,
     pub ids: Row,
-    /// The texture's colour, until the last step makes it the light that reaches the eye.
+    /// Linear red, green and blue.
     pub light: [Row; 3],
     items: Row,
     /// In the world frame.
+    point: [Row; 3],
     normal: [Row; 3],
     ray: [Row; 3],
+    /// On the shadow map that is being read, and the share of that map's light that they get.
     receivers: Receivers,
+    share: Row,
     key_share: Row,
-    /// A bit for each lane.
-    textured: u32,
+    sky_share: Row,
+    /// A mask.
+    textured: Row,
+    texels: TexelSum,
+}
+
+/// A read of an item's texture that a patch is waiting for.
+#[derive(Debug)]
+pub(super) struct Lookup {
+    tap: Tap,
+    patch: usize,
+    item: u32,
 }
 
 impl Patch {
@@ -114,17 +130,23 @@ impl<'a> Shader<'a> {
     /// Fills in the light and the ids of opaque triangles, or of the background.
     ///
     /// Each step runs over all patches before the next begins: short loops let the processor work on
-    /// several patches at once, where one long one would leave it waiting for each division.
+    /// several patches at once, where one long one would leave it waiting for each division and texel.
     #[inline(always)]
-    pub fn shade<F: Lanes>(&self, patches: &mut [Patch], reads: &mut Reads<F>) {
-        isolated!(F, self.locate(patches, reads));
-        isolated!(F, self.apply_textures::<F>(patches));
-        isolated!(F, self.cast_shadows::<F>(patches));
+    pub fn shade<F: Lanes>(
+        &self,
+        patches: &mut [Patch],
+        lookups: &mut Vec<Lookup>,
+        reads: &mut [Reads<F>],
+    ) {
+        isolated!(F, self.locate::<F>(patches));
+        isolated!(F, self.plan_lookups::<F>(patches, lookups));
+        isolated!(F, self.look_up::<F>(patches, lookups));
+        self.cast_shadows(patches, reads);
         isolated!(F, self.light::<F>(patches));
     }
 
     #[inline(always)]
-    fn locate<F: Lanes>(&self, patches: &mut [Patch], reads: &mut Reads<F>) {
+    fn locate<F: Lanes>(&self, patches: &mut [Patch]) {
         for patch in patches {
             let fragments @ Fragments { x, y, .. } = patch.fragments::<F>();
             let (surface, normals) = (
@@ -138,41 +160,60 @@ impl<'a> Shader<'a> {
             );
             let (normal, ray) = (normal.normalized(), self.ray(x, y));
             let point = self.point(ray, Plane::from_fields(&surface, field::NEARNESS).at(x, y));
-            patch.receivers = self.frame.shadows.place(point, normal, reads);
+            patch.point = point.rows();
             (patch.normal, patch.ray) = (normal.rows(), ray.normalized().rows());
             (patch.items, patch.ids) = (surface[field::ITEM].row(), surface[field::ID].row());
-            patch.textured = normals[field::TEXTURED].bitmask();
+            patch.textured = normals[field::TEXTURED].row();
         }
     }
 
     #[inline(always)]
-    fn apply_textures<F: Lanes>(&self, patches: &mut [Patch]) {
-        for patch in patches {
-            let (mut color, mut lanes) = (V3::grey(F::one()), patch.textured);
+    fn plan_lookups<F: Lanes>(&self, patches: &mut [Patch], lookups: &mut Vec<Lookup>) {
+        for (index, patch) in patches.iter_mut().enumerate() {
+            let mut lanes = F::load(&patch.textured).bitmask();
+            if lanes == 0 {
+                continue;
+            }
+            let footprint = self.footprint(&patch.fragments::<F>());
+            patch.texels = TexelSum::default();
             while lanes != 0 {
                 let item = patch.items.int(lanes.trailing_zeros() as usize % 8);
                 let of_item = F::load(&patch.items).int_eq(F::int(item));
-                color =
-                    V3::select(of_item, self.texel(self.item(item), &patch.fragments()).0, color);
                 lanes &= !of_item.bitmask();
+                if let Some(texture) = &self.item(item).material.texture {
+                    let (tap, second) = texture.taps(&footprint, of_item);
+                    lookups.push(Lookup { tap, patch: index, item });
+                    if let Some(tap) = second {
+                        lookups.push(Lookup { tap, patch: index, item });
+                    }
+                }
             }
-            patch.light = color.rows();
         }
     }
 
     #[inline(always)]
-    fn cast_shadows<F: Lanes>(&self, patches: &mut [Patch]) {
-        // Listed without a branch, which the processor would often guess wrongly.
-        let (mut unsettled, mut count) = ([0; MAX_PATCHES], 0);
-        for (index, patch) in (0u8..).zip(patches.iter_mut()) {
-            let (share, settled) = self.frame.shadows.glance::<F>(&patch.receivers);
-            patch.key_share = share.row();
-            unsettled[count % MAX_PATCHES] = index;
-            count += usize::from(!settled);
+    fn look_up<F: Lanes>(&self, patches: &mut [Patch], lookups: &mut Vec<Lookup>) {
+        for Lookup { tap, patch, item } in lookups.iter() {
+            if let Some(texture) = &self.item(*item).material.texture {
+                texture.add_tap::<F>(tap, &mut patches[*patch].texels);
+            }
         }
-        for &index in &unsettled[..count] {
-            let patch = &mut patches[usize::from(index)];
-            patch.key_share = self.frame.shadows.filter::<F, true>(&patch.receivers).row();
+        lookups.clear();
+    }
+
+    #[inline(always)]
+    fn cast_shadows<F: Lanes>(&self, patches: &mut [Patch], reads: &mut [Reads<F>]) {
+        for (place, (map, reads)) in self.frame.shadows.maps().zip(reads).enumerate() {
+            isolated!(F, read_map(map, patches, reads));
+            for patch in patches.iter_mut() {
+                if place == 0 {
+                    (patch.key_share, patch.sky_share) = (patch.share, Row([1.0; 8]));
+                } else {
+                    let hidden = F::load(&patch.share).complement()
+                        * map.facing::<F>(V3::load(&patch.normal));
+                    patch.sky_share = (F::load(&patch.sky_share) - hidden * SKY_MAP_SHARE).row();
+                }
+            }
         }
     }
 
@@ -180,11 +221,16 @@ impl<'a> Shader<'a> {
     fn light<F: Lanes>(&self, patches: &mut [Patch]) {
         for patch in patches {
             let mut paint = Paint::from_fields(fetch(self.frame.paints, F::load(&patch.items)));
-            paint.color = paint.color * V3::load(&patch.light);
+            paint.color = V3::select(
+                F::load(&patch.textured),
+                paint.color * patch.texels.resolve().0,
+                paint.color,
+            );
             let spot = Spot {
                 normal: V3::load(&patch.normal),
                 ray: V3::load(&patch.ray),
                 key_share: F::load(&patch.key_share),
+                sky_share: F::load(&patch.sky_share),
             };
             let mut light = self.frame.lighting.opaque(&paint, &spot);
             if paint.unlit.any() {
@@ -198,17 +244,17 @@ impl<'a> Shader<'a> {
     #[inline(always)]
     pub fn texel<F: Lanes>(&self, item: &Item, fragments: &Fragments<F>) -> (V3<F>, F) {
         match &item.material.texture {
-            Some(texture) => texture
-                .sample(&self.footprint(fragments, &fragments.fetch(&self.triangles.surfaces))),
+            Some(texture) => texture.sample(&self.footprint(fragments)),
             None => (V3::grey(F::one()), F::one()),
         }
     }
 
     #[inline(always)]
-    fn footprint<F: Lanes>(&self, fragments: &Fragments<F>, surface: &[F; 8]) -> Footprint<F> {
+    fn footprint<F: Lanes>(&self, fragments: &Fragments<F>) -> Footprint<F> {
         // At the pixel's centre, so that two triangles in one pixel show the same texels and leave no seam.
         let (x, y) = ((fragments.x + 0.5).floor(), (fragments.y + 0.5).floor());
-        let nearness = Plane::from_fields(surface, field::NEARNESS);
+        let nearness =
+            Plane::from_fields(&fragments.fetch(&self.triangles.surfaces), field::NEARNESS);
         let depth = nearness.at(x, y).recip();
         let planes = fragments.fetch(&self.triangles.uvs);
         let mut footprint = Footprint { uv: [x; 2], per_x: [x; 2], per_y: [x; 2] };
@@ -220,5 +266,25 @@ impl<'a> Shader<'a> {
             footprint.per_y[axis] = (plane.per_y - value * nearness.per_y) * depth;
         }
         footprint
+    }
+}
+
+/// Sets each patch's share of a map's light.
+#[inline(always)]
+fn read_map<F: Lanes>(map: &ShadowMap, patches: &mut [Patch], reads: &mut Reads<F>) {
+    for patch in patches.iter_mut() {
+        patch.receivers = map.place(V3::load(&patch.point), V3::load(&patch.normal), reads);
+    }
+    // Listed without a branch, which the processor would often guess wrongly.
+    let (mut unsettled, mut count) = ([0; MAX_PATCHES], 0);
+    for (index, patch) in (0u8..).zip(patches.iter_mut()) {
+        let (share, settled) = map.glance::<F>(&patch.receivers);
+        patch.share = share.row();
+        unsettled[count % MAX_PATCHES] = index;
+        count += usize::from(!settled);
+    }
+    for &index in &unsettled[..count] {
+        let patch = &mut patches[usize::from(index)];
+        patch.share = map.filter::<F, true>(&patch.receivers).row();
     }
 }

@@ -18,7 +18,8 @@ use crate::tiles::{BLOCKS, Tile};
 const COPLANAR_LIFT: f32 = 5e-5;
 /// Metres by which a decal is brought forward as well.
 const DECAL_LIFT: f32 = 3e-4;
-/// Two fragments in one pixel belong to one surface if their depths differ by less than this many pixels' widths.
+/// Two fragments in one pixel belong to one surface if their depths differ by less than this many pixels' widths,
+/// beyond what the surface's slope explains.
 const SURFACE_DEPTH: f32 = 4.0;
 
 /// One side of one surface within a block. The rows are sums over the samples that it covers.
@@ -72,6 +73,7 @@ impl Layers {
                 (&triangles.surfaces[triangle as usize], &triangles.normals[triangle as usize]);
             let item = shader.item(surface.int(field::ITEM));
             let solid = F::mask(item.solid);
+            let slope = surface.0[field::NEARNESS].abs() + surface.0[field::NEARNESS + 1].abs();
             for covered in Scan::<F, { SAMPLES.len() }>::new(
                 pixels,
                 &triangles.outlines[triangle as usize],
@@ -115,7 +117,7 @@ impl Layers {
                     item: surface.int(field::ITEM),
                     back: normals.int(field::BACK) != 0,
                 };
-                fragment.join::<F>(&mut self.of_block[covered.block], tolerance);
+                fragment.join::<F>(&mut self.of_block[covered.block], tolerance, slope);
             }
         }
     }
@@ -164,9 +166,10 @@ impl Layers {
 }
 
 impl Layer {
-    /// Merges into the layer of the same surface, or becomes a new one.
+    /// Merges into the layer of the same surface, or becomes a new one. Their nearness may differ by the
+    /// share `tolerance`, and by `slope`, which is how much this one's changes across a pixel.
     #[inline(always)]
-    fn join<F: Lanes>(self, layers: &mut Vec<Self>, tolerance: f32) {
+    fn join<F: Lanes>(self, layers: &mut Vec<Self>, tolerance: f32, slope: f32) {
         let (count, nearness) = (F::load(&self.count), F::load(&self.nearness));
         for layer in layers.iter_mut().rev() {
             if layer.item != self.item {
@@ -178,7 +181,9 @@ impl Layer {
             // The two mean nearnesses, each times both counts: zero where only one covers the pixel.
             let (ours, theirs) =
                 (nearness * F::load(&layer.count), F::load(&layer.nearness) * count);
-            if (ours - theirs).abs().le(ours * tolerance).all() {
+            let allowed =
+                (count * F::load(&layer.count)).mul_add(F::splat(slope), ours * tolerance);
+            if (ours - theirs).abs().le(allowed).all() {
                 layer.triangles = F::load(&layer.count)
                     .lt(count)
                     .select(F::load(&self.triangles), F::load(&layer.triangles))
@@ -207,12 +212,14 @@ impl Layer {
             normal: normal.scaled(length.recip()),
             ray: ray.normalized(),
             key_share: F::one(),
+            sky_share: F::one(),
         };
         if !matches!(surface, Surface::Glass { .. }) {
-            let receivers = frame.shadows.place(shader.point(ray, nearness), spot.normal, reads);
-            let (share, settled) = frame.shadows.glance(&receivers);
+            let receivers =
+                frame.shadows.key.place(shader.point(ray, nearness), spot.normal, reads);
+            let (share, settled) = frame.shadows.key.glance(&receivers);
             spot.key_share =
-                if settled { share } else { frame.shadows.filter::<F, false>(&receivers) };
+                if settled { share } else { frame.shadows.key.filter::<F, false>(&receivers) };
         }
         let mut paint = Paint::from_fields(F::splat_fields(&frame.paints[self.item as usize]));
         let (color, alpha) =

@@ -3,7 +3,7 @@
 use glamx::{DPose3, DVec3};
 use labwright_render::{Color, Item, Material, Quality, Renderer, Scene};
 
-use crate::shapes::capsule;
+use crate::shapes::{capsule, cylinder};
 use crate::stage::{color_at, difference, draw, overhead, pixels, scene, slab};
 
 /// A floor and a caster 0.2 m above it, whose shadow is centred on `SHADOW`.
@@ -90,5 +90,19 @@ fn convex_things_do_not_shadow_themselves() {
                 .max();
             assert!(worst <= Some(3), "{worst:?}");
         }
+    }
+}
+
+#[test]
+fn fine_images_have_shade_on_every_side_of_what_stands_on_the_floor() {
+    let mut scene =
+        with_caster(Item::new(cylinder(0.1, 0.0, 0.1, 24), Material::matte(Color::ONE)));
+    scene.light.key_color = Color::ZERO;
+    let image = Renderer::new(Quality::Fine).picture(&scene, &overhead());
+    for direction in [DVec3::X, DVec3::Y, -DVec3::X, -DVec3::Y] {
+        let [near, far] =
+            [0.13, 0.4].map(|distance| color_at(&image, &overhead(), direction * distance)[1]);
+        assert!(near + 10 < far, "{near} beside it, {far} further off");
+        assert_eq!(far, shade_at(&scene, direction * 0.4));
     }
 }

@@ -58,3 +58,18 @@ fn beyond_its_edge_a_texture_repeats_or_keeps_its_last_texel() {
         assert_eq!([8, 24, 40, 56].map(|column| image.pixel(column, 20)[0]), expected);
     }
 }
+
+#[test]
+fn two_textures_and_a_plain_surface_keep_to_their_own_pixels() {
+    let plain = |color: [u8; 3]| showing(2, 2, Wrap::Clamp, move |_, _| color);
+    let items = [
+        slab(0.6, 0.0, plain([150, 0, 0])),
+        slab(19.0 / 64.0, 0.001, plain([0, 150, 0])),
+        slab(17.0 / 64.0, 0.002, Material::unlit(Color::Z)),
+    ];
+    let image = draw(&scene(items), &overhead());
+    assert_eq!(
+        [12, 13, 15].map(|column| image.pixel(column, 30)),
+        [[150, 0, 0], [0, 150, 0], [0, 0, 255]]
+    );
+}

@@ -1,3 +1,4 @@
 mod export;
 mod look;
+mod physics;
 mod staging;

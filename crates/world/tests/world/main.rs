@@ -2,5 +2,6 @@
 
 mod chemistry;
 mod layouts;
+mod pouring;
 mod reagents;
 mod scenes;

@@ -1,0 +1,4 @@
+mod handling;
+mod pouring;
+mod programs;
+mod rig;
