@@ -145,10 +145,10 @@ impl Performer<'_> {
         self.command(Command { stance, ..self.progress.command })
     }
 
-    /// Whether the joints can get there in one action, within their limits.
-    pub fn can_move_to(&self, stance: Stance) -> bool {
+    /// The greatest share of a joint's limits that it takes to get there in one action.
+    pub fn strain_of(&self, stance: Stance) -> f64 {
         let next = self.progress.after(&self.arm, Command { stance, ..self.progress.command });
-        self.progress.strain(&self.arm, &next) <= 1.0
+        self.progress.strain(&self.arm, &next)
     }
 
     pub fn hold_still(&mut self, seconds: f64) -> Outcome {

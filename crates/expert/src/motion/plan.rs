@@ -242,10 +242,16 @@ impl Plan {
         for factor in [1.0, 0.7, 0.45] {
             match attempt(pace.times(self.pace * factor)) {
                 Err(Refusal::TooFast) => {}
+                Ok(plan) if !plan.can_stop() => {}
                 other => return Ok(other?),
             }
         }
         Err(Refusal::TooFast.into())
+    }
+
+    fn can_stop(&self) -> bool {
+        self.progress.strain(&self.arm, &self.progress.after(&self.arm, self.progress.command))
+            <= 1.0
     }
 
     fn follow(

@@ -167,11 +167,14 @@ impl Wrist {
     /// One action's turn, with as much of the change of speed as the joints allow.
     fn steer(&mut self, performer: &mut Performer, goal: f64) -> Outcome {
         let change = self.speed_towards(goal) - self.speed;
-        let allowed =
-            |speed: &f64| performer.can_move_to(self.path.stance(self.tilt + speed * STEP_S));
+        let strain = |speed: &f64| {
+            performer.strain_of(self.path.stance(self.tilt + speed * STEP_S)).max(1.0)
+        };
+        let gentler = [1.0, 0.6, 0.3, 0.0].map(|share| self.speed + share * change);
+        let slower = [0.9, 0.8].map(|share| self.speed * share);
         let speed =
-            [1.0, 0.6, 0.3, 0.0].map(|share| self.speed + share * change).into_iter().find(allowed);
-        self.turn_at(speed.unwrap_or(self.speed + change));
+            gentler.into_iter().chain(slower).min_by(|a, b| strain(a).total_cmp(&strain(b)));
+        self.turn_at(speed.unwrap_or(self.speed));
         performer.move_to(self.path.stance(self.tilt))
     }
 

@@ -131,13 +131,13 @@ impl Setup {
                 object.name
             );
         }
-        for three in rig.joint_targets.windows(3) {
+        for (action, three) in rig.joint_targets.windows(3).enumerate() {
             for (index, joint) in rig.description().arms[0].joints.iter().enumerate() {
                 let acceleration =
                     (three[2][index] - 2.0 * three[1][index] + three[0][index]) * 100.0;
                 assert!(
                     acceleration.abs() <= joint.max_acceleration,
-                    "joint {index}: {acceleration}"
+                    "action {action}, joint {index}: {acceleration}"
                 );
             }
         }
