@@ -168,10 +168,10 @@ impl Wrist {
     fn steer(&mut self, performer: &mut Performer, goal: f64) -> Outcome {
         let change = self.speed_towards(goal) - self.speed;
         let strain = |speed: &f64| {
-            performer.strain_of(self.path.stance(self.tilt + speed * STEP_S)).max(1.0)
+            performer.strain_of(self.path.stance(self.tilt + speed * STEP_S)).max(0.95)
         };
         let gentler = [1.0, 0.6, 0.3, 0.0].map(|share| self.speed + share * change);
-        let slower = [0.9, 0.8].map(|share| self.speed * share);
+        let slower = [0.85, 0.7].map(|share| self.speed * share);
         let speed =
             gentler.into_iter().chain(slower).min_by(|a, b| strain(a).total_cmp(&strain(b)));
         self.turn_at(speed.unwrap_or(self.speed));
