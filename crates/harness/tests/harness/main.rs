@@ -5,6 +5,7 @@ mod episodes;
 mod folder;
 mod review;
 mod scores;
+mod skills;
 
 use labwright_harness::{Episode, Played, Split, Start, Task};
 

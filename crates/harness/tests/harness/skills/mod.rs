@@ -1,3 +1,5 @@
+//! Each skill, played on the simulator.
+
 mod handling;
 mod pouring;
 mod programs;

@@ -6,7 +6,7 @@ use labwright_sim::catalogue;
 use labwright_world::Truth;
 use labwright_world::truth::Support;
 
-use crate::rig::{Rig, Setup};
+use super::rig::{Rig, Setup};
 
 const EXACT: [f64; 2] = [1.0, 1.0];
 

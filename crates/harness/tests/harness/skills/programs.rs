@@ -2,7 +2,7 @@ use labwright_expert::SkillProgram;
 use labwright_protocol::{Amount, Motion, Operation, Place, Until};
 use labwright_sim::catalogue;
 
-use crate::rig::Setup;
+use super::rig::Setup;
 
 /// Uses every skill.
 fn setup() -> Setup {

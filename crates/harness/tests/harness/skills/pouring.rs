@@ -1,7 +1,7 @@
 use labwright_expert::Bench;
 use labwright_protocol::Amount;
 
-use crate::rig::Setup;
+use super::rig::Setup;
 
 const STOCK: [f64; 2] = [1.5, 3.0];
 
