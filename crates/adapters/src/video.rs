@@ -12,7 +12,7 @@ use openh264::encoder::{
 use openh264::formats::YUVSlices;
 
 /// H.264's quantiser, from 0 (finest) to 51. Holding it steady gives a steady picture quality.
-const QUANTISER: QpRange = QpRange::new(22, 24);
+const QUANTISER: QpRange = QpRange::new(24, 26);
 /// A player can seek only to a key frame.
 const KEY_FRAME_SECONDS: u32 = 2;
 

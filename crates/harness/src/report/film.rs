@@ -7,6 +7,7 @@ use labwright_sim::look::{Image, LookAt, View};
 use rayon::prelude::*;
 
 use super::studio::Studio;
+use super::tracking::track;
 use crate::{Observer, Progress, Stage};
 
 const FRAMES_PER_SECOND: u32 = 20;
@@ -16,10 +17,6 @@ const MOST_FRAMES: usize = 360;
 const MAIN: [u32; 2] = [832, 544];
 /// Pixels between two pictures.
 const GAP: u32 = 2;
-/// How far the camera goes from the whole bench to a step's close-up. The arm stays in view.
-const CLOSENESS: f64 = 0.75;
-/// The least time for a move of the camera, in frames.
-const SHORTEST_MOVE: usize = 30;
 
 pub(super) struct Film {
     pub mp4: Vec<u8>,
@@ -47,16 +44,18 @@ pub(super) fn shoot(studio: &Studio, progress: Observer) -> io::Result<Film> {
     let last = studio.showcase.truths.len() - 1;
     let stride = last.div_ceil(MOST_FRAMES).max(1);
     let moments: Vec<_> = (0..last).step_by(stride).chain([last]).collect();
-    let path = camera_path(studio, stride * SHORTEST_MOVE);
-    let draw = |&moment: &usize| frame(studio, moment, along(&path, moment));
+    let shots: Vec<_> = moments.iter().copied().zip(track(studio, &moments, MAIN)).collect();
+    let draw = |&(moment, camera): &(usize, LookAt)| frame(studio, moment, camera);
 
-    let poster = draw(&path[path.len() / 2].0)?;
+    let steps = &studio.showcase.moments;
+    let middle_step = steps.get(steps.len() / 2).map_or(0, |step| step.telling);
+    let poster = draw(&shots[middle_step / stride])?;
     let size = [poster.width, poster.height];
     let mut video = studio.media.mp4(size, FRAMES_PER_SECOND)?;
     // One batch is encoded while the next is drawn, so that only two are ever in memory.
     let batch_size = (4 * rayon::current_num_threads()).min(32);
     let mut drawn: Vec<Image> = Vec::new();
-    for (index, batch) in moments.chunks(batch_size).chain([&[][..]]).enumerate() {
+    for (index, batch) in shots.chunks(batch_size).chain([&[][..]]).enumerate() {
         let total = moments.len();
         progress(Progress { stage: Stage::Report, done: total.min(index * batch_size), total });
         let (encoded, next) = rayon::join(
@@ -68,36 +67,6 @@ pub(super) fn shoot(studio: &Studio, progress: Observer) -> io::Result<Film> {
     }
     let cameras = studio.robot.cameras.iter().map(|camera| camera.name.clone()).collect();
     Ok(Film { mp4: video.finish()?, poster: studio.media.jpeg(&poster)?, size, cameras, stride })
-}
-
-/// Where the camera is at some moments, in their order: it closes in on each step that leaves it
-/// `least_gap` moments to get there.
-fn camera_path(studio: &Studio, least_gap: usize) -> Vec<(usize, LookAt)> {
-    let bench = studio.whole_bench();
-    let mut path = vec![(0, bench)];
-    for (step, moments) in studio.task.procedure.steps.iter().zip(&studio.showcase.moments) {
-        if moments.telling >= path[path.len() - 1].0 + least_gap {
-            let close = studio.action(moments.telling, &step.operation);
-            path.push((moments.telling, bench.towards(close, CLOSENESS)));
-        }
-    }
-    let last = studio.showcase.truths.len() - 1;
-    if last >= path[path.len() - 1].0 + least_gap {
-        path.push((last, bench));
-    }
-    path
-}
-
-fn along(path: &[(usize, LookAt)], moment: usize) -> LookAt {
-    // The share of the time between two places that is spent resting at each.
-    const REST: f64 = 0.2;
-    let passed = path.partition_point(|(at, _)| *at <= moment);
-    let (left_at, from) = path[passed - 1];
-    path.get(passed).map_or(from, |&(due_at, to)| {
-        let time = (moment - left_at) as f64 / (due_at - left_at) as f64;
-        let share = ((time - REST) / (1.0 - 2.0 * REST)).clamp(0.0, 1.0);
-        from.towards(to, share * share * (3.0 - 2.0 * share))
-    })
 }
 
 fn frame(studio: &Studio, moment: usize, look_at: LookAt) -> io::Result<Image> {

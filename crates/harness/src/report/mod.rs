@@ -5,6 +5,7 @@ mod ledger;
 mod page;
 mod steps;
 mod studio;
+mod tracking;
 mod trials;
 
 use std::io;

@@ -43,7 +43,7 @@ pub(super) fn render(
         trials => Serde(trials(certificate)),
         shown => Serde(showcase.as_ref().map(|showcase| &showcase.result)),
         video => film.map(video),
-        lines => Serde(steps::lines(certification, film, frames)),
+        lines => Serde(steps::lines(certification, &check, film, frames)),
         throughout => readings(verdict.map_or(&[], |verdict| &verdict.throughout)),
         ending => readings(verdict.map_or(&[], |verdict| &verdict.ending)),
         accounts => Serde(showcase.as_ref().map(ledger::accounts)),

@@ -3,7 +3,7 @@
 use std::io;
 
 use labwright_judge::Measurement;
-use labwright_protocol::Operation;
+use labwright_protocol::{Actor, Check, Operation, Role};
 use minijinja::Value;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -15,11 +15,13 @@ use crate::{Certification, Moments};
 /// Width and height of a frame, in pixels.
 const FRAME: [u32; 2] = [640, 480];
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(super) struct Line {
     /// None for steps whose line is not in the protocol, as after an edit by hand.
     number: Option<usize>,
     text: String,
+    /// What it was read as, if that needs saying.
+    remark: &'static str,
     steps: Vec<Step>,
 }
 
@@ -41,8 +43,9 @@ struct Step {
 #[derive(Serialize)]
 pub(super) struct Reading {
     name: String,
-    /// The value, and what it needs to be.
-    text: String,
+    value: String,
+    /// Like `needs at least 2 s`; empty if the value speaks for itself.
+    needs: String,
     ok: bool,
     /// Its place on a gauge from 0 to 100, whose middle half passes.
     gauge: Option<f64>,
@@ -60,9 +63,12 @@ impl Reading {
         let Measurement { name, value, least, most, .. } = measurement;
         let band = least.zip(*most).filter(|(least, most)| most > least);
         let text = measurement.to_string();
+        let figures = text.strip_prefix(&format!("{name}: ")).unwrap_or(&text);
+        let (measured, needs) = figures.split_once(" (").unwrap_or((figures, ""));
         Self {
             name: name.to_string(),
-            text: text.strip_prefix(&format!("{name}: ")).unwrap_or(&text).into(),
+            value: measured.into(),
+            needs: needs.trim_end_matches(')').into(),
             ok: measurement.passed(),
             gauge: band.map(|(least, most)| {
                 (25.0 + 50.0 * (value - least) / (most - least)).clamp(0.0, 100.0)
@@ -106,21 +112,24 @@ fn frames_of(studio: &Studio, operation: &Operation, moments: &Moments) -> io::R
 
 pub(super) fn lines(
     certification: &Certification,
+    check: &Check,
     film: Option<&Film>,
     frames: &[Vec<Frame>],
 ) -> Vec<Line> {
     let Certification { task, showcase, .. } = certification;
-    let texts = (1..).zip(labwright_protocol::lines(&task.protocol));
-    let mut lines: Vec<_> = texts
-        .filter(|(_, text)| !text.trim().is_empty())
-        .map(|(number, text)| Line {
-            number: Some(number),
-            text: text.trim().into(),
-            steps: Vec::new(),
-        })
-        .collect();
-    let mut stray =
-        Line { number: None, text: "Steps from no line of the protocol".into(), steps: Vec::new() };
+    let line = |line: &labwright_protocol::Line| {
+        let by_hand =
+            check.steps.iter().any(|step| (step.line, step.by) == (line.line, Actor::Human));
+        let remark = match line.role {
+            _ if by_hand => "left to a person",
+            Role::Material => "material",
+            Role::Note => "note",
+            Role::Step | Role::Title | Role::Unsupported => "",
+        };
+        Line { number: Some(line.line), text: line.text.trim().into(), remark, steps: Vec::new() }
+    };
+    let mut lines: Vec<_> = check.lines.iter().map(line).collect();
+    let mut stray = Line { text: "Steps from no line of the protocol".into(), ..Line::default() };
 
     let verdict = showcase.as_ref().and_then(|showcase| showcase.result.verdict.as_ref());
     for (index, step) in task.overview().steps.into_iter().enumerate() {

@@ -7,7 +7,6 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use labwright_protocol::Operation;
 use labwright_robot::Description;
 use labwright_sim::look::{Image, LookAt, Stage, View};
-use labwright_world::truth::Support;
 use minijinja::Value;
 
 use super::Media;
@@ -48,18 +47,9 @@ impl<'a> Studio<'a> {
         self.on_stage(|stage| stage.hero(&self.showcase.truths[0]))
     }
 
-    /// The named objects, with any instrument that they stand on.
     pub fn close_up(&self, moment: usize, names: &[&str]) -> LookAt {
         let truth = &self.showcase.truths[moment];
-        let mut objects: Vec<_> = names.iter().filter_map(|name| truth.index_of(name)).collect();
-        let instruments =
-            objects.clone().into_iter().filter_map(|object| match truth.objects[object].support {
-                Support::Object(under) => truth.objects[under].reading.map(|_| under),
-                Support::Bench | Support::Nothing => None,
-            });
-        objects.extend(instruments);
-        objects.sort_unstable();
-        objects.dedup();
+        let objects: Vec<_> = names.iter().filter_map(|name| truth.index_of(name)).collect();
         self.on_stage(|stage| stage.close_up(truth, &objects))
     }
 

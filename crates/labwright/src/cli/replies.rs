@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use labwright_harness::{EpisodeResult, Results, report};
-use labwright_protocol::{Actor, Assumption, Material, Object};
+use labwright_protocol::{Actor, Assumption, Material, Object, Role};
 
 use super::diagnostics::{refusal, underline_all};
 use super::page::{BAD, Cell, FAINT, GOOD, PLAIN, Page, STRONG, cell, counted, mark};
@@ -30,6 +30,8 @@ pub(super) fn checked(checked: &Checked) -> String {
         [cell(FAINT, kind), cell(PLAIN, material)]
     });
     page.table("Materials", materials);
+    let notes = check.lines.iter().filter(|own| own.role == Role::Note);
+    page.table("Read as notes", notes.map(|note| [line(note.line), cell(PLAIN, note.text.trim())]));
     assumptions(&mut page, &check.assumptions);
     let steps = counted(check.steps.len(), "step");
     page.line([mark(true), cell(STRONG, format!("{steps} in {}, no problems", protocol.origin))]);
