@@ -25,20 +25,47 @@ pub(crate) fn pixel_bounds(outline: &Row) -> ([usize; 2], [usize; 2]) {
     ([columns & 0xffff, rows & 0xffff], [columns >> 16, rows >> 16])
 }
 
-/// Whether a tile lies wholly beyond one of a triangle's edges.
+/// The least and the greatest value over a tile of `per_x * (x - from.x) + per_y * (y - from.y)`.
 #[inline(always)]
-pub(crate) fn misses(outline: &Row, tile: Tile) -> bool {
+fn span_over(tile: Tile, [per_x, per_y]: [f32; 2], from: [f32; 2]) -> (f32, f32) {
     let (half_width, half_height) = (0.5 * TILE_WIDTH as f32, 0.5 * TILE_HEIGHT as f32);
     let (left, top) = tile.block_origin(0);
     let (x, y) = (left as i32 as f32 + half_width - 0.5, top as i32 as f32 + half_height - 0.5);
-    let mut beyond = false;
+    let at_centre = per_x * (x - from[0]) + per_y * (y - from[1]);
+    let spread = per_x.abs() * half_width + per_y.abs() * half_height;
+    (at_centre - spread, at_centre + spread)
+}
+
+/// The least and the greatest nearness of a triangle's plane over a tile.
+#[inline(always)]
+pub(crate) fn nearness_over(tile: Tile, surface: &Row) -> (f32, f32) {
+    let [per_x, per_y, at_origin] = [0, 1, 2].map(|part| surface.0[field::NEARNESS + part]);
+    let (least, greatest) = span_over(tile, [per_x, per_y], [0.0; 2]);
+    (least + at_origin, greatest + at_origin)
+}
+
+/// How much of a tile a triangle covers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Overlap {
+    Nothing,
+    PerhapsPart,
+    Whole,
+}
+
+#[inline(always)]
+pub(crate) fn overlap(outline: &Row, tile: Tile) -> Overlap {
+    let (mut beyond, mut within) = (false, true);
     for (from, to) in [(0, 2), (2, 4), (4, 0)] {
-        let (per_x, per_y) =
-            (outline.0[from + 1] - outline.0[to + 1], outline.0[to] - outline.0[from]);
-        let at_centre = per_x * (x - outline.0[from]) + per_y * (y - outline.0[from + 1]);
-        beyond |= at_centre + per_x.abs() * half_width + per_y.abs() * half_height < 0.0;
+        let inward = [outline.0[from + 1] - outline.0[to + 1], outline.0[to] - outline.0[from]];
+        let (least, greatest) = span_over(tile, inward, [outline.0[from], outline.0[from + 1]]);
+        beyond |= greatest < 0.0;
+        within &= least > 0.0;
     }
-    beyond
+    match (beyond, within) {
+        (true, _) => Overlap::Nothing,
+        (_, true) => Overlap::Whole,
+        _ => Overlap::PerhapsPart,
+    }
 }
 
 /// One block as a triangle meets it, with the first `N` of the [`SAMPLES`].
@@ -83,7 +110,7 @@ impl<F: Lanes, const N: usize> Edge<F, N> {
 
 /// For each block of a tile, the coordinates of its pixels.
 pub(crate) struct TilePixels {
-    tile: Tile,
+    pub tile: Tile,
     x: [Row; BLOCKS_ACROSS],
     y: [Row; BLOCKS_DOWN],
 }

@@ -1,9 +1,12 @@
 //! Sets triangles up for rasterising, eight at a time, and lists them by tile.
 
 use super::Draw;
-use crate::raster;
+use crate::raster::{self, Overlap};
 use crate::simd::{Lanes, Row, set_bits};
 use crate::tiles::{Tile, TileRect, TileSet};
+
+/// Keeps a tile's curtain behind the triangle that it stands for, whatever the rounding.
+const CURTAIN_MARGIN: f32 = 0.999;
 
 /// Where things lie in the records of [`Triangles`]. A [`Plane`] takes three fields.
 pub(crate) mod field {
@@ -67,6 +70,16 @@ impl<F: Lanes> Plane<F> {
 pub(crate) struct Bin {
     pub opaque: Vec<u32>,
     pub translucent: Vec<u32>,
+    /// One opaque triangle is nearer than this all over the tile.
+    curtain: f32,
+}
+
+impl Bin {
+    /// Whether a triangle is sure to be hidden all over the tile.
+    #[inline(always)]
+    pub fn hides(&self, tile: Tile, surface: &Row) -> bool {
+        raster::nearness_over(tile, surface).1 < self.curtain
+    }
 }
 
 /// One record of each kind for every triangle in an image; see [`field`]. Triangle 0 is the background.
@@ -99,6 +112,7 @@ impl Triangles {
         for (index, _) in stale.iter() {
             self.bins[index].opaque.clear();
             self.bins[index].translucent.clear();
+            self.bins[index].curtain = 0.0;
         }
     }
 
@@ -158,7 +172,7 @@ impl Triangles {
         let (first, mut binned) = (self.count, 0);
         let translucent = draw.item.material.surface.is_translucent();
         for lane in set_bits(kept.bitmask()) {
-            if self.bin(&outlines[lane], translucent, draw.stale) {
+            if self.bin(&outlines[lane], &surfaces[lane], translucent, draw.stale) {
                 self.outlines[self.count] = outlines[lane];
                 self.surfaces[self.count] = surfaces[lane];
                 if SHADED {
@@ -182,7 +196,7 @@ impl Triangles {
 
     /// Lists the next triangle in the stale tiles that it touches, and says whether there were any.
     #[inline(always)]
-    fn bin(&mut self, outline: &Row, translucent: bool, stale: &TileSet) -> bool {
+    fn bin(&mut self, outline: &Row, surface: &Row, translucent: bool, stale: &TileSet) -> bool {
         let (low, high) = raster::pixel_bounds(outline);
         let TileRect { columns, rows } = TileRect::around(low, high);
         let is_large = columns.len() > 1 && rows.len() > 1;
@@ -191,12 +205,24 @@ impl Triangles {
             for column in columns.clone() {
                 let tile = Tile { column, row };
                 let index = stale.index(tile);
-                if stale.contains(index) && !(is_large && raster::misses(outline, tile)) {
-                    let bin = &mut self.bins[index];
-                    (if translucent { &mut bin.translucent } else { &mut bin.opaque })
-                        .push(self.count as u32);
-                    binned = true;
+                if !stale.contains(index) {
+                    continue;
                 }
+                let bin = &mut self.bins[index];
+                if is_large {
+                    match raster::overlap(outline, tile) {
+                        Overlap::Nothing => continue,
+                        Overlap::Whole if !translucent => {
+                            bin.curtain = bin
+                                .curtain
+                                .max(CURTAIN_MARGIN * raster::nearness_over(tile, surface).0);
+                        }
+                        _ => {}
+                    }
+                }
+                (if translucent { &mut bin.translucent } else { &mut bin.opaque })
+                    .push(self.count as u32);
+                binned = true;
             }
         }
         binned

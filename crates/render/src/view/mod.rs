@@ -108,7 +108,7 @@ impl Kernel for DrawTiles<'_> {
             let bin = &shader.triangles.bins[index];
             let pixels = TilePixels::new::<F>(tile);
             let mut reads = [Reads::<F>::none(); 1 + SKY_MAPS];
-            isolated!(F, visibility.rasterise::<F>(&pixels, shader.triangles, &bin.opaque));
+            isolated!(F, visibility.rasterise::<F>(&pixels, shader.triangles, bin));
             isolated!(F, visibility.shade(tile, shader, &mut reads, &mut blocks));
             if !bin.translucent.is_empty() {
                 isolated!(

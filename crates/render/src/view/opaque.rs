@@ -3,7 +3,7 @@
 
 use super::Block;
 use super::shader::{Lookup, MAX_PATCHES, Patch, Shader};
-use crate::geometry::Triangles;
+use crate::geometry::{Bin, Triangles};
 use crate::raster::{SAMPLES, Scan, TilePixels};
 use crate::shadow::Reads;
 use crate::simd::{Lanes, Row, V3, set_bits};
@@ -57,16 +57,14 @@ impl Visibility {
     }
 
     #[inline(always)]
-    pub fn rasterise<F: Lanes>(
-        &mut self,
-        pixels: &TilePixels,
-        triangles: &Triangles,
-        listed: &[u32],
-    ) {
+    pub fn rasterise<F: Lanes>(&mut self, pixels: &TilePixels, triangles: &Triangles, bin: &Bin) {
         self.nearest.fill(Nearest::default());
-        for &triangle in listed {
+        for &triangle in &bin.opaque {
             let (outline, surface) =
                 (&triangles.outlines[triangle as usize], &triangles.surfaces[triangle as usize]);
+            if bin.hides(pixels.tile, surface) {
+                continue;
+            }
             for covered in Scan::<F, { SAMPLES.len() }>::new(pixels, outline, surface) {
                 let nearest = &mut self.nearest[covered.block];
                 for sample in 0..SAMPLES.len() {

@@ -84,6 +84,23 @@ fn a_floor_that_runs_behind_the_camera_is_cut_at_the_near_plane() {
 }
 
 #[test]
+fn what_pokes_through_a_surface_that_fills_the_image_shows() {
+    let tilted = |angle: f64, id| {
+        slab(5.0, 0.0, Material::matte(Color::ONE))
+            .at(DPose3::rotation(DVec3::new(1.0, 0.3, 0.0) * angle))
+            .with_id(id)
+    };
+    let ball = Item::new(capsule(0.1, 0.0, 12), Material::matte(Color::ONE))
+        .at(DPose3::translation(0.2, 0.1, -0.08))
+        .with_id(3);
+    assert_agrees_with_rays(
+        &scene([ball, tilted(0.01, 1), tilted(-0.2, 2)]),
+        &overhead(),
+        Quality::Standard,
+    );
+}
+
+#[test]
 fn a_camera_inside_glass_sees_its_far_wall() {
     let ball =
         scene([Item::new(capsule(0.03, 0.0, 12), Material::glass(Color::ONE, 0.1)).with_id(4)]);
