@@ -1,4 +1,5 @@
-//! Measures the renderer in CPU time, in all cases or in one. Given a folder, it also saves what it drew there.
+//! Measures the renderer in CPU time, in all cases or in one. Given a folder, it also saves what it
+//! drew there.
 //!
 //! `cargo run --release -p labwright-render --example benchmark [all | CASE] [FOLDER]`
 

@@ -21,7 +21,8 @@ pub struct Camera {
 }
 
 impl Camera {
-    /// A camera with square pixels, a centred principal point and a vertical field of view in radians.
+    /// A camera with square pixels, a centred principal point and a vertical field of view in
+    /// radians.
     pub fn new(world_from_camera: DPose3, vertical_fov: f64, width: u32, height: u32) -> Self {
         let size = DVec2::new(width.into(), height.into());
         Self {
@@ -54,7 +55,8 @@ impl Camera {
         2.0 * (0.5 * f64::from(self.height) / self.focal.y).atan()
     }
 
-    /// The pixel coordinates and the depth of a world point, unless it is level with or behind the camera.
+    /// The pixel coordinates and the depth of a world point, unless it is level with or behind the
+    /// camera.
     pub fn project(&self, point: DVec3) -> Option<(DVec2, f64)> {
         let local = self.world_from_camera.inverse_transform_point(point);
         (local.z > 0.0).then(|| (self.principal + self.focal * local.truncate() / local.z, local.z))

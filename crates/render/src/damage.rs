@@ -6,7 +6,8 @@ use crate::Item;
 use crate::geometry::{Placement, Projection};
 use crate::tiles::{TileRect, TileSet};
 
-/// The items of the last frame. Holding their meshes and textures keeps those addresses from being reused.
+/// The items of the last frame. Holding their meshes and textures keeps those addresses from being
+/// reused.
 #[derive(Debug, Default)]
 pub(crate) struct History {
     items: Vec<Item>,

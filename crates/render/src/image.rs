@@ -1,6 +1,7 @@
 //! What one camera sees.
 
-/// Colour, depth and ids of one view, row by row from the top left. The renderer sizes it to the camera.
+/// Colour, depth and ids of one view, row by row from the top left. The renderer sizes it to the
+/// camera.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Image {
     /// Pixels in a row.
@@ -9,7 +10,8 @@ pub struct Image {
     pub height: u32,
     /// Three sRGB bytes a pixel.
     pub rgb: Vec<u8>,
-    /// Metres along the optical axis to the nearest solid item at the pixel's centre; infinite where there is none.
+    /// Metres along the optical axis to the nearest solid item at the pixel's centre; infinite
+    /// where there is none.
     pub depth: Vec<f32>,
     /// That item's id; 0 where there is none.
     pub ids: Vec<u32>,

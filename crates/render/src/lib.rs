@@ -1,7 +1,8 @@
 //! Posed meshes and a camera in; colour, depth and ids out.
 //!
-//! A [`Scene`] is a list of [`Item`]s under one [`Light`]. A [`Renderer`] draws it from any number of
-//! [`Camera`]s into [`Image`]s, on one thread of the CPU. The world has z up and is measured in metres.
+//! A [`Scene`] is a list of [`Item`]s under one [`Light`]. A [`Renderer`] draws it from any number
+//! of [`Camera`]s into [`Image`]s, on one thread of the CPU. The world has z up and is measured in
+//! metres.
 //!
 //! ```
 //! use std::sync::Arc;

@@ -116,7 +116,8 @@ impl Lighting {
         light.clamp(0.0, tone::WHITE)
     }
 
-    /// `curvature` runs from 0 where the surface is flat across a pixel to 1 where it turns right round, as at a rim.
+    /// `curvature` runs from 0 where the surface is flat across a pixel to 1 where it turns right
+    /// round, as at a rim.
     #[inline(always)]
     pub fn glass<F: Lanes>(
         &self,
@@ -149,7 +150,8 @@ impl Lighting {
         )
     }
 
-    /// Where it is faced, it sends back the share `scattered` of the light on it, and lets `passed` through.
+    /// Where it is faced, it sends back the share `scattered` of the light on it, and lets `passed`
+    /// through.
     #[inline(always)]
     fn clear_body<F: Lanes>(
         &self,
@@ -159,12 +161,13 @@ impl Lighting {
         curvature: F,
         spot: &Spot<F>,
     ) -> Veil<F> {
-        // A highlight narrower than a pixel would sparkle, so it is spread as far as the surface turns.
+        // A highlight narrower than a pixel would sparkle, so it is spread as far as the surface
+        // turns.
         let sharpness = paint.sharpness / (paint.sharpness * curvature).affine(0.5, 1.0);
         let mirror = self.mirror(sharpness, spot);
-        // Towards a silhouette, and at a rim, light from behind is reflected or bent out of the way,
-        // and the room shows instead: first as a pale sheen, then as a dark line, so that the outline
-        // reads against a bench of any shade.
+        // Towards a silhouette, and at a rim, light from behind is reflected or bent out of the
+        // way, and the room shows instead: first as a pale sheen, then as a dark line, so that the
+        // outline reads against a bench of any shade.
         let edge = mirror.slant.squared().squared().max(curvature);
         let turned = edge.affine(0.7, 0.004) * paint.specular.min(F::one());
         let body = (paint.color * self.irradiance(spot)).scaled(F::splat(scattered));

@@ -6,18 +6,21 @@ use crate::{Color, Texture};
 
 /// How light passes, or does not pass, through a surface.
 ///
-/// Only the front of a triangle (the side from which its corners run anticlockwise) is drawn, except for glass.
+/// Only the front of a triangle (the side from which its corners run anticlockwise) is drawn,
+/// except for glass.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Surface {
     /// Lit, and hides what is behind it.
     Opaque,
     /// Shows its own colour whatever the light, like a display.
     Unlit,
-    /// Lit, and blended by its texture's alpha: a label or graduations. It shows over a surface that it lies on.
+    /// Lit, and blended by its texture's alpha: a label or graduations. It shows over a surface
+    /// that it lies on.
     Decal,
-    /// Clear when faced, more reflective and darker towards its silhouette. Both sides of a triangle are drawn.
-    /// `opacity` is how much of the colour one wall shows when faced: about 0.03 for clear glass, 0.3 for frosted
-    /// plastic, 0.7 for amber glass.
+    /// Clear when faced, more reflective and darker towards its silhouette. Both sides of a
+    /// triangle are drawn.
+    /// `opacity` is how much of the colour one wall shows when faced: about 0.03 for clear glass,
+    /// 0.3 for frosted plastic, 0.7 for amber glass.
     Glass { opacity: f32 },
     /// The closed body of a liquid, which tints what is behind it by its colour.
     /// `opacity` is how much of that it hides: about 0.15 for water, 0.5 for a dye, 1 for milk.

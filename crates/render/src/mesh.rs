@@ -53,8 +53,8 @@ impl Mesh {
         Ok(Self { positions, normals, uvs, triangles, bounds, packed })
     }
 
-    /// Works out normals: smooth where triangles that share a vertex meet at less than `crease_angle` (radians),
-    /// sharp elsewhere.
+    /// Works out normals: smooth where triangles that share a vertex meet at less than
+    /// `crease_angle` (radians), sharp elsewhere.
     pub fn with_creases(
         positions: &[Vec3],
         triangles: &[[u32; 3]],
@@ -69,7 +69,8 @@ impl Mesh {
             (b - a).cross(c - a).normalize_or_zero()
         };
 
-        // Weighting by the corner's angle makes a normal independent of how a face was cut into triangles.
+        // Weighting by the corner's angle makes a normal independent of how a face was cut into
+        // triangles.
         let mut faces_at = vec![Vec::new(); positions.len()];
         for triangle in triangles {
             for corner in 0..3 {

@@ -15,7 +15,8 @@ use crate::tiles::{
 pub(crate) const SAMPLES: [[f32; 2]; 4] = [[0.0, 0.0], [0.39, 0.12], [-0.28, 0.27], [-0.11, -0.39]];
 pub(crate) const SAMPLE_REACH: f32 = 0.4;
 
-/// Moves samples off the round coordinates where an edge may lie exactly, and both its sides claim them.
+/// Moves samples off the round coordinates where an edge may lie exactly, and both its sides claim
+/// them.
 const TIE_BREAK: [f32; 2] = [1.37e-5, 0.71e-5];
 
 /// The first and the last pixel of the rectangle around a triangle.

@@ -40,7 +40,8 @@ pub struct Item {
 }
 
 impl Item {
-    /// A movable item at the origin with id 0. It casts a shadow and is solid, unless it is a decal.
+    /// A movable item at the origin with id 0. It casts a shadow and is solid, unless it is a
+    /// decal.
     pub fn new(mesh: Arc<Mesh>, material: Material) -> Self {
         let bodily = material.surface != Surface::Decal;
         Self {

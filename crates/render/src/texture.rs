@@ -21,17 +21,19 @@ pub enum Wrap {
     Clamp,
 }
 
-/// A mipmapped image of any size. Texture coordinates (0, 0) are its top left corner, (1, 1) its bottom right.
+/// A mipmapped image of any size. Texture coordinates (0, 0) are its top left corner, (1, 1) its
+/// bottom right.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Texture {
     width: u32,
     height: u32,
     wrap: Wrap,
     texels: Vec<[u8; 4]>,
-    /// Every level, largest first, each inside a border of one texel that follows `wrap`. A level is
-    /// stored in upright strips, and each texel is followed by the one below it, so the four around a
-    /// point lie together, and those of a tile's pixels lie near.
-    /// A texel's bytes are the square roots of its linear colour, times its alpha, and then its alpha.
+    /// Every level, largest first, each inside a border of one texel that follows `wrap`. A level
+    /// is stored in upright strips, and each texel is followed by the one below it, so the four
+    /// around a point lie together, and those of a tile's pixels lie near.
+    /// A texel's bytes are the square roots of its linear colour, times its alpha, and then its
+    /// alpha.
     pyramid: Vec<u32>,
     /// For each level: its width, its height, the words in a strip, and where it starts.
     levels: Vec<[u32; 4]>,
@@ -254,7 +256,8 @@ impl Level {
         self.texels.len() / self.width
     }
 
-    /// Each new texel is the mean of the stretch of its row that it covers, so odd widths lose nothing.
+    /// Each new texel is the mean of the stretch of its row that it covers, so odd widths lose
+    /// nothing.
     fn halved_and_transposed(&self) -> Self {
         let columns = self.width.div_ceil(2);
         let stretch = self.width as f32 / columns as f32;

@@ -1,4 +1,5 @@
-//! How an image is cut into tiles, which are drawn one by one, and tiles into blocks of eight pixels.
+//! How an image is cut into tiles, which are drawn one by one, and tiles into blocks of eight
+//! pixels.
 
 use std::ops::Range;
 

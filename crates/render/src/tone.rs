@@ -2,7 +2,8 @@
 
 use crate::simd::{Lanes, V3};
 
-/// Light up to here is shown as it is. From here a parabola rounds it off, to reach full white at `WHITE`.
+/// Light up to here is shown as it is. From here a parabola rounds it off, to reach full white at
+/// `WHITE`.
 const KNEE: f32 = 0.7;
 pub(crate) const WHITE: f32 = 2.0 - KNEE;
 const BEND: f32 = 0.25 / (1.0 - KNEE);

@@ -8,7 +8,8 @@ use crate::simd::{Lanes, Row};
 
 #[derive(Debug, Default)]
 pub(super) struct Clipper {
-    /// What is left of the mesh. Indices beyond the mesh's groups of vertices are of `new_vertices`.
+    /// What is left of the mesh. Indices beyond the mesh's groups of vertices are of
+    /// `new_vertices`.
     pub triangles: Vec<[u32; 3]>,
     pub new_vertices: PackedVertices,
     /// For each vertex, a bit for each plane that it is outside of.
@@ -67,7 +68,8 @@ impl Clipper {
                 self.remainder.push((index, here));
             }
             if inside != (distance(plane, &next) >= 0.0) {
-                // Always from the inside out, so that both triangles at an edge get the very same point.
+                // Always from the inside out, so that both triangles at an edge get the very same
+                // point.
                 let (from, to) = if inside { (here, next) } else { (next, here) };
                 let share =
                     distance(plane, &from) / (distance(plane, &from) - distance(plane, &to));

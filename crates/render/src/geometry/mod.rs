@@ -17,7 +17,8 @@ pub(crate) use triangles::{Bin, Plane, Triangles, field};
 /// Buffers for one item's way into the image, and the triangles of all items so far.
 #[derive(Debug, Default)]
 pub(crate) struct Geometry {
-    /// Image x and y, nearness, and then world normal and texture coordinate, both divided by depth.
+    /// Image x and y, nearness, and then world normal and texture coordinate, both divided by
+    /// depth.
     vertices: Vec<Row>,
     clipper: Clipper,
     pub triangles: Triangles,
@@ -34,7 +35,8 @@ pub(crate) struct Draw<'a> {
 }
 
 impl Geometry {
-    /// Adds an item's triangles. `SHADED` ones carry normals and texture coordinates; a shadow needs neither.
+    /// Adds an item's triangles. `SHADED` ones carry normals and texture coordinates; a shadow
+    /// needs neither.
     pub fn add<const SHADED: bool>(&mut self, instructions: Instructions, draw: &Draw) {
         instructions.run(AddItem::<SHADED> { geometry: self, draw });
     }

@@ -13,8 +13,9 @@ pub(super) const MAX_CLIP_PLANES: usize = 6;
 /// A map from the world to an image, with or without perspective.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Projection {
-    /// Takes a world point to its pixel's x and y times its depth, its depth, and its nearness times
-    /// its depth. Nearness is linear across a triangle's image, and greater for what is in front.
+    /// Takes a world point to its pixel's x and y times its depth, its depth, and its nearness
+    /// times its depth. Nearness is linear across a triangle's image, and greater for what is in
+    /// front.
     pub image_from_world: DMat4,
     /// The least depth that is drawn.
     pub near: f64,

@@ -10,7 +10,8 @@ const CURTAIN_MARGIN: f32 = 0.999;
 
 /// Where things lie in the records of [`Triangles`]. A [`Plane`] takes three fields.
 pub(crate) mod field {
-    /// Of `outlines`, after the corners' x and y: the first pixel column, with the last in the high half.
+    /// Of `outlines`, after the corners' x and y: the first pixel column, with the last in the high
+    /// half.
     pub const COLUMNS: usize = 6;
     /// Of `outlines`: the same for rows.
     pub const ROWS: usize = 7;
@@ -82,7 +83,8 @@ impl Bin {
     }
 }
 
-/// One record of each kind for every triangle in an image; see [`field`]. Triangle 0 is the background.
+/// One record of each kind for every triangle in an image; see [`field`]. Triangle 0 is the
+/// background.
 #[derive(Debug, Default)]
 pub(crate) struct Triangles {
     /// The corners run clockwise in the image.
@@ -262,7 +264,8 @@ impl<F: Lanes> Corners<F> {
         }
     }
 
-    /// Whether any pixel along an axis has a sample between the corners; and the first and last, packed.
+    /// Whether any pixel along an axis has a sample between the corners; and the first and last,
+    /// packed.
     #[inline(always)]
     fn pixel_range(&self, axis: usize, draw: &Draw) -> (F, F) {
         let [a, b, c] = &self.fields;

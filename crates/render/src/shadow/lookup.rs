@@ -7,10 +7,12 @@ use crate::geometry::Projection;
 use crate::simd::{Lanes, Row, V3};
 use crate::tiles::TileRect;
 
-/// Texels by which a point is moved along its normal, and then towards the light, to clear its own surface.
+/// Texels by which a point is moved along its normal, and then towards the light, to clear its own
+/// surface.
 const NORMAL_OFFSET: f32 = 0.4;
 const LIGHT_OFFSET: f32 = 0.3;
-/// Further texels towards the light for each unit of slope, since a facet's slope is not its smooth normal's.
+/// Further texels towards the light for each unit of slope, since a facet's slope is not its smooth
+/// normal's.
 const SLOPE_OFFSET: f32 = 0.6;
 /// The step between the heights that a texel can hold.
 const HEIGHT_STEP: f32 = 256.0 * f32::EPSILON;
@@ -79,7 +81,8 @@ impl ShadowMap {
         Receivers { x: x.row(), y: y.row(), height: height.row(), slope, within: within.row() }
     }
 
-    /// The light at each point by its summary, and whether that settles it: each is wholly lit or wholly dark.
+    /// The light at each point by its summary, and whether that settles it: each is wholly lit or
+    /// wholly dark.
     #[inline(always)]
     pub fn glance<F: Lanes>(&self, receivers: &Receivers) -> (F, bool) {
         if self.axes.is_none() {
@@ -99,7 +102,8 @@ impl ShadowMap {
     }
 
     /// The light at each point by the texels around it.
-    /// Glass and liquid dim it only for `OPAQUE` points: the map does not say which others they are above.
+    /// Glass and liquid dim it only for `OPAQUE` points: the map does not say which others they are
+    /// above.
     #[inline(always)]
     pub fn filter<F: Lanes, const OPAQUE: bool>(&self, receivers: &Receivers) -> F {
         let Receivers { x, y, height, slope, within } = receivers;
@@ -172,7 +176,8 @@ impl ShadowMap {
     }
 }
 
-/// The weights of four texels for a point this far past the second: nearly a box, three texels wide.
+/// The weights of four texels for a point this far past the second: nearly a box, three texels
+/// wide.
 #[inline(always)]
 fn weights<F: Lanes>(past: F) -> [F; 4] {
     [past.affine(-0.3, 0.3), past.affine(-0.1, 0.4), past.affine(0.1, 0.3), past * 0.3]

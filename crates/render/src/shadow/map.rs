@@ -1,7 +1,8 @@
 //! The scene as one distant light sees it.
 //!
-//! A texel is a float: the height of the highest opaque surface along one ray of the light. Its lowest
-//! byte is replaced by how much light reaches that surface through the glass and liquid above it.
+//! A texel is a float: the height of the highest opaque surface along one ray of the light. Its
+//! lowest byte is replaced by how much light reaches that surface through the glass and liquid
+//! above it.
 
 use glamx::{DMat4, DVec3};
 
@@ -32,9 +33,11 @@ pub(crate) struct ShadowMap {
     /// Where 4×4 filters are centred around a point, in texels.
     pub(super) filters: &'static [[f32; 2]],
     pub(super) texels: Vec<u32>,
-    /// Texels from one summary to the next. Each covers twice as many, so all of a point's filters lie in one.
+    /// Texels from one summary to the next. Each covers twice as many, so all of a point's filters
+    /// lie in one.
     pub(super) summary_step: usize,
-    /// For squares of texels, as floats: the lowest, and the highest or, if any is dimmed, infinity.
+    /// For squares of texels, as floats: the lowest, and the highest or, if any is dimmed,
+    /// infinity.
     pub(super) summaries: Vec<[u32; 2]>,
     /// `None` while shadows are off.
     pub(super) axes: Option<Axes>,
@@ -107,7 +110,8 @@ impl ShadowMap {
 fn project_along(direction: DVec3, light: &Light, side: usize) -> Option<Projection> {
     let towards = direction.try_normalize().filter(|_| light.shadow_radius > 0.0)?;
     let across = DVec3::X.reject_from_normalized(towards).normalize_or(DVec3::Y);
-    // Measured along z, a bench has one height all over, and its summaries show at once that it is lit.
+    // Measured along z, a bench has one height all over, and its summaries show at once that it is
+    // lit.
     let up = if towards.z > 0.3 { DVec3::Z } else { towards };
     let row = |axis: DVec3, at_center: f64| axis.extend(at_center - axis.dot(light.shadow_center));
     let (middle, per_metre) = (0.5 * side as f64, 0.5 * side as f64 / light.shadow_radius);

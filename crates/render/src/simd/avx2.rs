@@ -34,7 +34,8 @@ struct Avx2(__m256);
 /// Calls intrinsics that touch no memory.
 macro_rules! registers {
     ($intrinsics:expr) => {
-        // SAFETY: they need only AVX2 and FMA, which every user of `Avx2` has (see the module's head).
+        // SAFETY: they need only AVX2 and FMA, which every user of `Avx2` has (see the module's
+        // head).
         unsafe { $intrinsics }
     };
 }

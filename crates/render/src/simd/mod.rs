@@ -108,7 +108,8 @@ pub(crate) trait Lanes:
     fn shift_right(self, bits: u32) -> Self;
 
     fn transpose(rows: [Self; 8]) -> [Self; 8];
-    /// `data[at]` and the word after it, in each lane. A run that would end outside `data` is its last.
+    /// `data[at]` and the word after it, in each lane. A run that would end outside `data` is its
+    /// last.
     fn pairs(data: &[u32], at: Self) -> [Self; 2];
     /// Like [`Lanes::pairs`], for runs of four.
     fn quads(data: &[u32], at: Self) -> [Self; 4];

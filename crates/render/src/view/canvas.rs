@@ -46,7 +46,8 @@ impl Canvas {
         }
     }
 
-    /// A camera with a pixel at the centre, the corners and the middles of the sides of each of `camera`'s.
+    /// A camera with a pixel at the centre, the corners and the middles of the sides of each of
+    /// `camera`'s.
     pub fn doubled(camera: &Camera) -> Camera {
         let (width, height) = (2 * camera.width + 1, 2 * camera.height + 1);
         Camera {

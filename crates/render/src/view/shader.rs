@@ -129,8 +129,9 @@ impl<'a> Shader<'a> {
 
     /// Fills in the light and the ids of opaque triangles, or of the background.
     ///
-    /// Each step runs over all patches before the next begins: short loops let the processor work on
-    /// several patches at once, where one long one would leave it waiting for each division and texel.
+    /// Each step runs over all patches before the next begins: short loops let the processor work
+    /// on several patches at once, where one long one would leave it waiting for each division and
+    /// texel.
     #[inline(always)]
     pub fn shade<F: Lanes>(
         &self,
@@ -251,7 +252,8 @@ impl<'a> Shader<'a> {
 
     #[inline(always)]
     fn footprint<F: Lanes>(&self, fragments: &Fragments<F>) -> Footprint<F> {
-        // At the pixel's centre, so that two triangles in one pixel show the same texels and leave no seam.
+        // At the pixel's centre, so that two triangles in one pixel show the same texels and leave
+        // no seam.
         let (x, y) = ((fragments.x + 0.5).floor(), (fragments.y + 0.5).floor());
         let nearness =
             Plane::from_fields(&fragments.fetch(&self.triangles.surfaces), field::NEARNESS);

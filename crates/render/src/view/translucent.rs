@@ -14,12 +14,13 @@ use crate::shadow::Reads;
 use crate::simd::{Lanes, Row, V3};
 use crate::tiles::{BLOCKS, Tile};
 
-/// The share of its depth by which a surface is brought forward, to show over an opaque one in its own plane.
+/// The share of its depth by which a surface is brought forward, to show over an opaque one in its
+/// own plane.
 const COPLANAR_LIFT: f32 = 5e-5;
 /// Metres by which a decal is brought forward as well.
 const DECAL_LIFT: f32 = 3e-4;
-/// Two fragments in one pixel belong to one surface if their depths differ by less than this many pixels' widths,
-/// beyond what the surface's slope explains.
+/// Two fragments in one pixel belong to one surface if their depths differ by less than this many
+/// pixels' widths, beyond what the surface's slope explains.
 const SURFACE_DEPTH: f32 = 4.0;
 
 /// One side of one surface within a block. The rows are sums over the samples that it covers.
@@ -138,8 +139,8 @@ impl Layers {
             }
             layers.clear();
 
-            // Each layer's light is dimmed by all that are in front of it. That needs no sorting, which
-            // would differ from lane to lane. Of two at one depth, the later is in front.
+            // Each layer's light is dimmed by all that are in front of it. That needs no sorting,
+            // which would differ from lane to lane. Of two at one depth, the later is in front.
             let mut light = V3::<F>::load(&block.light);
             for layer in &self.shaded {
                 light = light - light * V3::load(&layer.stopped);
@@ -166,8 +167,9 @@ impl Layers {
 }
 
 impl Layer {
-    /// Merges into the layer of the same surface, or becomes a new one. Their nearness may differ by the
-    /// share `tolerance`, and by `slope`, which is how much this one's changes across a pixel.
+    /// Merges into the layer of the same surface, or becomes a new one. Their nearness may differ
+    /// by the share `tolerance`, and by `slope`, which is how much this one's changes across a
+    /// pixel.
     #[inline(always)]
     fn join<F: Lanes>(self, layers: &mut Vec<Self>, tolerance: f32, slope: f32) {
         let (count, nearness) = (F::load(&self.count), F::load(&self.nearness));
@@ -178,7 +180,8 @@ impl Layer {
             if layer.back != self.back || layer.covered & self.covered != 0 {
                 continue;
             }
-            // The two mean nearnesses, each times both counts: zero where only one covers the pixel.
+            // The two mean nearnesses, each times both counts: zero where only one covers the
+            // pixel.
             let (ours, theirs) =
                 (nearness * F::load(&layer.count), F::load(&layer.nearness) * count);
             let allowed =

@@ -8,7 +8,8 @@ use labwright_render::{Camera, Color, Item, Material, Mesh, Quality, Renderer, s
 use crate::shapes::cuboid;
 use crate::stage::{difference, draw, overhead, pixels, scene, slab};
 
-/// The floor from -1 to 1, cut into triangles whose inner corners are moved by up to `jitter` cells.
+/// The floor from -1 to 1, cut into triangles whose inner corners are moved by up to `jitter`
+/// cells.
 fn mosaic(cells: u32, jitter: f32) -> Arc<Mesh> {
     let corner = |index: u32| {
         let place = Vec2::new((index % (cells + 1)) as f32, (index / (cells + 1)) as f32);
@@ -27,7 +28,8 @@ fn mosaic(cells: u32, jitter: f32) -> Arc<Mesh> {
 
 #[test]
 fn a_finely_cut_surface_looks_like_a_whole_one() {
-    // Without jitter, edges run exactly through pixels' centres. The second camera's near plane cuts the floor.
+    // Without jitter, edges run exactly through pixels' centres. The second camera's near plane
+    // cuts the floor.
     let low = Camera::looking_at(DVec3::Z * 0.01, DVec3::new(0.01, 0.003, -0.002), 1.0, 64, 64);
     let grazing = Camera::looking_at(DVec3::new(-0.9, 0.1, 0.02), DVec3::ZERO, 0.1, 64, 64);
     for camera in [overhead(), low, grazing] {

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use glamx::{Vec2, Vec3};
 use labwright_render::Mesh;
 
-/// Spins (radius, z) points about z. The solid lies to the left of the way from one point to the next.
+/// Spins (radius, z) points about z. The solid lies to the left of the way from one point to the
+/// next.
 pub fn lathe(profile: &[(f32, f32)], segments: u32) -> Arc<Mesh> {
     let ring = |&(radius, z): &(f32, f32)| {
         (0..segments).map(move |step| {

@@ -5,7 +5,8 @@ use labwright_render::{Camera, Color, Image, Item, Light, Material, Quality, Ren
 
 use crate::shapes::sheet;
 
-/// One metre above the origin. The floor from -0.5 to 0.5 fills its 64×64 pixels, with +x at the top.
+/// One metre above the origin. The floor from -0.5 to 0.5 fills its 64×64 pixels, with +x at the
+/// top.
 pub fn overhead() -> Camera {
     Camera::looking_at(DVec3::Z, DVec3::ZERO, 2.0 * 0.5f64.atan(), 64, 64)
 }

@@ -1,4 +1,5 @@
-//! A bench with an arm, filled glassware and steel: every kind of surface, in about 25,000 triangles.
+//! A bench with an arm, filled glassware and steel: every kind of surface, in about 25,000
+//! triangles.
 
 use std::sync::Arc;
 
