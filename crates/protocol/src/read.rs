@@ -36,7 +36,7 @@ pub(crate) fn read(passages: &[Passage]) -> Draft {
             Purpose::Step => step(&mut draft, passage),
         }
     }
-    draft.close_lists();
+    draft.close();
     draft
 }
 

@@ -7,6 +7,8 @@ use labwright_world::{Catalogue, Mixture};
 
 use crate::check::rounded;
 use crate::diagnostic::{Fault, Span};
+use crate::grammar::Cursor;
+use crate::grammar::lexicon::{COLOURS, NEGATIONS};
 use crate::ground::{Act, Draft, NAME_MARK};
 use crate::settle::Settled;
 use crate::text::{Passage, Purpose};
@@ -190,10 +192,14 @@ fn materials(settled: &Settled, catalogue: &Catalogue) -> Vec<Material> {
         let ml = (reagent.phase == Phase::Liquid).then(|| rounded(grams / reagent.grams_per_ml));
         materials.push(Material::Reagent { name: reagent.name.clone(), grams: rounded(grams), ml });
     }
-    for model in scene.objects.iter().filter_map(|object| catalogue.get(&object.model).ok()) {
-        let own = model
-            .nominal_ml()
-            .map_or_else(|| model.kind.clone(), |ml| format!("{} mL {}", number(ml), model.kind));
+    for object in &scene.objects {
+        let Ok(model) = catalogue.get(&object.model) else { continue };
+        let colour = COLOURS.iter().find(|(_, srgb)| Some(*srgb) == object.colour);
+        let own = match (model.nominal_ml(), colour) {
+            (Some(ml), _) => format!("{} mL {}", number(ml), model.kind),
+            (None, Some((colour, _))) => format!("{colour} {}", model.kind),
+            (None, None) => model.kind.clone(),
+        };
         match materials
             .iter_mut()
             .find(|known| matches!(known, Material::Equipment { name, .. } if *name == own))
@@ -221,8 +227,7 @@ fn lines(text: &str, passages: &[Passage], draft: &Draft, diagnostics: &[Diagnos
     };
     for passage in passages {
         let Some(first) = passage.tokens.first() else { continue };
-        let is_negated =
-            crate::grammar::Cursor::new(&passage.tokens).sees(crate::grammar::lexicon::NEGATIONS);
+        let is_negated = Cursor::new(&passage.tokens).sees(NEGATIONS);
         let role = match passage.purpose {
             Purpose::Title | Purpose::Heading => Role::Title,
             Purpose::Material | Purpose::Ingredient => Role::Material,

@@ -62,8 +62,12 @@ fn setting(clause: &Clause, preposition: Option<Preposition>) -> Setting {
 
 /// Words that ask for nothing: of manner, or naming the result, and the marks around them.
 fn filler(cursor: &mut Cursor, clause: &Clause) -> Option<()> {
-    if cursor.attempt(parts::result).is_some() || cursor.eat(")") {
+    if cursor.attempt(parts::result).is_some() || cursor.eat(")|from there") {
         return Some(());
+    }
+    // "Out of the flask and into the beaker".
+    if !setting(clause, None).after_goal && cursor.sees("and into|and onto") {
+        return cursor.need("and");
     }
     if cursor.eat(",|(|and") {
         let is_manner = cursor.probe(|c| {
@@ -90,15 +94,32 @@ fn purpose(cursor: &mut Cursor) -> Option<()> {
 
 fn object(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
     cursor.eat(":");
-    phrase(cursor, setting(clause, None)).filter(|_| !has_object(clause)).map(Part::Object)
+    phrase_in(cursor, clause, None).filter(|_| !has_object(clause)).map(Part::Object)
+}
+
+fn phrase_in(
+    cursor: &mut Cursor,
+    clause: &Clause,
+    preposition: Option<Preposition>,
+) -> Option<Phrase> {
+    let setting = setting(clause, preposition);
+    // "Shake the flask with water" says which flask; "with 5 mL of water" adds to it.
+    let told_apart = cursor.attempt(|cursor| {
+        let phrase = phrase(cursor, Setting { with_pending: false, ..setting })?;
+        let is_undosed = matches!(&phrase, Phrase::Thing(thing) if thing.holding.iter().all(|own| own.dose.is_none()));
+        (clause.verb.is_agitation() && is_undosed).then_some(phrase)
+    });
+    told_apart.or_else(|| phrase(cursor, setting))
 }
 
 fn prepositional(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
+    let says_at = cursor.sees("at");
     let preposition = cursor.pick(PREPOSITIONS)?;
     let mut setting = setting(clause, Some(preposition));
     // In "mix it with the water in the flask", the flask is where the water is.
     setting.goal_pending &= !(preposition == Preposition::With && cursor.sees("the"));
-    let phrase = phrase(cursor, setting)?;
+    let phrase =
+        phrase(cursor, setting).filter(|own| !says_at || matches!(own, Phrase::Thing(_)))?;
     // "Pour in 20 mL of water" has a particle and an object, and no destination.
     let is_cargo = match &phrase {
         Phrase::Matter(matter) => {
@@ -121,7 +142,7 @@ fn list_item(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
         _ => return None,
     };
     let repeated = cursor.attempt(|c| c.pick(PREPOSITIONS).filter(|own| Some(*own) == preposition));
-    let next = phrase(cursor, setting(clause, preposition))?;
+    let next = phrase_in(cursor, clause, preposition)?;
     // In "and frobnicate the tube", the bare word is no substance.
     let is_bare = matches!(&next, Phrase::Matter(own) if own.dose.is_none() && !own.definite);
     if cursor.sees("holds|contains|has|is|are") || (is_bare && cursor.sees("the|it|a|an|them")) {
@@ -133,7 +154,8 @@ fn list_item(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
     let has_own_place = matches!(&next, Phrase::Thing(thing) if thing.at.is_some())
         || cursor.probe(|c| {
             c.eat("back|down");
-            c.pick(PREPOSITIONS).is_some_and(is_goal) && phrase(c, Setting::default()).is_some()
+            c.pick(PREPOSITIONS).is_some_and(|own| is_goal(own) || own == Preposition::From)
+                && phrase(c, Setting::default()).is_some()
         });
     let shares_place = !is_goal(preposition)
         && clause.verb.frame != Frame::Plain
@@ -170,7 +192,7 @@ fn unread(mut cursor: Cursor, clause: &Clause) -> Fault {
         return verbs::beyond_bench(span, &format!("“{words}”"));
     }
     if start.sees(
-        "as needed|as required|as desired|for a while|for a few|for several|for some|overnight",
+        "to taste|as needed|as required|as desired|for a while|for a few|for several|for some|overnight",
     ) {
         return super::clause::unknowable(span, &words);
     }

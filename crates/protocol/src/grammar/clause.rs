@@ -31,6 +31,8 @@ pub(crate) enum Part {
     Duration(Quantity),
     /// "Up to 100 mL".
     Level(Quantity),
+    /// "Until the balance reads 5 g".
+    Reading(Quantity),
     /// With whether "or" comes before it.
     Until(Ending, bool),
     Times(usize),
@@ -181,7 +183,7 @@ impl Clause {
         let Some((part, span)) = self.parts.first() else { return Ok(()) };
         let words = self.words_at(*span);
         Err(match part {
-            Part::Until(..) => unknowable(*span, &words),
+            Part::Until(..) | Part::Reading(_) => unknowable(*span, &words),
             _ => span.fault(
                 Code::UnreadWords,
                 format!("cannot use “{words}” with “{}”", self.word),

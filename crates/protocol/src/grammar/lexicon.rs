@@ -34,7 +34,7 @@ const MANNERS: &str = "well|gently|carefully|slowly|quickly|vigorously|thoroughl
     in sequence|sequentially|successively|all at once|in one go|a little at a time|bit by bit|\
     little by little|with care|without spilling|without spilling it|without spilling any|\
     without spilling anything|without splashing|taking care not to spill|\
-    being careful not to spill|at room temperature|undisturbed|still|clockwise|anticlockwise|\
+    being careful not to spill|making sure not to spill|making sure not to spill any|taking care not to spill any|at room temperature|undisturbed|still|clockwise|anticlockwise|\
     counterclockwise|from side to side|side to side|up and down|in circles|in a circle|\
     in a circular motion|a few times|several times|a couple of times|a little|a bit|slightly|\
     to mix|to mix it|to mix them|to mix the contents|to mix its contents|to mix the solution|\
@@ -201,7 +201,7 @@ const NOUNS: &[&Noun] = &[
     &entry(
         "button",
         Class::Button,
-        "button|key|tare button|tare key|zero button|zero key",
+        "button|key|tare button|tare key|zero button|zero key|tare|zero",
         "buttons",
     ),
     &entry(

@@ -1,5 +1,8 @@
 //! Phrases that name substance: "20 g more of the hot water", "half of its contents".
 
+use labwright_world::Reagent;
+use labwright_world::reagent::Dosed;
+
 use super::lexicon::{self, Class, at_name_word, has};
 use super::quantity::{self, Dimension, Quantity};
 use super::thing::{self, Determiner, Thing};
@@ -52,6 +55,12 @@ pub(crate) enum Dose {
 impl Matter {
     pub fn inside(thing: Thing) -> Self {
         Self { span: thing.span, definite: true, within: Some(Box::new(thing)), ..Self::default() }
+    }
+
+    /// It could not be some other remark in brackets.
+    pub(super) fn is_plainly_a_substance(&self) -> bool {
+        let is_known = |name: &Name| Reagent::look_up(&name.text, Dosed::Unsaid).known_as.is_some();
+        self.exact().is_some() || self.name.as_ref().is_some_and(is_known)
     }
 
     pub fn exact(&self) -> Option<&Quantity> {
@@ -174,7 +183,11 @@ fn amount(cursor: &mut Cursor, matter: &mut Matter) {
         None
     } else {
         let start = *cursor;
-        quantity::number(cursor).map(|_| Dose::Bare(cursor.span_since(start)))
+        quantity::number(cursor).map(|_| {
+            // With what may be a unit that is not known here.
+            cursor.attempt(|c| c.advance().filter(|token| token.is_word() && c.sees("of")));
+            Dose::Bare(cursor.span_since(start))
+        })
     };
 }
 
@@ -289,7 +302,11 @@ fn name(cursor: &mut Cursor) -> Option<Name> {
         });
         let is_tag = !first && cursor.token().is_some_and(|t| t.text == "A");
         let is_joined = !first && cursor.probe(|c| c.eat("&") && at_name_word(*c));
-        if cursor.eat(COMPOUNDS) || (!first && cursor.eat("( ii )|( iii )|( aq )")) {
+        let numbered = |c: &mut Cursor| c.need("no|#").and_then(|()| c.advance()?.number);
+        if cursor.eat(COMPOUNDS)
+            || (!first && cursor.attempt(numbered).is_some())
+            || (!first && cursor.eat("( ii )|( iii )|( aq )"))
+        {
             continue;
         }
         let is_word = at_name_word(*cursor)

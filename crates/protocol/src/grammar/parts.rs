@@ -62,7 +62,7 @@ pub(super) fn adverbial(cursor: &mut Cursor) -> Option<Part> {
     if cursor.eat("respectively") {
         return Some(Part::Respectively);
     }
-    let rules = [duration, until, level, means];
+    let rules = [duration, reading, level, until, means];
     let found = rules.iter().find_map(|rule| cursor.attempt(rule));
     found.or_else(|| quantity::times(cursor).map(Part::Times))
 }
@@ -89,6 +89,13 @@ fn level(cursor: &mut Cursor) -> Option<Part> {
         && !cursor.sees("of")
         && cursor.token().is_none_or(|t| t.number.is_none()))
     .then_some(Part::Level(level))
+}
+
+fn reading(cursor: &mut Cursor) -> Option<Part> {
+    cursor.need("until the|until its|until")?;
+    cursor.need("balance|scale|display|reading|it")?;
+    cursor.need("reads|shows|is|reaches|says|displays|indicates")?;
+    quantity::quantity(cursor).filter(|own| own.dimension == Dimension::Grams).map(Part::Reading)
 }
 
 fn means(cursor: &mut Cursor) -> Option<Part> {

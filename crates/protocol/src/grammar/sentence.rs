@@ -74,7 +74,10 @@ pub(super) fn at_next_clause(mut cursor: Cursor) -> bool {
         return true;
     }
     openers(&mut cursor);
-    joined && (cursor.sees(NEGATIONS) || cursor.probe(|c| verbs::verb(c).is_some()))
+    joined
+        && (cursor.sees(NEGATIONS)
+            || cursor.probe(statement).is_some()
+            || cursor.probe(|c| verbs::verb(c).is_some()))
 }
 
 pub(super) fn skip_to_next_clause(cursor: &mut Cursor) {
@@ -120,6 +123,14 @@ fn clause(cursor: &mut Cursor, previous: Option<&Clause>) -> Outcome<Clause> {
     } else {
         super::body::body(cursor, &mut clause)?;
     }
+    // In "10 mL to the beaker, then to the flask", the dose is said only once.
+    if let Some(last) = gapped.filter(|_| {
+        clause.gapped
+            && !clause.has(|part| matches!(part, Part::Object(_) | Part::Particle("back")))
+    }) {
+        let is_dose = |(part, _): &&(Part, Span)| matches!(part, Part::Object(Phrase::Matter(own)) if own.exact().is_some());
+        clause.parts.extend(last.parts.iter().filter(is_dose).cloned());
+    }
     clause.tokens = cursor.since(start).to_vec();
     clause.span = cursor.span_since(start);
     Ok(clause)
@@ -127,6 +138,12 @@ fn clause(cursor: &mut Cursor, previous: Option<&Clause>) -> Outcome<Clause> {
 
 /// Whether what comes next could be more objects or places for the verb before.
 fn continues(mut cursor: Cursor) -> bool {
+    let back = cursor.eat("back|back again");
+    if back && (cursor.is_done() || at_next_clause(cursor)) {
+        return true;
+    }
+    cursor.eat("from there");
+    cursor.attempt(|c| c.need("on").filter(|()| c.sees("into")));
     let placed = cursor.pick(PREPOSITIONS).is_some();
     match phrase(&mut cursor, Setting { goal_pending: true, ..Setting::default() }) {
         Some(Phrase::Thing(_)) => true,

@@ -16,8 +16,8 @@ pub(crate) struct Thing {
     pub plural: bool,
     pub count: Option<usize>,
     pub description: Description,
-    /// As in "tubes A and B": one for each.
-    pub tags: Vec<String>,
+    /// One for each, as in "tubes A and B" and "the red and blue mats".
+    pub variants: Vec<Description>,
     pub empty: bool,
     pub holding: Vec<Matter>,
     /// What it is said to be on or in.
@@ -32,6 +32,22 @@ impl Thing {
 
     pub fn is_it(&self) -> bool {
         self.determiner == Determiner::Pronoun && !self.plural
+    }
+
+    /// A phrase for each of its variants, or else itself.
+    pub fn singles(&self) -> Vec<Self> {
+        let single = |description: &Description| Self {
+            description: description.clone(),
+            plural: false,
+            count: None,
+            variants: Vec::new(),
+            ..self.clone()
+        };
+        if self.variants.is_empty() {
+            vec![self.clone()]
+        } else {
+            self.variants.iter().map(single).collect()
+        }
     }
 
     pub fn class(&self) -> Option<Class> {
@@ -123,7 +139,7 @@ fn pronoun(cursor: &mut Cursor) -> Option<Thing> {
     const PRONOUNS: &[(&str, bool)] = &[
         ("it|this|that", false),
         (
-            "them|both|each|these|those|them both|them all|both of them|each of them|each one|all of them",
+            "them|both|each|the two|these|those|them both|them all|both of them|each of them|each one|all of them",
             true,
         ),
     ];
@@ -131,7 +147,8 @@ fn pronoun(cursor: &mut Cursor) -> Option<Thing> {
         let modifies = !cursor.sees("it|them");
         let plural = cursor.pick(PRONOUNS)?;
         let thing = Thing { determiner: Determiner::Pronoun, plural, ..Thing::default() };
-        (!(modifies && (at_name_word(*cursor) || cursor.sees("of|the|two")))).then_some(thing)
+        (!(modifies && (at_name_word(*cursor) || cursor.sees("of|the|two|contents"))))
+            .then_some(thing)
     })
 }
 
@@ -182,8 +199,11 @@ fn head(cursor: &mut Cursor) -> Option<Thing> {
         if epithet.is_empty() && adjective(cursor, &mut thing).is_some() || cursor.eat(IDLE) {
             cursor.attempt(|cursor| {
                 cursor.need(",|and")?;
-                cursor.sees(IDLE).then_some(()).or(cursor.sees("empty").then_some(()))
+                (cursor.sees(IDLE) || cursor.sees("empty")).then_some(())
             });
+            if thing.description != Description::default() && cursor.attempt(variant).is_some() {
+                thing.variants.push(std::mem::take(&mut thing.description));
+            }
         } else if epithet.len() < 3 && (at_name_word(*cursor) || cursor.sees("left|right")) {
             epithet.push(cursor.advance()?.clone());
         } else {
@@ -195,7 +215,10 @@ fn head(cursor: &mut Cursor) -> Option<Thing> {
     }
     match found {
         Some((noun, plural)) => {
-            (thing.noun, thing.plural) = (Some(noun), plural);
+            if !thing.variants.is_empty() {
+                thing.variants.push(std::mem::take(&mut thing.description));
+            }
+            (thing.noun, thing.plural) = (Some(noun), plural || !thing.variants.is_empty());
             // "5 g" of something is a dose, whatever comes after it.
             if thing.count.is_some_and(|count| count > 1) && !plural {
                 return None;
@@ -217,6 +240,16 @@ fn head(cursor: &mut Cursor) -> Option<Thing> {
     Some(thing)
 }
 
+/// The "and" of "the red and blue mats".
+fn variant(cursor: &mut Cursor) -> Option<()> {
+    cursor.need("and|,|, and")?;
+    cursor.eat("the");
+    cursor.probe(|c| {
+        adjective(c, &mut Thing::default())
+            .filter(|()| c.sees("and|,") || lexicon::noun(c).is_some())
+    })
+}
+
 /// "The other", "the large one", "one".
 fn headless(cursor: &mut Cursor, thing: &mut Thing, start: Cursor) -> Option<()> {
     let Description { epithet, capacity_ml, ordinal, size, .. } = &thing.description;
@@ -228,7 +261,7 @@ fn headless(cursor: &mut Cursor, thing: &mut Thing, start: Cursor) -> Option<()>
         || (picks_out && capacity_ml.is_none() && thing.count.is_none());
     let more_follows = cursor.sees("half|of|third|quarter|contents")
         || cursor.probe(|c| quantity::number(c).is_some());
-    (ends && epithet.is_none() && !more_follows).then_some(())
+    (ends && epithet.is_none() && thing.variants.is_empty() && !more_follows).then_some(())
 }
 
 fn adjective(cursor: &mut Cursor, thing: &mut Thing) -> Option<()> {
@@ -299,6 +332,7 @@ fn tags(cursor: &mut Cursor, thing: &mut Thing) {
     }
     let mut next = cursor.attempt(|cursor| {
         cursor.eat(",");
+        cursor.need_not("one")?;
         tag(cursor)
     });
     while let Some(first) = next {
@@ -307,8 +341,10 @@ fn tags(cursor: &mut Cursor, thing: &mut Thing) {
             let (first, last): (usize, usize) = (first.parse().ok()?, tag(cursor)?.parse().ok()?);
             (first < last && last - first < 50).then_some(first + 1..=last)
         });
-        thing.tags.push(first);
-        thing.tags.extend(last.into_iter().flatten().map(|number| number.to_string()));
+        let tags = [first].into_iter().chain(last.into_iter().flatten().map(|own| own.to_string()));
+        thing
+            .variants
+            .extend(tags.map(|tag| Description { tag: Some(tag), ..thing.description.clone() }));
         next = cursor.attempt(|cursor| cursor.need(",|and|, and").and_then(|()| tag(cursor)));
     }
 }
@@ -319,9 +355,20 @@ fn follower(cursor: &mut Cursor, thing: &mut Thing, setting: Setting) -> Option<
     let is_vessel = matches!(class, None | Some(Class::Vessel(_)));
     let bracketed = cursor.eat("(");
     let aside = bracketed || cursor.eat(",");
-    if bracketed && let Some(ml) = cursor.attempt(|c| capacity(c).filter(|_| c.sees(")"))) {
+    if thing.plural
+        && let Some(each) = cursor.attempt(|c| one_and_the_other(c, setting))
+    {
+        (thing.count, thing.holding) = (thing.count.or(Some(each.len())), each);
+    } else if bracketed && let Some(ml) = cursor.attempt(|c| capacity(c).filter(|_| c.sees(")"))) {
         thing.description.capacity_ml = Some(ml);
-    } else if cursor.eat("which is empty|that is empty") {
+    } else if bracketed
+        && is_vessel
+        && !cursor.sees(HOLDING)
+        && !cursor.sees("which|that|on|in|empty")
+    {
+        thing.holding = matter::contents(cursor, setting)
+            .filter(|own| own.iter().all(Matter::is_plainly_a_substance))?;
+    } else if cursor.eat("which is empty|that is empty") || (bracketed && cursor.eat("empty")) {
         thing.empty = true;
     } else if let Some(at) = cursor.attempt(|c| location(c, class, setting, aside)) {
         thing.at.is_none().then(|| thing.at = Some(Box::new(at)))?;
@@ -342,6 +389,20 @@ fn follower(cursor: &mut Cursor, thing: &mut Thing, setting: Setting) -> Option<
         });
     }
     if bracketed { cursor.need(")") } else { Some(()) }
+}
+
+/// "One with oil and the other with water".
+fn one_and_the_other(cursor: &mut Cursor, setting: Setting) -> Option<Vec<Matter>> {
+    let item = |cursor: &mut Cursor| {
+        cursor.need("one|the other|another|the first|the second|the third")?;
+        cursor.need(HOLDING)?;
+        matter::contents(cursor, setting).filter(|own| own.len() == 1)?.pop()
+    };
+    let mut each = vec![item(cursor)?];
+    while let Some(more) = cursor.attempt(|c| c.need(",|and|, and").and_then(|()| item(c))) {
+        each.push(more);
+    }
+    (each.len() > 1).then_some(each)
 }
 
 fn location(

@@ -288,8 +288,14 @@ impl Draft {
     pub fn put_back(&mut self, id: Id) -> Outcome {
         let entity = &self.entities[id];
         let in_vessel = self.place_of(id).is_some_and(|place| self.entities[place].is_vessel());
-        let just_held = entity.lifted && entity.spot == Spot::Start;
-        let spot = if in_vessel || just_held { Spot::Start } else { entity.came_from };
+        // Picking it up from where it was put only begins the way back; pouring from it does not.
+        let only_picked = matches!(self.last_act(), Some(Act::Hold(own)) if *own == id);
+        let stays = entity.lifted && (entity.spot == Spot::Start || !only_picked);
+        let spot = match (in_vessel, stays) {
+            (true, _) => Spot::Start,
+            (false, true) => entity.spot,
+            (false, false) => entity.came_from,
+        };
         match spot {
             Spot::At(seat) => self.put_at(id, seat),
             Spot::Start if let Some(seat) = entity.start => self.put_at(id, seat),

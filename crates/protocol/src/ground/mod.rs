@@ -16,7 +16,7 @@ pub(crate) use transfers::Manner;
 
 use crate::diagnostic::{Code, Fault, Span};
 use crate::grammar::lexicon::{Class, Noun};
-use crate::grammar::{Description, Matter, Phrase, Thing};
+use crate::grammar::{Clause, Description, Matter, Phrase, Thing};
 use crate::text::{Token, quote, span_of};
 
 /// An index into [`Draft::entities`].
@@ -45,6 +45,7 @@ pub(crate) struct Draft {
     listed_matter: Vec<Listed>,
     /// Some amount in the list of materials could not be read.
     list_is_partial: bool,
+    doubts: Vec<Doubt>,
     focus: Focus,
 }
 
@@ -53,6 +54,16 @@ pub(crate) struct Sentence {
     /// Of the list item that it is in.
     pub number: Option<usize>,
     pub steps: Range<usize>,
+    /// Those that have been carried out.
+    pub clauses: Vec<Clause>,
+}
+
+/// Words that were taken to name a new vessel, and that could mean `other`.
+struct Doubt {
+    span: Span,
+    other: Id,
+    /// The index of the step that they belong to.
+    step: usize,
 }
 
 /// A substance in a list of materials.
@@ -237,7 +248,12 @@ impl Draft {
 
     pub fn begin_sentence(&mut self, line: usize, number: Option<usize>) {
         self.sentences.pop_if(|last| last.steps.is_empty());
-        self.sentences.push(Sentence { line, number, steps: self.steps.len()..self.steps.len() });
+        self.sentences.push(Sentence {
+            line,
+            number,
+            steps: self.steps.len()..self.steps.len(),
+            clauses: Vec::new(),
+        });
         self.entities.iter_mut().for_each(|entity| entity.share_left = 1.0);
     }
 
@@ -263,8 +279,21 @@ impl Draft {
         );
     }
 
+    /// Reports what only the end of the protocol can show.
+    pub fn close(&mut self) {
+        self.close_lists();
+        for Doubt { span, other, step } in std::mem::take(&mut self.doubts) {
+            // If both are in use, they are two.
+            if !self.steps[step..].iter().any(|own| own.act.involves(other)) {
+                let message = format!("cannot tell whether this is the {} again", self.name(other));
+                let hint = "call it by the same name with `the`, or write `another` for a new one";
+                self.faults.push(span.fault(Code::UnclearReference, message, hint));
+            }
+        }
+    }
+
     /// Accounts for each listed amount that no step has used.
-    pub fn close_lists(&mut self) {
+    fn close_lists(&mut self) {
         for Listed { matter, may_be_a_step, .. } in std::mem::take(&mut self.listed_matter) {
             let Some(name) = matter.name.as_ref().filter(|_| matter.exact().is_some()) else {
                 continue;

@@ -33,9 +33,7 @@ impl Draft {
         } else {
             vec![self.one(thing, want)?]
         };
-        if ids.len() > 1 {
-            self.focus.group = ids.clone();
-        }
+        self.group(&ids);
         Ok(ids)
     }
 
@@ -53,8 +51,10 @@ impl Draft {
 
     /// Remembers the things of one clause as "them".
     pub fn group(&mut self, ids: &[Id]) {
+        let first_times = ids.iter().enumerate().filter(|(at, id)| !ids[..*at].contains(id));
+        let ids: Vec<Id> = first_times.map(|(_, id)| *id).collect();
         if ids.len() > 1 {
-            self.focus.group = ids.to_vec();
+            self.focus.group = ids;
         }
     }
 
@@ -97,24 +97,22 @@ impl Draft {
     }
 
     fn several(&mut self, thing: &Thing, want: Want) -> Outcome<Vec<Id>> {
-        let single = Thing { plural: false, count: None, tags: Vec::new(), ..thing.clone() };
-        if thing.count.unwrap_or(thing.tags.len()) > MOST_AT_ONCE {
+        let single = Thing { plural: false, count: None, ..thing.clone() };
+        if thing.count.unwrap_or(thing.variants.len()) > MOST_AT_ONCE {
             let message = format!("the bench has room for {MOST_AT_ONCE} of these at most");
             return Err(thing.span.fault(Code::TooLong, message, "use fewer"));
         }
-        if !thing.tags.is_empty() {
-            if thing.count.is_some_and(|count| count != thing.tags.len()) {
+        if !thing.variants.is_empty() {
+            if thing.count.is_some_and(|count| count != thing.variants.len()) {
                 return Err(unclear(thing));
             }
-            let tagged = |tag: &String| {
-                let description =
-                    Description { tag: Some(tag.clone()), ..single.description.clone() };
-                self.one(
-                    &Thing { description, determiner: Determiner::Definite, ..single.clone() },
-                    want,
-                )
+            let own = |single: &Thing| {
+                let is_named =
+                    single.description.tag.is_some() || single.description.ordinal.is_some();
+                let determiner = if is_named { Determiner::Definite } else { single.determiner };
+                self.one(&Thing { determiner, ..single.clone() }, want)
             };
-            return thing.tags.iter().map(tagged).collect();
+            return thing.singles().iter().map(own).collect();
         }
         let mut ids = match thing.determiner {
             Determiner::Indefinite | Determiner::Another => Vec::new(),
@@ -293,12 +291,17 @@ impl Draft {
 
     /// The noun that "the other one" leaves out.
     fn understood_noun(&self, thing: &Thing) -> Option<&'static Noun> {
+        let has_sizes = self.entities.iter().any(|own| own.description.size.is_some());
         let is_sort = |id: &Id| {
             let entity = &self.entities[*id];
             if thing.description.colour.is_some() {
                 entity.description.colour.is_some()
             } else {
-                entity.is_vessel() && !entity.implied
+                entity.is_vessel()
+                    && !entity.implied
+                    && (thing.description.size.is_none()
+                        || entity.description.size.is_some()
+                        || !has_sizes)
             }
         };
         let grouped = self
@@ -386,7 +389,14 @@ impl Draft {
                 hint,
             ));
         };
+        // In "from one small beaker into the other", both are small.
+        let like = self
+            .recent()
+            .find(|id| self.entities[*id].noun == noun)
+            .filter(|_| thing.noun.is_none() && thing.determiner == Determiner::Other);
         let mut thing = Thing { noun: Some(noun), ..thing.clone() };
+        thing.description.size =
+            thing.description.size.or(like.and_then(|id| self.entities[id].description.size));
         self.complete_from_list(&mut thing);
         let is_drinkware = has("cup|glass|shaker|jug|bowl", noun.name);
         let names_contents = |epithet: &mut String| {
@@ -490,14 +500,15 @@ impl Draft {
     /// Gives the tag to a vessel that has none yet, if the phrase fits one.
     pub fn label(&mut self, thing: &Thing) -> Outcome {
         let description = Description { tag: None, ..thing.description.clone() };
-        let bare = Thing { description, tags: Vec::new(), ..thing.clone() };
+        let bare = Thing { description, variants: Vec::new(), ..thing.clone() };
         let mut untagged = self.matches(&bare, Want::default());
         untagged.retain(|id| self.entities[*id].description.tag.is_none());
-        let tags: Vec<_> = thing.tags.iter().chain(&thing.description.tag).collect();
+        let tags: Vec<_> =
+            thing.singles().into_iter().filter_map(|own| own.description.tag).collect();
         if thing.determiner == Determiner::Definite && untagged.len() >= tags.len() {
             let first = untagged.len() - tags.len();
             for (id, tag) in untagged[first..].iter().zip(tags) {
-                self.entities[*id].description.tag = Some(tag.clone());
+                self.entities[*id].description.tag = Some(tag);
             }
         }
         self.resolve(thing, Want { supplied: true, ..Want::default() }).map(drop)

@@ -91,8 +91,11 @@ impl Draft {
             _ => Amount::All,
         };
         let name = matter.name.as_ref().map(|name| name.text.clone());
-        let singled_out =
-            |name: &String| held.len() > 1 && !says_solution(name) && matter.within.is_none();
+        let singled_out = |name: &String| {
+            held.len() > 1
+                && !says_solution(name)
+                && (matter.within.is_none() || matter.exact().is_some())
+        };
         let only = name.filter(singled_out).filter(|name| {
             !self.is_qualitative && held.iter().any(|own| self.is_called(*own, name, true))
         });

@@ -194,7 +194,7 @@ impl Draft {
             return Ok(());
         }
         // Where amounts are given, a vessel with no word of its contents is more likely a slip.
-        if !entity.is_unknown() || entity.changed || !(self.is_qualitative || entity.named) {
+        if !entity.is_unknown() || entity.changed || !self.is_qualitative {
             let message = format!("the {} is empty at this point", self.name(id));
             let hint = "put something in it first, or say what it holds, like `the flask of water`";
             return Err(self.span.fault(Code::EmptyVessel, message, hint));

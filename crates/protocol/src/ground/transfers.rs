@@ -287,17 +287,29 @@ impl Draft {
         Ok(not.split_off(sources.len()))
     }
 
-    /// Says so when "a beaker" is taken to be a new one, though there is one already.
+    /// Notes when "a beaker" is taken to be a new one, though there is one in use already.
     fn note_second(&mut self, thing: &Thing, found: &[Id], known: usize) {
-        let has_like = self.entities[..known]
-            .iter()
-            .any(|own| Some(own.noun) == thing.noun && own.description == thing.description);
-        if let [id] = found
-            && *id >= known
-            && has_like
-            && thing.determiner == Determiner::Indefinite
-        {
-            self.assume(format!("This is a new vessel, the {}.", self.name(*id)));
+        let &[id] = found else { return };
+        let is_like = |other: &Id| {
+            let (other, new) = (&self.entities[*other], &self.entities[id]);
+            let is_plain = thing.description == Description::default()
+                || thing.description == other.description;
+            let is_alike = match thing.determiner {
+                Determiner::Indefinite => other.noun == new.noun,
+                Determiner::Definite => {
+                    other.noun.class == new.noun.class && !other.named && !self.is_qualitative
+                }
+                _ => false,
+            };
+            is_alike
+                && is_plain
+                && other.received
+                && new.initial.is_empty()
+                && !thing.empty
+                && thing.at.is_none()
+        };
+        if let Some(other) = (0..known).rfind(is_like).filter(|_| id >= known) {
+            self.doubts.push(super::Doubt { span: thing.span, other, step: self.steps.len() });
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use labwright_world::catalogue::Seat;
 use labwright_world::{Catalogue, Model};
 
 use super::Item;
@@ -51,7 +52,11 @@ pub(super) fn supply(draft: &mut Draft, items: &mut Vec<Item>, catalogue: &Catal
 }
 
 fn takes(holder: &Model, thing: &Model) -> bool {
-    holder.seats.iter().any(|seat| seat.takes(thing))
+    // In a tighter hole it would jam on its way in.
+    const LEAST_PLAY: f64 = 0.001;
+    let has_play =
+        |seat: &Seat| thing.needs_socket.is_none_or(|needed| seat.radius() >= needed + LEAST_PLAY);
+    holder.seats.iter().any(|seat| seat.takes(thing) && has_play(seat))
 }
 
 /// All that start in the rack or are put in it.

@@ -217,7 +217,7 @@ fn choose<'a>(
     wish(&|model| capacity_ml(model) >= load.peak_ml, true);
     wish(&|model| !load.is_carried || model.can_be_carried(), false);
     wish(&|model| nominal(model) < below_ml, false);
-    wish(&|model| nominal(model) >= load.comfortable_ml, true);
+    wish(&|model| nominal(model) * 1.01 >= load.comfortable_ml, true);
     wish(&|model| nominal(model) >= least.min(usual), true);
     let smallest = left.first().copied();
     let deep: Vec<_> = left.into_iter().filter(|model| is_deep(model)).collect();

@@ -108,6 +108,7 @@ fn numbering(chars: &[char]) -> Option<(usize, Marker)> {
         (count(from, char::is_ascii_digit), count(from, char::is_ascii_alphabetic));
     let marker = match chars[from..from + digits].iter().collect::<String>().parse() {
         Ok(number) => Marker::Number(number),
+        Err(_) if named => return None,
         Err(_)
             if letters == 1 || (letters > 0 && count(from, |c| "ivx".contains(*c)) == letters) =>
         {

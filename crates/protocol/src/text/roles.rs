@@ -55,6 +55,12 @@ pub(crate) fn passages(text: &str) -> Vec<Passage> {
     let blocks = blocks(text);
     let mut passages = Vec::new();
     let mut section = Purpose::Step;
+    let begins_steps = |block: &Block| {
+        matches!(block.marker, Marker::Number(_))
+            || section_label(&block.tokens)
+                .is_some_and(|(own, _)| matches!(own, Purpose::Step | Purpose::Material))
+    };
+    let preamble = blocks.iter().position(begins_steps).unwrap_or(0);
     for (index, block) in blocks.iter().enumerate() {
         let number = if let Marker::Number(number) = block.marker { Some(number) } else { None };
         let mut push = |purpose, tokens: &[Token]| {
@@ -72,18 +78,23 @@ pub(crate) fn passages(text: &str) -> Vec<Passage> {
             if purpose == Purpose::Step {
                 section = purpose;
             }
-        } else if is_heading(block, blocks.get(index + 1), index == 0) {
+        } else if is_heading(block, &blocks[index + 1..], index == 0) {
             push(if index == 0 { Purpose::Title } else { Purpose::Heading }, tokens);
             if section != Purpose::Material || block.marker == Marker::Heading {
                 section = Purpose::Step;
             }
             continue;
-        } else if let Some(colon) = run_in_title(tokens).filter(|_| within == Purpose::Step) {
+        } else if let Some(colon) =
+            run_in_title(tokens, index == 0).filter(|_| within == Purpose::Step)
+        {
             push(if index == 0 { Purpose::Title } else { Purpose::Heading }, &tokens[..colon]);
             tokens = &tokens[colon + 1..];
         }
         for sentence in sentences(tokens) {
-            let purpose = purpose_of(&sentence, within, number.is_some());
+            let purpose = match purpose_of(&sentence, within, number.is_some()) {
+                Purpose::Step if index < preamble && introduces(&sentence) => Purpose::Note,
+                purpose => purpose,
+            };
             if purpose == Purpose::Step {
                 section = Purpose::Step;
             }
@@ -102,21 +113,38 @@ fn section_label(tokens: &[Token]) -> Option<(Purpose, &[Token])> {
 }
 
 /// The index of the colon in `Gimlet: add …`.
-fn run_in_title(tokens: &[Token]) -> Option<usize> {
-    let colon = tokens.iter().take(10).position(|token| token.word == ":")?;
+fn run_in_title(tokens: &[Token], is_first: bool) -> Option<usize> {
+    let colon = tokens.iter().take(10).position(|token| has(":|.|-", &token.word))?;
     let (title, rest) = (&tokens[..colon], &tokens[colon + 1..]);
+    let is_capitalised =
+        |token: &Token| token.is_capitalised() || lexicon::is_function_word(&token.word);
+    (tokens[colon].word == ":"
+        || (is_first && title.len() > 1 && title.iter().all(is_capitalised)))
+    .then_some(())?;
     let hedged =
         title.iter().any(|t| has("optional|optionally|alternatively|if|or|never|not", &t.word));
     let plain = !title.is_empty() && !hedged && !starts_like_step(title) && !names_labware(title);
     (plain && !grammar::has_dose(title) && starts_with_verb(rest)).then_some(colon)
 }
 
-fn is_heading(block: &Block, next: Option<&Block>, is_first: bool) -> bool {
+/// A marked heading that reads as a step is one, unless the text under it spells the step out.
+fn is_marked_heading(tokens: &[Token], later: &[Block], is_first: bool) -> bool {
+    let is_text = |block: &&Block| block.marker != Marker::Heading;
+    let body: Vec<_> =
+        later.iter().take_while(|block| is_first || is_text(block)).filter(is_text).collect();
+    let spells_it_out =
+        !grammar::has_quantity(tokens) || body.iter().any(|own| grammar::has_quantity(&own.tokens));
+    let is_order = if is_first { commands(tokens) } else { starts_like_step(tokens) };
+    !is_order || (!body.is_empty() && spells_it_out)
+}
+
+fn is_heading(block: &Block, later: &[Block], is_first: bool) -> bool {
     let tokens = block.tokens.as_slice();
-    let Some(next) = next else { return block.marker == Marker::Heading && !commands(tokens) };
     if block.marker == Marker::Heading {
-        let has_body = next.marker != Marker::Heading || is_first;
-        return !commands(tokens) || (has_body && !grammar::has_quantity(tokens));
+        return is_marked_heading(tokens, later, is_first);
+    }
+    if later.is_empty() {
+        return false;
     }
     let ends_with = |marks| tokens.last().is_some_and(|token| has(marks, &token.word));
     if block.marker != Marker::None || !(is_first || ends_with(":")) || tokens.len() > 14 {
@@ -139,12 +167,15 @@ fn is_heading(block: &Block, next: Option<&Block>, is_first: bool) -> bool {
     }
     if starts_like_step(tokens) {
         let concrete = grammar::has_quantity(tokens) || names_labware(tokens);
-        return title_case && main_words.len() > 1 && !concrete && !ends_with(".");
+        let describes =
+            has("dry|light|warm|cool", &tokens[0].word) && main_words.len() == tokens.len();
+        return (title_case || describes) && main_words.len() > 1 && !concrete && !ends_with(".");
     }
     let one_sentence = sentences(tokens).len() == 1;
     let titled = title_case && main_words.len() > 1;
     let gerund = tokens[0].word.ends_with("ing") && !has("using|holding", &tokens[0].word);
-    let about_the_bench = names_labware(tokens) && !titled && !gerund;
+    let about_the_bench =
+        names_labware(tokens) && main_words.len() < tokens.len() && !titled && !gerund;
     let acts = !titled && tokens.iter().skip(1).any(|token| verbs::is_action(&token.word));
     let dosed = grammar::has_dose(tokens)
         && (tokens[0].number.is_some() || !tokens.iter().any(|t| has("(|,|-|:", &t.word)));
@@ -186,7 +217,8 @@ fn is_remark(tokens: &[Token]) -> bool {
     if Cursor::new(tokens).sees("be careful|take care|make sure not to|cheers|done") {
         return !grammar::has_quantity(tokens) && !any("and|then|;");
     }
-    let opens = has(SUBJECTS, &tokens[0].word) || has(YIELDS, &tokens[0].word);
+    let opens =
+        has(SUBJECTS, &tokens[0].word) || tokens.iter().take(2).any(|own| has(YIELDS, &own.word));
     let acts = tokens
         .iter()
         .any(|token| verbs::is_action_in_any_form(&token.word) && !has(CHANGES, &token.word));
@@ -196,6 +228,17 @@ fn is_remark(tokens: &[Token]) -> bool {
         Cursor::new(tokens).sees("this protocol|this recipe|this experiment|this procedure");
     let describes = !concrete || any(YIELDS) || (any(CHANGES) && !grammar::has_dose(tokens));
     opens && !grammar::states(tokens) && (about_itself || (!acts && !obliges && describes))
+}
+
+/// Before the steps proper, it is prose unless it reads as a step or says what is on the bench.
+fn introduces(tokens: &[Token]) -> bool {
+    let acts = tokens.iter().any(|token| verbs::is_verb(&token.word))
+        && (grammar::has_dose(tokens) || names_labware(tokens));
+    let makes = Cursor::new(tokens).sees("make|prepare");
+    let is_passive = tokens.iter().any(|token| verbs::is_inflected(&token.word))
+        && grammar::has_dose(tokens)
+        && names_labware(tokens);
+    makes || !(starts_like_step(tokens) || grammar::states(tokens) || acts || is_passive)
 }
 
 fn is_ingredient(tokens: &[Token]) -> bool {

@@ -113,6 +113,9 @@ fn number(chars: &[char], spaced: bool) -> Option<(usize, f64)> {
     if let Some((_, value)) = FRACTIONS.iter().find(|(mark, _)| *mark == chars[0]) {
         return Some((1, *value));
     }
+    if spaced && matches!(chars, ['-' | '−', '0'..='9', ..]) {
+        return number(&chars[1..], false).map(|(length, value)| (length + 1, -value));
+    }
     let digits = |from: usize| chars.iter().skip(from).take_while(|c| c.is_ascii_digit()).count();
     let mut at = digits(0);
     if at == 0 && !(spaced && chars[0] == '.' && digits(1) > 0) {

@@ -39,8 +39,7 @@ fn declare(draft: &mut Draft, clause: &mut Clause) -> Outcome {
 
 pub(super) fn declare_all(draft: &mut Draft, clause: &Clause, objects: Vec<Phrase>) -> Outcome {
     if objects.is_empty() {
-        let hint = format!("write it like `{}`", clause.verb.example());
-        return Err(clause.span.fault(Code::UnreadWords, "this does not say what", hint));
+        return Err(clause.fault(clause.span, Code::UnreadWords, "this does not say what"));
     }
     let (mut ids, mut loose) = (Vec::new(), Vec::new());
     for object in objects {

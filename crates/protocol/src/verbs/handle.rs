@@ -161,6 +161,12 @@ fn take(draft: &mut Draft, clause: &mut Clause) -> Outcome {
 
 fn remove(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     if is_dosed(clause) {
+        // What is removed never comes from a stock.
+        for (part, span) in &mut clause.parts {
+            if let Part::Object(Phrase::Matter(matter)) = part {
+                matter.within.get_or_insert_with(|| Box::new(Thing::it(*span)));
+            }
+        }
         return take(draft, clause);
     }
     clause.particle("off|out|away");
@@ -211,13 +217,14 @@ fn put(draft: &mut Draft, clause: &mut Clause, returns: bool) -> Outcome {
     }
     let back = clause.particle("back") | clause.flag(|part| matches!(part, Part::Home)) | returns;
     let down = clause.particle("down|aside|away");
-    clause.particle("up|over");
+    clause.particle(if back { "up|over|in|on" } else { "up|over" });
     let places = clause.after(&[Onto, To, Into, On, In]);
     let places = places.into_iter().map(|place| match place {
         Phrase::Thing(thing) => Ok(thing),
         Phrase::Matter(matter) => draft.vessel_as_place(&matter),
     });
-    let places = places.collect::<Outcome<Vec<Thing>>>()?;
+    let places: Vec<_> =
+        places.collect::<Outcome<Vec<Thing>>>()?.iter().flat_map(Thing::singles).collect();
     let objects = objects(clause);
     let bound_for = places.first().and_then(|place| place.noun).map(|noun| noun.class);
     let paired = clause.flag(|part| matches!(part, Part::Respectively)) || places.len() > 1;
@@ -233,11 +240,10 @@ fn put(draft: &mut Draft, clause: &mut Clause, returns: bool) -> Outcome {
             None if down => draft.let_go(id)?,
             None => {
                 clause.finish()?;
-                let hint = format!("write it like `{}`", clause.verb.example());
-                return Err(clause.span.fault(
+                return Err(clause.fault(
+                    clause.span,
                     Code::UnclearReference,
                     "this does not say where to",
-                    hint,
                 ));
             }
         }

@@ -148,10 +148,15 @@ pub(crate) fn apply(draft: &mut Draft, mut clause: Clause) -> Outcome {
     if clause.meanwhile && clause.verb.frame != Frame::Free {
         draft.assume(format!("The robot has one arm, so the {} is done in turn.", clause.word));
     }
+    let said = clause.parts.clone();
     // "Shake it three times" is one step, which the verb sizes by itself.
     let times =
         if clause.verb.is_agitation() || clause.verb.is("pour") { None } else { clause.times() };
     let first = draft.steps.len();
+    if let Some(sentence) = draft.sentences.last_mut().filter(|_| clause.verb.frame != Frame::Free)
+    {
+        sentence.clauses.push(Clause { parts: said, ..clause.clone() });
+    }
     let meant = (clause.verb.meaning)(draft, &mut clause);
     draft.span = clause.span;
     meant?;

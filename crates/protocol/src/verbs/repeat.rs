@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{Frame, Verb, again};
-use crate::diagnostic::{Code, Outcome};
-use crate::grammar::{Clause, Cursor, count, times};
+use crate::diagnostic::{Code, Fault, Outcome};
+use crate::grammar::{Clause, Cursor, Matter, Part, Phrase, Thing, count, materials, times};
 use crate::ground::Draft;
 
 pub(super) const VERBS: &[Verb] = &[Verb {
@@ -21,6 +21,9 @@ fn repeat(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     let hint = "write it like `Repeat steps 2-3 two more times` or `Repeat the last step once`";
     let mut cursor = Cursor::new(&clause.tokens);
     cursor.eat(clause.verb.words);
+    if let Some(other) = cursor.attempt(substitute) {
+        return with_another(draft, clause, other);
+    }
     let steps = scope(draft, &mut cursor);
     let start = cursor;
     let count =
@@ -43,6 +46,54 @@ fn repeat(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         draft.assume(format!("It is done {count} more times, so {} times in all.", count + 1));
     }
     again(draft, steps, count)
+}
+
+/// The tube in "do the same with the second tube".
+fn substitute(cursor: &mut Cursor) -> Option<Thing> {
+    cursor.eat(LAST);
+    cursor.eat("likewise|the same thing|the process|this process|the procedure|thing");
+    cursor.need("with|for")?;
+    match &materials(cursor.rest())?[..] {
+        [Phrase::Thing(thing)] if !thing.plural => Some(thing.clone()),
+        _ => None,
+    }
+}
+
+/// Reads the last sentence again, with `other` in place of the one thing of its sort there.
+fn with_another(draft: &mut Draft, clause: &Clause, other: Thing) -> Outcome {
+    let last = draft.sentences.iter().rfind(|own| !own.steps.is_empty());
+    let mut clauses = last.map(|own| own.clauses.clone()).unwrap_or_default();
+    let mut places: Vec<&mut Phrase> = Vec::new();
+    for (part, _) in clauses.iter_mut().flat_map(|own| &mut own.parts) {
+        if let Part::Object(phrase) | Part::After(_, phrase) = part {
+            places.push(phrase);
+        }
+    }
+    let is_of_its_sort =
+        |thing: &Thing| thing.noun.is_some() && (other.noun.is_none() || thing.noun == other.noun);
+    let thing_of = |phrase: &Phrase| match phrase {
+        Phrase::Thing(thing) => Some(thing.clone()),
+        Phrase::Matter(matter) => matter.within.as_deref().cloned(),
+    };
+    places.retain(|phrase| thing_of(phrase).as_ref().is_some_and(is_of_its_sort));
+    if places.len() > 1 {
+        let size = other.description.size;
+        places.retain(|phrase| thing_of(phrase).is_some_and(|own| own.description.size == size));
+    }
+    let [place] = &mut places[..] else {
+        let message = "cannot tell what this takes the place of";
+        return Err(other.span.fault(Code::UnclearReference, message, "write the step out again"));
+    };
+    **place = match &**place {
+        Phrase::Matter(matter) => {
+            Phrase::Matter(Matter { dose: matter.dose.clone(), ..Matter::inside(other) })
+        }
+        Phrase::Thing(_) => Phrase::Thing(other),
+    };
+    let first = draft.steps.len();
+    let outcome = clauses.into_iter().try_for_each(|own| super::apply(draft, own));
+    draft.steps[first..].iter_mut().for_each(|step| step.span = clause.span);
+    outcome.map_err(|fault| Fault { span: clause.span, ..fault })
 }
 
 /// The steps that are to be done again.

@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Outcome};
 use crate::grammar::Preposition::{Between, From, In, Into, On, Onto, Over, To, With};
 use crate::grammar::lexicon::Class;
 use crate::grammar::{Clause, Dose, Ending, Matter, Part, Phrase, Thing};
-use crate::ground::{Draft, Manner, Want};
+use crate::ground::{Act, Draft, Manner, Want};
 
 pub(super) const VERBS: &[Verb] = &[
     Verb {
@@ -110,7 +110,7 @@ pub(super) fn manner_of(draft: &mut Draft, clause: &mut Clause, manner: Manner) 
         return Err(super::beyond_bench(absent.span, "this equipment"));
     }
     let weighs = clause.thing_after(&[With], is_class(Class::Balance)).is_some();
-    clause.particle("in|out|over|up|off|there");
+    clause.particle("in|on|out|over|up|off|there");
     clause.until(Ending::Empty);
     clause.flag(|part| matches!(part, Part::Means("pour")));
     Ok(Manner {
@@ -128,6 +128,13 @@ pub(super) fn transfer(draft: &mut Draft, clause: &mut Clause, manner: Manner) -
     let (mut what, goals) = (cargo(clause), goals(clause));
     if let Some(level) = clause.level() {
         return up_to(draft, what, &goals, level, manner);
+    }
+    if let [Phrase::Matter(matter @ Matter { dose: None, .. })] = &mut what[..]
+        && matches!(draft.last_act(), Some(Act::Tare(_)))
+    {
+        let reading =
+            |part: &Part, _| if let Part::Reading(own) = part { Some(own.clone()) } else { None };
+        matter.dose = clause.take_one(reading).map(Dose::Exact);
     }
     if what.is_empty() && goals.is_empty() && clause.followed && !manner.back && !manner.pours {
         // "Add and stir in 5 g of salt": the next verb has the object.

@@ -79,10 +79,10 @@ pub(super) fn weigh(draft: &mut Draft, clause: &mut Clause) -> Outcome {
             return if clause.followed {
                 Ok(())
             } else {
-                Err(clause.span.fault(
+                Err(clause.fault(
+                    clause.span,
                     Code::MissingAmount,
                     "this does not say what to weigh",
-                    format!("write it like `{}`", clause.verb.example()),
                 ))
             };
         }
@@ -98,10 +98,10 @@ pub(super) fn weigh(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     {
         matter.within = clause.thing_after(&[In], |_| true).map(Box::new);
         if matter.within.is_none() && !matter.definite {
-            return Err(matter.span.fault(
+            return Err(clause.fault(
+                matter.span,
                 Code::MissingAmount,
                 "there is no way to know how much is meant",
-                format!("write it like `{}`", clause.verb.example()),
             ));
         }
     }
@@ -138,10 +138,10 @@ pub(super) fn measure_mass(draft: &mut Draft, clause: &mut Clause) -> Outcome {
                     &name.text.to_lowercase(),
                 ) =>
             {
-                return Err(span.fault(
+                return Err(clause.fault(
+                    span,
                     Code::MissingAmount,
                     "there is no way to know how much is meant",
-                    format!("write it like `{}`", clause.verb.example()),
                 ));
             }
             other => return Err(super::beyond_bench(other.span(), "measuring this")),

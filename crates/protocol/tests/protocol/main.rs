@@ -1,0 +1,12 @@
+mod bench;
+mod cases;
+mod files;
+mod properties;
+mod sizes;
+mod validator;
+
+fn compile(text: &str) -> labwright_protocol::Compiled {
+    static CATALOGUE: std::sync::LazyLock<labwright_world::Catalogue> =
+        std::sync::LazyLock::new(bench::catalogue);
+    labwright_protocol::compile(text, &CATALOGUE)
+}
