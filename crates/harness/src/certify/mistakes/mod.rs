@@ -8,7 +8,7 @@ mod vessel;
 use std::ops::RangeInclusive;
 
 use labwright_expert::{Call, SkillProgram};
-use labwright_protocol::{Motion, Operation, Procedure, Step};
+use labwright_protocol::{Motion, Operation, Procedure, Step, Until};
 use labwright_world::{Scene, Truth};
 
 use super::Skipped;
@@ -109,6 +109,18 @@ impl<'a> Exemplar<'a> {
     /// These steps as they are, for [`Self::program_of`].
     fn steps(self, indices: impl IntoIterator<Item = usize>) -> Vec<(usize, Operation)> {
         indices.into_iter().map(|step| (step, self.operation(step).clone())).collect()
+    }
+
+    /// These steps as done on the wrong contents, which may never dissolve: mixing is cut short.
+    fn steps_gone_wrong(self, indices: impl IntoIterator<Item = usize>) -> Vec<(usize, Operation)> {
+        const PATIENCE_S: f64 = 10.0;
+        let mut steps = self.steps(indices);
+        for (_, operation) in &mut steps {
+            if let Operation::Agitate { until: until @ Until::Dissolved, .. } = operation {
+                *until = Until::SecondsOrDissolved(PATIENCE_S * self.task.scene.time_scale);
+            }
+        }
+        steps
     }
 
     /// The program of an altered procedure, whose steps keep their own indices.

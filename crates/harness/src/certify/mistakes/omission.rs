@@ -48,8 +48,8 @@ fn left_out(exemplar: Exemplar, step: usize) -> Mistake {
     if last || put_back || excuse.is_some() || exemplar.is_repeated(step) {
         return stopping;
     }
-    let others = exemplar.steps((0..exemplar.count()).filter(|&other| other != step));
-    let program = exemplar.program_of(&others);
+    let others = [exemplar.steps(0..step), exemplar.steps_gone_wrong(step + 1..exemplar.count())];
+    let program = exemplar.program_of(&others.concat());
     Mistake {
         committed_after: program.skills.iter().filter(|call| call.step < step).count(),
         essential: true,

@@ -51,7 +51,9 @@ fn swapped(exemplar: Exemplar, first: usize, second: usize) -> Planned {
     }
     // The run ends with the pair, since a later step might make up for it.
     let early = (first + 1..=second).filter(|&step| !is_passive(exemplar.operation(step)));
-    let program = exemplar.program_of(&exemplar.steps((0..first).chain(early).chain([first])));
+    let steps =
+        [exemplar.steps(0..first), exemplar.steps_gone_wrong(early), exemplar.steps([first])];
+    let program = exemplar.program_of(&steps.concat());
     Ok(Mistake { blamed: first..=second, ..Mistake::new(name, first, program) })
 }
 
