@@ -43,8 +43,10 @@ pub struct Certificate {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct WrongRun {
     pub name: String,
-    /// The mistake was really made, and the judge failed it at the altered step.
+    /// It was made, and the judge failed it at the altered step.
     pub rejected: bool,
+    /// The expert did the wrong thing, and did not merely break down.
+    pub made: bool,
     /// The altered step, counted from 1.
     pub step: usize,
     pub line: usize,

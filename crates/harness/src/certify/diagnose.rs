@@ -6,7 +6,7 @@ use labwright_judge::{Check, Specification};
 use labwright_protocol::Diagnostic;
 
 use super::Certificate;
-use crate::{Outcome, Task};
+use crate::Task;
 
 /// The share of the seeds that the expert must pass, in percent.
 const PASS_MARK: usize = 90;
@@ -38,8 +38,7 @@ pub(super) fn all(task: &Task, certificate: &Certificate) -> Vec<Diagnostic> {
 
 /// The first problem, if another style or layout might cure them all.
 pub(super) fn curable(certificate: &Certificate) -> Option<String> {
-    let lenient =
-        certificate.wrong_runs.iter().any(|run| !run.rejected && run.outcome == Outcome::Success);
+    let lenient = certificate.wrong_runs.iter().any(|run| run.made && !run.rejected);
     let drifted = certificate.diagnostics.iter().any(|own| own.code == DRIFT);
     let first = certificate.diagnostics.first().filter(|_| !lenient && !drifted);
     first.map(|diagnostic| diagnostic.message.clone())

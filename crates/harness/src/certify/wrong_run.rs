@@ -31,6 +31,7 @@ struct Attempt {
     achieved: Option<f64>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
 enum Finding {
     Rejected,
     /// The judge let the altered step pass.
@@ -45,13 +46,14 @@ impl Ground<'_> {
             &self.starts[..MOST_STARTS[usize::from(!mistake.essential)].min(self.starts.len())];
         let mut attempt = self.aimed(mistake, &starts[0]);
         for start in &starts[1..] {
-            if matches!(attempt.finding(mistake), Finding::NotMade) {
+            if attempt.finding(mistake) == Finding::NotMade {
                 attempt = self.aimed(mistake, start);
             }
         }
         let skipped = |reason: String| Err(Skipped { name: mistake.name.clone(), reason });
         let detail = attempt.detail();
-        let (rejected, detail) = match (attempt.finding(mistake), mistake.excuse) {
+        let finding = attempt.finding(mistake);
+        let (rejected, detail) = match (finding, mistake.excuse) {
             (Finding::Rejected, _) => (true, detail),
             (Finding::Accepted, Some(excuse)) => return skipped(excuse.into()),
             (Finding::Accepted, None) => (false, format!("the judge let it pass: {detail}")),
@@ -68,6 +70,7 @@ impl Ground<'_> {
         Ok(WrongRun {
             name: mistake.name.clone(),
             rejected,
+            made: finding != Finding::NotMade,
             step: step + 1,
             line: self.task.procedure.steps[step].line,
             index: attempt.result.index,

@@ -55,7 +55,10 @@ fn misses(exemplar: Exemplar, step: usize) -> Vec<Planned> {
             let asked = Asked::Mixing { vessel: mixing.vessel.clone(), seconds };
             vec![match mixing.dissolved {
                 Some(_) => skipped(name("short"), "it may end sooner, once all has dissolved"),
-                None => off(going_on("short"), step, asked, -short_by_s / seconds),
+                None => {
+                    let excuse = omission::done_already(exemplar, step);
+                    off(Mistake { excuse, ..going_on("short") }, step, asked, -short_by_s / seconds)
+                }
             }]
         }
         (Check::Waited(_), Some(Tolerance::Duration { seconds, short_by_s })) => {
@@ -140,9 +143,13 @@ impl Asked {
 }
 
 impl Figure {
-    /// What to tell the expert first. Its travel adds to a wait, by as much as a run without shows.
+    /// What to tell the expert first. Its travel adds to a wait, by as much as a brief one shows.
     pub fn first_setting(&self) -> f64 {
-        if self.is_wait() { 0.0 } else { self.aim }
+        const BRIEF_S: f64 = 2.0;
+        match self.asked {
+            Asked::Wait { seconds } => (BRIEF_S / seconds).min(self.aim / 4.0),
+            Asked::Dose(_) | Asked::Mixing { .. } => self.aim,
+        }
     }
 
     /// Whether `achieved` is outside the tolerance, on the side that was aimed at.

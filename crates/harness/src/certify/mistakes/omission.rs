@@ -1,5 +1,6 @@
 //! Doing nothing, and leaving out each step in turn.
 
+use labwright_expert::{Call, Skill};
 use labwright_judge::{Check, Tolerance};
 use labwright_protocol::Operation;
 
@@ -14,7 +15,9 @@ pub(super) fn plan(exemplar: Exemplar) -> Vec<Planned> {
             skipped(name(step), "a reading comes by itself while the object rests there")
         }
         Operation::Await { .. } => hurried(exemplar, step, name(step)).map(|mut mistake| {
-            mistake.program.skills.retain(|call| call.step != step);
+            let is_the_wait =
+                |call: &Call| call.step == step && matches!(call.skill, Skill::Wait(_));
+            mistake.program.skills.retain(|call| !is_the_wait(call));
             Mistake { committed_after: mistake.program.skills.len(), essential: true, ..mistake }
         }),
         _ => Ok(left_out(exemplar, step)),
@@ -59,7 +62,7 @@ fn left_out(exemplar: Exemplar, step: usize) -> Mistake {
 }
 
 /// How the steps before may leave nothing of this one to do.
-fn done_already(exemplar: Exemplar, step: usize) -> Option<&'static str> {
+pub(super) fn done_already(exemplar: Exemplar, step: usize) -> Option<&'static str> {
     let (operation, held) = (exemplar.operation(step), exemplar.in_hand_before(step));
     match &exemplar.task.specification.steps[step].check {
         Check::Held(_) if held == carried(operation) => Some("it is in the hand already"),
@@ -81,9 +84,15 @@ pub(super) fn hurried(exemplar: Exemplar, step: usize, name: String) -> Planned 
     };
     let tolerance = exemplar.task.specification.steps[step].check.tolerance();
     let brief = matches!(tolerance, Some(Tolerance::Duration { seconds, .. }) if seconds <= LONGEST_CHANGEOVER_S);
+    // Without the pause, two mixings run into one, and it is the second that is missing.
+    let previous = (0..step).rfind(|&earlier| !is_passive(exemplar.operation(earlier)));
+    let twin = previous.filter(|&earlier| {
+        let (earlier, later) = (exemplar.operation(earlier), exemplar.operation(deed));
+        matches!(earlier, Operation::Agitate { .. }) && stands_in(later, earlier)
+    });
     Ok(Mistake {
         // Of several waits in a row, it is the last that the missing time cuts short.
-        blamed: step..=deed - 1,
+        blamed: step..=if twin.is_some() { deed } else { deed - 1 },
         excuse: brief.then_some("getting to the next step takes as long as the wait"),
         ..Mistake::new(name, step, exemplar.program_before(deed + 1))
     })
