@@ -66,13 +66,12 @@ impl Ground<'_> {
                 }
             }
         };
-        let step = *mistake.blamed.start();
         Ok(WrongRun {
             name: mistake.name.clone(),
             rejected,
             made: finding != Finding::NotMade,
-            step: step + 1,
-            line: self.task.procedure.steps[step].line,
+            step: mistake.step + 1,
+            line: self.task.procedure.steps[mistake.step].line,
             index: attempt.result.index,
             outcome: attempt.result.outcome,
             state_hash: attempt.result.state_hash,

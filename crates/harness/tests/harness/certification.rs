@@ -63,6 +63,21 @@ fn repeated_steps_and_a_put_back_are_each_really_left_out() {
 }
 
 #[test]
+fn a_wait_is_left_out_and_cut_short_whatever_is_in_the_hand() {
+    let texts = [
+        "Pick up the beaker.\nWait for 21 seconds.\nPut it on the green mat.",
+        "Add 20 mL of water to a beaker.\nWait for 21 seconds.\nSwirl the beaker.",
+        "Add 20 mL of water to a beaker.\nWait for 21 seconds.\nAdd 20 mL of water.",
+        "Shake the tube of water.\nWait for 21 seconds.\nShake it again.",
+    ];
+    for text in texts {
+        let options = CertifyOptions { seeds: 1, ..CertifyOptions::default() };
+        let certificate = certify(&task(text), &options, &|_| {}).certificate;
+        assert_rejects(&certificate, &["step 2 left out", "step 2 short"]);
+    }
+}
+
+#[test]
 fn dependent_steps_are_swapped() {
     let certificate = certified(&task("Put a beaker on the balance and tare it.")).certificate;
     assert_rejects(&certificate, &["steps 1 and 2 swapped"]);

@@ -17,7 +17,9 @@ pub(super) use amount::Figure;
 
 pub(super) struct Mistake {
     pub name: String,
-    /// The steps at which the judge may fail it.
+    /// The index of the step that is altered.
+    pub step: usize,
+    /// The steps at which the judge may fail it: that one, and any whose effect is bound up with it.
     pub blamed: RangeInclusive<usize>,
     pub program: SkillProgram,
     /// Once this many of its skills are done, the wrong thing has been done.
@@ -55,6 +57,7 @@ impl Mistake {
     fn new(name: String, step: usize, program: SkillProgram) -> Self {
         Self {
             name,
+            step,
             blamed: step..=step,
             committed_after: program.skills.len(),
             program,

@@ -84,15 +84,17 @@ pub(super) fn hurried(exemplar: Exemplar, step: usize, name: String) -> Planned 
     };
     let tolerance = exemplar.task.specification.steps[step].check.tolerance();
     let brief = matches!(tolerance, Some(Tolerance::Duration { seconds, .. }) if seconds <= LONGEST_CHANGEOVER_S);
-    // Without the pause, two mixings run into one, and it is the second that is missing.
+    // Without the pause, like steps run into one: a dose is doubled, or a mixing goes missing.
     let previous = (0..step).rfind(|&earlier| !is_passive(exemplar.operation(earlier)));
-    let twin = previous.filter(|&earlier| {
-        let (earlier, later) = (exemplar.operation(earlier), exemplar.operation(deed));
-        matches!(earlier, Operation::Agitate { .. }) && stands_in(later, earlier)
-    });
-    Ok(Mistake {
+    let like = previous.filter(|&own| stands_in(exemplar.operation(deed), exemplar.operation(own)));
+    let blamed = match like.map(|earlier| (earlier, exemplar.operation(earlier))) {
+        Some((earlier, Operation::Transfer { .. })) => earlier..=deed - 1,
+        Some((_, Operation::Agitate { .. })) => step..=deed,
         // Of several waits in a row, it is the last that the missing time cuts short.
-        blamed: step..=if twin.is_some() { deed } else { deed - 1 },
+        _ => step..=deed - 1,
+    };
+    Ok(Mistake {
+        blamed,
         excuse: brief.then_some("getting to the next step takes as long as the wait"),
         ..Mistake::new(name, step, exemplar.program_before(deed + 1))
     })
