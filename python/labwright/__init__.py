@@ -61,8 +61,8 @@ def evaluate(
 def _source(task: _Path | None, text: str | None) -> tuple[_Path | None, str | None]:
     """Several words are text, unless they name a file or end like a file's name."""
     if text is None and isinstance(task, str) and len(task.split()) > 1:
-        if not os.path.exists(task) and not re.fullmatch(r".*\.[A-Za-z]+", task):
-            return None, task
+        is_file = os.path.exists(task) or re.fullmatch(r".*\.[A-Za-z]+", task)
+        return (task, None) if is_file else (None, task)
     return task, text
 
 

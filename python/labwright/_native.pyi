@@ -1,6 +1,7 @@
 from os import PathLike
+from typing import TypeAlias
 
-_Path = str | PathLike[str] | None
+_Path: TypeAlias = str | PathLike[str] | None
 
 VERSION: str
 DEFAULT_SEEDS: int

@@ -53,7 +53,7 @@ def test_run_returns_the_certificate_and_keeps_what_is_there(tmp_path: Path) -> 
 
 def test_evaluate_passes_every_option_on() -> None:
     results = labwright.evaluate(MOVE, "expert", 2, split="train", first=5, salt="s", jobs=1)
-    options = "--policy expert -n 2 --split train --first 5 --salt s".split()
+    options = ["--policy", "expert", "-n", "2", "--split", "train", "--first", "5", "--salt", "s"]
     assert results == command("eval", "-e", MOVE, *options)
     assert [episode["index"] for episode in results["episodes"]] == [5, 6]
 
