@@ -53,7 +53,7 @@ pub fn compile(text: &str, catalogue: &Catalogue) -> Compiled {
     // A list of materials may hold the amounts that the steps only allude to.
     let tells = |passage: &&text::Passage| match passage.purpose {
         Purpose::Step | Purpose::Ingredient => true,
-        Purpose::Material => draft.draws_on_list,
+        Purpose::Material => draft.list.is_drawn_on,
         Purpose::Title | Purpose::Heading | Purpose::Note => false,
     };
     let sentences: Vec<_> =

@@ -32,21 +32,13 @@ pub(crate) fn read(passages: &[Passage]) -> Draft {
                 let message = format!("this sentence has more than {LONGEST_SENTENCE} words");
                 draft.faults.push(span.fault(Code::TooLong, message, "part it with full stops"));
             }
-            Purpose::Material | Purpose::Ingredient => list(&mut draft, passage),
+            Purpose::Material => draft.add_to_list(&passage.tokens, false),
+            Purpose::Ingredient => draft.add_to_list(&passage.tokens, true),
             Purpose::Step => step(&mut draft, passage),
         }
     }
     draft.close();
     draft
-}
-
-fn list(draft: &mut Draft, passage: &Passage) {
-    match grammar::materials(&passage.tokens) {
-        Some(items) => items
-            .into_iter()
-            .for_each(|item| draft.list(item, passage.purpose == Purpose::Ingredient)),
-        None => draft.list_unread(&passage.tokens),
-    }
 }
 
 fn step(draft: &mut Draft, passage: &Passage) {

@@ -40,16 +40,11 @@ fn has_object(clause: &Clause) -> bool {
     clause.has(|part| matches!(part, Part::Object(_)))
 }
 
-fn is_goal(preposition: Preposition) -> bool {
-    use Preposition::{In, Into, On, Onto, Over, To};
-    matches!(preposition, Into | Onto | To | In | On | Over)
-}
-
 /// For the phrase that comes next, after `preposition` or as an object.
 fn setting(clause: &Clause, preposition: Option<Preposition>) -> Setting {
-    let is_at_goal = preposition.is_some_and(is_goal);
+    let is_at_goal = preposition.is_some_and(Preposition::is_goal);
     let after_goal =
-        is_at_goal || clause.has(|part| matches!(part, Part::After(own, _) if is_goal(*own)));
+        is_at_goal || clause.has(|part| matches!(part, Part::After(own, _) if own.is_goal()));
     let comes_first = preposition.is_none()
         && !clause.has(|part| matches!(part, Part::After(Preposition::With, _)));
     Setting {
@@ -135,7 +130,7 @@ fn prepositional(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
 
 /// One more of whatever came last, as in "to the beaker and the flask".
 fn list_item(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
-    cursor.need("and|,|, and|plus|&|as well as|along with|together with")?;
+    cursor.need("and|,|, and|plus|+|&|as well as|along with|together with")?;
     let (preposition, last) = match &clause.parts.last()?.0 {
         Part::Object(last) => (None, last),
         Part::After(preposition, last) => (Some(*preposition), last),
@@ -154,10 +149,10 @@ fn list_item(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
     let has_own_place = matches!(&next, Phrase::Thing(thing) if thing.at.is_some())
         || cursor.probe(|c| {
             c.eat("back|down");
-            c.pick(PREPOSITIONS).is_some_and(|own| is_goal(own) || own == Preposition::From)
+            c.pick(PREPOSITIONS).is_some_and(|own| own.is_goal() || own == Preposition::From)
                 && phrase(c, Setting::default()).is_some()
         });
-    let shares_place = !is_goal(preposition)
+    let shares_place = !preposition.is_goal()
         && clause.verb.frame != Frame::Plain
         && !setting(clause, None).after_goal;
     (is_alike && (repeated.is_some() || shares_place || !has_own_place))

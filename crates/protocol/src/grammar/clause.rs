@@ -33,8 +33,7 @@ pub(crate) enum Part {
     Level(Quantity),
     /// "Until the balance reads 5 g".
     Reading(Quantity),
-    /// With whether "or" comes before it.
-    Until(Ending, bool),
+    Until(Ending),
     Times(usize),
     /// "Back", "down" and the like.
     Particle(&'static str),
@@ -57,6 +56,12 @@ pub(crate) enum Preposition {
     With,
     Between,
     Of,
+}
+
+impl Preposition {
+    pub fn is_goal(self) -> bool {
+        matches!(self, Self::Into | Self::Onto | Self::To | Self::In | Self::On | Self::Over)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -149,13 +154,8 @@ impl Clause {
         self.take_one(|part, _| if let Part::Times(count) = part { Some(*count) } else { None })
     }
 
-    /// Whether it has this ending, and if so whether "or" comes before it.
-    pub fn until(&mut self, wanted: Ending) -> Option<bool> {
-        let found = self.take(|part, _| match part {
-            Part::Until(ending, or) if *ending == wanted => Some(*or),
-            _ => None,
-        });
-        found.first().copied()
+    pub fn until(&mut self, wanted: Ending) -> Option<()> {
+        self.take(|part, _| matches!(part, Part::Until(own) if *own == wanted).then_some(())).pop()
     }
 
     pub fn particle(&mut self, words: &str) -> bool {

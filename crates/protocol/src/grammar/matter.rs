@@ -3,7 +3,9 @@
 use labwright_world::Reagent;
 use labwright_world::reagent::Dosed;
 
+use super::follower::goal_follows;
 use super::lexicon::{self, Class, at_name_word, has};
+use super::name::{COMPOUNDS, Name, name, strength, temperature};
 use super::quantity::{self, Dimension, Quantity};
 use super::thing::{self, Determiner, Thing};
 use super::{Cursor, Setting};
@@ -33,17 +35,13 @@ pub(crate) struct Matter {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Name {
-    pub text: String,
-    pub celsius: Option<f64>,
-}
-
-#[derive(Debug, Clone)]
 pub(crate) enum Dose {
     Exact(Quantity),
     /// Between 0 and 1.
     Share(f64),
     All,
+    /// "An equal amount", by volume or by mass if it says which.
+    Same(Option<Dimension>),
     /// "Some".
     Part,
     /// "A pinch", "enough".
@@ -71,18 +69,18 @@ impl Matter {
 const VAGUE: &str = "enough|sufficient|excess|plenty|lots|a lot|a little|a bit|a few|several|\
     a pinch|a dash|a splash|a handful|a spoonful|a scoop|a sprinkle|a squeeze|a drizzle|a touch|\
     a couple|a small amount|a large amount|an appropriate amount|a suitable amount|an amount|\
-    the right amount|an equal amount|an equal volume|the same amount|the same volume|as much|most";
+    the right amount|as much|most";
+const EQUALS: &[(&str, Option<Dimension>)] = &[
+    ("an equal amount|the same amount|an equal quantity|the same quantity", None),
+    ("an equal volume|the same volume", Some(Dimension::Ml)),
+    ("an equal mass|the same mass|an equal weight|the same weight", Some(Dimension::Grams)),
+];
 /// They stand for whatever a vessel holds.
 const GENERIC: &str = "solution|mixture|contents|content|liquid|mix|drink|cocktail|suspension|\
     result|fluid|solid|powder|everything|sample|blend|slurry";
 const GENERIC_PLURAL: &str = "solutions|liquids|ingredients|solids|powders|reagents|above";
 const BACKWARD: &str = "resulting|combined|mixed|final|whole|entire|same|prepared|stirred|shaken|\
     weighed|measured|new|finished|dissolved|two|three";
-/// Names that hold a function word.
-const COMPOUNDS: &str = "sweet and sour|half and half|cream of|bicarbonate of|milk of|oil of|\
-    creme de|crème de|all purpose|7 up|7 - up|coke zero|room temperature|de - ionized";
-const STRENGTHS: &str =
-    "m|mm|um|n|molar|%|percent|x|×|proof|mol / l|g / l|mg / ml|g / ml|mol / dm3";
 
 pub(super) fn matter(cursor: &mut Cursor, setting: Setting) -> Option<Matter> {
     let setting = setting.inner()?;
@@ -91,7 +89,7 @@ pub(super) fn matter(cursor: &mut Cursor, setting: Setting) -> Option<Matter> {
         let mut matter = Matter::default();
         amount(cursor, &mut matter);
         let linked = matter.dose.is_some() && cursor.eat("of");
-        if cursor.attempt(|cursor| substance(cursor, &mut matter, setting)).is_none() {
+        if cursor.attempt(|cursor| substance(cursor, &mut matter, setting, false)).is_none() {
             (matter.dose.is_some() && !linked).then_some(())?;
         }
         matter.span = cursor.span_since(start);
@@ -110,7 +108,7 @@ pub(super) fn contents(cursor: &mut Cursor, setting: Setting) -> Option<Vec<Matt
         let start = *cursor;
         amount(cursor, &mut matter);
         cursor.eat("of");
-        (!is_thing).then(|| substance(cursor, &mut matter, setting))??;
+        (!is_thing).then(|| substance(cursor, &mut matter, setting, true))??;
         cursor.attempt(|cursor| aside(cursor, &mut matter));
         matter.span = cursor.span_since(start);
         matter.within.is_none().then_some(matter)
@@ -122,10 +120,10 @@ pub(super) fn contents(cursor: &mut Cursor, setting: Setting) -> Option<Vec<Matt
         let is_clause =
             verbs::verb(&mut { *cursor }).is_some() || cursor.sees(lexicon::CONNECTIVES);
         let more = item(cursor).filter(|more| !is_clause && more.name.is_some())?;
-        let own_place = cursor.sees("from") && !more.dose.is_some()
+        let own_place = cursor.sees("from") && more.dose.is_none()
             || cursor.sees("to|into|in") && !cursor.sees("in it") && setting.after_goal;
         let unlike = more.exact().is_some() != items[0].exact().is_some()
-            || more.definite != items[0].definite;
+            || (more.definite && !items[0].definite);
         (!own_place && !unlike).then_some(more)
     }) {
         items.push(more);
@@ -164,6 +162,8 @@ fn amount(cursor: &mut Cursor, matter: &mut Matter) {
         Some(Dose::All)
     } else if let Some(share) = quantity::share(cursor) {
         Some(Dose::Share(share))
+    } else if let Some(dimension) = cursor.pick(EQUALS) {
+        Some(Dose::Same(dimension))
     } else if cursor.eat(VAGUE) {
         cursor.eat("drops|more|grams|ml|spoonfuls");
         Some(Dose::Vague)
@@ -201,7 +201,13 @@ fn conversion(cursor: &mut Cursor) -> Option<()> {
     cursor.need(")")
 }
 
-fn substance(cursor: &mut Cursor, matter: &mut Matter, setting: Setting) -> Option<()> {
+/// `is_expected` says that nothing but a substance could come here.
+fn substance(
+    cursor: &mut Cursor,
+    matter: &mut Matter,
+    setting: Setting,
+    is_expected: bool,
+) -> Option<()> {
     let measured = matter.dose.is_some();
     if measured
         && let Some(vessel) = cursor.attempt(|c| {
@@ -230,7 +236,7 @@ fn substance(cursor: &mut Cursor, matter: &mut Matter, setting: Setting) -> Opti
     }
     let form = cursor.attempt(|cursor| {
         cursor.need("solution of|aqueous solution of")?;
-        (!cursor.sees("the")).then(|| name(cursor))?
+        (!cursor.sees("the")).then(|| name(cursor, true))?
     });
     let generic = cursor.attempt(|cursor| {
         let plural = cursor.sees(GENERIC_PLURAL);
@@ -246,7 +252,7 @@ fn substance(cursor: &mut Cursor, matter: &mut Matter, setting: Setting) -> Opti
     } else if let Some(solute) = form {
         matter.name = Some(Name { text: format!("{} solution", solute.text), ..solute });
     } else {
-        let name = name(cursor)?;
+        let name = name(cursor, is_expected || matter.definite || matter.dose.is_some())?;
         matter.countable = indefinite && !name.text.ends_with("solution");
         matter.name = Some(name);
     }
@@ -263,69 +269,6 @@ fn owner(cursor: &mut Cursor) -> Option<Thing> {
     let thing = thing::thing(&mut plain, Setting::default()).filter(|_| plain.is_done())?;
     (0..length).for_each(|_| _ = cursor.advance());
     Some(thing)
-}
-
-/// A concentration, or a pH, which is part of a name.
-fn strength(cursor: &mut Cursor) -> Option<()> {
-    cursor.attempt(|cursor| {
-        let acidity = cursor.eat("ph");
-        cursor.advance()?.number?;
-        (acidity || cursor.eat(STRENGTHS)).then_some(())?;
-        cursor.eat("w / v|v / v|w / w|( w / v )|( v / v )|( w / w )");
-        Some(())
-    })
-}
-
-fn temperature(cursor: &mut Cursor) -> Option<f64> {
-    cursor.attempt(|cursor| {
-        quantity::quantity(cursor)
-            .filter(|own| own.dimension == Dimension::Celsius)
-            .map(|own| own.value)
-    })
-}
-
-fn name(cursor: &mut Cursor) -> Option<Name> {
-    let start = *cursor;
-    let celsius = temperature(cursor);
-    strength(cursor);
-    cursor.attempt(|cursor| cursor.need("of").filter(|()| cursor.since(start).len() > 1));
-    let words = *cursor;
-    loop {
-        let first = cursor.since(words).is_empty();
-        // A later verb ends the name, as "dissolved" does in "salt dissolved in water".
-        let ends_on_verb = !first
-            && verbs::is_inflected(cursor.peek())
-            && !cursor.probe(|c| c.advance().is_some() && at_name_word(*c));
-        let is_labware = cursor.probe(|c| {
-            lexicon::noun(c)
-                .is_some_and(|(noun, _)| !at_name_word(*c) || noun.class == Class::Absent && !first)
-        });
-        let is_tag = !first && cursor.token().is_some_and(|t| t.text == "A");
-        let is_joined = !first && cursor.probe(|c| c.eat("&") && at_name_word(*c));
-        let numbered = |c: &mut Cursor| c.need("no|#").and_then(|()| c.advance()?.number);
-        if cursor.eat(COMPOUNDS)
-            || (!first && cursor.attempt(numbered).is_some())
-            || (!first && cursor.eat("( ii )|( iii )|( aq )"))
-        {
-            continue;
-        }
-        let is_word = at_name_word(*cursor)
-            && !ends_on_verb
-            && !is_labware
-            && !(first && lexicon::is_unit(cursor.peek()));
-        let acts = !first
-            && verbs::is_verb(cursor.peek())
-            && !has(
-                "mix|blend|extract|concentrate|drink|sample|culture|squash|zero|shake",
-                cursor.peek(),
-            )
-            && !cursor.probe(|c| c.advance().is_some() && at_name_word(*c));
-        if cursor.since(words).len() >= 7 || acts || !(is_word || is_tag || is_joined) {
-            break;
-        }
-        cursor.advance();
-    }
-    (!cursor.since(words).is_empty()).then(|| Name { text: quote(cursor.since(start)), celsius })
 }
 
 /// A dose, a strength or a temperature that comes after the name.
@@ -346,7 +289,7 @@ fn aside(cursor: &mut Cursor, matter: &mut Matter) -> Option<()> {
     } else {
         // Another name for it, or its strength.
         if strength(cursor).is_none() {
-            self::name(cursor).filter(|gloss| {
+            self::name(cursor, false).filter(|gloss| {
                 !gloss.text.split(' ').any(verbs::is_inflected) || gloss.text == "chilled"
             })?;
         }
@@ -374,12 +317,9 @@ fn follower(cursor: &mut Cursor, matter: &mut Matter, setting: Setting) -> Optio
         && cursor.sees("and")
         && cursor.probe(|c| {
             c.advance();
-            c.sees("the") && thing::goal_follows(*c, "")
+            c.sees("the") && goal_follows(*c, "")
         });
-    let attaches = is_source
-        || said
-        || !setting.goal_pending
-        || shares_goal
-        || thing::goal_follows(*cursor, "in");
+    let attaches =
+        is_source || said || !setting.goal_pending || shares_goal || goal_follows(*cursor, "in");
     (is_vessel && attaches).then(|| matter.within = Some(Box::new(vessel)))
 }

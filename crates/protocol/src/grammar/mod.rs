@@ -3,8 +3,10 @@
 mod body;
 mod clause;
 mod cursor;
+mod follower;
 pub(crate) mod lexicon;
 mod matter;
+mod name;
 mod parts;
 mod quantity;
 mod sentence;
@@ -12,7 +14,8 @@ mod thing;
 
 pub(crate) use clause::{Clause, Ending, Part, Preposition};
 pub(crate) use cursor::Cursor;
-pub(crate) use matter::{Dose, Matter, Name};
+pub(crate) use matter::{Dose, Matter};
+pub(crate) use name::Name;
 pub(crate) use quantity::{Dimension, Quantity, count, times};
 pub(crate) use sentence::{clauses, states};
 pub(crate) use thing::{Description, Determiner, Size, Thing};

@@ -31,6 +31,7 @@ const PARTICLES: &[&str] = &[
     "over",
     "there",
     "away",
+    "instead",
 ];
 const HOME: &str = "where it was|where it came from|where it stood|where it started|where it belongs|\
     where you found it|in place|in its place|to its place|into place|in its original place|\
@@ -72,7 +73,7 @@ pub(super) fn particle(cursor: &mut Cursor) -> Option<Part> {
 }
 
 fn duration(cursor: &mut Cursor) -> Option<Part> {
-    cursor.eat("for");
+    cursor.eat("for|or for");
     cursor.eat("another|a further|an additional|an extra|at least|a total of|a full|up to");
     let duration = quantity::quantity(cursor).filter(Quantity::is_duration)?;
     cursor.eat("more|longer|each");
@@ -109,10 +110,10 @@ fn means(cursor: &mut Cursor) -> Option<Part> {
 }
 
 fn until(cursor: &mut Cursor) -> Option<Part> {
-    let or = cursor.eat("or");
+    cursor.eat("or");
     if cursor.eat("to dissolve|to fully dissolve|to completely dissolve") {
         cursor.attempt(|cursor| subject(cursor).filter(|()| !cursor.sees("in")));
-        return Some(Part::Until(Ending::Dissolved, or));
+        return Some(Part::Until(Ending::Dissolved));
     }
     let awaited = cursor.sees("for");
     cursor.need("until|till|til|for|so that")?;
@@ -124,7 +125,7 @@ fn until(cursor: &mut Cursor) -> Option<Part> {
             cursor.advance();
         }
     }
-    Some(Part::Until(ending.unwrap_or(Ending::Unknown), or))
+    Some(Part::Until(ending.unwrap_or(Ending::Unknown)))
 }
 
 /// What is to dissolve or settle.

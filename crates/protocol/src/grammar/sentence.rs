@@ -1,9 +1,10 @@
 //! A sentence is a chain of clauses, in the order in which they are to be done.
 
 use super::clause::{Clause, Part, Preposition};
+use super::follower::HOLDING;
 use super::lexicon::{self, CONNECTIVES, NEGATIONS, at_name_word};
 use super::parts::{self, PREPOSITIONS};
-use super::thing::{self, HOLDING};
+use super::thing::{self, Determiner};
 use super::{Cursor, Phrase, Setting, matter, phrase, quantity};
 use crate::diagnostic::{Code, Fault, Outcome, Span};
 use crate::text::{Token, quote, span_of};
@@ -46,7 +47,37 @@ pub(crate) fn clauses(tokens: &[Token]) -> Vec<Outcome<Clause>> {
         }
     }
     found.extend(postponed);
+    for at in (1..found.len()).rev() {
+        if let [Ok(first), Ok(second)] = &mut found[at - 1..=at] {
+            share_goal(first, second);
+        }
+    }
     found
+}
+
+/// In "the oil and then the water into a beaker", both go into the same beaker.
+fn share_goal(first: &mut Clause, second: &mut Clause) {
+    let is_goal = |part: &Part| matches!(part, Part::After(own, _) if own.is_goal());
+    let has_object = |clause: &Clause| clause.has(|part| matches!(part, Part::Object(_)));
+    let is_placed = first.has(|part| {
+        is_goal(part) || matches!(part, Part::Particle("back" | "down" | "in") | Part::Home)
+    });
+    if !second.gapped
+        || second.verb.frame != Frame::Goal
+        || is_placed
+        || !has_object(first)
+        || !has_object(second)
+    {
+        return;
+    }
+    first.parts.extend(second.parts.iter().filter(|(part, _)| is_goal(part)).cloned());
+    for (part, _) in second.parts.iter_mut().filter(|(part, _)| is_goal(part)) {
+        if let Part::After(_, Phrase::Thing(thing)) = part
+            && !thing.is_it()
+        {
+            thing.determiner = Determiner::Definite;
+        }
+    }
 }
 
 /// Whether the sentence says what is on the bench.
@@ -58,7 +89,10 @@ fn openers(cursor: &mut Cursor) {
     loop {
         let is_verb =
             cursor.probe(|c| verbs::verb(c).is_some()) || cursor.probe(|c| statement(c).is_some());
-        if is_verb || !(cursor.eat(CONNECTIVES) || lexicon::manner(cursor) || cursor.eat(",")) {
+        if is_verb
+            || cursor.probe(condition).is_some()
+            || !(cursor.eat(CONNECTIVES) || lexicon::manner(cursor) || cursor.eat(","))
+        {
             break;
         }
     }
@@ -74,8 +108,14 @@ pub(super) fn at_next_clause(mut cursor: Cursor) -> bool {
         return true;
     }
     openers(&mut cursor);
+    let goes_on_mixing = cursor.probe(|c| {
+        verbs::gerund(c).is_some_and(Verb::is_agitation)
+            && !at_name_word(*c)
+            && lexicon::noun(c).is_none()
+    });
     joined
         && (cursor.sees(NEGATIONS)
+            || goes_on_mixing
             || cursor.probe(statement).is_some()
             || cursor.probe(|c| verbs::verb(c).is_some()))
 }
@@ -160,7 +200,7 @@ fn head(cursor: &mut Cursor) -> Outcome<Clause> {
         let parts = parts.map(|(span, thing)| (Part::Object(thing), span)).collect();
         return Ok(Clause { parts, ..begin(verbs::STATEMENT, cursor.since(start)) });
     }
-    if cursor.attempt(|c| c.need("once|when|after").and_then(|()| parts::ending(c))).is_some() {
+    if cursor.attempt(condition).is_some() {
         return Ok(begin(verbs::CONDITION, cursor.since(start)));
     }
     if let Some(wait) = cursor.attempt(|c| {
@@ -210,6 +250,12 @@ fn head(cursor: &mut Cursor) -> Outcome<Clause> {
         }
         None => Err(no_verb(if at_verb.is_done() { start } else { at_verb })),
     }
+}
+
+/// "Once it has dissolved".
+fn condition(cursor: &mut Cursor) -> Option<()> {
+    cursor.need("once|when|after")?;
+    parts::ending(cursor).map(drop)
 }
 
 fn no_verb(mut cursor: Cursor) -> Fault {

@@ -2,6 +2,10 @@
 
 mod acts;
 mod handling;
+mod holding;
+mod list;
+mod matching;
+mod receivers;
 mod reference;
 mod sources;
 mod substances;
@@ -16,8 +20,7 @@ pub(crate) use transfers::Manner;
 
 use crate::diagnostic::{Code, Fault, Span};
 use crate::grammar::lexicon::{Class, Noun};
-use crate::grammar::{Clause, Description, Matter, Phrase, Thing};
-use crate::text::{Token, quote, span_of};
+use crate::grammar::{Clause, Description, Quantity};
 
 /// An index into [`Draft::entities`].
 pub(crate) type Id = usize;
@@ -35,17 +38,15 @@ pub(crate) struct Draft {
     pub faults: Vec<Fault>,
     /// The protocol gives no mass or volume anywhere.
     pub is_qualitative: bool,
-    /// Some step takes its amount from the list of materials.
-    pub draws_on_list: bool,
+
     /// Each sentence so far that asked for something, and the one being read.
     pub sentences: Vec<Sentence>,
     /// The words being read.
     pub span: Span,
-    listed_things: Vec<Thing>,
-    listed_matter: Vec<Listed>,
-    /// Some amount in the list of materials could not be read.
-    list_is_partial: bool,
+    pub list: list::List,
     doubts: Vec<Doubt>,
+    /// Each mass and volume that the steps have stated so far.
+    doses: Vec<Quantity>,
     focus: Focus,
 }
 
@@ -64,15 +65,6 @@ struct Doubt {
     other: Id,
     /// The index of the step that they belong to.
     step: usize,
-}
-
-/// A substance in a list of materials.
-struct Listed {
-    matter: Matter,
-    /// The share of it that no step has used.
-    left: f64,
-    /// Nothing says that it is only a material, so it is a fault if no step uses it.
-    may_be_a_step: bool,
 }
 
 /// What pronouns, and words left out, are likely to stand for.
@@ -257,56 +249,18 @@ impl Draft {
         self.entities.iter_mut().for_each(|entity| entity.share_left = 1.0);
     }
 
-    /// Notes an item of a list of materials, for the steps to draw on.
-    pub fn list(&mut self, item: Phrase, may_be_a_step: bool) {
-        match item {
-            Phrase::Thing(thing) => {
-                let copies = thing.count.unwrap_or(1).min(reference::MOST_AT_ONCE);
-                self.listed_things.extend(std::iter::repeat_n(thing, copies));
-            }
-            Phrase::Matter(matter) => {
-                self.listed_matter.push(Listed { matter, left: 1.0, may_be_a_step })
-            }
-        }
-    }
-
-    /// Notes a line of a list of materials that could not be read.
-    pub fn list_unread(&mut self, tokens: &[Token]) {
-        self.list_is_partial |= crate::grammar::has_dose(tokens);
-        self.assume_at(
-            span_of(tokens).line,
-            format!("“{}” is taken as a remark on the materials.", quote(tokens)),
-        );
-    }
-
     /// Reports what only the end of the protocol can show.
     pub fn close(&mut self) {
-        self.close_lists();
+        self.close_list();
         for Doubt { span, other, step } in std::mem::take(&mut self.doubts) {
             // If both are in use, they are two.
             if !self.steps[step..].iter().any(|own| own.act.involves(other)) {
-                let message = format!("cannot tell whether this is the {} again", self.name(other));
-                let hint = "call it by the same name with `the`, or write `another` for a new one";
+                let message = format!(
+                    "cannot tell whether the {} is meant, or a new vessel",
+                    self.name(other)
+                );
+                let hint = "name it with `the`, or write `another` for a new one";
                 self.faults.push(span.fault(Code::UnclearReference, message, hint));
-            }
-        }
-    }
-
-    /// Accounts for each listed amount that no step has used.
-    fn close_lists(&mut self) {
-        for Listed { matter, may_be_a_step, .. } in std::mem::take(&mut self.listed_matter) {
-            let Some(name) = matter.name.as_ref().filter(|_| matter.exact().is_some()) else {
-                continue;
-            };
-            if (0..self.substances.len()).any(|own| self.is_called(own, &name.text, true)) {
-                continue;
-            }
-            if may_be_a_step {
-                let message = format!("nothing is done with the {}", name.text);
-                let hint = "start the line with a verb such as `Add`, or list it under `Materials`";
-                self.faults.push(matter.span.fault(Code::UnknownVerb, message, hint));
-            } else {
-                self.assume_at(matter.span.line, format!("No step uses the {}.", name.text));
             }
         }
     }

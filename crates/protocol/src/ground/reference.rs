@@ -1,10 +1,10 @@
 //! Which things a phrase means: ones already on the bench, or new ones.
 
 use super::substances::known_as;
-use super::{Draft, Entity, Id, Spot};
+use super::{Draft, Id};
 use crate::diagnostic::{Code, Fault, Outcome};
-use crate::grammar::lexicon::{self, BEAKER, Class, Noun, VESSEL, has};
-use crate::grammar::{Description, Determiner, Matter, Name, Size, Thing};
+use crate::grammar::lexicon::{BEAKER, Class, VESSEL, has};
+use crate::grammar::{Description, Determiner, Matter, Name, Thing};
 use crate::verbs;
 
 pub(super) const MOST_AT_ONCE: usize = 24;
@@ -122,7 +122,7 @@ impl Draft {
             let latest = self.recent().find(|id| ids.contains(id)).filter(|_| want.not.is_empty());
             ids.retain(|id| Some(*id) != latest);
         }
-        let listed = self.listed_things.iter().filter(|own| own.noun == thing.noun).count();
+        let listed = self.list.count_like(thing);
         let count =
             thing.count.unwrap_or(if ids.len() > 1 { ids.len() } else { ids.len() + listed });
         if ids.len() > count
@@ -191,174 +191,6 @@ impl Draft {
         Ok(id)
     }
 
-    /// The thing on the bench that the phrase means, if it means one.
-    pub(super) fn known(&self, thing: &Thing, want: Want) -> Option<Id> {
-        let mut ids = self.matches(thing, want);
-        let entity = |id: &Id| &self.entities[*id];
-        let unused = |id: &&Id| !entity(id).used && entity(id).initial.is_empty();
-        let latest = |ids: &[Id]| self.recent().find(|id| ids.contains(id)).or(ids.last().copied());
-        let is_only = thing.noun.is_some_and(|noun| {
-            matches!(noun.class, Class::Balance | Class::Bench | Class::Spatula | Class::Rod)
-        });
-        if let Some(ordinal) = thing.description.ordinal {
-            let own = ids.iter().find(|id| entity(id).description.ordinal == Some(ordinal));
-            let unnumbered =
-                |id: &&Id| entity(id).description.ordinal.is_none() && !want.not.contains(id);
-            let all = self.matches(thing, Want { not: &[], ..want });
-            let counted = all.get(ordinal - 1).filter(unnumbered);
-            let is_new = thing.determiner == Determiner::Indefinite
-                && counted.is_none_or(|id| entity(id).used);
-            return own.or(counted).copied().filter(|_| !is_new);
-        }
-        match thing.determiner {
-            _ if is_only => ids.first().copied(),
-            Determiner::Pronoun => self.likeliest(want),
-            Determiner::Indefinite if thing.description.tag.is_none() => None,
-            Determiner::Another => {
-                ids.iter().filter(|id| self.focus.group.contains(id)).find(unused).copied()
-            }
-            Determiner::One => ids.iter().find(|id| !entity(id).used).copied(),
-            Determiner::Last => ids.last().copied(),
-            Determiner::Other => {
-                // It is other than the one in this step, or else than the latest of its sort.
-                let bare = Thing {
-                    holding: Vec::new(),
-                    empty: false,
-                    at: None,
-                    description: Description::default(),
-                    ..thing.clone()
-                };
-                let sort = self.matches(&bare, Want::default());
-                let this =
-                    sort.iter().copied().find(|id| want.not.contains(id)).or_else(|| latest(&sort));
-                ids.retain(|id| Some(*id) != this);
-                latest(&ids)
-            }
-            Determiner::Definite | Determiner::Indefinite => {
-                let narrow = |ids: &mut Vec<Id>, test: &dyn Fn(&Entity) -> bool| {
-                    if ids.iter().any(|id| test(entity(id))) {
-                        ids.retain(|id| test(entity(id)));
-                    }
-                };
-                narrow(&mut ids, &|own| !want.contents || !own.is_empty() || own.is_unknown());
-                narrow(&mut ids, &|own| own.named && own.description == thing.description);
-                narrow(&mut ids, &|own| !want.contents || !own.is_empty());
-                latest(&ids).or_else(|| self.supplied(thing, want))
-            }
-        }
-    }
-
-    /// A vessel supplied for an earlier step, which this phrase could be naming.
-    fn supplied(&self, thing: &Thing, want: Want) -> Option<Id> {
-        let is_vessel = thing.names_vessel();
-        let may = (want.supplied || want.contents) && is_vessel && thing.description.tag.is_none();
-        let fits = |id: &Id| {
-            let entity = &self.entities[*id];
-            let set_aside = entity.is_staging && !want.contents;
-            entity.implied
-                && entity.is_vessel()
-                && !set_aside
-                && !want.not.contains(id)
-                && self.is_in_state(*id, thing)
-        };
-        self.focus.working.filter(|id| may && fits(id))
-    }
-
-    /// All that fit the phrase, in the order of their first mention.
-    fn matches(&self, thing: &Thing, want: Want) -> Vec<Id> {
-        let noun = thing.noun.or_else(|| self.understood_noun(thing));
-        let fits = |id: &Id| {
-            let entity = &self.entities[*id];
-            let sort = match noun {
-                Some(noun) if noun != VESSEL => {
-                    entity.noun == noun
-                        || (entity.noun == VESSEL
-                            && matches!(noun.class, Class::Vessel(_))
-                            && thing.description == Description::default()
-                            && entity.description.tag.is_none())
-                }
-                _ => entity.is_vessel(),
-            };
-            let named = !(entity.implied && entity.is_vessel()) || noun == Some(VESSEL);
-            let free = entity.twin_of.is_none() && !want.not.contains(id);
-            sort && named
-                && free
-                && self.is_described(*id, &thing.description)
-                && self.is_in_state(*id, thing)
-        };
-        (0..self.entities.len()).filter(fits).collect()
-    }
-
-    /// The noun that "the other one" leaves out.
-    fn understood_noun(&self, thing: &Thing) -> Option<&'static Noun> {
-        let has_sizes = self.entities.iter().any(|own| own.description.size.is_some());
-        let is_sort = |id: &Id| {
-            let entity = &self.entities[*id];
-            if thing.description.colour.is_some() {
-                entity.description.colour.is_some()
-            } else {
-                entity.is_vessel()
-                    && !entity.implied
-                    && (thing.description.size.is_none()
-                        || entity.description.size.is_some()
-                        || !has_sizes)
-            }
-        };
-        let grouped = self
-            .focus
-            .group
-            .first()
-            .copied()
-            .filter(|_| thing.description == Description::default());
-        let id = grouped
-            .or_else(|| self.recent().find(is_sort))
-            .filter(|_| thing.description.tag.is_none())?;
-        Some(self.entities[id].noun)
-    }
-
-    fn is_described(&self, id: Id, said: &Description) -> bool {
-        let entity = &self.entities[id];
-        let own = &entity.description;
-        if !entity.is_vessel() && !matches!(entity.noun.class, Class::Mat | Class::Rack) {
-            return true;
-        }
-        let by_capacity =
-            own.capacity_ml.map(|ml| if ml > 200.0 { Size::Large } else { Size::Small });
-        let size = said.size.is_none() || said.size == own.size.or(by_capacity);
-        let colour = said
-            .colour
-            .is_none_or(|colour| own.colour == Some(colour) || self.holds_named(id, colour, true));
-        let epithet = said.epithet.as_deref().is_none_or(|epithet| {
-            own.epithet.as_deref().is_some_and(|own| variety(own) == variety(epithet))
-                || self.holds_named(id, epithet, true)
-        });
-        let capacity = said.capacity_ml.is_none() || said.capacity_ml == own.capacity_ml;
-        size && colour && epithet && capacity && (said.tag.is_none() || said.tag == own.tag)
-    }
-
-    fn is_in_state(&self, id: Id, thing: &Thing) -> bool {
-        let entity = &self.entities[id];
-        let holds = |matter: &Matter| match &matter.name {
-            Some(name) => {
-                let started_with = |own: &super::Initial| {
-                    entity.is_empty() && self.is_called(own.substance, &name.text, false)
-                };
-                self.holds_named(id, &name.text, true) || entity.initial.iter().any(started_with)
-            }
-            None => !entity.is_empty(),
-        };
-        let is_at = |place: &Thing| match (self.place_of(id), place.class()) {
-            (Some(own), _) => self
-                .matches(place, Want::default())
-                .contains(&self.entities[own].twin_of.unwrap_or(own)),
-            (None, Some(Class::Bench)) => true,
-            (None, _) => entity.spot == Spot::Start,
-        };
-        thing.holding.iter().all(holds)
-            && (!thing.empty || entity.is_empty())
-            && thing.at.as_deref().is_none_or(is_at)
-    }
-
     /// Takes in what a later mention adds.
     fn learn(&mut self, id: Id, thing: &Thing) -> Outcome {
         let entity = &mut self.entities[id];
@@ -397,7 +229,7 @@ impl Draft {
         let mut thing = Thing { noun: Some(noun), ..thing.clone() };
         thing.description.size =
             thing.description.size.or(like.and_then(|id| self.entities[id].description.size));
-        self.complete_from_list(&mut thing);
+        self.list.complete(&mut thing);
         let is_drinkware = has("cup|glass|shaker|jug|bowl", noun.name);
         let names_contents = |epithet: &mut String| {
             let is_known =
@@ -425,35 +257,6 @@ impl Draft {
             self.mention(id);
         }
         Ok(id)
-    }
-
-    /// Fills in a first mention from the list of materials.
-    fn complete_from_list(&mut self, thing: &mut Thing) {
-        let said = &thing.description;
-        let agrees = |listed: &Thing| {
-            let own = &listed.description;
-            let names = |thing: &Thing| {
-                thing
-                    .holding
-                    .iter()
-                    .map(|m| m.name.as_ref().map(|n| n.text.to_lowercase()))
-                    .collect::<Vec<_>>()
-            };
-            listed.noun == thing.noun
-                && (said.capacity_ml.is_none() || said.capacity_ml == own.capacity_ml)
-                && (said.size.is_none() || said.size == own.size)
-                && (said.colour.is_none() || said.colour == own.colour)
-                && (own.tag.is_none() || said.tag == own.tag)
-                && (thing.holding.is_empty() || names(thing) == names(listed))
-        };
-        let Some(at) = self.listed_things.iter().position(agrees) else { return };
-        let listed = self.listed_things.remove(at);
-        let (said, own) = (&mut thing.description, listed.description);
-        (said.capacity_ml, said.size, said.colour) = (own.capacity_ml, own.size, own.colour);
-        said.epithet = said.epithet.take().or(own.epithet);
-        if !listed.holding.is_empty() && !thing.empty {
-            thing.holding = listed.holding;
-        }
     }
 
     /// Takes a statement such as "the flask holds water" as being about a known vessel if it can.
@@ -520,12 +323,6 @@ impl Draft {
         self.entities[id].said_empty = true;
         id
     }
-}
-
-/// One word for each variety of vessel that has several.
-fn variety(epithet: &str) -> String {
-    let epithet = epithet.to_lowercase();
-    if lexicon::has("erlenmeyer|conical", &epithet) { "conical".into() } else { epithet }
 }
 
 pub(super) fn unclear(thing: &Thing) -> Fault {

@@ -73,8 +73,7 @@ impl Draft {
     }
 
     fn substance_dosed(&mut self, name: &Name, dosed: Dosed) -> usize {
-        let same = |own: &Substance| own.reagent.name.to_lowercase() == name.text.to_lowercase();
-        if let Some(known) = self.substances.iter().position(same) {
+        if let Some(known) = self.substance_named(name) {
             return known;
         }
         let mut found = Reagent::look_up(&name.text, dosed);
@@ -85,6 +84,16 @@ impl Draft {
         self.substances
             .push(Substance { reagent: Arc::new(found.reagent), stock_is_definite: false });
         self.substances.len() - 1
+    }
+
+    pub(super) fn substance_named(&self, name: &Name) -> Option<usize> {
+        let name = name.text.to_lowercase();
+        self.substances.iter().position(|own| own.reagent.name.to_lowercase() == name)
+    }
+
+    /// Whether the name could be that of a substance in an earlier step.
+    pub(super) fn has_met(&self, name: &str) -> bool {
+        (0..self.substances.len()).any(|own| self.is_called(own, name, true))
     }
 
     /// `loosely` lets "the acid" stand for acetic acid, and "the salt" for NaCl.
@@ -120,6 +129,7 @@ impl Draft {
                 "give an amount from 0.2 g or 1 mL up to 2 L",
             ));
         }
+        self.doses.push(dose.clone());
         if let Some(assumption) = &dose.assumption {
             self.assume(assumption.clone());
         }
@@ -136,6 +146,19 @@ impl Draft {
         let unit = if dose.dimension == Dimension::Ounces { "oz" } else { "mL of powder" };
         self.assume(format!("{} {unit} is measured out as {amount}.", wording::number(dose.value)));
         Ok(amount)
+    }
+
+    /// Turns "an equal amount" into a dose, if there is only one that it could be equal to.
+    pub(super) fn equate(&mut self, matter: &mut Matter) -> Outcome {
+        let Some(Dose::Same(dimension)) = matter.dose else { return Ok(()) };
+        let is_the_one = |dose: &&Quantity| {
+            let is_equal =
+                |own: &Quantity| (own.value, own.dimension) == (dose.value, dose.dimension);
+            self.doses.iter().all(is_equal) && dimension.is_none_or(|own| own == dose.dimension)
+        };
+        let dose = self.doses.last().filter(is_the_one).ok_or_else(|| no_amount(matter))?;
+        matter.dose = Some(Dose::Exact(Quantity { span: matter.span, ..dose.clone() }));
+        Ok(())
     }
 
     /// Records that the vessel has held this from the start.

@@ -1,6 +1,5 @@
 //! From what is to be moved, and where to, to transfers.
 
-use super::reference::unclear;
 use super::sources::Draw;
 use super::{Act, Draft, Id, Measure, Source, Transfer, Want};
 use crate::Amount;
@@ -27,6 +26,8 @@ pub(crate) struct Manner {
     pub as_before: bool,
     /// Into a vessel of their own, unless the one in use is empty.
     pub apart: bool,
+    /// No receiver is named, and there is only one vessel that it could be.
+    pub into_the_only: bool,
     /// Until the receiver holds this many millilitres.
     pub up_to_ml: Option<f64>,
 }
@@ -41,8 +42,14 @@ impl Draft {
     ) -> Outcome<Vec<Id>> {
         let span = self.span;
         let topic = matches!(what[..], [Phrase::Thing(_)]);
-        let matters = spread(what.into_iter().map(Phrase::into_matter).collect());
+        let mut matters = spread(what.into_iter().map(Phrase::into_matter).collect());
+        matters.iter_mut().try_for_each(|matter| self.equate(matter))?;
         let likely = self.likely_receivers(goals, manner);
+        let vessels = self.entities.iter().filter(|own| own.is_vessel()).count();
+        let manner = Manner {
+            into_the_only: vessels == 1 && !manner.as_before && is_unnamed(goals),
+            ..manner
+        };
         let mut draws: Vec<Draw> = Vec::new();
         for matter in &matters {
             let mut avoid = if is_vaguer(matter, goals) { likely.clone() } else { Vec::new() };
@@ -99,6 +106,8 @@ impl Draft {
 
     /// Weighs or measures out doses for which no vessel is named.
     pub fn set_aside(&mut self, what: Vec<Phrase>, manner: Manner) -> Outcome {
+        let is_drawn_off =
+            what.iter().any(|own| matches!(own, Phrase::Matter(Matter { within: Some(_), .. })));
         let waiting = self
             .focus
             .working
@@ -106,6 +115,10 @@ impl Draft {
         let id = self.on_a_balance().filter(|_| manner.weighs).or(waiting).unwrap_or_else(|| {
             let id = self.supply_beaker();
             self.entities[id].is_staging = !manner.weighs;
+            let in_use = self.focus.working.filter(|own| self.entities[*own].received);
+            if let Some(other) = in_use.filter(|_| !is_drawn_off) {
+                self.doubts.push(super::Doubt { span: self.span, other, step: self.steps.len() });
+            }
             if manner.weighs && self.focus.working.is_some() {
                 self.entities[id].description.epithet = Some("weighing".into());
             }
@@ -176,61 +189,6 @@ impl Draft {
         self.holders(&Matter { name, ..Matter::inside(place.clone()) }, &[]).map(Some)
     }
 
-    /// The vessel that a step with no vessel is about.
-    fn working_vessel(&self, not: &[Id]) -> Option<Id> {
-        let free = |id: &Id| self.entities[*id].is_vessel() && !not.contains(id);
-        self.focus.working.filter(free).or_else(|| self.recent().find(free))
-    }
-
-    /// The vessels that a step of mixing is about, when it names none.
-    pub fn vessels_in_use(&self) -> Vec<Id> {
-        let just_filled =
-            matches!(self.last_act(), Some(Act::Transfer(_))) && self.focus.receivers.len() > 1;
-        if just_filled {
-            return self.focus.receivers.clone();
-        }
-        let filled = self.focus.working.filter(|id| !self.entities[*id].is_empty());
-        filled
-            .or_else(|| self.likeliest(Want { contents: true, ..Want::default() }))
-            .into_iter()
-            .collect()
-    }
-
-    /// What the goals will turn out to be, as far as they are on the bench already.
-    fn likely_receivers(&self, goals: &[Phrase], manner: Manner) -> Vec<Id> {
-        if goals.is_empty() && manner.as_before {
-            return self.focus.receivers.clone();
-        }
-        let known = |goal: &Phrase| match goal {
-            Phrase::Thing(thing) if thing.determiner == Determiner::Definite => {
-                self.known(thing, Want::default())
-            }
-            Phrase::Thing(_) => None,
-            Phrase::Matter(Matter { within: Some(thing), .. }) => {
-                self.known(thing, Want::default())
-            }
-            Phrase::Matter(Matter { name: Some(name), definite: true, .. }) => {
-                self.recent().find(|id| self.holds_named(*id, &name.text, true))
-            }
-            Phrase::Matter(_) => None,
-        };
-        let by_default = goals.iter().all(|goal| {
-            matches!(
-                goal,
-                Phrase::Thing(Thing { determiner: Determiner::Pronoun, .. })
-                    | Phrase::Matter(Matter { name: None, within: None, .. })
-            )
-        });
-        let working = self.focus.working.filter(|id| {
-            by_default
-                && !manner.back
-                && self.entities[*id].received
-                && self.focus.held != Some(*id)
-                && self.focus.staged != Some(*id)
-        });
-        goals.iter().filter_map(known).chain(working).collect()
-    }
-
     /// Whether the last step weighed it straight into the vessel that it is now to be added to.
     fn is_staged_in(&self, matter: &Matter, receivers: &[Id]) -> bool {
         let Some(id) = self.focus.staged.filter(|id| receivers == [*id]) else { return false };
@@ -262,136 +220,7 @@ impl Draft {
         Ok(())
     }
 
-    fn receivers(&mut self, goals: &[Phrase], sources: &[Id], manner: Manner) -> Outcome<Vec<Id>> {
-        if goals.is_empty() {
-            return self.unsaid_receivers(sources, manner);
-        }
-        let mut not = sources.to_vec();
-        for goal in goals {
-            let want =
-                Want { not: &not, contents: false, supplied: sources.is_empty() || manner.back };
-            let found = match goal {
-                Phrase::Thing(thing) if thing.is_it() => {
-                    vec![self.likeliest(want).ok_or_else(|| unclear(thing))?]
-                }
-                Phrase::Thing(thing) => {
-                    let before = self.entities.len();
-                    let found = self.vessels(thing, want)?;
-                    self.note_second(thing, &found, before);
-                    found
-                }
-                Phrase::Matter(matter) => self.vessel_holding(matter, &not)?,
-            };
-            not.extend(found);
-        }
-        Ok(not.split_off(sources.len()))
-    }
-
-    /// Notes when "a beaker" is taken to be a new one, though there is one in use already.
-    fn note_second(&mut self, thing: &Thing, found: &[Id], known: usize) {
-        let &[id] = found else { return };
-        let is_like = |other: &Id| {
-            let (other, new) = (&self.entities[*other], &self.entities[id]);
-            let is_plain = thing.description == Description::default()
-                || thing.description == other.description;
-            let is_alike = match thing.determiner {
-                Determiner::Indefinite => other.noun == new.noun,
-                Determiner::Definite => {
-                    other.noun.class == new.noun.class && !other.named && !self.is_qualitative
-                }
-                _ => false,
-            };
-            is_alike
-                && is_plain
-                && other.received
-                && new.initial.is_empty()
-                && !thing.empty
-                && thing.at.is_none()
-        };
-        if let Some(other) = (0..known).rfind(is_like).filter(|_| id >= known) {
-            self.doubts.push(super::Doubt { span: thing.span, other, step: self.steps.len() });
-        }
-    }
-
-    /// For "to 100 mL of water" and "to the mixture".
-    fn vessel_holding(&mut self, matter: &Matter, not: &[Id]) -> Outcome<Vec<Id>> {
-        let place = matter.within.as_deref();
-        let known = place.and_then(|thing| self.known(thing, Want { not, ..Want::default() }));
-        let is_there = matter
-            .name
-            .as_ref()
-            .is_some_and(|name| known.is_some_and(|id| self.holds_named(id, &name.text, true)));
-        let loose = Matter { within: None, ..matter.clone() };
-        let is_listed = matter.name.is_some()
-            && place.is_none()
-            && !self.already_in(matter)
-            && !self.is_qualitative;
-        if is_there
-            || !(is_listed
-                || matter.exact().is_some() && (place.is_some() || !self.already_in(matter)))
-        {
-            let found = self.holders(matter, not)?;
-            return if found.iter().any(|id| not.contains(id)) {
-                Err(unclear(&Thing { span: matter.span, ..Thing::default() }))
-            } else {
-                Ok(found)
-            };
-        }
-        let draws = self.draws(&loose, not, Manner::default())?;
-        let ids = match place {
-            Some(thing) => self.vessels(thing, Want { not, ..Want::default() })?,
-            None => self.unsaid_receivers(not, Manner { apart: true, ..Manner::default() })?,
-        };
-        draws.iter().try_for_each(|draw| self.deliver(draw, &ids, Manner::default()))?;
-        Ok(ids)
-    }
-
-    fn unsaid_receivers(&mut self, sources: &[Id], manner: Manner) -> Outcome<Vec<Id>> {
-        let before = &self.focus.receivers;
-        let just_filled = matches!(self.last_act(), Some(Act::Transfer(_) | Act::Agitate { .. }));
-        if manner.as_before && !before.is_empty() && !before.iter().any(|id| sources.contains(id)) {
-            return Ok(before.clone());
-        }
-        if before.len() > 1 && just_filled && sources.is_empty() && !manner.apart {
-            let hint = "write `to each`, or name the vessel";
-            return Err(self.span.fault(
-                Code::UnclearReference,
-                "cannot tell which vessel this goes into",
-                hint,
-            ));
-        }
-        let came_from = self.steps.iter().rev().find_map(|step| match &step.act {
-            Act::Transfer(Transfer { from: Source::Vessel(from), to, .. })
-                if sources.contains(to) =>
-            {
-                Some(*from)
-            }
-            _ => None,
-        });
-        let last_receiver = before.last().copied().filter(|id| {
-            !sources.contains(id) && self.focus.working.is_some_and(|own| sources.contains(&own))
-        });
-        let in_use = last_receiver
-            .or_else(|| self.working_vessel(sources))
-            .filter(|id| !manner.apart || self.entities[*id].is_empty());
-        if let Some(id) = came_from.filter(|_| manner.back).or(in_use) {
-            if self.entities.iter().filter(|own| own.is_vessel()).count() > sources.len() + 1 {
-                self.assume(format!("No vessel is named, so it goes into the {}.", self.name(id)));
-            }
-            return Ok(vec![id]);
-        }
-        if !sources.is_empty() && !manner.apart {
-            let hint = "say where, like `into the beaker`";
-            return Err(self.span.fault(
-                Code::UnclearReference,
-                "there is nothing to pour it into",
-                hint,
-            ));
-        }
-        Ok(vec![self.supply_beaker()])
-    }
-
-    fn deliver(&mut self, draw: &Draw, receivers: &[Id], manner: Manner) -> Outcome {
+    pub(super) fn deliver(&mut self, draw: &Draw, receivers: &[Id], manner: Manner) -> Outcome {
         let count = receivers.len() as f64;
         let each = match draw.amount {
             Amount::All if count > 1.0 => {
@@ -458,6 +287,14 @@ impl Draft {
             share => Ok(Amount::Share(share)),
         }
     }
+}
+
+/// Whether they are left out, or are only "it" or "the mixture".
+pub(super) fn is_unnamed(goals: &[Phrase]) -> bool {
+    goals.iter().all(|goal| match goal {
+        Phrase::Thing(thing) => thing.determiner == Determiner::Pronoun,
+        Phrase::Matter(matter) => matter.name.is_none() && matter.within.is_none(),
+    })
 }
 
 fn vessel(draw: &Draw) -> Option<Id> {

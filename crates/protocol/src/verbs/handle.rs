@@ -217,7 +217,7 @@ fn put(draft: &mut Draft, clause: &mut Clause, returns: bool) -> Outcome {
     }
     let back = clause.particle("back") | clause.flag(|part| matches!(part, Part::Home)) | returns;
     let down = clause.particle("down|aside|away");
-    clause.particle(if back { "up|over|in|on" } else { "up|over" });
+    clause.particle(if back { "up|over|instead|in|on" } else { "up|over|instead" });
     let places = clause.after(&[Onto, To, Into, On, In]);
     let places = places.into_iter().map(|place| match place {
         Phrase::Thing(thing) => Ok(thing),

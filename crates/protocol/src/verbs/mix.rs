@@ -6,7 +6,7 @@ use crate::Until;
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::Preposition::{In, Into, With};
 use crate::grammar::lexicon::{Class, ROD};
-use crate::grammar::{Clause, Determiner, Ending, Matter, Part, Phrase, Thing};
+use crate::grammar::{Clause, Determiner, Dose, Ending, Matter, Part, Phrase, Thing};
 use crate::ground::{Act, Agitation, Draft, Id, Manner, Want};
 use crate::wording::duration;
 
@@ -83,11 +83,11 @@ fn gather(draft: &mut Draft, clause: &mut Clause) -> Outcome<Vec<Id>> {
     let mut what = cargo(clause);
     what.extend(clause.after(&[With]));
     let mut goals = goals(clause);
-    // In "in 100 mL of water in a beaker", the water is one more thing to go in the beaker.
-    if let [Phrase::Matter(solvent)] = &mut goals[..]
-        && solvent.within.is_none()
-    {
-        what.append(&mut goals);
+    // In "in 100 mL of water", the water is one more thing to go in the vessel.
+    let is_solvent =
+        |goal: &mut Phrase| matches!(goal, Phrase::Matter(own) if own.within.is_none());
+    what.extend(goals.extract_if(.., is_solvent));
+    if goals.is_empty() {
         goals = clause.after(&[In, Into]);
     }
     if what.is_empty() {
@@ -100,7 +100,7 @@ fn gather(draft: &mut Draft, clause: &mut Clause) -> Outcome<Vec<Id>> {
                 .map(|ids| ids.concat()),
         };
     }
-    let is_whole = |phrase: &Phrase| !matches!(phrase, Phrase::Matter(own) if own.dose.is_some() && own.exact().is_some());
+    let is_whole = |phrase: &Phrase| !matches!(phrase, Phrase::Matter(own) if matches!(own.dose, Some(Dose::Exact(_) | Dose::Same(_))));
     // "Stir the solution in the beaker" moves nothing.
     if let [Phrase::Thing(place)] = &goals[..]
         && what.iter().all(is_whole)
@@ -124,7 +124,10 @@ fn gather(draft: &mut Draft, clause: &mut Clause) -> Outcome<Vec<Id>> {
     {
         return vessels_of(draft, what, clause.verb.is("stir"));
     }
-    let apart = what.len() > 1 && !adds_to_the_rest && !clause.gapped;
+    if adds_to_the_rest {
+        return draft.transfer(what, &goals, manner);
+    }
+    let apart = what.len() > 1 && !clause.gapped;
     draft.combine(what, &goals, Manner { apart, ..manner })
 }
 
@@ -162,7 +165,8 @@ fn mix(draft: &mut Draft, clause: &mut Clause, means: Option<&str>, dissolves: b
         if let Part::Means(own) = part { Some(*own).filter(|own| *own != "pour") } else { None }
     });
     let (time, times) = (clause.duration(), clause.times());
-    let dissolved = clause.until(Ending::Dissolved).or(dissolves.then_some(false));
+    let dissolved =
+        clause.until(Ending::Dissolved).map(|()| clause.says("or")).or(dissolves.then_some(false));
     clause.until(Ending::Mixed);
     clause.particle("back and forth|up|over");
     let tool = tool.map(|tool| stirrer(draft, &tool)).transpose()?;

@@ -61,7 +61,12 @@ pub(super) const VERBS: &[Verb] = &[
 
 /// Where the clause says that something goes.
 pub(super) fn goals(clause: &mut Clause) -> Vec<Phrase> {
-    clause.after(&[Into, To, In, Between, Over, Onto, On])
+    let mut goals = clause.after(&[Into, To, In, Between, Over, Onto, On]);
+    // "In a beaker, add it to 20 mL of water."
+    if let [Phrase::Matter(matter @ Matter { within: None, .. })] = &mut goals[..] {
+        matter.within = clause.thing_after(&[In], Thing::names_vessel).map(Box::new);
+    }
+    goals
 }
 
 /// What the clause moves: its objects, with the vessels that it says they come from.

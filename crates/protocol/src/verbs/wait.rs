@@ -88,7 +88,7 @@ fn leave(draft: &mut Draft, clause: &mut Clause) -> Outcome {
             plain.parts.extend(
                 time.clone().map(|time| (crate::grammar::Part::Duration(time), clause.span)),
             );
-            if !plain.has(|part| matches!(part, crate::grammar::Part::Until(Ending::Steady, _))) {
+            if !plain.has(|part| matches!(part, crate::grammar::Part::Until(Ending::Steady))) {
                 draft.portables(&objects, None, false)?;
             }
             wait(draft, &mut plain)?;

@@ -1,0 +1,91 @@
+//! The name of a substance. Any run of words will do that holds no word of the grammar.
+
+use super::Cursor;
+use super::lexicon::{self, Class, at_name_word, has};
+use super::quantity::{self, Dimension};
+use crate::text::quote;
+use crate::verbs;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Name {
+    pub text: String,
+    pub celsius: Option<f64>,
+}
+
+const MOST_WORDS: usize = 7;
+/// Names that hold a function word.
+pub(super) const COMPOUNDS: &str = "sweet and sour|half and half|cream of|bicarbonate of|milk of|\
+    oil of|creme de|crème de|all purpose|7 up|7 - up|coke zero|room temperature|( ii )|( iii )|\
+    ( aq )";
+const STRENGTHS: &str =
+    "m|mm|um|n|molar|%|percent|x|×|proof|mol / l|g / l|mg / ml|g / ml|mol / dm3";
+/// Verbs that may end a name.
+const HEADS: &str = "mix|blend|extract|concentrate|drink|sample|culture|squash|zero|shake";
+/// Verbs that are never part of one, unlike the "tap" of "tap water".
+const ONLY_VERBS: &str = "add|pour|stir|weigh|put|place|dissolve|swirl|wait|heat|boil|take|pick|\
+    move|transfer|combine|fill|measure|let|repeat|remove|serve";
+
+/// A concentration, or a pH, which is part of a name.
+pub(super) fn strength(cursor: &mut Cursor) -> Option<()> {
+    cursor.attempt(|cursor| {
+        let acidity = cursor.eat("ph");
+        cursor.advance()?.number?;
+        let ratio = cursor.attempt(|c| c.need(":").and_then(|()| c.advance()?.number)).is_some();
+        (acidity || ratio || cursor.eat(STRENGTHS)).then_some(())?;
+        cursor.eat("w / v|v / v|w / w|( w / v )|( v / v )|( w / w )");
+        Some(())
+    })
+}
+
+pub(super) fn temperature(cursor: &mut Cursor) -> Option<f64> {
+    cursor.attempt(|cursor| {
+        let quantity = quantity::quantity(cursor)?;
+        (quantity.dimension == Dimension::Celsius).then_some(quantity.value)
+    })
+}
+
+/// `expected` says that a name must come here, so that a verb is not the start of a new clause.
+pub(super) fn name(cursor: &mut Cursor, expected: bool) -> Option<Name> {
+    let start = *cursor;
+    let celsius = temperature(cursor);
+    if strength(cursor).is_some() || celsius.is_some() {
+        cursor.eat("of");
+    }
+    let words = *cursor;
+    while cursor.since(words).len() < MOST_WORDS {
+        let is_first = cursor.since(words).is_empty();
+        if cursor.attempt(|cursor| word(cursor, is_first, expected)).is_none() {
+            break;
+        }
+    }
+    (!cursor.since(words).is_empty()).then(|| Name { text: quote(cursor.since(start)), celsius })
+}
+
+fn word(cursor: &mut Cursor, is_first: bool, expected: bool) -> Option<()> {
+    let numbered = |c: &mut Cursor| c.need("no|#").and_then(|()| c.advance()?.number);
+    if cursor.eat(COMPOUNDS) || (!is_first && cursor.attempt(numbered).is_some()) {
+        return Some(());
+    }
+    let is_labware = cursor.probe(|c| {
+        let noun = lexicon::noun(c);
+        noun.is_some_and(|(noun, _)| {
+            !at_name_word(*c) || (noun.class == Class::Absent && !is_first)
+        })
+    });
+    let is_plain = at_name_word(*cursor);
+    let token = cursor.advance()?;
+    let (word, goes_on) = (token.word.as_str(), at_name_word(*cursor));
+    let fits = match word {
+        _ if is_labware || (is_first && lexicon::is_unit(word)) => false,
+        "&" | "a" => !is_first && (token.text == "A" || (word == "&" && goes_on)),
+        _ if verbs::is_verb(word) && !is_first && !goes_on => has(HEADS, word),
+        _ if verbs::is_verb(word) => is_plain || (expected && goes_on && !has(ONLY_VERBS, word)),
+        // As in "salt dissolved in water".
+        _ if verbs::is_inflected(word) => is_plain && (is_first || goes_on),
+        _ => {
+            is_plain
+                || (expected && is_first && goes_on && (word == "hard" || word.ends_with("ly")))
+        }
+    };
+    fits.then_some(())
+}
