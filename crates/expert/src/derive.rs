@@ -17,7 +17,7 @@ impl SkillProgram {
         let mut writer =
             Writer { calls: Vec::new(), held: None, step: 0, time_scale: scene.time_scale };
         for (index, step) in procedure.steps.iter().enumerate() {
-            let wanted = in_hand_for(&step.operation);
+            let wanted = step.operation.in_hand();
             let merely_waits = matches!(step.operation, Operation::Await { .. });
             if writer.held.as_ref().map(|(name, _)| *name) != wanted && !merely_waits {
                 writer.put_back();
@@ -31,16 +31,6 @@ impl SkillProgram {
         }
         writer.put_back();
         Self { skills: writer.calls, ..Self::default() }
-    }
-}
-
-fn in_hand_for(operation: &Operation) -> Option<&str> {
-    match operation {
-        Operation::Hold { object } | Operation::Move { object, .. } => Some(object),
-        Operation::Transfer { from, tool, .. } => Some(tool.as_ref().unwrap_or(from)),
-        Operation::Agitate { motion: Motion::Stir(tool), .. } => Some(tool),
-        Operation::Agitate { vessel, .. } => Some(vessel),
-        Operation::Operate { .. } | Operation::Measure { .. } | Operation::Await { .. } => None,
     }
 }
 
@@ -91,11 +81,13 @@ impl Writer<'_> {
                     Motion::Stir(_) => self.push(Stir { vessel, until }),
                     Motion::Shake => self.push(Shake { until }),
                     Motion::Swirl => self.push(Swirl { until }),
+                    _ => todo!(),
                 }
             }
             Operation::Operate { instrument, button } => self.push(Press { instrument, button }),
             Operation::Measure { .. } => self.push(Wait { seconds: READING_S }),
             Operation::Await { seconds } => self.push(Wait { seconds: seconds / self.time_scale }),
+            _ => todo!(),
         }
     }
 
@@ -105,6 +97,7 @@ impl Writer<'_> {
             Until::Seconds(seconds) => Until::Seconds(scaled(seconds)),
             Until::SecondsOrDissolved(seconds) => Until::SecondsOrDissolved(scaled(seconds)),
             Until::Dissolved => Until::Dissolved,
+            _ => todo!(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Which moments of a recording belong to which step.
 
-use labwright_protocol::{Motion, Operation, Place};
+use labwright_protocol::Operation;
 use labwright_world::{ObjectState, Truth};
 
 /// Indices into a recording's truths.
@@ -25,25 +25,9 @@ impl Moments {
             Operation::Operate { instrument, .. } => peak(span, instrument, |state| {
                 state.buttons.iter().map(|button| button.depth).sum()
             }),
-            Operation::Hold { .. } | Operation::Measure { .. } | Operation::Await { .. } => None,
+            _ => None,
         };
         Self { start, telling: telling.map_or(end, |offset| start + offset), end }
-    }
-}
-
-/// The names of the objects that an operation is about.
-pub(crate) fn objects_of(operation: &Operation) -> Vec<&str> {
-    match operation {
-        Operation::Hold { object } | Operation::Move { object, to: Place::Bench } => vec![object],
-        Operation::Move { object, to: Place::On(other) | Place::In(other) } => vec![object, other],
-        Operation::Transfer { from, to, tool, .. } => {
-            [from, to].into_iter().chain(tool).map(String::as_str).collect()
-        }
-        Operation::Agitate { vessel, motion: Motion::Stir(tool), .. } => vec![vessel, tool],
-        Operation::Agitate { vessel, .. } => vec![vessel],
-        Operation::Operate { instrument, .. } => vec![instrument],
-        Operation::Measure { object, instrument } => vec![object, instrument],
-        Operation::Await { .. } => Vec::new(),
     }
 }
 

@@ -39,6 +39,7 @@ impl Specification {
             Operation::Await { seconds } => {
                 Check::Waited(Waited::new(seconds / scene.time_scale, in_hand))
             }
+            _ => todo!(),
         };
         let mut steps: Vec<Step> = Vec::new();
         for step in &procedure.steps {
@@ -76,13 +77,9 @@ impl Forecast {
     }
 
     fn transfer(&mut self, from: &str, to: &str, amount: Amount) -> Mixture {
+        let receiver = self.vessel(to).clone();
         let source = self.vessel(from);
-        let dose = source.take(match amount {
-            Amount::All => 1.0,
-            Amount::Share(share) => share,
-            Amount::Grams(grams) => grams / source.grams(),
-            Amount::Ml(ml) => ml / source.volume_ml(),
-        });
+        let dose = source.take(amount.share_of(source, &receiver));
         self.transferred_ml += dose.volume_ml();
         self.vessel(to).add(dose.clone());
         dose

@@ -83,6 +83,7 @@ impl Track {
             Motion::Stir(tool) => truth.index_of(tool).map_or(0.0, |tool| self.stirred_by[tool]),
             Motion::Shake => self.agitation.shaken_s,
             Motion::Swirl => self.agitation.swirled_s,
+            _ => todo!(),
         }
     }
 

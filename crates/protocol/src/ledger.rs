@@ -2,22 +2,12 @@
 
 use labwright_world::{Mixture, Model};
 
-use crate::{Amount, Until};
+use crate::Until;
 
 /// How briskly the robot is expected to mix, on the scale of [`Mixture::advance`].
 const AGITATION: f64 = 0.8;
 /// What is left when the eye sees nothing more, as a share of the powder.
 const TRACE: f64 = 0.002;
-
-/// The share of `source` that `amount` is; above 1 if there is not enough.
-pub(crate) fn share_of(source: &Mixture, amount: Amount) -> f64 {
-    match amount {
-        Amount::All => 1.0,
-        Amount::Share(share) => share,
-        Amount::Grams(grams) => grams / source.grams().max(1e-12),
-        Amount::Ml(ml) => ml / source.volume_ml().max(1e-12),
-    }
-}
 
 /// Whether a share is everything, as nearly as a person would count it.
 pub(crate) fn is_all(share: f64) -> bool {
@@ -39,6 +29,7 @@ pub(crate) fn agitate(mixture: &mut Mixture, until: Until) -> f64 {
             mixture.advance(seconds, AGITATION);
             return seconds;
         }
+        Until::Times(times) => return agitate(mixture, Until::Seconds(2.0 * f64::from(times))),
         Until::SecondsOrDissolved(seconds) => seconds,
         Until::Dissolved => 3600.0,
     };

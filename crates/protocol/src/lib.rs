@@ -9,6 +9,7 @@ mod diagnostic;
 mod grammar;
 mod ground;
 mod ledger;
+mod outfit;
 pub mod procedure;
 mod read;
 mod settle;
@@ -27,7 +28,8 @@ pub use check::{
     Actor, Assumption, Check, Content, Held, Line, Material, Object, Role, StepSummary,
 };
 pub use diagnostic::Diagnostic;
-pub use procedure::{Amount, Motion, Operation, Place, Procedure, Step, Until};
+pub use outfit::outfit;
+pub use procedure::{Amount, Motion, Operation, Place, Procedure, Step, Temperature, Until};
 pub use text::lines;
 use text::{Purpose, quote};
 pub use validate::validate;

@@ -1,5 +1,8 @@
 //! A grounded procedure: every verb expanded into a few operations on named objects of the scene.
 
+use labwright_world::catalogue::Dial;
+use labwright_world::person::Deed;
+use labwright_world::{EndPoint, Mixture};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -58,6 +61,118 @@ pub enum Operation {
     Await {
         seconds: f64,
     },
+    /// Dip a thermometer, an electrode or a test paper in the contents until it reads steadily.
+    Probe {
+        vessel: String,
+        probe: String,
+    },
+    Set {
+        instrument: String,
+        dial: Dial,
+        value: f64,
+    },
+    Switch {
+        instrument: String,
+        on: bool,
+    },
+    /// Its door, drawer, lid or cap.
+    Open {
+        object: String,
+    },
+    Close {
+        object: String,
+    },
+    /// Bring the contents to a temperature, and keep them there for lab seconds. Setting the source
+    /// and switching it on are implied.
+    Temper {
+        vessel: String,
+        /// The room, if none.
+        source: Option<String>,
+        /// It is held over the source. Otherwise it is on or in it already.
+        held: bool,
+        goal: Temperature,
+        seconds: f64,
+    },
+    /// Run a loaded, shut centrifuge for lab seconds, and let it stop.
+    Spin {
+        centrifuge: String,
+        rpm: f64,
+        seconds: f64,
+    },
+    /// Soak up what is spilled on the bench.
+    Wipe {
+        tool: String,
+    },
+    /// Taking the first tip, and discarding the last, are implied. No other change is.
+    ChangeTip {
+        pipette: String,
+    },
+    /// Keep out of the way until the person has done this.
+    Attend {
+        #[serde(flatten)]
+        deed: Deed,
+    },
+}
+
+impl Operation {
+    /// What has to be in the robot's hand for it.
+    pub fn in_hand(&self) -> Option<&str> {
+        match self {
+            Self::Hold { object }
+            | Self::Move { object, .. }
+            | Self::Probe { probe: object, .. }
+            | Self::Wipe { tool: object }
+            | Self::ChangeTip { pipette: object }
+            | Self::Temper { vessel: object, held: true, .. } => Some(object),
+            Self::Transfer { from, tool, .. } => Some(tool.as_ref().unwrap_or(from)),
+            Self::Agitate { vessel, motion, .. } => match motion {
+                Motion::Stir(tool) | Motion::Pipette(tool) => Some(tool),
+                Motion::Magnetic(_) => None,
+                Motion::Shake | Motion::Swirl | Motion::Vortex(_) | Motion::Invert => Some(vessel),
+            },
+            _ => None,
+        }
+    }
+
+    /// The objects on the bench that it is about, the chief one first.
+    pub fn objects(&self) -> Vec<&str> {
+        match self {
+            Self::Hold { object }
+            | Self::Move { object, to: Place::Bench }
+            | Self::Operate { instrument: object, .. }
+            | Self::Set { instrument: object, .. }
+            | Self::Switch { instrument: object, .. }
+            | Self::Open { object }
+            | Self::Close { object }
+            | Self::Spin { centrifuge: object, .. }
+            | Self::Wipe { tool: object }
+            | Self::ChangeTip { pipette: object } => vec![object],
+            Self::Move { object, to: Place::On(other) | Place::In(other) }
+            | Self::Measure { object, instrument: other }
+            | Self::Probe { vessel: object, probe: other } => vec![object, other],
+            Self::Transfer { from, to, tool, .. } => {
+                [from, to].into_iter().chain(tool).map(String::as_str).collect()
+            }
+            Self::Agitate { vessel, motion, .. } => {
+                [vessel.as_str()].into_iter().chain(motion.tool()).collect()
+            }
+            Self::Temper { vessel, source, .. } => {
+                [vessel].into_iter().chain(source).map(String::as_str).collect()
+            }
+            Self::Attend { deed } => vec![deed.object()],
+            Self::Await { .. } => Vec::new(),
+        }
+    }
+}
+
+/// In degrees Celsius.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Temperature {
+    About(f64),
+    AtLeast(f64),
+    AtMost(f64),
+    Boiling,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -78,6 +193,28 @@ pub enum Amount {
     Ml(f64),
     /// This share, between 0 and 1, of what the source holds when the step begins.
     Share(f64),
+    /// As much as brings the receiver's contents to this volume.
+    UpToMl(f64),
+    /// As much as brings the receiver's contents to this pH or colour.
+    Until(EndPoint),
+}
+
+impl Amount {
+    /// The share of `source` that it is; above 1 if there is not enough.
+    pub fn share_of(self, source: &Mixture, receiver: &Mixture) -> f64 {
+        const MOST_TITRANT_ML: f64 = 1000.0;
+        let of_ml = |ml: f64| ml / source.volume_ml().max(1e-12);
+        match self {
+            Self::All => 1.0,
+            Self::Share(share) => share,
+            Self::Grams(grams) => grams / source.grams().max(1e-12),
+            Self::Ml(ml) => of_ml(ml),
+            Self::UpToMl(ml) => of_ml((ml - receiver.volume_ml()).max(0.0)),
+            Self::Until(end) => {
+                end.ml_needed(receiver, source, MOST_TITRANT_ML).map_or(f64::INFINITY, of_ml)
+            }
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -87,6 +224,26 @@ pub enum Motion {
     Stir(String),
     Shake,
     Swirl,
+    /// By a bar, on this stirrer, where the vessel already stands. Starting and stopping it are implied.
+    Magnetic(String),
+    /// Pressed onto this mixer.
+    Vortex(String),
+    /// Upside down and back, closed.
+    Invert,
+    /// Up and down in this pipette.
+    Pipette(String),
+}
+
+impl Motion {
+    /// The tool or instrument that does it.
+    pub fn tool(&self) -> Option<&str> {
+        match self {
+            Self::Stir(tool) | Self::Magnetic(tool) | Self::Vortex(tool) | Self::Pipette(tool) => {
+                Some(tool)
+            }
+            Self::Shake | Self::Swirl | Self::Invert => None,
+        }
+    }
 }
 
 /// Durations are in lab seconds.
@@ -97,4 +254,6 @@ pub enum Until {
     Dissolved,
     /// Whichever comes first.
     SecondsOrDissolved(f64),
+    /// Inversions, or strokes up and down.
+    Times(u32),
 }

@@ -33,6 +33,7 @@ impl Operation {
             Self::Operate { .. } => "operate",
             Self::Measure { .. } => "measure",
             Self::Await { .. } => "await",
+            _ => todo!(),
         }
     }
 }
@@ -61,6 +62,7 @@ impl Display for Operation {
                 Motion::Stir(tool) => write!(f, "Stir the {vessel} with the {tool} {until}"),
                 Motion::Shake => write!(f, "Shake the {vessel} {until}"),
                 Motion::Swirl => write!(f, "Swirl the {vessel} {until}"),
+                _ => todo!(),
             },
             Self::Operate { instrument, button } => {
                 write!(f, "Press the {button} button of the {instrument}")
@@ -69,6 +71,7 @@ impl Display for Operation {
                 write!(f, "Read the {instrument} with the {object} on it")
             }
             Self::Await { seconds } => write!(f, "Wait for {}", duration(*seconds)),
+            _ => todo!(),
         }
     }
 }
@@ -91,6 +94,7 @@ impl Display for Amount {
             Self::Ml(ml) => write!(f, "{} mL", number(ml)),
             Self::Share(0.5) => f.write_str("half"),
             Self::Share(share) => write!(f, "{:.0}%", share * 100.0),
+            _ => todo!(),
         }
     }
 }
@@ -103,6 +107,7 @@ impl Display for Until {
             Self::SecondsOrDissolved(seconds) => {
                 write!(f, "for {}, or until all has dissolved", duration(seconds))
             }
+            _ => todo!(),
         }
     }
 }

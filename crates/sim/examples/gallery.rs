@@ -87,6 +87,7 @@ fn scene() -> Scene {
         on: text(on),
         contents: contents.iter().map(filling).collect(),
         fill: None,
+        ..Default::default()
     };
     let mut names: Vec<_> = BENCH.iter().flat_map(|entry| entry.3).map(|own| own.0).collect();
     names.sort_unstable();
@@ -96,6 +97,7 @@ fn scene() -> Scene {
         variation: Variation { distractors: 0, ..Variation::default() },
         objects: BENCH.iter().map(object).collect(),
         reagents: names.iter().map(|name| Reagent::look_up(name, Dosed::Unsaid).reagent).collect(),
+        ..Default::default()
     }
 }
 

@@ -1,13 +1,12 @@
 //! The whole state of the simulated lab, and one tick of it.
 
-use glamx::DVec3;
 use labwright_robot::{ArmTarget, Controller, Description, TICK_HZ, TICKS_PER_ACTION};
-use labwright_world::truth::{Agitation, ButtonState, Support};
+
 use labwright_world::{Layout, ObjectState, Placed, Truth};
 use sha2::{Digest, Sha256};
 
 use crate::SimError;
-use crate::instruments::{Instrument, Senses, instrument};
+use crate::instruments::{Instrument, Surroundings, instrument};
 use crate::matter::Matter;
 use crate::rigid::Rigid;
 
@@ -34,8 +33,12 @@ impl Lab {
     pub fn new(layout: &Layout, robot: &Description) -> Result<Self, SimError> {
         const SETTLING_TICKS: usize = 15;
         let mut rigid = Rigid::new(layout, robot)?;
-        let mut truth =
-            Truth { objects: layout.objects.iter().map(at_rest).collect(), ..Truth::default() };
+        let mut truth = Truth {
+            time_scale: layout.time_scale,
+            objects: layout.objects.iter().map(ObjectState::at_start).collect(),
+            ..Truth::default()
+        };
+        rigid.set_parts(&truth.objects);
         let home = Controller::new(robot);
         for _ in 0..SETTLING_TICKS {
             rigid.tick(robot, home.targets()).map_err(SimError::Unsettled)?;
@@ -48,7 +51,13 @@ impl Lab {
 
         let switch_on = |(object, placed): (usize, &Placed)| {
             let instrument = instrument(&placed.model)?;
-            let state = instrument.start(rigid.load_g(object, &truth.objects));
+            let state = instrument.start(&mut Surroundings {
+                index: object,
+                seconds: 0.0,
+                pressed: &[],
+                truth: &mut truth,
+                rigid: &mut rigid,
+            });
             Some(Device {
                 object,
                 instrument,
@@ -83,7 +92,6 @@ impl Lab {
         const FIRES_AT: f64 = 0.75;
         const REARMS_AT: f64 = 0.25;
         for device in &mut self.devices {
-            let load_g = self.rigid.load_g(device.object, &self.truth.objects);
             let object = &mut self.truth.objects[device.object];
             let keys = object.buttons.iter_mut().zip(&object.model.buttons).zip(&mut device.down);
             let pressed: Vec<bool> = keys
@@ -94,8 +102,14 @@ impl Lab {
                     fires
                 })
                 .collect();
-            let senses = Senses { seconds: 1.0 / TICK_HZ, load_g, pressed: &pressed };
-            object.reading = Some(device.instrument.respond(&mut device.state, &senses));
+            let mut around = Surroundings {
+                index: device.object,
+                seconds: 1.0 / TICK_HZ,
+                pressed: &pressed,
+                truth: &mut self.truth,
+                rigid: &mut self.rigid,
+            };
+            device.instrument.respond(&mut device.state, &mut around);
         }
     }
 
@@ -117,23 +131,5 @@ impl Lab {
             hasher.update(number.to_le_bytes());
         }
         hasher.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
-    }
-}
-
-fn at_rest(placed: &Placed) -> ObjectState {
-    ObjectState {
-        name: placed.name.clone(),
-        model: placed.model.clone(),
-        pose: placed.pose,
-        velocity: DVec3::ZERO,
-        spin: 0.0,
-        held: false,
-        touched: false,
-        support: Support::Bench,
-        contents: placed.contents.clone(),
-        surface: None,
-        agitation: Agitation::default(),
-        buttons: vec![ButtonState::default(); placed.model.buttons.len()],
-        reading: None,
     }
 }

@@ -40,6 +40,7 @@ struct Handles {
     contents: Option<usize>,
     /// Addresses of positions.
     buttons: Vec<usize>,
+    parts: Vec<usize>,
 }
 
 /// A force between two bodies, as one of them feels it.
@@ -71,18 +72,33 @@ impl Rigid {
             let own = body(mjcf::object_body(index));
             let keys =
                 (0..placed.model.buttons.len()).map(|key| body(mjcf::button_body(index, key)));
-            keys.clone().chain([own]).for_each(|part| owners[part] = Owner::Object(index));
+            let parts =
+                (0..placed.model.parts.len()).map(|part| body(mjcf::part_body(index, part)));
+            keys.clone()
+                .chain(parts.clone())
+                .chain([own])
+                .for_each(|part| owners[part] = Owner::Object(index));
             objects.push(Handles {
                 body: own,
                 free: addresses(own),
                 contents: engine::body_id(&data, &mjcf::contents_body(index)),
                 buttons: keys.filter_map(addresses).map(|(position, _)| position).collect(),
+                parts: parts.filter_map(addresses).map(|(position, _)| position).collect(),
             });
         }
         let controls = controls(robot, labwright_robot::Controller::new(robot).targets());
         data.qpos_mut()[..controls.len()].copy_from_slice(&controls);
         let arm_joints = robot.arms.iter().map(|arm| arm.joints.len()).collect();
         Ok(Self { data, owners, objects, controls, arm_joints, pads })
+    }
+
+    /// Stands doors and knobs as they start.
+    pub fn set_parts(&mut self, objects: &[ObjectState]) {
+        for (object, handles) in objects.iter().zip(&self.objects) {
+            for (&position, &address) in object.parts.iter().zip(&handles.parts) {
+                self.data.qpos_mut()[address] = position;
+            }
+        }
     }
 
     /// Lets one tick pass, while the servos' targets slide to these.
@@ -142,12 +158,15 @@ impl Rigid {
         self.arms().map(posture).collect()
     }
 
-    /// Brings poses, speeds and the depths of buttons up to date.
+    /// Brings poses, speeds, buttons and parts up to date.
     pub fn read_motion(&self, objects: &mut [ObjectState]) {
         let (positions, speeds) = (self.data.qpos(), self.data.qvel());
         for (object, handles) in objects.iter_mut().zip(&self.objects) {
             for (button, &address) in object.buttons.iter_mut().zip(&handles.buttons) {
                 button.depth = positions[address].max(0.0);
+            }
+            for (position, &address) in object.parts.iter_mut().zip(&handles.parts) {
+                *position = positions[address];
             }
             let Some((position, speed)) = handles.free else { continue };
             let q = &positions[position..];

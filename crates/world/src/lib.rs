@@ -7,6 +7,7 @@ pub mod catalogue;
 pub mod cavity;
 pub mod layout;
 pub mod mixture;
+pub mod person;
 pub mod pouring;
 pub mod reagent;
 pub mod scene;
@@ -16,7 +17,7 @@ pub mod truth;
 pub use catalogue::{Catalogue, Model};
 pub use cavity::Cavity;
 pub use layout::{Layout, Placed};
-pub use mixture::{Mixture, Portion};
+pub use mixture::{EndPoint, Hue, Mixture, Portion};
 pub use reagent::{Dosed, Reagent};
 pub use scene::{Scene, SceneError, SceneObject, Variation};
 pub use seed::{Split, Start};
@@ -26,3 +27,5 @@ pub use truth::{ObjectState, Truth};
 pub const GRAVITY: f64 = 9.81;
 /// The temperature of the room and of everything not said to be hot or cold.
 pub const ROOM_CELSIUS: f64 = 22.0;
+/// One drop, from a dropper or a burette.
+pub const DROP_ML: f64 = 0.05;

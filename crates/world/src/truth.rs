@@ -4,14 +4,17 @@ use std::sync::Arc;
 
 use glamx::{DPose3, DVec3};
 
+use crate::catalogue::{Dial, Seat, Solid};
 use crate::cavity::Surface;
 use crate::pouring::Jet;
-use crate::{Mixture, Model};
+use crate::{Mixture, Model, Placed};
 
 #[derive(Debug, Clone, Default)]
 pub struct Truth {
     /// The robot's time since the start.
     pub seconds: f64,
+    /// Lab seconds in one of the robot's.
+    pub time_scale: f64,
     pub arms: Vec<ArmPosture>,
     /// In the layout's order. An object is referred to by its index here.
     pub objects: Vec<ObjectState>,
@@ -73,9 +76,68 @@ pub struct ObjectState {
     pub buttons: Vec<ButtonState>,
     /// What an instrument's display shows: grams, for one that weighs.
     pub reading: Option<f64>,
+    /// For each of the model's parts, its position in radians or metres.
+    pub parts: Vec<f64>,
+    /// The value of each of the model's settings.
+    pub settings: Vec<f64>,
+    /// Switched on, or lit.
+    pub running: bool,
+    /// Whether its door, lid or cap is shut, if it has one.
+    pub closed: Option<bool>,
 }
 
 impl ObjectState {
+    /// As it is laid out, before anything has settled.
+    pub fn at_start(placed: &Placed) -> Self {
+        let model = &placed.model;
+        let position = |part: &crate::catalogue::Part| {
+            if part.closes && placed.open == Some(true) { part.range[1] } else { 0.0 }
+        };
+        Self {
+            name: placed.name.clone(),
+            model: model.clone(),
+            pose: placed.pose,
+            velocity: DVec3::ZERO,
+            spin: 0.0,
+            held: false,
+            touched: false,
+            support: Support::Bench,
+            contents: placed.contents.clone(),
+            surface: None,
+            agitation: Agitation::default(),
+            buttons: vec![ButtonState::default(); model.buttons.len()],
+            reading: None,
+            parts: model.parts.iter().map(position).collect(),
+            settings: model.settings.iter().map(|setting| setting.initial).collect(),
+            running: placed.running,
+            closed: placed.open.or(model.door().map(|_| false)).map(|open| !open),
+        }
+    }
+
+    pub fn setting(&self, dial: Dial) -> Option<f64> {
+        self.model.setting(dial).map(|index| self.settings[index])
+    }
+
+    /// Takes the geometry of one of its parts to the base frame.
+    pub fn part_pose(&self, part: usize) -> DPose3 {
+        self.pose * self.model.parts[part].motion(self.parts[part])
+    }
+
+    /// Its own and its parts', each with the pose that takes it to the base frame.
+    pub fn solids(&self) -> impl Iterator<Item = (DPose3, &Solid)> {
+        let parts = self.model.parts.iter().enumerate();
+        let groups = parts.map(|(index, part)| (self.part_pose(index), &part.solids));
+        let groups = [(self.pose, &self.model.solids)].into_iter().chain(groups);
+        groups.flat_map(|(pose, solids)| solids.iter().map(move |solid| (pose, solid)))
+    }
+
+    /// Its own and its parts', each with the pose that takes it to the base frame.
+    pub fn seats(&self) -> impl Iterator<Item = (DPose3, &Seat)> {
+        let parts = self.model.parts.iter().enumerate();
+        let groups = parts.map(|(index, part)| (self.part_pose(index), &part.seats));
+        let groups = [(self.pose, &self.model.seats)].into_iter().chain(groups);
+        groups.flat_map(|(pose, seats)| seats.iter().map(move |seat| (pose, seat)))
+    }
     /// Radians between its axis and the vertical.
     pub fn tilt(&self) -> f64 {
         (self.pose.rotation * DVec3::Z).z.clamp(-1.0, 1.0).acos()

@@ -73,8 +73,7 @@ impl Obstacles {
         let others =
             truth.objects.iter().enumerate().filter(|(i, _)| load.is_none_or(|l| l.object != *i));
         let things = others.map(|(object, state)| {
-            let placed =
-                state.model.solids.iter().map(|solid| Piece::of_solid(solid).moved(&state.pose));
+            let placed = state.solids().map(|(pose, solid)| Piece::of_solid(solid).moved(&pose));
             Thing::new(object, &state.name, placed)
         });
         let column = LinkShape::Capsule { from: DVec3::Z * 0.1, to: DVec3::Z * 0.38, radius: 0.13 };

@@ -84,6 +84,7 @@ fn enough(until: Until, done_s: f64, vessel: &ObjectState) -> bool {
         Until::Seconds(seconds) => done_s >= seconds,
         Until::Dissolved => dissolved,
         Until::SecondsOrDissolved(seconds) => dissolved || done_s >= seconds,
+        _ => todo!(),
     }
 }
 
@@ -118,6 +119,7 @@ pub(super) fn seconds(until: Until) -> f64 {
     match until {
         Until::Seconds(seconds) | Until::SecondsOrDissolved(seconds) => seconds,
         Until::Dissolved => PATIENCE_S / 2.0,
+        _ => todo!(),
     }
 }
 
@@ -132,5 +134,6 @@ pub(super) fn describe(until: Until) -> String {
         Until::SecondsOrDissolved(seconds) => {
             format!("for {seconds:.1} s or until all has dissolved")
         }
+        _ => todo!(),
     }
 }

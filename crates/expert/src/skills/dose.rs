@@ -22,6 +22,7 @@ impl Dose {
             Amount::Grams(grams) => grams,
             Amount::Ml(ml) => ml * stock.grams() / stock.volume_ml().max(1e-9),
             Amount::Share(share) => share * stock.grams(),
+            _ => todo!(),
         };
         Self { from, to, total_g: truth.flow(from, to).grams + grams, grams }
     }
@@ -38,6 +39,7 @@ pub(super) fn describe(amount: Amount) -> String {
         Amount::Grams(grams) => format!("{} g", rounded(grams)),
         Amount::Ml(ml) => format!("{} mL", rounded(ml)),
         Amount::Share(share) => format!("{:.0}%", share * 100.0),
+        _ => todo!(),
     }
 }
 
@@ -47,5 +49,6 @@ pub(super) fn fault(amount: Amount) -> Option<String> {
         Amount::Grams(value) | Amount::Ml(value) | Amount::Share(value) => {
             unless_positive("amount", value)
         }
+        _ => todo!(),
     }
 }

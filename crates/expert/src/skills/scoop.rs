@@ -48,6 +48,7 @@ impl Behaviour for Scoop {
             Amount::All | Amount::Share(_) => {
                 source.flat_map(|object| &object.contents).map(|c| c.grams).sum()
             }
+            _ => todo!(),
         };
         15.0 * ((grams / LIGHT_SPOONFUL_G).ceil() + 1.0)
     }

@@ -10,7 +10,6 @@ use labwright_sim::look::{Image, LookAt, Stage, View};
 use minijinja::Value;
 
 use super::Media;
-use crate::moments::objects_of;
 use crate::{Showcase, Task};
 
 pub(super) struct Studio<'a> {
@@ -54,7 +53,7 @@ impl<'a> Studio<'a> {
     }
 
     pub fn action(&self, moment: usize, operation: &Operation) -> LookAt {
-        self.close_up(moment, &objects_of(operation))
+        self.close_up(moment, &operation.objects())
     }
 
     /// Whether the object is within a centimetre of the same place at both moments.

@@ -11,7 +11,7 @@ use labwright_world::{Layout, Truth};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::moments::{Moments, objects_of};
+use crate::moments::Moments;
 pub use shot::Shot;
 
 /// Pixels along a picture's side. One pixel is then about 3 mm on the bench.
@@ -107,7 +107,7 @@ fn review_step(
     frames: &[Frame],
     photograph: &mut impl FnMut(&Truth) -> Vec<Shot>,
 ) -> Vec<(Aspect, Seen)> {
-    let names = objects_of(operation);
+    let names = operation.objects();
     let objects: Vec<_> = names.iter().filter_map(|name| frames[0].truth.index_of(name)).collect();
     let in_view = objects.iter().map(|&object| (Aspect::InView, in_view(frames, object)));
     let mut seen: Vec<_> = in_view.collect();

@@ -48,6 +48,7 @@ impl Agitated {
             Until::Seconds(seconds) => (duration(seconds), None),
             Until::Dissolved => (None, dissolved),
             Until::SecondsOrDissolved(seconds) => (duration(seconds), dissolved),
+            _ => todo!(),
         };
         Self { vessel, motion, duration, dissolved }
     }
@@ -62,6 +63,7 @@ impl Agitated {
             Motion::Stir(_) => "stirred",
             Motion::Shake => "shaken",
             Motion::Swirl => "swirled",
+            _ => todo!(),
         }
     }
 }
@@ -88,6 +90,7 @@ impl Predicate for Agitated {
         match &self.motion {
             Motion::Stir(tool) => bench.able(tool, "stir", |model| model.stirs)?,
             Motion::Shake | Motion::Swirl => bench.carried(&self.vessel)?,
+            _ => todo!(),
         };
         if let Some(Duration { seconds, short_by_s }) = self.duration {
             positive(&[("seconds", seconds)])?;

@@ -65,6 +65,7 @@ impl Transferred {
             Amount::Grams(target) => dose(grams, target, Unit::Grams),
             Amount::Ml(target) => dose(ml, target, Unit::Ml),
             Amount::Share(share) => dose(grams, share * account.source_held_g, Unit::Grams),
+            _ => todo!(),
         }
     }
 
@@ -86,6 +87,7 @@ impl Predicate for Transferred {
             Amount::Share(share) => {
                 format!("{}% of the contents, within {percent}% of that,", figure(share * 100.0))
             }
+            _ => todo!(),
         };
         let by = self.tool.as_ref().map(|tool| format!(" by “{tool}”")).unwrap_or_default();
         format!("{amount} goes from “{from}” into “{to}”{by}, and then no more.")
@@ -108,6 +110,7 @@ impl Predicate for Transferred {
             Amount::Share(share) => {
                 require(share > 0.0 && share <= 1.0, "a `share` must be above 0 and at most 1")?;
             }
+            _ => todo!(),
         }
         positive(&[("tolerance", self.tolerance), ("stopped_for_s", self.stopped_for_s)])?;
         require(self.tolerance <= WIDEST_TOLERANCE, "`tolerance` must be 0.05 at most")

@@ -5,7 +5,7 @@ use labwright_judge::{Failure, Judge, Reason, Specification, Status};
 use labwright_protocol::procedure::{Amount, Motion, Operation, Place, Procedure, Step, Until};
 use labwright_world::catalogue::{Button, Seat};
 use labwright_world::scene::Filling;
-use labwright_world::truth::{ArmPosture, ButtonState, Flow, Support};
+use labwright_world::truth::{ArmPosture, Flow, Support};
 use labwright_world::{
     Catalogue, Dosed, Model, ObjectState, Reagent, Scene, SceneObject, Truth, Variation,
 };
@@ -51,6 +51,7 @@ pub fn scene() -> Scene {
         variation: Variation::default(),
         objects: stocks.map(stock).into_iter().chain(rest.map(|(n, m)| object(n, m))).collect(),
         reagents: stocks.map(|name| Reagent::look_up(name, Dosed::ByMass).reagent).into(),
+        ..Default::default()
     }
 }
 
@@ -109,21 +110,15 @@ impl Run {
         let (scene, catalogue) = (scene(), catalogue());
         let state = |(object, place): (&SceneObject, u8)| {
             let model = catalogue.get(&object.model).unwrap().clone();
-            ObjectState {
+            let reading = model.weighs_up_to_g.map(|_| 0.0);
+            let placed = labwright_world::Placed {
                 name: object.name.clone(),
                 pose: DPose3::from_translation(DVec3::new(0.5, 0.3 * f64::from(place), 0.0)),
-                velocity: DVec3::ZERO,
-                spin: 0.0,
-                held: false,
-                touched: false,
-                support: Support::Bench,
                 contents: scene.contents(object, 1.0),
-                surface: None,
-                agitation: Default::default(),
-                buttons: vec![ButtonState::default(); model.buttons.len()],
-                reading: model.weighs_up_to_g.map(|_| 0.0),
                 model,
-            }
+                ..Default::default()
+            };
+            ObjectState { reading, ..ObjectState::at_start(&placed) }
         };
         let truth = Truth {
             arms: vec![ArmPosture { speed: 1.0, ..ArmPosture::default() }],

@@ -118,7 +118,7 @@ fn prepositional(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
     // "Pour in 20 mL of water" has a particle and an object, and no destination.
     let is_cargo = match &phrase {
         Phrase::Matter(matter) => {
-            !clause.verb.is("dissolve") && !(clause.verb.is("stir") && matter.name.is_none())
+            !(clause.verb.is("dissolve") || clause.verb.is("stir") && matter.name.is_none())
         }
         Phrase::Thing(thing) => !thing.holding.is_empty() && clause.verb.is("pour"),
     };

@@ -5,7 +5,7 @@ use labwright_world::Mixture;
 use super::Item;
 use crate::Amount;
 use crate::ground::{Act, Agitation, Draft, Measure, Source};
-use crate::ledger::{self, share_of};
+use crate::ledger::{self};
 
 #[derive(Clone, Default)]
 pub(super) struct Load {
@@ -76,7 +76,7 @@ pub(super) fn play(draft: &Draft, items: &[Item], end: usize) -> Forecast {
                     }
                     Source::Vessel(id) => {
                         let fed_by = loads[id].fed_by.clone();
-                        let share = share_of(&held[id], amount);
+                        let share = amount.share_of(&held[id], &held[transfer.to]);
                         if fed_by.is_empty() && ledger::is_all(share) {
                             amount = Amount::All;
                         }

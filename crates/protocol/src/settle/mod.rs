@@ -9,7 +9,7 @@ mod stocks;
 
 use std::sync::Arc;
 
-use labwright_world::scene::{Filling, Variation};
+use labwright_world::scene::Filling;
 use labwright_world::{Catalogue, Model, Scene, SceneObject};
 
 use crate::diagnostic::Span;
@@ -56,12 +56,7 @@ pub(crate) fn settle(draft: &mut Draft, catalogue: &Catalogue) -> Settled {
     let names = names::assign(draft, &items);
     let colours = names::colours(draft);
 
-    let mut scene = Scene {
-        time_scale,
-        variation: Variation::default(),
-        objects: Vec::new(),
-        reagents: Vec::new(),
-    };
+    let mut scene = Scene { time_scale, ..Scene::default() };
     let mut object_spans = Vec::new();
     for (id, (entity, item)) in draft.entities.iter().zip(&items).enumerate() {
         let Some(model) = &item.model else { continue };
@@ -82,6 +77,7 @@ pub(crate) fn settle(draft: &mut Draft, catalogue: &Catalogue) -> Settled {
             on: entity.start.map(|place| names[place].clone()),
             contents,
             fill: item.fill,
+            ..SceneObject::default()
         });
         object_spans.push((entity.span, entity.description.capacity_ml));
     }

@@ -25,6 +25,7 @@ pub(super) fn grams(amount: Amount, reagent: &Reagent) -> f64 {
         Amount::Grams(grams) => grams,
         Amount::Ml(ml) => ml * reagent.poured_grams_per_ml(),
         Amount::All | Amount::Share(_) => 0.0,
+        _ => todo!(),
     }
 }
 

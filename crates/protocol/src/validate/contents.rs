@@ -4,7 +4,7 @@ use labwright_world::Mixture;
 
 use super::{Bench, Thing, require, require_time};
 use crate::diagnostic::{Code, Outcome, Span};
-use crate::ledger::{self, share_of};
+use crate::ledger::{self};
 use crate::wording::number;
 use crate::{Amount, Motion, Until};
 
@@ -32,6 +32,7 @@ impl Bench<'_> {
             Amount::All => true,
             Amount::Grams(value) | Amount::Ml(value) => value > 0.0 && value.is_finite(),
             Amount::Share(share) => share > 0.0 && share <= 1.0,
+            _ => todo!(),
         };
         require(is_sound, || {
             span.fault(
@@ -42,7 +43,7 @@ impl Bench<'_> {
         })?;
         self.moved = Mixture::default();
         self.require_contents(from, span)?;
-        let share = share_of(&source, amount);
+        let share = amount.share_of(&source, &self.things[to].contents);
         self.moved = self.things[from].contents.take(share);
         self.things[to].contents.add(self.moved.clone());
         require(share < 1.0 || ledger::is_all(share), || {

@@ -133,6 +133,7 @@ impl<'a> Bench<'a> {
                 self.things.iter_mut().for_each(|thing| thing.contents.advance(*seconds, 0.0));
                 Ok(())
             }
+            _ => todo!(),
         }
     }
 

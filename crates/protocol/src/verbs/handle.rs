@@ -280,6 +280,6 @@ fn is_pouring(draft: &Draft, clause: &Clause) -> bool {
         (Some(Phrase::Thing(thing)), _) if thing.noun.is_some() => {
             clause.verb.is("move") && !onto && thing.names_vessel()
         }
-        _ => !onto && !draft.holds_a_tool() && !(clause.verb.is("put") && draft.holds_a_tube()),
+        _ => !(onto || draft.holds_a_tool() || clause.verb.is("put") && draft.holds_a_tube()),
     }
 }

@@ -83,6 +83,7 @@ fn body(anchor: Anchor) -> String {
         Anchor::Finger { arm, side } => mjcf::finger_body(arm, side),
         Anchor::Object(object) => mjcf::object_body(object),
         Anchor::Button { object, button } => mjcf::button_body(object, button),
+        Anchor::Part { object, part } => mjcf::part_body(object, part),
     }
 }
 
@@ -154,6 +155,7 @@ fn keyframe(robot: &Description, truth: &Truth) -> String {
             positions.extend([at.x, at.y, at.z, turn.w, turn.x, turn.y, turn.z]);
         }
         positions.extend(object.buttons.iter().map(|button| button.depth));
+        positions.extend(&object.parts);
     }
     let [positions, controls] = [positions, controls]
         .map(|numbers| numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(" "));

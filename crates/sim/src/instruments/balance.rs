@@ -1,10 +1,11 @@
 //! A top-pan electronic balance, reading to 0.01 g, with a tare button.
 
 use glamx::{DMat3, DPose3, DQuat, DVec2, DVec3};
-use labwright_world::Model;
-use labwright_world::catalogue::{Button, Finish, Seat, Solid};
 
-use super::{Display, Instrument, Senses};
+use labwright_world::catalogue::{Button, Finish, Seat, Solid};
+use labwright_world::{Model, ObjectState};
+
+use super::{Display, Instrument, Surroundings};
 
 const CAPACITY_G: f64 = 3200.0;
 const SETTLING_S: f64 = 0.12;
@@ -16,17 +17,13 @@ const FRONT: f64 = 0.115;
 pub(super) struct Balance;
 
 impl Instrument for Balance {
-    fn id(&self) -> &'static str {
-        "balance"
-    }
-
-    fn model(&self) -> Model {
+    fn models(&self) -> Vec<Model> {
         let pan_centre = DVec3::new(-0.035, 0.0, 0.0);
         let mut pan = Solid::cylinder(PAN_RADIUS, HOUSING_TOP, PAN_TOP, Finish::Steel);
         pan.centre += pan_centre;
         let housing = Finish::Plastic([232, 234, 236]);
-        Model {
-            id: self.id().into(),
+        vec![Model {
+            id: "balance".into(),
             kind: "balance".into(),
             mass_kg: 3.5,
             fixed: true,
@@ -43,22 +40,22 @@ impl Instrument for Balance {
             }],
             weighs_up_to_g: Some(CAPACITY_G),
             ..Model::default()
-        }
+        }]
     }
 
-    fn display(&self) -> Display {
+    fn display(&self, _: &Model) -> Option<Display> {
         let facing_front = DQuat::from_mat3(&DMat3::from_cols(DVec3::Y, DVec3::Z, DVec3::X));
         let centre = DVec3::new(FRONT, 0.0, HOUSING_TOP / 2.0);
-        Display {
+        Some(Display {
             model_from_screen: DPose3::from_parts(centre, facing_front),
             half_size: DVec2::new(0.072, 0.018),
-        }
+        })
     }
 
-    fn trim(&self) -> Vec<Solid> {
+    fn trim(&self, model: &Model) -> Vec<Solid> {
         let (slate, skin) = (Finish::Plastic([58, 66, 78]), HOUSING_TOP + 0.0005);
         let mut collar = Solid::cylinder(PAN_RADIUS + 0.004, HOUSING_TOP - 0.002, skin, slate);
-        collar.centre.x = self.model().seats[0].point().x;
+        collar.centre.x = model.seats[0].point().x;
         vec![
             collar,
             Solid::block([0.066, -0.078, HOUSING_TOP - 0.002], [FRONT - 0.006, 0.078, skin], slate),
@@ -66,22 +63,24 @@ impl Instrument for Balance {
         ]
     }
 
-    fn text(&self, reading: f64) -> String {
+    fn text(&self, own: &ObjectState) -> String {
+        let reading = own.reading.unwrap_or_default();
         if reading > CAPACITY_G { "OL".into() } else { format!("{reading:.2} g") }
     }
 
     /// The smoothed load, then the tare.
-    fn start(&self, load_g: f64) -> Vec<f64> {
-        vec![load_g, load_g]
+    fn start(&self, around: &mut Surroundings) -> Vec<f64> {
+        vec![around.rigid.load_g(around.index, &around.truth.objects); 2]
     }
 
-    fn respond(&self, state: &mut [f64], senses: &Senses) -> f64 {
+    fn respond(&self, state: &mut [f64], around: &mut Surroundings) {
         let [load, tare] = state else { unreachable!("`start` gives two numbers") };
-        *load += (senses.load_g - *load) * (senses.seconds / SETTLING_S).min(1.0);
-        if senses.pressed[0] {
+        let load_g = around.rigid.load_g(around.index, &around.truth.objects);
+        *load += (load_g - *load) * (around.seconds / SETTLING_S).min(1.0);
+        if around.pressed[0] {
             *tare = *load;
         }
         // Adding zero turns -0.00 into 0.00.
-        ((*load - *tare) * 100.0).round() / 100.0 + 0.0
+        around.own().reading = Some(((*load - *tare) * 100.0).round() / 100.0 + 0.0);
     }
 }

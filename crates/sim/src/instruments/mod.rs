@@ -3,41 +3,77 @@
 mod balance;
 
 use glamx::{DPose3, DVec2};
+use labwright_render::Item;
 use labwright_world::catalogue::Solid;
-use labwright_world::{Catalogue, Model};
+use labwright_world::{Catalogue, Model, ObjectState, Truth};
 
-const INSTRUMENTS: &[&dyn Instrument] = &[&balance::Balance];
+use crate::rigid::Rigid;
+
+const INSTRUMENTS: &[&dyn Instrument] = &[
+    // Each on a line of its own.
+    &balance::Balance,
+];
 
 /// All labware and all instruments.
 pub fn catalogue() -> Catalogue {
-    Catalogue::labware().with(INSTRUMENTS.iter().map(|instrument| instrument.model()))
+    let models = INSTRUMENTS.iter().enumerate().flat_map(|(index, instrument)| {
+        instrument.models().into_iter().map(move |own| Model { instrument: Some(index), ..own })
+    });
+    Catalogue::labware().with(models)
 }
 
 pub(crate) fn instrument(model: &Model) -> Option<&'static dyn Instrument> {
-    INSTRUMENTS.iter().copied().find(|instrument| instrument.id() == model.id)
+    model.instrument.map(|index| INSTRUMENTS[index])
 }
 
 pub(crate) trait Instrument: Sync {
-    fn id(&self) -> &'static str;
-    fn model(&self) -> Model;
-    fn display(&self) -> Display;
+    /// Its sizes, smallest first.
+    fn models(&self) -> Vec<Model>;
+
+    /// Its own numbers at the start.
+    fn start(&self, _around: &mut Surroundings) -> Vec<f64> {
+        Vec::new()
+    }
+
+    /// Lets one tick pass.
+    fn respond(&self, state: &mut [f64], around: &mut Surroundings);
+
+    fn display(&self, _model: &Model) -> Option<Display> {
+        None
+    }
+
+    /// What the display says.
+    fn text(&self, _own: &ObjectState) -> String {
+        String::new()
+    }
+
     /// Thin panels on its housing, which show but do not collide.
-    fn trim(&self) -> Vec<Solid>;
-    /// What the display says for a reading.
-    fn text(&self, reading: f64) -> String;
-    /// Its state when switched on, under this load.
-    fn start(&self, load_g: f64) -> Vec<f64>;
-    /// Lets one tick pass, and returns the reading.
-    fn respond(&self, state: &mut [f64], senses: &Senses) -> f64;
+    fn trim(&self, _model: &Model) -> Vec<Solid> {
+        Vec::new()
+    }
+
+    /// What comes and goes on it, in its own frame: a flame, a lamp. Always as many.
+    fn signs(&self, _own: &ObjectState, _seconds: f64) -> Vec<Option<Item>> {
+        Vec::new()
+    }
 }
 
-/// What reaches an instrument from outside during one tick.
-pub(crate) struct Senses<'a> {
+/// What an instrument feels and acts on during one tick. Nothing here knows the task.
+pub(crate) struct Surroundings<'a> {
+    /// Its own index among the objects.
+    pub index: usize,
+    /// The tick's length in the robot's time. Times the truth's `time_scale`, it is the lab's.
     pub seconds: f64,
-    /// The force down on its first seat, as a mass.
-    pub load_g: f64,
     /// For each button, whether it went down in this tick.
     pub pressed: &'a [bool],
+    pub truth: &'a mut Truth,
+    pub rigid: &'a mut Rigid,
+}
+
+impl Surroundings<'_> {
+    pub fn own(&mut self) -> &mut ObjectState {
+        &mut self.truth.objects[self.index]
+    }
 }
 
 /// A flat screen. In its frame x runs along the text, y up the text, and z out of the screen.

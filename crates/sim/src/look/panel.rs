@@ -2,6 +2,7 @@
 
 use glamx::{DVec2, DVec3, Vec2};
 use labwright_render::{Color, Item, Material, Wrap, srgb};
+use labwright_world::Model;
 use labwright_world::catalogue::Button;
 
 use super::geometry::Geometry;
@@ -28,11 +29,14 @@ pub(super) fn button(button: &Button) -> Vec<Item> {
 }
 
 /// In the instrument's frame: its trim, and the bezel round its screen.
-pub(super) fn trim(instrument: &dyn Instrument) -> Vec<Item> {
-    let Display { model_from_screen, half_size } = instrument.display();
+pub(super) fn trim(instrument: &dyn Instrument, model: &Model) -> Vec<Item> {
+    let mut items = labware::solids(&instrument.trim(model), None);
+    let Some(Display { model_from_screen, half_size }) = instrument.display(model) else {
+        return items;
+    };
     let half = (half_size + DVec2::splat(0.002)).extend(0.003);
     let bezel = Geometry::block(DVec3::Z * (PROUD - 0.0002 - half.z), half, 0.0015, 1);
-    let mut items = labware::solids(&instrument.trim(), None);
+
     items.push(bezel.at(model_from_screen).into_item(Material::plastic(srgb(30, 33, 38), 0.5)));
     items
 }

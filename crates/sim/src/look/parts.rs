@@ -27,6 +27,7 @@ pub(crate) enum Anchor {
     Finger { arm: usize, side: usize },
     Object(usize),
     Button { object: usize, button: usize },
+    Part { object: usize, part: usize },
 }
 
 /// An item posed in its anchor's frame.
@@ -60,10 +61,15 @@ impl Parts {
             add(Anchor::Object(object), labware::items(placed));
             add(
                 Anchor::Object(object),
-                instrument(&placed.model).map(panel::trim).unwrap_or_default(),
+                instrument(&placed.model)
+                    .map(|own| panel::trim(own, &placed.model))
+                    .unwrap_or_default(),
             );
             for (button, key) in placed.model.buttons.iter().enumerate() {
                 add(Anchor::Button { object, button }, panel::button(key));
+            }
+            for (part, own) in placed.model.parts.iter().enumerate() {
+                add(Anchor::Part { object, part }, labware::solids(&own.solids, placed.colour));
             }
         }
         Self {
@@ -78,9 +84,11 @@ impl Parts {
     pub fn at(&mut self, truth: &Truth, thinnest: f64) -> Vec<Part> {
         let mut parts = self.lasting.clone();
         for (index, object) in truth.objects.iter().enumerate() {
-            parts.extend(self.changing(index, object).into_iter().map(|item| Part {
-                anchor: Anchor::Object(index),
-                item: item.unwrap_or_else(|| ABSENT.clone()).with_id(object_id(index)),
+            parts.extend(self.changing(index, object, truth.seconds).into_iter().map(|item| {
+                Part {
+                    anchor: Anchor::Object(index),
+                    item: item.unwrap_or_else(|| ABSENT.clone()).with_id(object_id(index)),
+                }
             }));
         }
         let streams = truth.streams.iter().map(|stream| {
@@ -101,7 +109,7 @@ impl Parts {
         self.shades.iter_mut().zip(&truth.objects).map(shade).collect()
     }
 
-    fn changing(&mut self, index: usize, object: &ObjectState) -> Vec<Option<Item>> {
+    fn changing(&mut self, index: usize, object: &ObjectState, seconds: f64) -> Vec<Option<Item>> {
         let mut items = Vec::new();
         if let Some(cavity) = &object.model.cavity {
             let filling =
@@ -113,9 +121,12 @@ impl Parts {
             items.extend(filling.unwrap_or_default());
         }
         if let Some(instrument) = instrument(&object.model) {
-            let text = object.reading.map(|reading| instrument.text(reading)).unwrap_or_default();
-            let draw = || panel::screen(&instrument.display(), &text);
-            items.push(Some(self.screens[index].get(text.clone(), draw)));
+            if let Some(display) = instrument.display(&object.model) {
+                let text = instrument.text(object);
+                let draw = || panel::screen(&display, &text);
+                items.push(Some(self.screens[index].get(text.clone(), draw)));
+            }
+            items.extend(instrument.signs(object, seconds));
         }
         items
     }
@@ -132,6 +143,7 @@ pub(super) fn posed(parts: Vec<Part>, robot: &Description, truth: &Truth) -> Vec
         Anchor::Hand { arm } => frames[arm].hand,
         Anchor::Finger { arm, side } => frames[arm].fingers(truth.arms[arm].opening)[side],
         Anchor::Object(object) => truth.objects[object].pose,
+        Anchor::Part { object, part } => truth.objects[object].part_pose(part),
         Anchor::Button { object, button } => {
             let object = &truth.objects[object];
             let top = object.model.buttons[button].top - DVec3::Z * object.buttons[button].depth;

@@ -11,6 +11,7 @@ pub(super) enum Class {
     Shoulder,
     Forearm,
     Hand,
+    /// A button, or a part that moves on a joint.
     Button,
     Hull,
     Wall,

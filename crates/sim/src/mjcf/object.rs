@@ -1,9 +1,9 @@
-//! A thing on the bench: its solids, hollow walls, buttons, and the weight of its contents.
+//! A thing on the bench: its solids, hollow walls, buttons, parts, and the weight of its contents.
 
 use std::f64::consts::{PI, TAU};
 
 use glamx::{DPose3, DQuat, DVec2, DVec3};
-use labwright_world::catalogue::{Button, Shape, Solid};
+use labwright_world::catalogue::{Button, Joint, Part, Shape, Solid};
 use labwright_world::{Cavity, Model, Placed};
 
 use super::{Class, Dressing, STICKING, Sections, inertial, placement, vector};
@@ -19,6 +19,10 @@ pub(crate) fn contents_body(object: usize) -> String {
 
 pub(crate) fn button_body(object: usize, button: usize) -> String {
     format!("object{object}_button{button}")
+}
+
+pub(crate) fn part_body(object: usize, part: usize) -> String {
+    format!("object{object}_part{part}")
 }
 
 pub(super) fn write(
@@ -55,7 +59,37 @@ pub(super) fn write(
     for (number, button) in model.buttons.iter().enumerate() {
         out.bodies += &sprung_key(&button_body(index, number), button, dressing);
     }
+    for (number, part) in model.parts.iter().enumerate() {
+        write_part(out, &part_body(index, number), part, dressing);
+    }
     out.bodies += &(dressing.inside(&name) + "</body>\n");
+}
+
+fn write_part(out: &mut Sections, name: &str, part: &Part, dressing: &dyn Dressing) {
+    let feel = part.feel;
+    let kind = if part.joint == Joint::Hinge { "hinge" } else { "slide" };
+    let slack_at = if feel.stiffness > 0.0 { -feel.preload / feel.stiffness } else { 0.0 };
+    out.bodies += &format!(
+        r#"<body name="{name}" gravcomp="{}">
+<joint name="{name}" type="{kind}" pos="{}" axis="{}" range="{} {}" frictionloss="{}" damping="{}" armature="{}" stiffness="{}" springref="{slack_at}"/>
+"#,
+        u8::from(!feel.swings),
+        vector(part.pivot),
+        vector(part.axis),
+        part.range[0],
+        part.range[1],
+        feel.friction,
+        feel.damping,
+        feel.armature,
+        feel.stiffness,
+    );
+    let centre = part.solids.first().map_or(part.pivot, |solid| solid.centre);
+    let size = part.solids.first().map_or(0.01, |solid| solid.shape.half_extents().length());
+    out.bodies += &inertial(part.mass_kg, centre, size / 2.0);
+    for (number, solid) in part.solids.iter().enumerate() {
+        write_solid(out, &format!("{name}_solid{number}"), solid, Class::Button);
+    }
+    out.bodies += &(dressing.inside(name) + "</body>\n");
 }
 
 fn classes(model: &Model) -> (Class, Option<Class>) {

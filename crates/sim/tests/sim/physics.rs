@@ -20,6 +20,7 @@ fn placed(model: &str, at: [f64; 3], water_g: f64) -> Placed {
             Mixture::default()
         },
         distractor: false,
+        ..Default::default()
     }
 }
 

@@ -18,6 +18,7 @@ pub fn standing(model: &str, x: f64, y: f64) -> Placed {
         colour: None,
         contents: Mixture::default(),
         distractor: false,
+        ..Default::default()
     }
 }
 

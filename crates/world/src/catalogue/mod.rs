@@ -1,13 +1,17 @@
 //! What can stand on the bench. Skills and checks ask a [`Model`] what it can do, never its name.
 
+mod ability;
 mod holders;
 mod model;
+mod part;
 mod tools;
 mod vessels;
 
 use std::sync::Arc;
 
+pub use ability::{Dial, Dispenses, Draws, Medium, Mixes, Sense, Setting, Tempers};
 pub use model::{Button, Finish, Glassware, Grip, Model, Seat, Shape, Solid};
+pub use part::{Feel, Joint, Part};
 
 /// The widest thing that the gripper may carry, in metres.
 pub const WIDEST_GRIP: f64 = 0.072;

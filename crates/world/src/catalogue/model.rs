@@ -3,6 +3,7 @@
 use glamx::{DVec2, DVec3};
 use serde::Deserialize;
 
+use super::{Dial, Dispenses, Draws, Mixes, Part, Sense, Setting, Tempers};
 use crate::Cavity;
 
 #[derive(Debug, Clone, Default)]
@@ -21,6 +22,10 @@ pub struct Model {
     /// Where other things may be put on or in it.
     pub seats: Vec<Seat>,
     pub buttons: Vec<Button>,
+    pub parts: Vec<Part>,
+    pub settings: Vec<Setting>,
+    /// Which of the simulator's instruments gives it its behaviour.
+    pub instrument: Option<usize>,
     /// It holds liquid or powder.
     pub cavity: Option<Cavity>,
     /// It is a vessel, drawn from this.
@@ -33,11 +38,42 @@ pub struct Model {
     pub scoops: bool,
     /// It shows the weight on its first seat, up to this many grams.
     pub weighs_up_to_g: Option<f64>,
+    /// It tips towards the heavier of its two pans.
+    pub compares: bool,
+    pub draws: Option<Draws>,
+    pub dispenses: Option<Dispenses>,
+    /// Stood in a vessel's mouth, it widens it.
+    pub funnels: bool,
+    pub senses: Option<Sense>,
+    pub tempers: Option<Tempers>,
+    pub mixes: Option<Mixes>,
+    pub spins_up_to_rpm: Option<f64>,
+    /// It can be on or off.
+    pub switches: bool,
+    /// It soaks up what it is rubbed over.
+    pub wipes: bool,
+    /// The id of the cap or lid that fits it.
+    pub closure: Option<String>,
 }
 
 impl Model {
     pub fn can_be_carried(&self) -> bool {
         !self.fixed && !self.grips.is_empty()
+    }
+
+    /// The index of its door, drawer or hinged lid among its parts.
+    pub fn door(&self) -> Option<usize> {
+        self.parts.iter().position(|part| part.closes)
+    }
+
+    /// The index among its settings.
+    pub fn setting(&self, dial: Dial) -> Option<usize> {
+        self.settings.iter().position(|setting| setting.dial == dial)
+    }
+
+    /// Its own, then those of its parts at position 0.
+    pub fn all_seats(&self) -> impl Iterator<Item = &Seat> + Clone {
+        self.seats.iter().chain(self.parts.iter().flat_map(|part| &part.seats))
     }
 
     pub fn height(&self) -> f64 {

@@ -38,10 +38,9 @@ pub(super) fn add(
             name: name.expect("numbers do not run out"),
             model: model.clone(),
             pose: piece.pose(),
-            label: None,
-            colour: None,
             contents: contents(model, stream),
             distractor: true,
+            ..Placed::default()
         });
         bench.push(piece);
     }

@@ -15,7 +15,7 @@ pub use footprint::Footprint;
 
 use crate::{Mixture, Model};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Layout {
     /// The scene's objects in its order, then the distractors.
     pub objects: Vec<Placed>,
@@ -24,7 +24,7 @@ pub struct Layout {
     pub surface: BenchSurface,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Placed {
     pub name: String,
     pub model: Arc<Model>,
@@ -34,6 +34,9 @@ pub struct Placed {
     pub colour: Option<[u8; 3]>,
     pub contents: Mixture,
     pub distractor: bool,
+    /// As in [`SceneObject`](crate::SceneObject).
+    pub open: Option<bool>,
+    pub running: bool,
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -49,6 +49,8 @@ impl Scene {
                 colour: object.colour,
                 contents: self.contents(object, least + (most - least) * fill.random::<f64>()),
                 distractor: false,
+                open: object.open,
+                running: object.running,
             });
         }
         Ok(objects)

@@ -3,10 +3,12 @@
 mod acidity;
 mod appearance;
 mod dissolving;
+mod end_point;
 
 use std::sync::Arc;
 
 pub use appearance::Appearance;
+pub use end_point::{EndPoint, Hue};
 
 use crate::reagent::Phase;
 use crate::{ROOM_CELSIUS, Reagent};
@@ -123,17 +125,25 @@ impl Mixture {
             return std::mem::take(self);
         }
         let share = share.max(0.0);
-        let mut taken = self.clone();
-        for (kept, taken) in self.portions.iter_mut().zip(&mut taken.portions) {
-            taken.grams *= share;
-            taken.undissolved_grams *= share;
+        let taken = self.scaled(share);
+        for (kept, taken) in self.portions.iter_mut().zip(&taken.portions) {
             kept.grams -= taken.grams;
             kept.undissolved_grams =
                 (kept.undissolved_grams - taken.undissolved_grams).min(kept.grams);
         }
-        taken.segregation_g *= share;
         self.segregation_g -= taken.segregation_g;
         taken
+    }
+
+    /// The same in all but amount, for working out what would happen.
+    pub fn scaled(&self, factor: f64) -> Self {
+        let mut scaled = self.clone();
+        for portion in &mut scaled.portions {
+            portion.grams *= factor;
+            portion.undissolved_grams *= factor;
+        }
+        scaled.segregation_g *= factor;
+        scaled
     }
 
     pub fn add(&mut self, other: Self) {

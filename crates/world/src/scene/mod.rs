@@ -19,6 +19,21 @@ pub struct Scene {
     pub objects: Vec<SceneObject>,
     #[serde(default, rename = "reagent")]
     pub reagents: Vec<Reagent>,
+    /// Puddles that are on the bench from the start.
+    #[serde(default, rename = "spill", skip_serializing_if = "Vec::is_empty")]
+    pub spills: Vec<Filling>,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self {
+            time_scale: 1.0,
+            variation: Variation::default(),
+            objects: Vec::new(),
+            reagents: Vec::new(),
+            spills: Vec::new(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -38,6 +53,16 @@ pub struct SceneObject {
     pub contents: Vec<Filling>,
     /// The range of a random factor on all its contents; exact amounts if none.
     pub fill: Option<[f64; 2]>,
+    /// Which of its holder's seats it starts in, counted from 0; any that fits if none.
+    pub seat: Option<usize>,
+    /// Whether its door, lid or cap starts open. If none, a door is shut and a vessel has no cap.
+    pub open: Option<bool>,
+    /// It starts switched on, or lit.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub running: bool,
+    /// It is away from the bench until the person brings it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub with_person: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

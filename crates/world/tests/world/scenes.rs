@@ -26,6 +26,7 @@ pub fn small_scene() -> Scene {
             object("tube 2", "tube-18", Some("rack")),
         ],
         reagents: vec![Reagent::look_up("water", Dosed::ByVolume).reagent],
+        ..Default::default()
     }
 }
 

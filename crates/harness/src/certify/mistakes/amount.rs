@@ -102,6 +102,7 @@ fn grams_asked(dose: &Transferred, before: &Truth) -> Option<f64> {
         Amount::Share(share) => share * stock.grams(),
         Amount::Grams(grams) => grams,
         Amount::Ml(ml) => ml * stock.grams() / stock.volume_ml(),
+        _ => todo!(),
     })
 }
 
@@ -116,6 +117,7 @@ impl Asked {
                     Amount::Share(share) => Amount::Share(share * factor),
                     Amount::Grams(grams) => Amount::Grams(grams * factor),
                     Amount::Ml(ml) => Amount::Ml(ml * factor),
+                    _ => todo!(),
                 };
                 match &mut skill {
                     Skill::Pour(pour) => pour.amount = amount,

@@ -8,7 +8,7 @@ mod vessel;
 use std::ops::RangeInclusive;
 
 use labwright_expert::{Call, SkillProgram};
-use labwright_protocol::{Motion, Operation, Procedure, Step, Until};
+use labwright_protocol::{Operation, Procedure, Step, Until};
 use labwright_world::{Scene, Truth};
 
 use super::Skipped;
@@ -93,7 +93,7 @@ impl<'a> Exemplar<'a> {
         let mut earlier = (0..step).map(|step| self.operation(step));
         match earlier.rfind(|operation| !matches!(operation, Operation::Await { .. }))? {
             Operation::Move { .. } => None,
-            last => carried(last),
+            last => last.in_hand(),
         }
     }
 
@@ -150,17 +150,6 @@ impl<'a> Exemplar<'a> {
     }
 }
 
-/// What has to be in the hand for it.
-fn carried(operation: &Operation) -> Option<&str> {
-    match operation {
-        Operation::Hold { object } | Operation::Move { object, .. } => Some(object),
-        Operation::Transfer { from, tool, .. } => Some(tool.as_ref().unwrap_or(from)),
-        Operation::Agitate { motion: Motion::Stir(tool), .. } => Some(tool),
-        Operation::Agitate { vessel, .. } => Some(vessel),
-        Operation::Operate { .. } | Operation::Measure { .. } | Operation::Await { .. } => None,
-    }
-}
-
 /// It comes about by itself, with the robot standing still.
 fn is_passive(operation: &Operation) -> bool {
     matches!(operation, Operation::Await { .. } | Operation::Measure { .. })
@@ -170,7 +159,7 @@ fn is_passive(operation: &Operation) -> bool {
 fn stands_in(other: &Operation, own: &Operation) -> bool {
     use Operation::{Agitate, Hold, Move, Operate, Transfer};
     match (own, other) {
-        (Hold { object } | Move { object, .. }, _) => carried(other) == Some(object),
+        (Hold { object } | Move { object, .. }, _) => other.in_hand() == Some(object),
         (Transfer { from, to, .. }, Transfer { from: source, to: receiver, .. }) => {
             (from, to) == (source, receiver)
         }

@@ -4,7 +4,7 @@ use labwright_expert::{Call, Skill};
 use labwright_judge::{Check, Tolerance};
 use labwright_protocol::Operation;
 
-use super::{Exemplar, Mistake, Planned, carried, is_passive, skipped, stands_in};
+use super::{Exemplar, Mistake, Planned, is_passive, skipped, stands_in};
 
 /// The robot's seconds that it may take to put one thing down and set about the next.
 const LONGEST_CHANGEOVER_S: f64 = 20.0;
@@ -65,8 +65,8 @@ fn left_out(exemplar: Exemplar, step: usize) -> Mistake {
 pub(super) fn done_already(exemplar: Exemplar, step: usize) -> Option<&'static str> {
     let (operation, held) = (exemplar.operation(step), exemplar.in_hand_before(step));
     match &exemplar.task.specification.steps[step].check {
-        Check::Held(_) if held == carried(operation) => Some("it is in the hand already"),
-        Check::Placed(placed) if !placed.must_be_moved && held != carried(operation) => {
+        Check::Held(_) if held == operation.in_hand() => Some("it is in the hand already"),
+        Check::Placed(placed) if !placed.must_be_moved && held != operation.in_hand() => {
             Some("it has been put back there already")
         }
         Check::Agitated(_) if step > 0 && stands_in(exemplar.operation(step - 1), operation) => {

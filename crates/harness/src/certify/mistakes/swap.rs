@@ -5,8 +5,7 @@ use labwright_protocol::{Amount, Operation};
 use labwright_world::Truth;
 use labwright_world::truth::Support;
 
-use super::{Exemplar, Mistake, Planned, carried, is_passive, skipped, stands_in};
-use crate::moments::objects_of;
+use super::{Exemplar, Mistake, Planned, is_passive, skipped, stands_in};
 
 pub(super) fn plan(exemplar: Exemplar) -> Vec<Planned> {
     let deeds = (0..exemplar.count()).filter(|&step| subject(exemplar.operation(step)).is_some());
@@ -26,6 +25,7 @@ fn subject(operation: &Operation) -> Option<&str> {
         Operation::Agitate { vessel, .. } => Some(vessel),
         Operation::Operate { instrument, .. } => Some(instrument),
         Operation::Hold { .. } | Operation::Measure { .. } | Operation::Await { .. } => None,
+        _ => todo!(),
     }
 }
 
@@ -37,7 +37,7 @@ fn concerns(exemplar: Exemplar, changing: usize, using: usize) -> bool {
         Support::Bench | Support::Nothing => None,
     };
     let changed = subject(exemplar.operation(changing));
-    let mut used = objects_of(exemplar.operation(using)).into_iter();
+    let mut used = exemplar.operation(using).objects().into_iter();
     used.any(|name| changed == Some(name) || changed == support(name))
 }
 
@@ -67,7 +67,9 @@ fn is_harmless(exemplar: Exemplar, first: usize, second: usize) -> bool {
         _ => false,
     };
     match (earlier, later) {
-        (Operation::Move { .. }, Operation::Move { .. }) if carried(earlier) == carried(later) => {
+        (Operation::Move { .. }, Operation::Move { .. })
+            if earlier.in_hand() == later.in_hand() =>
+        {
             earlier == later || moved_anyway(first) || moved_anyway(second)
         }
         (Operation::Move { .. }, _) => moved_anyway(first) || moved_anyway(second),
@@ -85,5 +87,6 @@ fn lacks_contents(operation: &Operation, truth: &Truth) -> bool {
         Amount::Grams(grams) => vessel.contents.grams() < grams,
         Amount::Ml(ml) => vessel.contents.volume_ml() < ml,
         Amount::All | Amount::Share(_) => vessel.contents.grams() <= 0.0,
+        _ => todo!(),
     })
 }

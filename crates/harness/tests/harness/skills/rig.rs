@@ -47,6 +47,7 @@ impl Setup {
             variation: Variation::default(),
             objects: Vec::new(),
             reagents: Vec::new(),
+            ..Default::default()
         };
         Self { scene, procedure: Procedure::default() }
     }
