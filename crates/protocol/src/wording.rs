@@ -2,7 +2,10 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::{Amount, Motion, Operation, Place, Until};
+use labwright_world::person::Deed;
+use labwright_world::{DROP_ML, EndPoint};
+
+use crate::{Amount, Motion, Operation, Place, Temperature, Until};
 
 /// With no more digits than a person would write.
 pub(crate) fn number(value: f64) -> String {
@@ -33,7 +36,16 @@ impl Operation {
             Self::Operate { .. } => "operate",
             Self::Measure { .. } => "measure",
             Self::Await { .. } => "await",
-            _ => todo!(),
+            Self::Probe { .. } => "probe",
+            Self::Set { .. } => "set",
+            Self::Switch { .. } => "switch",
+            Self::Open { .. } => "open",
+            Self::Close { .. } => "close",
+            Self::Temper { .. } => "temper",
+            Self::Spin { .. } => "spin",
+            Self::Wipe { .. } => "wipe",
+            Self::ChangeTip { .. } => "change-tip",
+            Self::Attend { .. } => "attend",
         }
     }
 }
@@ -45,24 +57,46 @@ impl Display for Operation {
             Self::Hold { object } => write!(f, "Pick up the {object}"),
             Self::Move { object, to } => write!(f, "Put the {object} {to}"),
             Self::Transfer { from, to, amount, substance, tool } => {
-                let verb = if tool.is_some() { "Scoop" } else { "Pour" };
-                let what = match (amount, substance) {
+                let is_scooped = tool.as_ref().is_some_and(|tool| tool.contains("spatula"));
+                let is_dropped = tool.as_ref().is_some_and(|tool| tool.contains("dropper"));
+                let name = substance.as_deref().unwrap_or("liquid");
+                let what = match (*amount, substance) {
                     (Amount::All, None) => "everything".into(),
                     (Amount::All | Amount::Share(_), Some(name)) => {
                         format!("{amount} of the {name}")
                     }
                     (Amount::Share(_), None) => format!("{amount} of the contents"),
+                    (Amount::UpToMl(_) | Amount::Until(_), _) => name.into(),
+                    (Amount::Ml(ml), _) if is_dropped && ml < 1.0 => match (ml / DROP_ML).round() {
+                        1.0 => format!("1 drop of {name}"),
+                        drops => format!("{drops} drops of {name}"),
+                    },
                     (_, Some(name)) => format!("{amount} of {name}"),
                     (_, None) => amount.to_string(),
                 };
+                let has_end = matches!(amount, Amount::UpToMl(_) | Amount::Until(_));
+                let verb = match tool {
+                    _ if has_end => "Add",
+                    None => "Pour",
+                    Some(_) if is_scooped => "Scoop",
+                    Some(_) => "Transfer",
+                };
                 write!(f, "{verb} {what} from the {from} into the {to}")?;
+                if has_end {
+                    write!(f, " {amount}")?;
+                }
                 tool.iter().try_for_each(|tool| write!(f, " with the {tool}"))
             }
             Self::Agitate { vessel, motion, until } => match motion {
                 Motion::Stir(tool) => write!(f, "Stir the {vessel} with the {tool} {until}"),
                 Motion::Shake => write!(f, "Shake the {vessel} {until}"),
                 Motion::Swirl => write!(f, "Swirl the {vessel} {until}"),
-                _ => todo!(),
+                Motion::Magnetic(plate) => write!(f, "Stir the {vessel} on the {plate} {until}"),
+                Motion::Vortex(_) => write!(f, "Vortex the {vessel} {until}"),
+                Motion::Invert => write!(f, "Invert the {vessel} {until}"),
+                Motion::Pipette(tool) => {
+                    write!(f, "Pipette up and down in the {vessel} with the {tool} {until}")
+                }
             },
             Self::Operate { instrument, button } => {
                 write!(f, "Press the {button} button of the {instrument}")
@@ -71,7 +105,53 @@ impl Display for Operation {
                 write!(f, "Read the {instrument} with the {object} on it")
             }
             Self::Await { seconds } => write!(f, "Wait for {}", duration(*seconds)),
-            _ => todo!(),
+            Self::Probe { vessel, probe } => write!(f, "Read the {probe} in the {vessel}"),
+            Self::Set { instrument, dial, value } => {
+                write!(f, "Set the {instrument} to {} {}", number(*value), dial.unit())
+            }
+            Self::Switch { instrument, on } => {
+                write!(f, "Switch the {instrument} {}", if *on { "on" } else { "off" })
+            }
+            Self::Open { object } => write!(f, "Open the {object}"),
+            Self::Close { object } => write!(f, "Close the {object}"),
+            Self::Temper { vessel, source, held, goal, seconds } => {
+                write!(f, "Bring the {vessel} to {goal}")?;
+                let by = if *held { "over" } else { "with" };
+                source.iter().try_for_each(|source| write!(f, " {by} the {source}"))?;
+                match *seconds > 0.0 {
+                    true => write!(f, ", and keep it there for {}", duration(*seconds)),
+                    false => Ok(()),
+                }
+            }
+            Self::Spin { centrifuge, rpm, seconds } => {
+                write!(f, "Run the {centrifuge} at {} rpm for {}", number(*rpm), duration(*seconds))
+            }
+            Self::Wipe { tool } => write!(f, "Wipe up the spill with the {tool}"),
+            Self::ChangeTip { pipette } => write!(f, "Change the tip of the {pipette}"),
+            Self::Attend { deed } => write!(f, "Wait for the person to {}", deed_in_words(deed)),
+        }
+    }
+}
+
+fn deed_in_words(deed: &Deed) -> String {
+    match deed {
+        Deed::Add { from, to, grams } => {
+            format!("add {} g from the {from} to the {to}", number(*grams))
+        }
+        Deed::Light { lamp, lit: true } => format!("light the {lamp}"),
+        Deed::Light { lamp, lit: false } => format!("put out the {lamp}"),
+        Deed::Swap { old, new } => format!("swap the {old} for the {new}"),
+        Deed::Chore { object, what } => format!("{what} the {object}"),
+    }
+}
+
+impl Display for Temperature {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::About(celsius) => write!(f, "{} °C", number(celsius)),
+            Self::AtLeast(celsius) => write!(f, "{} °C or more", number(celsius)),
+            Self::AtMost(celsius) => write!(f, "{} °C or less", number(celsius)),
+            Self::Boiling => f.write_str("the boil"),
         }
     }
 }
@@ -91,10 +171,15 @@ impl Display for Amount {
         match *self {
             Self::All => f.write_str("all"),
             Self::Grams(grams) => write!(f, "{} g", number(grams)),
+            Self::Ml(ml @ ..1.0) => write!(f, "{} µL", number(ml * 1000.0)),
             Self::Ml(ml) => write!(f, "{} mL", number(ml)),
             Self::Share(0.5) => f.write_str("half"),
             Self::Share(share) => write!(f, "{:.0}%", share * 100.0),
-            _ => todo!(),
+            Self::UpToMl(ml) => write!(f, "up to {}", Self::Ml(ml)),
+            Self::Until(EndPoint::Ph(ph)) => write!(f, "until the pH is {}", number(ph)),
+            Self::Until(EndPoint::Colour(hue)) => {
+                write!(f, "until it is {}", format!("{hue:?}").to_lowercase())
+            }
         }
     }
 }
@@ -107,7 +192,8 @@ impl Display for Until {
             Self::SecondsOrDissolved(seconds) => {
                 write!(f, "for {}, or until all has dissolved", duration(seconds))
             }
-            _ => todo!(),
+            Self::Times(1) => f.write_str("once"),
+            Self::Times(times) => write!(f, "{times} times"),
         }
     }
 }
