@@ -12,6 +12,7 @@ mod policy;
 mod progress;
 pub mod report;
 pub mod review;
+pub mod suite;
 mod task;
 
 pub use certify::{

@@ -18,6 +18,7 @@ pub enum Stage {
     WrongRuns,
     Review,
     Report,
+    Tasks,
 }
 
 impl fmt::Display for Stage {
@@ -27,6 +28,7 @@ impl fmt::Display for Stage {
             Self::WrongRuns => "wrong runs",
             Self::Review => "visual review",
             Self::Report => "report",
+            Self::Tasks => "tasks",
         })
     }
 }

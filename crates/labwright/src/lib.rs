@@ -11,6 +11,7 @@ mod source;
 
 pub use commands::*;
 pub use error::Error;
+pub use labwright_harness::suite::Suite;
 pub use labwright_harness::{Episodes, Observer, Policy, Progress, Split, Start};
 pub use source::{Protocol, Source};
 

@@ -5,6 +5,7 @@ use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use labwright_harness::suite::Entry;
 use labwright_harness::{Task, TaskError};
 
 use crate::{Checked, Error};
@@ -60,8 +61,8 @@ impl Source {
                 Protocol { name: task.name.clone(), origin, text: task.protocol.clone() };
             return Ok(Opened::Folder(protocol, Box::new(task)));
         }
-        let built_in = BUILT_IN.iter().find(|(name, _)| *name == origin && !path.is_file());
-        let text = built_in.map_or_else(|| read(path), |(_, text)| Ok((*text).into()))?;
+        let built_in = built_in(&origin).filter(|_| !path.is_file());
+        let text = built_in.map_or_else(|| read(path), |text| Ok(text.into()))?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
         Ok(Opened::Protocol(Protocol { name, origin, text }))
     }
@@ -95,6 +96,11 @@ impl Source {
     }
 }
 
+fn built_in(name: &str) -> Option<&'static str> {
+    let example = BUILT_IN.iter().find(|(own, _)| *own == name).map(|(_, text)| *text);
+    example.or_else(|| Some(&Entry::named(name)?.protocol))
+}
+
 fn read(path: &Path) -> Result<String, Error> {
     let refuse = |why: &str| Error::Refused(format!("{} {why}", path.display()));
     let mut bytes = Vec::new();
@@ -104,7 +110,8 @@ fn read(path: &Path) -> Result<String, Error> {
         ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename => {
             refuse(&format!(
                 "is not a file, a task's folder or a built-in task\n\
-             The built-in tasks are {}. A protocol's own text goes after -e.",
+             The built-in tasks are {}, and those that `labwright list` shows. \
+             A protocol's own text goes after -e.",
                 BUILT_IN.map(|(name, _)| name).join(", ")
             ))
         }

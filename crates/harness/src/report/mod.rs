@@ -1,6 +1,7 @@
 //! One self-contained page that shows what a certification found, and its video.
 
 mod film;
+mod gallery;
 mod ledger;
 mod page;
 mod steps;
@@ -13,6 +14,7 @@ use std::io;
 use labwright_sim::look::Image;
 
 use crate::{Certification, Observer};
+pub use gallery::{Exhibit, gallery, thumbnail};
 pub use ledger::amount;
 use studio::Studio;
 pub use trials::{Trial, trials};

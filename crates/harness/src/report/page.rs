@@ -11,7 +11,8 @@ use super::studio::data_url;
 use super::{ledger, trials};
 use crate::Certification;
 
-const TEMPLATES: [(&str, &str); 5] = [
+const TEMPLATES: [(&str, &str); 6] = [
+    ("gallery.html", include_str!("templates/gallery.html")),
     ("report.html", include_str!("templates/report.html")),
     ("parts.html", include_str!("templates/parts.html")),
     ("protocol.html", include_str!("templates/protocol.html")),
@@ -19,11 +20,7 @@ const TEMPLATES: [(&str, &str); 5] = [
     ("style.css", include_str!("templates/style.css")),
 ];
 
-pub(super) fn render(
-    certification: &Certification,
-    film: Option<&Film>,
-    frames: &[Vec<Frame>],
-) -> Result<String, minijinja::Error> {
+pub(super) fn fill(template: &str, values: Value) -> Result<String, minijinja::Error> {
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
     environment.add_filter("fixed", |value: f64, places: usize| format!("{value:.places$}"));
@@ -31,12 +28,20 @@ pub(super) fn render(
         environment.add_template(name, source)?;
     }
 
+    environment.get_template(template)?.render(values)
+}
+
+pub(super) fn render(
+    certification: &Certification,
+    film: Option<&Film>,
+    frames: &[Vec<Frame>],
+) -> Result<String, minijinja::Error> {
     let Certification { task, certificate, showcase } = certification;
     let check = crate::check(&task.protocol);
     let verdict = showcase.as_ref().and_then(|showcase| showcase.result.verdict.as_ref());
     let readings =
         |all: &[Measurement]| Value::from(Serde(all.iter().map(Reading::of).collect::<Vec<_>>()));
-    environment.get_template("report.html")?.render(context! {
+    let values = context! {
         title => task.title.as_ref().unwrap_or(&task.name),
         version => env!("CARGO_PKG_VERSION"),
         certificate => Serde(certificate),
@@ -48,7 +53,8 @@ pub(super) fn render(
         ending => readings(verdict.map_or(&[], |verdict| &verdict.ending)),
         accounts => Serde(showcase.as_ref().map(ledger::accounts)),
         materials => check.materials.iter().map(Material::to_string).collect::<Vec<_>>(),
-    })
+    };
+    fill("report.html", values)
 }
 
 fn video(film: &Film) -> Value {

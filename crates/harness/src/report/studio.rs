@@ -32,14 +32,18 @@ impl<'a> Studio<'a> {
     }
 
     /// One finely drawn picture, ready to embed.
-    pub fn photograph(
+    pub fn photograph(&self, moment: usize, look_at: LookAt, size: [u32; 2]) -> io::Result<Value> {
+        Ok(data_url("image/jpeg", &self.jpeg(moment, look_at, size)?))
+    }
+
+    pub fn jpeg(
         &self,
         moment: usize,
         look_at: LookAt,
         [width, height]: [u32; 2],
-    ) -> io::Result<Value> {
+    ) -> io::Result<Vec<u8>> {
         let images = self.draw(moment, &[View::free(look_at, width, height).fine()])?;
-        Ok(data_url("image/jpeg", &self.media.jpeg(&images[0])?))
+        self.media.jpeg(&images[0])
     }
 
     pub fn whole_bench(&self) -> LookAt {

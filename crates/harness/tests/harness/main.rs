@@ -6,6 +6,7 @@ mod folder;
 mod review;
 mod scores;
 mod skills;
+mod suite;
 
 use labwright_harness::{Episode, Played, Split, Start, Task};
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use labwright_harness::Start;
 
-use crate::{DEFAULT_EPISODES, DEFAULT_SEEDS, Policy, Source, Split};
+use crate::{DEFAULT_EPISODES, DEFAULT_SEEDS, Policy, Source, Split, Suite};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,6 +55,35 @@ pub(super) enum Command {
         /// Any text gives a private set of episodes
         #[arg(long, value_name = "TEXT")]
         salt: Option<String>,
+    },
+    /// List the benchmark's tasks
+    List {
+        /// lab, or its core set of ten
+        #[arg(long, default_value = "lab")]
+        suite: Suite,
+    },
+    /// Certify a whole suite and write its gallery; the same command resumes it
+    #[command(after_help = "Examples:\n  labwright certify --suite core -o core --reports\n  \
+        labwright certify --suite lab --only thermal,titration -o lab")]
+    Certify {
+        /// lab, or its core set of ten
+        #[arg(long)]
+        suite: Suite,
+        /// Write index.html there, and a folder for each task
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+        /// Only these families, and the tasks whose names begin so
+        #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+        only: Vec<String>,
+        /// Starts to try for each task; the expert must pass 90% of them
+        #[arg(long, value_name = "N", default_value_t = DEFAULT_SEEDS)]
+        seeds: usize,
+        /// Any text gives a private set of episodes
+        #[arg(long, value_name = "TEXT")]
+        salt: Option<String>,
+        /// Write each task's report and video too
+        #[arg(long)]
+        reports: bool,
     },
     /// Print a task's scene, specification and skill program
     #[command(after_help = "Examples:\n  labwright show saline\n  \

@@ -5,6 +5,7 @@ mod diagnostics;
 mod meter;
 mod page;
 mod replies;
+mod suites;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -14,7 +15,7 @@ use clap::Parser;
 use labwright_harness::Start;
 use serde::Serialize;
 
-use crate::{Episodes, Error, Observer, RunOptions, json_bytes, with_threads};
+use crate::{Episodes, Error, Observer, RunOptions, SuiteOptions, json_bytes, with_threads};
 use arguments::{Arguments, Command};
 use meter::Meter;
 
@@ -63,6 +64,13 @@ fn answer(command: Command, observer: Observer) -> Result<Answer, Error> {
             let options = RunOptions { output, seeds, salt: salt.unwrap_or_default() };
             let ran = crate::run(&task.into(), &options, observer)?;
             Answer::new(ran.certificate.certified, &ran, replies::ran)
+        }
+        Command::List { suite } => Answer::new(true, &crate::list(suite)?, suites::listed),
+        Command::Certify { suite, output, only, seeds, salt, reports } => {
+            let options =
+                SuiteOptions { suite, only, seeds, salt: salt.unwrap_or_default(), reports };
+            let reply = crate::certify(&options, &output, observer)?;
+            Answer::new(reply.certified, &reply, suites::certified)
         }
         Command::Show { task, output, start } => {
             let shown = crate::show(&task.into(), &start.into(), output.as_deref())?;

@@ -166,8 +166,7 @@ pub(super) fn health(health: &Health) -> String {
             .iter()
             .map(|part| [mark(part.ok), cell(PLAIN, part.name), cell(PLAIN, &part.detail)]),
     );
-    let facts =
-        [("built-in tasks", health.tasks.join(", ")), ("engine hash", health.engine.clone())];
+    let facts = [("examples", health.tasks.join(", ")), ("engine hash", health.engine.clone())];
     page.table("", facts.map(|(name, value)| [cell(FAINT, name), cell(PLAIN, value)]));
     page.finish()
 }

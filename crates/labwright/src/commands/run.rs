@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use labwright_adapters::Encoders;
-use labwright_harness::{Certificate, CertifyOptions, certify, report};
+use labwright_harness::{Certificate, Certification, CertifyOptions, certify, report};
 use serde::Serialize;
 
 use super::MOST_EPISODES;
@@ -10,8 +10,8 @@ use crate::{Error, Observer, Protocol, Source, count, json_bytes};
 
 pub const DEFAULT_SEEDS: usize = 10;
 
-const CERTIFICATE: &str = "certificate.json";
-const REPORT: &str = "report.html";
+pub(super) const CERTIFICATE: &str = "certificate.json";
+pub(super) const REPORT: &str = "report.html";
 const VIDEO: &str = "video.mp4";
 
 #[derive(Debug, Clone)]
@@ -61,16 +61,13 @@ pub fn run(source: &Source, options: &RunOptions, observer: Observer) -> Result<
 
     let certification =
         certify(&task, &CertifyOptions { seeds, salt: options.salt.clone() }, observer);
-    let report = report::make(&certification, &Encoders, observer)
-        .map_err(|error| Error::Outside(format!("cannot make the report: {error}")))?;
 
     // In its own folder, a task's file keeps the user's comments unless a recovery changed it.
     let mut unchanged = task.files();
     unchanged.retain(|(name, _)| own_folder.is_some_and(|folder| folder.join(name).exists()));
     let changed = certification.task.files().into_iter().filter(|file| !unchanged.contains(file));
     let mut files: Vec<File> = changed.map(|(name, text)| (name.into(), text.into())).collect();
-    files.extend(report.video.map(|video| (VIDEO.into(), video)));
-    files.push((REPORT.into(), report.html.into()));
+    files.extend(report_files(&certification, observer)?);
     files.push((CERTIFICATE.into(), json_bytes(&certification.certificate)));
     let folder = output.write(&files)?;
 
@@ -81,4 +78,14 @@ pub fn run(source: &Source, options: &RunOptions, observer: Observer) -> Result<
         report: folder.join(REPORT),
         folder,
     })
+}
+
+pub(super) fn report_files(
+    certification: &Certification,
+    observer: Observer,
+) -> Result<Vec<File>, Error> {
+    let report = report::make(certification, &Encoders, observer)
+        .map_err(|error| Error::Outside(format!("cannot make the report: {error}")))?;
+    let video = report.video.map(|video| (VIDEO.into(), video));
+    Ok(video.into_iter().chain([(REPORT.into(), report.html.into())]).collect())
 }

@@ -2,6 +2,7 @@
 
 mod answers;
 mod folders;
+mod suites;
 mod walls;
 
 use std::fs;

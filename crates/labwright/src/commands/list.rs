@@ -1,0 +1,26 @@
+use labwright_harness::Task;
+use labwright_harness::suite::{Entry, Listing, Suite};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::{Checked, Error, Protocol};
+
+#[derive(Debug, Serialize)]
+pub struct Listed {
+    pub tasks: Vec<Listing>,
+}
+
+/// The suite's tasks.
+pub fn list(suite: Suite) -> Result<Listed, Error> {
+    let entries: Vec<_> = suite.entries().collect();
+    let listings = entries.par_iter().map(|entry| Ok(Listing::of(entry, &compile(entry)?)));
+    Ok(Listed { tasks: listings.collect::<Result<_, Error>>()? })
+}
+
+pub(super) fn compile(entry: &Entry) -> Result<Task, Error> {
+    entry.task().map_err(|check| {
+        let (name, text) = (entry.name.clone(), entry.protocol.clone());
+        let protocol = Protocol { origin: name.clone(), name, text };
+        Error::Protocol(Box::new(Checked { protocol, check: *check }))
+    })
+}
