@@ -61,6 +61,7 @@ impl Writer<'_> {
                 match to {
                     protocol::Place::Bench => self.push(Place { on: None }),
                     protocol::Place::On(seat) => self.push(Place { on: Some(seat) }),
+                    protocol::Place::Pan(balance, side) => self.push(LoadPan { balance, side }),
                     protocol::Place::In(into) => self.push(Insert { into }),
                 }
             }

@@ -29,6 +29,7 @@ pub use check::{
 };
 pub use diagnostic::Diagnostic;
 pub use outfit::outfit;
+pub use procedure::Side;
 pub use procedure::{Amount, Motion, Operation, Place, Procedure, Step, Temperature, Until};
 pub use text::lines;
 use text::{Purpose, quote};

@@ -147,7 +147,10 @@ impl Operation {
             | Self::Spin { centrifuge: object, .. }
             | Self::Wipe { tool: object }
             | Self::ChangeTip { pipette: object } => vec![object],
-            Self::Move { object, to: Place::On(other) | Place::In(other) }
+            Self::Move {
+                object,
+                to: Place::On(other) | Place::In(other) | Place::Pan(other, _),
+            }
             | Self::Measure { object, instrument: other }
             | Self::Probe { vessel: object, probe: other } => vec![object, other],
             Self::Transfer { from, to, tool, .. } => {
@@ -183,6 +186,39 @@ pub enum Place {
     On(String),
     /// In a socket of this object, or standing inside this vessel.
     In(String),
+    /// On one pan of this two-pan balance.
+    Pan(String, Side),
+}
+
+impl Place {
+    /// None for the bench.
+    pub fn holder(&self) -> Option<&str> {
+        match self {
+            Self::Bench => None,
+            Self::On(name) | Self::In(name) | Self::Pan(name, _) => Some(name),
+        }
+    }
+}
+
+/// As seen from the front. As a number, it is the index of that pan among the balance's parts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Side {
+    Left,
+    Right,
+}
+
+impl Side {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Left => "left",
+            Self::Right => "right",
+        }
+    }
+
+    pub fn other(self) -> Self {
+        if self == Self::Left { Self::Right } else { Self::Left }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

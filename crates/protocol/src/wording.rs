@@ -162,6 +162,7 @@ impl Display for Place {
             Self::Bench => f.write_str("on the bench"),
             Self::On(name) => write!(f, "on the {name}"),
             Self::In(name) => write!(f, "in the {name}"),
+            Self::Pan(name, side) => write!(f, "on the {} pan of the {name}", side.name()),
         }
     }
 }

@@ -84,6 +84,10 @@ pub struct ObjectState {
     pub running: bool,
     /// Whether its door, lid or cap is shut, if it has one.
     pub closed: Option<bool>,
+    /// The index of its cap or lid, wherever that is now.
+    pub closure: Option<usize>,
+    /// That is on its mouth, tight or not.
+    pub covered: bool,
 }
 
 impl ObjectState {
@@ -110,8 +114,15 @@ impl ObjectState {
             parts: model.parts.iter().map(position).collect(),
             settings: model.settings.iter().map(|setting| setting.initial).collect(),
             running: placed.running,
+            closure: placed.closure,
+            covered: placed.closure.is_some() && placed.open == Some(false),
             closed: placed.open.or(model.door().map(|_| false)).map(|open| !open),
         }
+    }
+
+    /// Nothing can go in by its mouth.
+    pub fn is_covered(&self) -> bool {
+        self.covered
     }
 
     pub fn setting(&self, dial: Dial) -> Option<f64> {

@@ -5,6 +5,7 @@ mod dip;
 mod dose;
 mod insert;
 mod lift;
+mod load_pan;
 mod pick;
 mod place;
 mod pour;
@@ -58,6 +59,7 @@ macro_rules! skills {
 skills![
     insert::Insert,
     lift::Lift,
+    load_pan::LoadPan,
     pick::Pick,
     place::Place,
     pour::Pour,
@@ -110,6 +112,7 @@ pub(crate) enum Need<'a> {
     Scoops,
     Surface,
     SocketOrHollow,
+    Compares,
     Button(&'a str),
 }
 
@@ -123,6 +126,7 @@ impl Need<'_> {
             Self::Hollow => (model.cavity.is_some(), "holds no liquid or powder".into()),
             Self::Stirs => (model.stirs, "does not stir".into()),
             Self::Scoops => (model.scoops, "does not scoop".into()),
+            Self::Compares => (model.compares, "has no pair of pans".into()),
             Self::Surface => (has_seat(true), "has no top to put things on".into()),
             Self::SocketOrHollow => {
                 (has_seat(false) || model.cavity.is_some(), "has no opening".into())

@@ -35,6 +35,9 @@ impl Behaviour for Place {
         let held = performer.holding()?;
         let (truth, origin) = (performer.truth(), held.origin.translation);
         let spots = match &self.on {
+            Some(seat) if truth.objects[performer.find(seat)?].model.compares => {
+                super::load_pan::spots_on_either(truth, performer.find(seat)?, held.object)
+            }
             Some(seat) => Spot::free_seats(truth, performer.find(seat)?, held.object, origin),
             None => Spot::free_bench(truth, held.object, origin),
         };

@@ -83,7 +83,7 @@ impl Placed {
     fn holder(&self) -> Option<&str> {
         match &self.at {
             Place::Bench => None,
-            Place::On(name) | Place::In(name) => Some(name),
+            Place::On(name) | Place::In(name) | Place::Pan(name, _) => Some(name),
         }
     }
 
@@ -92,6 +92,7 @@ impl Placed {
             Place::Bench => "on the bench".into(),
             Place::On(name) => format!("on “{name}”"),
             Place::In(name) => format!("in “{name}”"),
+            Place::Pan(name, side) => format!("on the {} pan of “{name}”", side.name()),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Things on the bench that respond. A new one is a file here and a line in [`INSTRUMENTS`].
 
 mod balance;
+mod pan_balance;
 
 use glamx::{DPose3, DVec2};
 use labwright_render::Item;
@@ -12,6 +13,7 @@ use crate::rigid::Rigid;
 const INSTRUMENTS: &[&dyn Instrument] = &[
     // Each on a line of its own.
     &balance::Balance,
+    &pan_balance::PanBalance,
 ];
 
 /// All labware and all instruments.

@@ -61,6 +61,13 @@ pub(super) fn write(
     }
     for (number, part) in model.parts.iter().enumerate() {
         write_part(out, &part_body(index, number), part, dressing);
+        if let Some((leader, ratio)) = part.follows {
+            out.equalities += &format!(
+                "<joint joint1=\"{}\" joint2=\"{}\" polycoef=\"0 {ratio} 0 0 0\" solref=\"0.01 1\" solimp=\"0.999 0.999 0.001\"/>\n",
+                part_body(index, number),
+                part_body(index, leader),
+            );
+        }
     }
     out.bodies += &(dressing.inside(&name) + "</body>\n");
 }

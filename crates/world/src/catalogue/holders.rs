@@ -13,6 +13,7 @@ pub(super) fn all() -> Vec<Model> {
         holder("rack-16", "rack", 4, 0.0095, 0.055, WHITE),
         holder("rack-18", "rack", 4, 0.0105, 0.07, WHITE),
         holder("rack-25", "rack", 4, 0.014, 0.07, WHITE),
+        holder("rack-30", "rack", 4, 0.016, 0.055, WHITE),
         holder("rod-stand", "stand", 1, 0.006, 0.09, SLATE),
         holder("spatula-stand", "stand", 1, 0.0115, 0.09, SLATE),
     ]
@@ -64,6 +65,7 @@ fn holder(id: &str, kind: &str, holes: u32, radius: f64, depth: f64, finish: Fin
         fixed: true,
         solids,
         seats: centres.iter().map(socket).collect(),
+        keyed: true,
         ..Model::default()
     }
 }

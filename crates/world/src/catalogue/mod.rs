@@ -1,17 +1,22 @@
 //! What can stand on the bench. Skills and checks ask a [`Model`] what it can do, never its name.
 
 mod ability;
+mod closures;
 mod holders;
 mod model;
 mod part;
+mod specimens;
 mod tools;
 mod vessels;
+mod wipers;
 
 use std::sync::Arc;
 
 pub use ability::{Dial, Dispenses, Draws, Medium, Mixes, Sense, Setting, Tempers};
+pub use closures::{Closure, THREAD_LEAD, THREAD_TURN};
 pub use model::{Button, Finish, Glassware, Grip, Model, Seat, Shape, Solid};
 pub use part::{Feel, Joint, Part};
+pub use specimens::{Crystal, Habit};
 
 /// The widest thing that the gripper may carry, in metres.
 pub const WIDEST_GRIP: f64 = 0.072;
@@ -37,6 +42,7 @@ impl Catalogue {
         let vessels = vessels::from_toml(include_str!("../../data/vessels.toml"))
             .expect("the built-in vessel table is tested");
         let models = vessels.into_iter().chain(tools::all()).chain(holders::all());
+        let models = models.chain(specimens::all()).chain(wipers::all()).chain(closures::holders());
         Self { models: models.map(Arc::new).collect() }
     }
 

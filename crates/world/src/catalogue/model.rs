@@ -3,6 +3,7 @@
 use glamx::{DVec2, DVec3};
 use serde::Deserialize;
 
+use super::{Closure, Crystal};
 use super::{Dial, Dispenses, Draws, Mixes, Part, Sense, Setting, Tempers};
 use crate::Cavity;
 
@@ -52,13 +53,26 @@ pub struct Model {
     pub switches: bool,
     /// It soaks up what it is rubbed over.
     pub wipes: bool,
-    /// The id of the cap or lid that fits it.
-    pub closure: Option<String>,
+    /// What can close its mouth.
+    pub closure: Option<Closure>,
+    /// It is a cap or a lid.
+    pub covers: Option<Closure>,
+    /// What stands in its seats cannot turn, so that one hand can work a cap.
+    pub keyed: bool,
+    /// It is a reference weight, marked with its mass.
+    pub calibrated: bool,
+    /// It is a mineral specimen, drawn from this.
+    pub crystal: Option<Crystal>,
 }
 
 impl Model {
     pub fn can_be_carried(&self) -> bool {
         !self.fixed && !self.grips.is_empty()
+    }
+
+    /// It is small and solid, and may lie in a dish or share a pan.
+    pub fn is_lump(&self) -> bool {
+        self.calibrated || self.crystal.is_some()
     }
 
     /// The index of its door, drawer or hinged lid among its parts.

@@ -21,6 +21,8 @@ pub struct Part {
     pub feel: Feel,
     /// It is the door, lid or drawer of its model: shut at 0, and open at the end of its range.
     pub closes: bool,
+    /// It is geared to the part of this index, and stands at that one's position times this.
+    pub follows: Option<(usize, f64)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]

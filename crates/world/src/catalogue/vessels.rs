@@ -5,8 +5,11 @@ use std::f64::consts::FRAC_PI_2;
 use glamx::{DVec2, DVec3};
 use serde::Deserialize;
 
-use super::{CatalogueError, Finish, Glassware, Grip, Model, Shape, Solid, WIDEST_GRIP};
+use super::{CatalogueError, Closure, Finish, Glassware, Grip, Model, Shape, Solid, WIDEST_GRIP};
 use crate::Cavity;
+
+/// The widest mouth whose cap the fingers can get round, in metres.
+const WIDEST_THREAD: f64 = 0.06;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -28,6 +31,10 @@ struct Entry {
     graduation_ml: Option<f64>,
     #[serde(default)]
     round_bottom: bool,
+    /// The height of a conical bottom, which stands and collides as a round one does.
+    cone_mm: Option<f64>,
+    /// If none: a cap for a tube or a narrow neck, and otherwise a lid.
+    closure: Option<Closure>,
     /// Too heavy to pour from by the only part that fits the gripper.
     #[serde(default)]
     stays_put: bool,
@@ -52,6 +59,20 @@ impl Entry {
             return Err(invalid("needs a mass, and a wall that is thinner than its radius"));
         }
 
+        let fits = |cone_mm: f64| cone_mm > self.wall_mm && cone_mm < self.profile_mm[1][1];
+        if self.cone_mm.is_some_and(|cone| !(fits(cone) && profile[0].x > 2.0 * wall)) {
+            return Err(invalid(
+                "needs a `cone_mm` that ends between its floor and its second point",
+            ));
+        }
+        let mouth = profile[profile.len() - 1].x;
+        let takes_cap = 2.0 * mouth <= WIDEST_THREAD;
+        if self.closure == Some(Closure::Cap) && !takes_cap {
+            return Err(invalid("has too wide a mouth for a cap; give it a lid"));
+        }
+        let necked = self.round_bottom || profile.iter().any(|point| point.x > mouth);
+        let usual = if necked && takes_cap { Closure::Cap } else { Closure::Lid };
+
         let (outside, inside) = self.outside_and_inside(&profile, wall);
         let cavity = Cavity::new(inside);
         if cavity.brim_ml() < self.nominal_ml {
@@ -69,6 +90,7 @@ impl Entry {
             solids,
             grips: grips.collect(),
             cavity: Some(cavity),
+            closure: Some(self.closure.unwrap_or(usual)),
             needs_socket: self.round_bottom.then_some(profile[0].x),
             glassware: Some(Glassware {
                 nominal_ml: self.nominal_ml,
@@ -86,7 +108,10 @@ impl Entry {
     fn outside_and_inside(&self, profile: &[DVec2], wall: f64) -> (Vec<DVec2>, Vec<DVec2>) {
         let base = profile[0];
         let inset = |by: f64| {
-            let bottom = if self.round_bottom {
+            let bottom = if let Some(cone_mm) = self.cone_mm {
+                let tip = DVec2::new(base.x / 4.0 - by / 2.0, by);
+                vec![tip, DVec2::new(base.x - by, cone_mm / 1000.0)]
+            } else if self.round_bottom {
                 let arc = (1..=6).map(|step| DVec2::from_angle(FRAC_PI_2 * f64::from(step) / 6.0));
                 arc.map(|at| DVec2::new((base.x - by) * at.y, base.x - (base.x - by) * at.x))
                     .collect()

@@ -37,6 +37,8 @@ pub struct Placed {
     /// As in [`SceneObject`](crate::SceneObject).
     pub open: Option<bool>,
     pub running: bool,
+    /// The index of its cap or lid among the layout's objects.
+    pub closure: Option<usize>,
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -49,6 +49,7 @@ impl Scene {
                 colour: object.colour,
                 contents: self.contents(object, least + (most - least) * fill.random::<f64>()),
                 distractor: false,
+                closure: None,
                 open: object.open,
                 running: object.running,
             });

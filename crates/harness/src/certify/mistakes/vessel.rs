@@ -46,6 +46,7 @@ fn elsewhere(exemplar: Exemplar, step: usize) -> Option<Mistake> {
             };
             *to = match to {
                 Place::Bench => return None,
+                Place::Pan(balance, side) => Place::Pan(balance.clone(), side.other()),
                 Place::In(holder) => Place::In(like(holder, &is_free)?),
                 Place::On(holder) => match like(holder, &is_free) {
                     Some(other) => Place::On(other),
