@@ -86,6 +86,7 @@ impl Writer<'_> {
                 }
             }
             Operation::Operate { instrument, button } => self.push(Press { instrument, button }),
+            Operation::Probe { vessel, .. } => self.push(Probe { vessel }),
             Operation::Measure { .. } => self.push(Wait { seconds: READING_S }),
             Operation::Await { seconds } => self.push(Wait { seconds: seconds / self.time_scale }),
             _ => todo!(),

@@ -25,6 +25,12 @@ impl Moments {
             Operation::Operate { instrument, .. } => peak(span, instrument, |state| {
                 state.buttons.iter().map(|button| button.depth).sum()
             }),
+            Operation::Probe { vessel, probe } => span.iter().rposition(|truth| {
+                truth
+                    .object(probe)
+                    .zip(truth.object(vessel))
+                    .is_some_and(|(own, vessel)| own.senses_in(vessel).is_some())
+            }),
             _ => None,
         };
         Self { start, telling: telling.map_or(end, |offset| start + offset), end }

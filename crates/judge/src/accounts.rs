@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use labwright_protocol::Amount;
 use labwright_world::Truth;
+use labwright_world::mixture::Reach;
 
+use crate::checks::Transferred;
 use crate::history::History;
 use crate::ledger::{Ledger, Quantity, Route};
 use crate::{Check, Specification};
@@ -19,6 +22,11 @@ pub(crate) struct Account {
     /// All that the source had to give while the step was due, and what it still has.
     pub source_held_g: f64,
     pub source_left_g: f64,
+    /// What the receiver holds besides what was delivered.
+    pub receiver_had_ml: f64,
+    /// For a dose that ends at a pH or a colour, and the grams in the receiver that it was found for.
+    pub reach: Option<Reach>,
+    reach_for_g: Option<f64>,
     /// Its source or tool has not been put down since the step passed.
     lingers: bool,
 }
@@ -117,6 +125,25 @@ impl Accounts {
                 self.steps[step].delivered += run_on;
                 self.steps[due].source_held_g = 0.0;
             }
+        }
+    }
+
+    /// Some amounts depend on what the receiver holds when the first of them arrives.
+    pub fn gauge_receiver(&mut self, due: usize, transfer: &Transferred, truth: &Truth) {
+        let account = &mut self.steps[due];
+        let Some(route) = account.route else { return };
+        let [source, receiver] = [route.from, route.to].map(|own| &truth.objects[own].contents);
+        let ml = account.delivered.ml;
+        account.receiver_had_ml = receiver.volume_ml() - ml;
+        if let Amount::Until(end) = transfer.amount
+            && account.reach_for_g.is_none_or(|grams| ml <= 0.0 && grams != receiver.grams())
+        {
+            account.reach_for_g = Some(receiver.grams());
+            account.reach = end.reach(receiver, source, transfer.tolerance).map(|left| Reach {
+                least_ml: left.least_ml + ml,
+                needed_ml: left.needed_ml + ml,
+                most_ml: left.most_ml + ml,
+            });
         }
     }
 

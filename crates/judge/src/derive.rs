@@ -36,6 +36,9 @@ impl Specification {
             Operation::Measure { object, instrument } => {
                 Check::Measured(Measured::new(object, instrument))
             }
+            Operation::Probe { vessel, probe } => {
+                Check::Probed(crate::checks::Probed::new(vessel, probe))
+            }
             Operation::Await { seconds } => {
                 Check::Waited(Waited::new(seconds / scene.time_scale, in_hand))
             }

@@ -38,6 +38,9 @@ pub(crate) struct Track {
     /// The first and last moments of its latest bout of agitation.
     bout_s: Option<(f64, f64)>,
     pub presses: Vec<u32>,
+    /// Of a probe: the vessel whose contents its end is in, and how often it has gone into any.
+    pub dipped_in: Option<usize>,
+    pub dips: u32,
     /// When the robot last touched it or it last stood on nothing.
     pub disturbed_s: f64,
     /// Its latest readings as (seconds, reading), oldest first.
@@ -63,6 +66,7 @@ impl History {
         for (track, object) in self.tracks.iter_mut().zip(&truth.objects) {
             track.follow_handling(object);
             track.follow_fall(object);
+            track.follow_dips(object, truth);
             track.follow_agitation(object.agitation, truth.seconds);
             track.follow_stillness(object, truth.seconds);
             track.presses.clear();
@@ -97,6 +101,14 @@ impl Track {
             self.seat = Some(object.support);
             self.in_hand = false;
             self.rest_height = object.pose.translation.z;
+        }
+    }
+
+    fn follow_dips(&mut self, object: &ObjectState, truth: &Truth) {
+        if object.model.senses.is_some() {
+            let vessel = truth.objects.iter().position(|own| object.senses_in(own).is_some());
+            self.dips += u32::from(vessel.is_some() && vessel != self.dipped_in);
+            self.dipped_in = vessel;
         }
     }
 

@@ -147,6 +147,9 @@ impl Judge {
                 self.then = self.now.clone();
             }
             self.accounts.weigh_source(self.due, truth, &self.ledger);
+            if let Some(transfer) = step.check.transfer() {
+                self.accounts.gauge_receiver(self.due, transfer, truth);
+            }
             let (predicate, view) = (step.check.predicate(), self.view(truth, self.due));
             let found = predicate.measure(&view);
             let weighs = matches!(&step.check, Check::Measured(own) if own.is_in_place(&view));

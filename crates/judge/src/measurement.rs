@@ -20,6 +20,9 @@ pub enum Unit {
     Degrees,
     DegreesPerSecond,
     Count,
+    Celsius,
+    /// A pH or an absorbance.
+    Number,
     /// 1 for yes and 0 for no.
     YesNo,
 }
@@ -90,7 +93,8 @@ impl fmt::Display for Measurement {
             Unit::MmPerSecond => " mm/s",
             Unit::Degrees => "°",
             Unit::DegreesPerSecond => "°/s",
-            Unit::Count => "",
+            Unit::Count | Unit::Number => "",
+            Unit::Celsius => " °C",
         };
         write!(f, "{}: {}{unit}", self.name, figure(self.value))?;
         match (self.least.map(figure), self.most.map(figure)) {

@@ -5,6 +5,7 @@
 
 pub mod catalogue;
 pub mod cavity;
+pub mod dispensing;
 pub mod layout;
 pub mod mixture;
 pub mod person;
@@ -12,6 +13,7 @@ pub mod pouring;
 pub mod reagent;
 pub mod scene;
 pub mod seed;
+mod sensing;
 pub mod truth;
 
 pub use catalogue::{Catalogue, Model};

@@ -1,9 +1,12 @@
 //! An amount to deliver, and how much of it is still owed.
 
 use labwright_protocol::Amount;
-use labwright_world::{Mixture, Truth};
+use labwright_world::{DROP_ML, EndPoint, Mixture, Truth};
 
 use super::unless_positive;
+
+/// An end point is aimed past by this share, so that a slight shortfall still reaches it.
+const POURING_ERROR: f64 = 0.01;
 
 /// Counted on one route, from when it was made.
 pub(super) struct Dose {
@@ -15,14 +18,21 @@ pub(super) struct Dose {
 }
 
 impl Dose {
-    /// `stock` is what the amount is measured out of.
+    /// `stock` is what the amount is measured out of. An end point that it cannot reach is no dose.
     pub fn new(truth: &Truth, from: usize, to: usize, amount: Amount, stock: &Mixture) -> Self {
+        let (receiver, grams_per_ml) =
+            (&truth.objects[to].contents, stock.grams() / stock.volume_ml().max(1e-9));
         let grams = match amount {
             Amount::All => stock.grams(),
             Amount::Grams(grams) => grams,
-            Amount::Ml(ml) => ml * stock.grams() / stock.volume_ml().max(1e-9),
+            Amount::Ml(ml) => ml * grams_per_ml,
             Amount::Share(share) => share * stock.grams(),
-            _ => todo!(),
+            Amount::UpToMl(ml) => (ml - receiver.volume_ml()).max(0.0) * grams_per_ml,
+            Amount::Until(end) => {
+                end.reach(receiver, stock, 2.0 * POURING_ERROR).map_or(0.0, |reach| {
+                    reach.aim_ml((POURING_ERROR * reach.needed_ml).max(DROP_ML)) * grams_per_ml
+                })
+            }
         };
         Self { from, to, total_g: truth.flow(from, to).grams + grams, grams }
     }
@@ -39,16 +49,17 @@ pub(super) fn describe(amount: Amount) -> String {
         Amount::Grams(grams) => format!("{} g", rounded(grams)),
         Amount::Ml(ml) => format!("{} mL", rounded(ml)),
         Amount::Share(share) => format!("{:.0}%", share * 100.0),
-        _ => todo!(),
+        Amount::UpToMl(ml) => format!("enough to make {} mL", rounded(ml)),
+        Amount::Until(EndPoint::Ph(ph)) => format!("enough to reach pH {}", rounded(ph)),
+        Amount::Until(EndPoint::Colour(hue)) => format!("enough to turn it {hue:?}").to_lowercase(),
     }
 }
 
 pub(super) fn fault(amount: Amount) -> Option<String> {
     match amount {
-        Amount::All => None,
-        Amount::Grams(value) | Amount::Ml(value) | Amount::Share(value) => {
+        Amount::All | Amount::Until(_) => None,
+        Amount::Grams(value) | Amount::Ml(value) | Amount::Share(value) | Amount::UpToMl(value) => {
             unless_positive("amount", value)
         }
-        _ => todo!(),
     }
 }

@@ -12,6 +12,7 @@ mod pour;
 mod pour_all;
 mod pour_path;
 mod press;
+mod probe;
 mod put_back;
 mod scoop;
 mod set_down;
@@ -65,6 +66,7 @@ skills![
     pour::Pour,
     pour_all::PourAll,
     press::Press,
+    probe::Probe,
     put_back::PutBack,
     scoop::Scoop,
     shake::Shake,
@@ -110,6 +112,7 @@ pub(crate) enum Need<'a> {
     Hollow,
     Stirs,
     Scoops,
+    Senses,
     Surface,
     SocketOrHollow,
     Compares,
@@ -127,6 +130,7 @@ impl Need<'_> {
             Self::Stirs => (model.stirs, "does not stir".into()),
             Self::Scoops => (model.scoops, "does not scoop".into()),
             Self::Compares => (model.compares, "has no pair of pans".into()),
+            Self::Senses => (model.senses.is_some(), "reads nothing".into()),
             Self::Surface => (has_seat(true), "has no top to put things on".into()),
             Self::SocketOrHollow => {
                 (has_seat(false) || model.cavity.is_some(), "has no opening".into())

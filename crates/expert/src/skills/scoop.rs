@@ -45,10 +45,9 @@ impl Behaviour for Scoop {
         let source = scene.objects.iter().filter(|object| object.name == self.from);
         let grams = match self.amount {
             Amount::Grams(amount) | Amount::Ml(amount) => amount,
-            Amount::All | Amount::Share(_) => {
+            Amount::All | Amount::Share(_) | Amount::UpToMl(_) | Amount::Until(_) => {
                 source.flat_map(|object| &object.contents).map(|c| c.grams).sum()
             }
-            _ => todo!(),
         };
         15.0 * ((grams / LIGHT_SPOONFUL_G).ceil() + 1.0)
     }

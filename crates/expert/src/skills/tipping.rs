@@ -6,7 +6,7 @@ use glamx::DVec3;
 use labwright_robot::ACTION_HZ;
 use labwright_world::cavity::bisect;
 use labwright_world::pouring::{REPOSE, outflow};
-use labwright_world::{Cavity, Mixture};
+use labwright_world::{Cavity, Mixture, ObjectState};
 
 use super::dose::Dose;
 use super::pour_path::{Mouth, PourPath};
@@ -26,10 +26,16 @@ pub(super) fn tip_into(performer: &mut Performer, receiver: usize, dose: Option<
     let start = performer.plan()?;
     let (state, contents) = (performer.object(receiver), &performer.object(source).contents);
     let lip = state.model.cavity.as_ref().ok_or("it has no mouth")?.lip();
-    let mouth = Mouth { centre: state.pose.transform_point(DVec3::Z * lip.y), radius: lip.x };
+    let own = (state.pose.transform_point(DVec3::Z * lip.y), lip.x);
+    let (centre, radius) =
+        performer.truth().funnel_in(receiver).map_or(own, ObjectState::funnel_mouth);
+    let mouth = Mouth { centre, radius };
     let cavity = start.load()?.model.cavity.as_ref().ok_or("what is held is not hollow")?;
     if contents.grams() <= 0.0 {
         return Err("it is empty".into());
+    }
+    if dose.is_some_and(|dose| dose.grams <= 0.0) {
+        return Err("no amount of it would do that".into());
     }
     let share_kept =
         dose.map_or(0.0, |dose| (1.0 - dose.owed_g(performer.truth()) / contents.grams()).max(0.0));

@@ -5,6 +5,7 @@ mod held;
 mod measured;
 mod placed;
 mod pressed;
+mod probed;
 mod transferred;
 mod waited;
 
@@ -18,6 +19,7 @@ pub use held::Held;
 pub use measured::Measured;
 pub use placed::Placed;
 pub use pressed::Pressed;
+pub use probed::Probed;
 pub use transferred::Transferred;
 pub use waited::Waited;
 
@@ -35,6 +37,7 @@ pub enum Check {
     Agitated(Agitated),
     Pressed(Pressed),
     Measured(Measured),
+    Probed(Probed),
     Waited(Waited),
 }
 
@@ -61,6 +64,7 @@ impl Check {
             Self::Agitated(own) => own,
             Self::Pressed(own) => own,
             Self::Measured(own) => own,
+            Self::Probed(own) => own,
             Self::Waited(own) => own,
         }
     }

@@ -1,7 +1,8 @@
 //! An amount goes from one vessel into another, and then no more.
 
 use labwright_protocol::procedure::Amount;
-use labwright_world::{Mixture, Truth};
+use labwright_world::catalogue::Dispenses;
+use labwright_world::{EndPoint, Mixture, Truth};
 use serde::{Deserialize, Serialize};
 
 use super::{Predicate, Tolerance, View};
@@ -38,6 +39,14 @@ impl Transferred {
     ) -> Self {
         let tolerance = match amount {
             Amount::All => 0.03,
+            Amount::UpToMl(ml) => {
+                if ml >= 20.0 {
+                    0.01
+                } else {
+                    0.03
+                }
+            }
+            Amount::Until(_) => 0.02,
             Amount::Grams(grams) if dose.is_powder() && grams >= 5.0 => 0.02,
             Amount::Ml(ml) if ml >= 20.0 => 0.03,
             Amount::Grams(_) | Amount::Share(_) if dose.volume_ml() >= 20.0 => 0.03,
@@ -65,11 +74,23 @@ impl Transferred {
             Amount::Grams(target) => dose(grams, target, Unit::Grams),
             Amount::Ml(target) => dose(ml, target, Unit::Ml),
             Amount::Share(share) => dose(grams, share * account.source_held_g, Unit::Grams),
-            _ => todo!(),
+            Amount::UpToMl(target) => {
+                Measurement::new("filled to", account.receiver_had_ml + ml, Unit::Ml)
+                    .within(target, target * self.tolerance)
+            }
+            Amount::Until(_) => Measurement {
+                target: account.reach.map(|reach| reach.needed_ml),
+                least: account.reach.map(|reach| reach.least_ml),
+                most: account.reach.map(|reach| reach.most_ml),
+                ..Measurement::new("delivered", ml, Unit::Ml)
+            },
         }
     }
 
     pub(crate) fn share_done(&self, account: &Account) -> f64 {
+        if let Amount::UpToMl(ml) = self.amount {
+            return account.delivered.ml / (ml - account.receiver_had_ml);
+        }
         let delivered = self.delivered(account);
         let of_all = account.delivered.grams / account.source_held_g;
         delivered.target.map_or(of_all, |target| delivered.value / target)
@@ -87,7 +108,15 @@ impl Predicate for Transferred {
             Amount::Share(share) => {
                 format!("{}% of the contents, within {percent}% of that,", figure(share * 100.0))
             }
-            _ => todo!(),
+            Amount::UpToMl(ml) => format!("Enough to make {} mL, within {percent}%,", figure(ml)),
+            Amount::Until(EndPoint::Ph(ph)) => format!(
+                "Enough to reach pH {}, within 0.1 or past it by at most {percent}% or two drops,",
+                figure(ph)
+            ),
+            Amount::Until(EndPoint::Colour(hue)) => {
+                let hue = format!("{hue:?}").to_lowercase();
+                format!("Enough to turn it {hue}, and at most {percent}% or two drops more,")
+            }
         };
         let by = self.tool.as_ref().map(|tool| format!(" by “{tool}”")).unwrap_or_default();
         format!("{amount} goes from “{from}” into “{to}”{by}, and then no more.")
@@ -102,7 +131,8 @@ impl Predicate for Transferred {
         }
         match &self.tool {
             Some(tool) => bench.able(tool, "scoop", |model| model.scoops)?,
-            None => bench.carried(&self.from)?,
+            None => bench
+                .able(&self.from, "be carried", |m| m.can_be_carried() || m.dispenses.is_some())?,
         };
         match self.amount {
             Amount::All => {}
@@ -110,7 +140,11 @@ impl Predicate for Transferred {
             Amount::Share(share) => {
                 require(share > 0.0 && share <= 1.0, "a `share` must be above 0 and at most 1")?;
             }
-            _ => todo!(),
+            Amount::UpToMl(ml) => positive(&[("amount", ml)])?,
+            Amount::Until(EndPoint::Ph(ph)) => {
+                require((0.0..=14.0).contains(&ph), "a `ph` must be from 0 to 14")?
+            }
+            Amount::Until(EndPoint::Colour(_)) => {}
         }
         positive(&[("tolerance", self.tolerance), ("stopped_for_s", self.stopped_for_s)])?;
         require(self.tolerance <= WIDEST_TOLERANCE, "`tolerance` must be 0.05 at most")
@@ -127,6 +161,16 @@ impl Predicate for Transferred {
             found.push(left.at_most(self.tolerance * 100.0));
         } else if account.source_held_g <= 0.0 {
             found.push(Measurement::fact("something in the source", false));
+        }
+        if matches!(self.amount, Amount::Until(_)) && account.reach.is_none() {
+            found.push(Measurement::fact("the end point can be reached", false));
+        }
+        if matches!(self.amount, Amount::UpToMl(_) | Amount::Until(_)) {
+            found.push(Measurement::fact("some was added", account.delivered.ml > 0.0));
+        }
+        let source = view.object(&self.from);
+        if source.model.dispenses == Some(Dispenses::Tap) {
+            found.push(Measurement::fact("tap shut", !source.running));
         }
         found.push(Measurement::fact("flow stopped", account.fresh_ml <= 0.0));
         found

@@ -1,7 +1,11 @@
 //! Things on the bench that respond. A new one is a file here and a line in [`INSTRUMENTS`].
 
 mod balance;
+mod burette;
 mod pan_balance;
+mod probe;
+mod spectrophotometer;
+mod wash_bottle;
 
 use glamx::{DPose3, DVec2};
 use labwright_render::Item;
@@ -13,6 +17,11 @@ use crate::rigid::Rigid;
 const INSTRUMENTS: &[&dyn Instrument] = &[
     // Each on a line of its own.
     &balance::Balance,
+    &burette::Burette,
+    &probe::Meter,
+    &probe::Paper,
+    &spectrophotometer::Spectrophotometer,
+    &wash_bottle::WashBottle,
     &pan_balance::PanBalance,
 ];
 

@@ -39,6 +39,10 @@ pub(super) fn items(placed: &Placed) -> Vec<Item> {
     items
 }
 
+pub(crate) fn block(solid: Solid) -> Option<Item> {
+    solids(&[solid], None).pop()
+}
+
 /// One item for each finish.
 pub(super) fn solids(solids: &[Solid], colour: Option<[u8; 3]>) -> Vec<Item> {
     let first_of_its_finish = |&(index, solid): &(usize, &Solid)| {

@@ -30,6 +30,7 @@ pub use labwright_render::{Camera, Image, Quality};
 pub use view::{LookAt, View, ViewError, Viewpoint};
 
 pub(crate) use bench::light;
+pub(crate) use labware::block;
 pub(crate) use parts::{Anchor, Part, Parts};
 
 /// In [`Image::ids`]: the room, the bench and what is spilled on it.

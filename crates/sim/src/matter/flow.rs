@@ -1,6 +1,7 @@
 //! Matter on the move: over a lip, through the air, into a mouth or onto the bench.
 
 use glamx::DVec3;
+use labwright_world::catalogue::Dispenses;
 use labwright_world::pouring::{Jet, outflow, spout};
 use labwright_world::truth::{Flow, Puddle, Stream};
 use labwright_world::{Mixture, ObjectState, Truth};
@@ -26,11 +27,33 @@ pub(super) fn pour(truth: &mut Truth, from: usize, up: DVec3) {
     truth.streams.push(Stream { from, jet, seconds });
 }
 
+/// Lets this much out of a tap or a nozzle in one tick.
+pub(crate) fn dispense(truth: &mut Truth, from: usize, ml: f64) {
+    const SPEED: f64 = 0.3;
+    let source = &mut truth.objects[from];
+    let held_ml = source.contents.volume_ml();
+    let ml = ml.min(held_ml);
+    let Some(outlet) = source.model.outlet().filter(|_| ml > 0.0 && !source.contents.is_powder())
+    else {
+        return;
+    };
+    let jet = Jet {
+        origin: source.pose.transform_point(outlet),
+        velocity: source.pose.transform_vector(DVec3::NEG_Z * SPEED),
+        ml_per_s: ml / TICK_S,
+    };
+    let falling = source.contents.take(ml / held_ml);
+    let seconds = land(truth, from, &jet, falling);
+    truth.streams.push(Stream { from, jet, seconds });
+}
+
 /// Shares a jet among the mouths that it crosses, highest first. Returns how long it falls.
 fn land(truth: &mut Truth, from: usize, jet: &Jet, mut falling: Mixture) -> f64 {
     let mut mouths: Vec<_> = (truth.objects.iter().enumerate())
         .filter(|&(index, _)| index != from)
-        .filter_map(|(index, object)| Some((index, catches(object, jet)?)))
+        .filter_map(|(index, object)| {
+            Some((index, funnelled(truth, index, jet).or(catches(object, jet))?))
+        })
         .collect();
     mouths.sort_by(|(_, (_, a)), (_, (_, b))| a.total_cmp(b));
     for (to, (share, _)) in mouths {
@@ -46,8 +69,17 @@ fn land(truth: &mut Truth, from: usize, jet: &Jet, mut falling: Mixture) -> f64 
     seconds
 }
 
+/// The share of a jet that enters a funnel whose stem is in this vessel, and when.
+fn funnelled(truth: &Truth, vessel: usize, jet: &Jet) -> Option<(f64, f64)> {
+    let (centre, radius) = truth.funnel_in(vessel)?.funnel_mouth();
+    jet.share_entering(centre, radius)
+}
+
 /// The share of a jet that enters this object, and when.
 fn catches(object: &ObjectState, jet: &Jet) -> Option<(f64, f64)> {
+    if object.model.dispenses == Some(Dispenses::Squeeze) {
+        return None;
+    }
     let cavity = object.model.cavity.as_ref()?;
     if cavity.contains(object.pose.inverse_transform_point(jet.origin)) {
         return Some((1.0, 0.0));

@@ -9,6 +9,7 @@ use labwright_robot::TICK_HZ;
 use labwright_world::cavity::Surface;
 use labwright_world::{Cavity, Mixture, Truth};
 
+pub(crate) use flow::dispense;
 use slosh::Slosh;
 
 const TICK_S: f64 = 1.0 / TICK_HZ;
@@ -55,7 +56,7 @@ impl Matter {
             vessel.slosh.heap(object);
             vessel.trail.record(vessel.slosh.velocity());
             vessel.agitated += agitation::tick(truth, index, &vessel.trail);
-            if !flow::scoop(truth, index) {
+            if truth.objects[index].model.dispenses.is_none() && !flow::scoop(truth, index) {
                 flow::pour(truth, index, vessel.slosh.up());
             }
         }

@@ -16,6 +16,8 @@ pub(super) fn all() -> Vec<Model> {
         holder("rack-30", "rack", 4, 0.016, 0.055, WHITE),
         holder("rod-stand", "stand", 1, 0.006, 0.09, SLATE),
         holder("spatula-stand", "stand", 1, 0.0115, 0.09, SLATE),
+        holder("cuvette-rack", "rack", 4, 0.0075, 0.028, WHITE),
+        holder("funnel-stand", "stand", 1, 0.0075, 0.038, SLATE),
     ]
 }
 

@@ -2,6 +2,7 @@
 
 mod ability;
 mod closures;
+mod funnel;
 mod holders;
 mod model;
 mod part;

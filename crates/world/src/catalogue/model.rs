@@ -43,9 +43,13 @@ pub struct Model {
     pub compares: bool,
     pub draws: Option<Draws>,
     pub dispenses: Option<Dispenses>,
+    /// A burette's size: what it holds between the first mark and the last.
+    pub graduated_ml: Option<f64>,
     /// Stood in a vessel's mouth, it widens it.
     pub funnels: bool,
     pub senses: Option<Sense>,
+    /// Its reading is this coarse, as a test paper's is.
+    pub reads_in_steps_of: Option<f64>,
     pub tempers: Option<Tempers>,
     pub mixes: Option<Mixes>,
     pub spins_up_to_rpm: Option<f64>,
@@ -105,7 +109,7 @@ impl Model {
 
     /// The size printed on a vessel.
     pub fn nominal_ml(&self) -> Option<f64> {
-        self.glassware.as_ref().map(|glassware| glassware.nominal_ml)
+        self.glassware.as_ref().map(|glassware| glassware.nominal_ml).or(self.graduated_ml)
     }
 }
 

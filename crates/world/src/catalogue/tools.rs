@@ -6,7 +6,7 @@ use super::{Finish, Grip, Model, Solid};
 use crate::Cavity;
 
 pub(super) fn all() -> Vec<Model> {
-    vec![glass_rod(200), glass_rod(300), glass_rod(400), spatula()]
+    vec![glass_rod(200), glass_rod(300), glass_rod(400), spatula(), super::funnel::model()]
 }
 
 fn glass_rod(length_mm: u32) -> Model {

@@ -8,7 +8,7 @@ mod end_point;
 use std::sync::Arc;
 
 pub use appearance::Appearance;
-pub use end_point::{EndPoint, Hue};
+pub use end_point::{EndPoint, Hue, Reach};
 
 use crate::reagent::Phase;
 use crate::{ROOM_CELSIUS, Reagent};

@@ -130,7 +130,7 @@ impl Reagent {
 }
 
 /// The row whose first column is `at`, by straight lines between rows and level beyond them.
-pub(crate) fn interpolate<const N: usize>(rows: &[[f64; N]], at: f64) -> [f64; N] {
+pub fn interpolate<const N: usize>(rows: &[[f64; N]], at: f64) -> [f64; N] {
     let above = rows.partition_point(|row| row[0] < at);
     match (rows[..above].last(), rows.get(above)) {
         (Some(low), Some(high)) => {

@@ -19,6 +19,8 @@ pub(in crate::certify) struct Figure {
     pub aim: f64,
     tolerance: f64,
     asked: Asked,
+    /// The step's own check, if its amount depends on the receiver and so differs between starts.
+    open_ended: Option<Transferred>,
 }
 
 enum Asked {
@@ -40,10 +42,20 @@ fn misses(exemplar: Exemplar, step: usize) -> Vec<Planned> {
         Mistake::new(name(how), step, exemplar.program_before(end))
     };
     match (check, check.tolerance()) {
-        (Check::Transferred(dose), Some(Tolerance::Share(tolerance))) => {
+        (Check::Transferred(judged), _) => {
+            let volume = as_volume(judged, exemplar.before(step));
+            let dose = volume.as_ref().unwrap_or(judged);
             let miss = |how, sign: f64| {
+                if -sign * TOLERANCES_OFF * dose.tolerance >= 1.0 {
+                    return skipped(name(how), "that would be less than nothing");
+                }
                 let mistake = Mistake { essential: true, ..going_on(how) };
-                off(mistake, step, Asked::Dose(dose.clone()), sign * tolerance)
+                let mut mistake =
+                    off(mistake, step, Asked::Dose(dose.clone()), sign * dose.tolerance)?;
+                if let Some(figure) = &mut mistake.figure {
+                    figure.open_ended = volume.is_some().then(|| judged.clone());
+                }
+                Ok(mistake)
             };
             let over = match lacks_excess(dose, exemplar.before(step)) {
                 Some(reason) => skipped(name("over"), reason),
@@ -79,8 +91,23 @@ fn off(mistake: Mistake, step: usize, asked: Asked, tolerance: f64) -> Planned {
     let committed_after =
         if matches!(asked, Asked::Wait { .. }) { mistake.committed_after } else { skill + 1 };
     let aim = 1.0 + TOLERANCES_OFF * tolerance;
-    let figure = Figure { step, skill, aim, tolerance: tolerance.abs(), asked };
+    let figure = Figure { step, skill, aim, tolerance: tolerance.abs(), asked, open_ended: None };
     Ok(Mistake { figure: Some(figure), committed_after, ..mistake })
+}
+
+/// A filling or a titration as the plain volume, with its tolerance, that it comes to.
+fn as_volume(dose: &Transferred, before: &Truth) -> Option<Transferred> {
+    let (source, receiver) =
+        (&before.object(&dose.from)?.contents, &before.object(&dose.to)?.contents);
+    let (ml, either_way) = match dose.amount {
+        Amount::UpToMl(ml) => (ml - receiver.volume_ml(), ml * dose.tolerance),
+        Amount::Until(end) => {
+            let reach = end.reach(receiver, source, dose.tolerance)?;
+            ((reach.most_ml + reach.least_ml) / 2.0, (reach.most_ml - reach.least_ml) / 2.0)
+        }
+        _ => return None,
+    };
+    Some(Transferred { amount: Amount::Ml(ml), tolerance: either_way / ml, ..dose.clone() })
 }
 
 /// Why more than the dose cannot be given.
@@ -102,7 +129,7 @@ fn grams_asked(dose: &Transferred, before: &Truth) -> Option<f64> {
         Amount::Share(share) => share * stock.grams(),
         Amount::Grams(grams) => grams,
         Amount::Ml(ml) => ml * stock.grams() / stock.volume_ml(),
-        _ => todo!(),
+        Amount::UpToMl(_) | Amount::Until(_) => return None,
     })
 }
 
@@ -117,7 +144,7 @@ impl Asked {
                     Amount::Share(share) => Amount::Share(share * factor),
                     Amount::Grams(grams) => Amount::Grams(grams * factor),
                     Amount::Ml(ml) => Amount::Ml(ml * factor),
-                    _ => todo!(),
+                    Amount::UpToMl(_) | Amount::Until(_) => return None,
                 };
                 match &mut skill {
                     Skill::Pour(pour) => pour.amount = amount,
@@ -177,7 +204,12 @@ impl Figure {
                 let from = before.index_of(dose.tool.as_ref().unwrap_or(&dose.from))?;
                 let to = before.index_of(&dose.to)?;
                 let grams = after.flow(from, to).grams - before.flow(from, to).grams;
-                Some(grams / grams_asked(dose, before)?)
+                let Some(judged) = &self.open_ended else {
+                    return Some(grams / grams_asked(dose, before)?);
+                };
+                let here = as_volume(judged, before)?;
+                let tolerances_off = (grams / grams_asked(&here, before)? - 1.0) / here.tolerance;
+                Some(1.0 + tolerances_off * self.tolerance)
             }
             Asked::Mixing { vessel, seconds } => {
                 let (then, now) =

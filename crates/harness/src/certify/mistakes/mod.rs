@@ -165,6 +165,7 @@ fn stands_in(other: &Operation, own: &Operation) -> bool {
         }
         (Agitate { vessel, .. }, Agitate { vessel: mixed, .. }) => vessel == mixed,
         (Operate { .. }, Operate { .. }) => own == other,
+        (Operation::Probe { .. }, _) => own == other,
         _ => false,
     }
 }

@@ -69,6 +69,11 @@ pub(super) fn done_already(exemplar: Exemplar, step: usize) -> Option<&'static s
         Check::Placed(placed) if !placed.must_be_moved && held != operation.in_hand() => {
             Some("it has been put back there already")
         }
+        Check::Probed(own) => {
+            let truth = exemplar.before(step);
+            let value = truth.object(&own.probe)?.senses_in(truth.object(&own.vessel)?);
+            value.map(|_| "the probe is in the liquid already")
+        }
         Check::Agitated(_) if step > 0 && stands_in(exemplar.operation(step - 1), operation) => {
             Some("the mixing before it runs on for as long as it asks")
         }

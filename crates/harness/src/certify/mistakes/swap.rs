@@ -24,6 +24,7 @@ fn subject(operation: &Operation) -> Option<&str> {
         Operation::Transfer { to, .. } => Some(to),
         Operation::Agitate { vessel, .. } => Some(vessel),
         Operation::Operate { instrument, .. } => Some(instrument),
+        Operation::Probe { probe, .. } => Some(probe),
         Operation::Hold { .. } | Operation::Measure { .. } | Operation::Await { .. } => None,
         _ => todo!(),
     }
@@ -81,12 +82,16 @@ fn lacks_contents(operation: &Operation, truth: &Truth) -> bool {
     let (vessel, amount) = match operation {
         Operation::Transfer { from, amount, .. } => (from, *amount),
         Operation::Agitate { vessel, .. } => (vessel, Amount::All),
+        Operation::Probe { vessel, .. } => (vessel, Amount::All),
         _ => return false,
     };
     truth.object(vessel).is_some_and(|vessel| match amount {
         Amount::Grams(grams) => vessel.contents.grams() < grams,
         Amount::Ml(ml) => vessel.contents.volume_ml() < ml,
         Amount::All | Amount::Share(_) => vessel.contents.grams() <= 0.0,
-        _ => todo!(),
+        Amount::UpToMl(_) | Amount::Until(_) => {
+            let receiver = operation.objects().get(1).and_then(|to| truth.object(to));
+            receiver.is_none_or(|to| amount.share_of(&vessel.contents, &to.contents) > 1.0)
+        }
     })
 }

@@ -38,6 +38,10 @@ fn elsewhere(exemplar: Exemplar, step: usize) -> Option<Mistake> {
             *to = like(to, &|other| other.name != *from && other.contents.volume_ml() <= most_ml)?;
             format!("into the {to}")
         }
+        Operation::Probe { vessel, .. } => {
+            *vessel = like(vessel, &|other| other.contents.liquid_ml() > 0.0)?;
+            format!("in the {vessel}")
+        }
         Operation::Move { object, to } => {
             let stands_alone = truth.object(object)?.model.needs_socket.is_none();
             let is_free = |holder: &ObjectState| {
