@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use glamx::DPose3;
 use labwright_robot::{ACTION_HZ, Action, Arm, Description};
+use labwright_world::catalogue::Grip;
 use labwright_world::truth::Support;
 use labwright_world::{ObjectState, Truth};
 
@@ -145,6 +146,13 @@ impl Performer<'_> {
         self.command(Command { stance, ..self.progress.command })
     }
 
+    /// One action, in which each finger is to press on what is held with this force.
+    pub fn squeeze(&mut self, newtons: f64) -> Outcome {
+        let grip = self.object(self.holding()?.object).model.grips[0];
+        let gripper = gap_for(grip, newtons) / self.arm.gripper.max_opening;
+        self.command(Command { gripper, ..self.progress.command })
+    }
+
     /// The greatest share of a joint's limits that it takes to get there in one action.
     pub fn strain_of(&self, stance: Stance) -> f64 {
         let next = self.progress.after(&self.arm, Command { stance, ..self.progress.command });
@@ -160,4 +168,10 @@ impl Performer<'_> {
         self.progress = self.progress.after(&self.arm, command);
         self.bench.step(command.action()).map_err(|Stopped| Halt::Stopped)
     }
+}
+
+/// The gap to command for each finger to press on a grip with this force.
+pub(crate) fn gap_for(grip: Grip, newtons: f64) -> f64 {
+    const FINGER_N_PER_M: f64 = 4000.0;
+    2.0 * (grip.radius - newtons / FINGER_N_PER_M).max(0.0)
 }

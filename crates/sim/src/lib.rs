@@ -1,5 +1,6 @@
 //! Makes a scene behave and look like a lab.
 
+mod couplings;
 mod engine;
 mod export;
 mod instruments;
@@ -11,6 +12,7 @@ mod pads;
 mod rigid;
 mod sim;
 
+pub use couplings::couplings;
 pub use export::export;
 pub use instruments::catalogue;
 pub use sim::{Sim, SimError, Snapshot, engine};

@@ -1,5 +1,7 @@
 //! The rigid bodies: MuJoCo's state, and what it means for each arm and object.
 
+mod coupling;
+
 use glamx::{DPose3, DQuat, DVec3};
 use labwright_robot::{ArmTarget, Description, TICK_HZ};
 use labwright_world::truth::{ArmPosture, Support};
@@ -186,7 +188,9 @@ impl Rigid {
                 touches.iter().filter(|touch| touch.by == owner).map(|touch| touch.force).sum()
             };
             object.touched = touches.iter().any(|t| matches!(t.by, Owner::Arm | Owner::Finger(_)));
-            object.held = (0..2).all(|finger| force_by(Owner::Finger(finger)).length() > PINCH_N);
+            let [left, right] = [0, 1].map(|finger| force_by(Owner::Finger(finger)).length());
+            object.squeeze_n = left.min(right);
+            object.held = object.squeeze_n > PINCH_N;
             if self.is_awake(index) {
                 let least = 0.05 * object.model.mass_kg * GRAVITY;
                 let bearers = touches.iter().filter_map(|touch| match touch.by {
@@ -270,7 +274,8 @@ impl Rigid {
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = f64> {
-        self.data.qpos().iter().chain(self.data.qvel()).chain(&self.controls).copied()
+        let motion = self.data.qpos().iter().chain(self.data.qvel()).chain(&self.controls);
+        motion.copied().chain(self.coupling_numbers())
     }
 }
 

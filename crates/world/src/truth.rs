@@ -64,6 +64,8 @@ pub struct ObjectState {
     pub spin: f64,
     /// Both fingers press on it.
     pub held: bool,
+    /// The force of the finger that presses on it less, in newtons.
+    pub squeeze_n: f64,
     /// Some part of the robot touches it.
     pub touched: bool,
     /// What bears its weight from below.
@@ -74,6 +76,7 @@ pub struct ObjectState {
     pub agitation: Agitation,
     /// One for each of the model's buttons.
     pub buttons: Vec<ButtonState>,
+    pub tips: Tips,
     /// What an instrument's display shows: grams, for one that weighs.
     pub reading: Option<f64>,
     /// For each of the model's parts, its position in radians or metres.
@@ -104,12 +107,14 @@ impl ObjectState {
             velocity: DVec3::ZERO,
             spin: 0.0,
             held: false,
+            squeeze_n: 0.0,
             touched: false,
             support: Support::Bench,
             contents: placed.contents.clone(),
             surface: None,
             agitation: Agitation::default(),
             buttons: vec![ButtonState::default(); model.buttons.len()],
+            tips: Tips::default(),
             reading: None,
             parts: model.parts.iter().map(position).collect(),
             settings: model.settings.iter().map(|setting| setting.initial).collect(),
@@ -174,6 +179,20 @@ pub struct Agitation {
     pub swirled_s: f64,
     /// The tool that stirred it last.
     pub stirrer: Option<usize>,
+    /// Its liquid went up and down in a pipette: for how long, and how often.
+    pub pipetted_s: f64,
+    pub strokes: u32,
+}
+
+/// Of a micropipette, or of its stand.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Tips {
+    /// The pipette has one on.
+    pub worn: bool,
+    /// How many the pipette has put on, or the stand's bin has been given.
+    pub count: u32,
+    /// A bit for each place in the stand's box that is empty.
+    pub taken: u64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Default)]

@@ -2,7 +2,7 @@
 
 use glamx::{DQuat, DVec3};
 use labwright_world::Scene;
-use labwright_world::catalogue::{Grip, Seat};
+use labwright_world::catalogue::{Grip, HOLDING_N, Seat};
 use labwright_world::truth::Support;
 use labwright_world::{Model, ObjectState};
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Behaviour, Hand, Need};
 use crate::Grasp;
 use crate::motion::{Plan, Stance, Touching, first_that_works, headings};
-use crate::performer::{Held, Outcome, Performer};
+use crate::performer::{Held, Outcome, Performer, gap_for};
 
 /// The gap at each side of an object as the fingers come round it.
 pub(super) const FINGER_ROOM: f64 = 0.011;
@@ -71,7 +71,8 @@ impl Behaviour for Pick {
                 clearance,
                 Touching { fingers: Some(index), ..Touching::default() },
             )?;
-            reach(&start, index, grip, grasp, exit)
+            let gap = if object.model.is_squeezed() { gap_for(grip, HOLDING_N) } else { 0.0 };
+            Ok(reach(&start, index, grip, grasp, exit)?.grip(gap))
         })?;
         performer.run(&plan)?;
         performer.held = Some(Held {
@@ -169,7 +170,7 @@ fn reach(
     let around = start.travel(ready)?.grip(gap).line(grasp, nothing)?;
     // The way out must be within reach too.
     around.moving_with(object).line(grasp.shifted(exit), nothing)?;
-    Ok(around.grip(0.0))
+    Ok(around)
 }
 
 /// How far back the fingers are clear of an object of this radius.

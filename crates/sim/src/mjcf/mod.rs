@@ -88,6 +88,13 @@ pub(crate) fn document(layout: &Layout, robot: &Description, dressing: &dyn Dres
     )
 }
 
+/// A coupling between two bodies, for the equalities. One that starts engaged holds them as laid out.
+pub(crate) fn weld(name: &str, first: &str, second: &str, engaged: bool) -> String {
+    format!(
+        "<weld name=\"{name}\" body1=\"{first}\" body2=\"{second}\" active=\"{engaged}\" torquescale=\"1\" solref=\"0.008 1\" solimp=\"0.999 0.9999 0.001\"/>\n"
+    )
+}
+
 pub(crate) fn vector(v: DVec3) -> String {
     format!("{} {} {}", v.x, v.y, v.z)
 }

@@ -101,6 +101,7 @@ fn write_part(out: &mut Sections, name: &str, part: &Part, dressing: &dyn Dressi
 
 fn classes(model: &Model) -> (Class, Option<Class>) {
     match (model.fixed, &model.glassware, model.needs_socket) {
+        (true, Some(_), Some(_)) => (Class::Hull, Some(Class::Wall)),
         (true, ..) => (Class::Fixed, None),
         (_, Some(_), Some(_)) => (Class::TubeHull, Some(Class::TubeWall)),
         (_, None, Some(_)) => (Class::Tool, None),

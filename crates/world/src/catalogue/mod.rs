@@ -4,9 +4,12 @@ mod ability;
 mod closures;
 mod funnel;
 mod holders;
+mod microware;
 mod model;
 mod part;
 mod specimens;
+mod pipette_stand;
+mod pipettes;
 mod tools;
 mod vessels;
 mod wipers;
@@ -15,9 +18,13 @@ use std::sync::Arc;
 
 pub use ability::{Dial, Dispenses, Draws, Medium, Mixes, Sense, Setting, Tempers};
 pub use closures::{Closure, THREAD_LEAD, THREAD_TURN};
+pub use microware::{well_name, well_seat};
 pub use model::{Button, Finish, Glassware, Grip, Model, Seat, Shape, Solid};
 pub use part::{Feel, Joint, Part};
 pub use specimens::{Crystal, Habit};
+
+pub use pipette_stand::{KEYS, TipSupply};
+pub use pipettes::{BULB_N, HOLDING_N, TIP_SOLIDS, TRIGGER_N};
 
 /// The widest thing that the gripper may carry, in metres.
 pub const WIDEST_GRIP: f64 = 0.072;
@@ -44,6 +51,8 @@ impl Catalogue {
             .expect("the built-in vessel table is tested");
         let models = vessels.into_iter().chain(tools::all()).chain(holders::all());
         let models = models.chain(specimens::all()).chain(wipers::all()).chain(closures::holders());
+        let models =
+            models.chain(microware::all()).chain(pipettes::all()).chain(pipette_stand::all());
         Self { models: models.map(Arc::new).collect() }
     }
 

@@ -42,6 +42,9 @@ pub struct Model {
     /// It tips towards the heavier of its two pans.
     pub compares: bool,
     pub draws: Option<Draws>,
+    pub tips: Option<super::TipSupply>,
+    /// It is a plate, whose seats hold this many rows and columns of wells.
+    pub wells: Option<[u32; 2]>,
     pub dispenses: Option<Dispenses>,
     /// A burette's size: what it holds between the first mark and the last.
     pub graduated_ml: Option<f64>,

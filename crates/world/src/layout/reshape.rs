@@ -10,7 +10,8 @@ use crate::{Catalogue, Cavity, Model};
 /// Squatter or slimmer, holding as much, and still fit for the same grips and seats. A tube must
 /// keep its width to fit its rack, so it is only longer. None for anything but a vessel.
 pub(super) fn reshape(model: &Model, catalogue: &Catalogue, stream: &mut Stream) -> Option<Model> {
-    let floor = model.glassware.as_ref().and(model.cavity.as_ref())?.floor();
+    let floor =
+        model.glassware.as_ref().filter(|_| !model.fixed).and(model.cavity.as_ref())?.floor();
     let (wider, slimmer) = (stream.random_range(1.06..1.14), stream.random_range(0.92..0.95));
     if let Some(radius) = model.needs_socket {
         return Some(scaled(model, 1.0, wider, radius));
