@@ -28,6 +28,8 @@ pub struct Certificate {
     /// In that episode.
     pub spilled_ml: f64,
     pub assumptions: Vec<Assumption>,
+    /// All that holds by anything but friction and gravity.
+    pub couplings: Vec<String>,
     /// Why it is not certified.
     pub diagnostics: Vec<Diagnostic>,
     pub review: Vec<Finding>,
@@ -102,6 +104,7 @@ impl Certificate {
             objects: Vec::new(),
             spilled_ml: 0.0,
             assumptions: Vec::new(),
+            couplings: Vec::new(),
             diagnostics: Vec::new(),
             review: Vec::new(),
             recoveries: Vec::new(),

@@ -42,6 +42,7 @@ pub(super) fn certify(task: Task, episodes: &Episodes, observer: Observer) -> Ce
         let own = &last.objects[..task.scene.objects.len()];
         certificate.objects = own.iter().map(|object| measured(object, last)).collect();
         certificate.spilled_ml = last.spilled_ml();
+        certificate.couplings = labwright_sim::couplings(&kept.recording.layout);
         if diagnose::expert_passes(&certificate) && diagnose::drift(&task).is_empty() {
             try_wrong_runs(&task, kept, &passed, &mut certificate, observer);
             let Recording { layout, truths, .. } = &kept.recording;

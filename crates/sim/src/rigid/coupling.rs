@@ -29,8 +29,8 @@ impl Rigid {
         });
         let DPose3 { translation: at, rotation: turn, .. } = first.inv_mul(&second);
         // SAFETY: a pose changes; no size or index does.
-        unsafe { self.data.model_mut() }.eq_data_mut()[weld][3..10]
-            .copy_from_slice(&[at.x, at.y, at.z, turn.w, turn.x, turn.y, turn.z]);
+        let numbers = unsafe { self.data.model_mut().eq_data_mut() };
+        numbers[weld][3..10].copy_from_slice(&[at.x, at.y, at.z, turn.w, turn.x, turn.y, turn.z]);
         self.data.eq_active_mut()[weld] = true;
     }
 
