@@ -1,7 +1,8 @@
 //! From a procedure to its skill program.
 
 use labwright_protocol::{self as protocol, Amount, Motion, Operation, Procedure, Until};
-use labwright_world::Scene;
+use labwright_world::catalogue::Dispenses;
+use labwright_world::{Catalogue, Model, Scene};
 
 use crate::skills::*;
 use crate::{Call, SkillProgram};
@@ -13,11 +14,21 @@ const SHORTEST_AGITATION_S: f64 = 2.0;
 
 impl SkillProgram {
     /// A thing stays in the hand while the next step needs it, and is then put back.
-    pub fn of(procedure: &Procedure, scene: &Scene) -> Self {
-        let mut writer =
-            Writer { calls: Vec::new(), held: None, step: 0, time_scale: scene.time_scale };
+    pub fn of(procedure: &Procedure, scene: &Scene, catalogue: &Catalogue) -> Self {
+        let mut writer = Writer {
+            calls: Vec::new(),
+            held: None,
+            step: 0,
+            time_scale: scene.time_scale,
+            scene,
+            catalogue,
+        };
         for (index, step) in procedure.steps.iter().enumerate() {
-            let wanted = step.operation.in_hand();
+            // A burette stays on its stand.
+            let wanted = step
+                .operation
+                .in_hand()
+                .filter(|name| writer.dispenses(name) != Some(Dispenses::Tap));
             let merely_waits = matches!(step.operation, Operation::Await { .. });
             if writer.held.as_ref().map(|(name, _)| *name) != wanted && !merely_waits {
                 writer.put_back();
@@ -40,11 +51,21 @@ struct Writer<'a> {
     held: Option<(&'a str, usize)>,
     step: usize,
     time_scale: f64,
+    scene: &'a Scene,
+    catalogue: &'a Catalogue,
 }
 
 impl Writer<'_> {
     fn push(&mut self, skill: impl Into<Skill>) {
         self.calls.push(Call { step: self.step, skill: skill.into() });
+    }
+
+    fn model(&self, name: &str) -> Option<&Model> {
+        Some(self.catalogue.get(&self.scene.object(name)?.model).ok()?)
+    }
+
+    fn dispenses(&self, name: &str) -> Option<Dispenses> {
+        self.model(name)?.dispenses
     }
 
     fn put_back(&mut self) {

@@ -181,7 +181,8 @@ impl Folder<'_> {
     }
 
     fn program(&self, procedure: &Procedure, scene: &Scene) -> Result<SkillProgram, TaskError> {
-        let program = self.parse(PROGRAM)?.unwrap_or_else(|| SkillProgram::of(procedure, scene));
+        let program =
+            self.parse(PROGRAM)?.unwrap_or_else(|| SkillProgram::of(procedure, scene, &CATALOGUE));
         let mut problems = program.validate(scene, &CATALOGUE);
         let steps = procedure.steps.len();
         let served = program.skills.iter().map(|call| call.step);

@@ -66,7 +66,7 @@ impl Task {
 
     /// Derives the specification and, separately, the skill program.
     pub fn new(name: &str, protocol: &str, procedure: Procedure, scene: Scene) -> Self {
-        let program = SkillProgram::of(&procedure, &scene);
+        let program = SkillProgram::of(&procedure, &scene, &CATALOGUE);
         Self {
             name: name.into(),
             title: None,

@@ -12,6 +12,7 @@ use labwright_protocol::{Operation, Procedure, Step, Until};
 use labwright_world::{Scene, Truth};
 
 use super::Skipped;
+use crate::task::CATALOGUE;
 use crate::{Moments, Task};
 pub(super) use amount::Figure;
 
@@ -134,8 +135,10 @@ impl<'a> Exemplar<'a> {
         let Task { procedure, scene, program, .. } = self.task;
         let step = |(_, operation): &(_, Operation)| Step { line: 0, operation: operation.clone() };
         let altered = Procedure { steps: steps.iter().map(step).collect() };
-        let (altered, usual) =
-            (SkillProgram::of(&altered, scene), SkillProgram::of(procedure, scene));
+        let (altered, usual) = (
+            SkillProgram::of(&altered, scene, &CATALOGUE),
+            SkillProgram::of(procedure, scene, &CATALOGUE),
+        );
         let skills_of = |program: &SkillProgram, step: usize| -> Vec<_> {
             let calls = program.skills.iter().filter(|call| call.step == step);
             calls.map(|call| call.skill.clone()).collect()

@@ -27,7 +27,7 @@ fn setup() -> Setup {
 fn a_thing_stays_in_the_hand_while_it_is_needed_and_times_follow_the_scale() {
     let mut setup = setup();
     setup.scene.time_scale = 2.0;
-    let program = SkillProgram::of(&setup.procedure, &setup.scene);
+    let program = SkillProgram::of(&setup.procedure, &setup.scene, &labwright_sim::catalogue());
     let lines: Vec<_> =
         program.skills.iter().map(|call| format!("{} {}", call.step, call.skill)).collect();
     let expected = [

@@ -112,7 +112,7 @@ impl Setup {
         let history = vec![sim.truth().clone()];
         let mut rig =
             Rig { sim, controller: Controller::new(&robot), history, joint_targets: Vec::new() };
-        let mut program = SkillProgram::of(&self.procedure, &self.scene);
+        let mut program = SkillProgram::of(&self.procedure, &self.scene, &catalogue);
         program.skills.truncate(skills);
         assert_eq!(program.validate(&self.scene, &catalogue), Vec::<String>::new());
         let outcome = perform(&program, &mut rig);
