@@ -1,10 +1,11 @@
 //! pH, as the one value at which the charges in an ideal solution balance.
 
 use super::Mixture;
+use super::reactions::hydroxides;
 use crate::cavity::bisect;
 use crate::reagent::AcidBase;
 
-const PKW: f64 = 14.0;
+pub(super) const PKW: f64 = 14.0;
 
 impl Mixture {
     /// None if there is no liquid, or only a damp powder.
@@ -13,13 +14,15 @@ impl Mixture {
         if litres <= 0.0 || self.is_powder() {
             return None;
         }
+        let metals = hydroxides(&self.species());
         let anions_exceed_cations = |ph: f64| {
             let given_mol = self.total(|portion| {
                 portion.reagent.acid_base.as_ref().map_or(0.0, |own| {
                     own.mol_per_kg * portion.fluid_grams() / 1000.0 * protons_given(own, ph)
                 })
             });
-            given_mol / litres + 10f64.powf(ph - PKW) >= 10f64.powf(-ph)
+            let by_metals = metals.iter().map(|(metal, molar)| metal.protons_given(*molar, ph));
+            given_mol / litres + by_metals.sum::<f64>() + 10f64.powf(ph - PKW) >= 10f64.powf(-ph)
         };
         Some(bisect(-2.0, 16.0, anions_exceed_cations))
     }
@@ -33,5 +36,5 @@ fn protons_given(acid: &AcidBase, ph: f64) -> f64 {
         all += abundance;
         lost += abundance * f64::from(count);
     }
-    lost / all - f64::from(acid.protons_lost)
+    lost / all - acid.protons_lost
 }

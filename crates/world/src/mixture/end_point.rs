@@ -157,25 +157,3 @@ impl<'a> Titration<'a> {
         Some(bisect(low, high, is_so))
     }
 }
-
-impl Mixture {
-    /// Of the liquid, seen through a small flask.
-    pub fn hue(&self) -> Hue {
-        const PATH_M: f64 = 0.04;
-        let [red, green, blue] =
-            self.appearance().absorbance_per_m.map(|own| (-own * PATH_M).exp());
-        let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
-        let degrees = (3f64.sqrt() * (green - blue)).atan2(2.0 * red - green - blue).to_degrees();
-        match degrees.rem_euclid(360.0) {
-            _ if most < 0.05 => Hue::Black,
-            _ if most - least < 0.08 => Hue::Colourless,
-            ..12.0 | 345.0.. => Hue::Red,
-            ..42.0 => Hue::Orange,
-            ..72.0 => Hue::Yellow,
-            ..165.0 => Hue::Green,
-            ..255.0 => Hue::Blue,
-            ..300.0 => Hue::Purple,
-            _ => Hue::Pink,
-        }
-    }
-}

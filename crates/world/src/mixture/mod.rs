@@ -4,11 +4,14 @@ mod acidity;
 mod appearance;
 mod dissolving;
 mod end_point;
+mod hue;
+mod reactions;
 
 use std::sync::Arc;
 
 pub use appearance::Appearance;
 pub use end_point::{EndPoint, Hue, Reach};
+pub(crate) use reactions::reacting_species;
 
 use crate::reagent::Phase;
 use crate::{ROOM_CELSIUS, Reagent};
@@ -47,11 +50,18 @@ pub struct Mixture {
     celsius: f64,
     /// The variance of composition from place to place, times the mass.
     segregation_g: f64,
+    /// The most that it has been since it last gained a new substance.
+    hottest_celsius: f64,
 }
 
 impl Default for Mixture {
     fn default() -> Self {
-        Self { portions: Vec::new(), celsius: ROOM_CELSIUS, segregation_g: 0.0 }
+        Self {
+            portions: Vec::new(),
+            celsius: ROOM_CELSIUS,
+            segregation_g: 0.0,
+            hottest_celsius: ROOM_CELSIUS,
+        }
     }
 }
 
@@ -63,6 +73,7 @@ impl Mixture {
             portions: vec![Portion { reagent, grams, undissolved_grams }],
             celsius,
             segregation_g: 0.0,
+            hottest_celsius: celsius,
         }
     }
 
@@ -153,6 +164,11 @@ impl Mixture {
         }
         self.celsius += (other.celsius - self.celsius) * (other_heat / (own_heat + other_heat));
         self.segregation_g += other.segregation_g + self.contrast_g(&other);
+        if own_heat <= 0.0 {
+            self.hottest_celsius = other.hottest_celsius;
+        } else if other.portions.iter().any(|new| self.grams_of(&new.reagent.name) <= 0.0) {
+            self.hottest_celsius = self.celsius;
+        }
         for portion in other.portions {
             match self.portions.iter_mut().find(|own| own.reagent.name == portion.reagent.name) {
                 Some(own) => {
@@ -174,6 +190,7 @@ impl Mixture {
         if lab_seconds <= 0.0 || self.grams() <= 0.0 {
             return;
         }
+        self.hottest_celsius = self.hottest_celsius.max(self.celsius);
         let motion = AT_REST + agitation.max(0.0);
         self.segregation_g *= (-lab_seconds * motion / BLENDING_S).exp();
         let steps = if self.is_dissolving() { (lab_seconds / STEP_S).ceil() } else { 1.0 };

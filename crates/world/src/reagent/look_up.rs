@@ -2,7 +2,7 @@
 
 use super::table::{self, Entry, Form};
 use super::wording::{self, Strength, has_any};
-use super::{Phase, Reagent};
+use super::{AcidBase, Phase, Reagent, rounded};
 use crate::ROOM_CELSIUS;
 
 const DISSOLVED: &[&str] = &["solution", "solutions", "soln", "aqueous", "aq", "dissolved"];
@@ -22,26 +22,40 @@ pub enum Dosed {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Identified {
+pub struct Identified<'a> {
     pub reagent: Reagent,
     /// The table's name for the substance or its solute, the same for all of its synonyms.
     /// None if the table knows only its kind, or nothing of it.
-    pub known_as: Option<&'static str>,
+    pub known_as: Option<&'a str>,
     /// Whole sentences, for whatever the name left open.
     pub assumptions: Vec<String>,
 }
 
 impl Reagent {
     /// Never fails: what the table lacks gets defaults, which the assumptions state.
-    pub fn look_up(name: &str, dosed: Dosed) -> Identified {
-        let (entry, modifiers, in_water) = identify(wording::words(name), dosed);
+    pub fn look_up(name: &str, dosed: Dosed) -> Identified<'static> {
+        Self::look_up_with(name, dosed, &[])
+    }
+
+    /// Among these entries as well as the built-in ones.
+    pub(crate) fn look_up_with<'a>(name: &str, dosed: Dosed, added: &'a [Entry]) -> Identified<'a> {
+        let (entry, modifiers, in_water) = identify(wording::words(name), dosed, added);
         let mut reagent = entry.reagent.clone();
         let mut assumptions = Vec::new();
+        match wording::ph(&modifiers).filter(|_| reagent.phase == Phase::Liquid) {
+            Some(ph) => {
+                reagent.acid_base = Some(buffer(ph));
+                assumptions.push(format!("“{name}” is taken as buffered by 0.1 M of a weak acid."));
+            }
+            None => assumptions.extend(
+                entry.about.assumed.iter().map(|what| format!("“{name}” is taken as {what}.")),
+            ),
+        }
 
-        let pure = reagent.phase == Phase::Powder || entry.grams_per_mol.is_some();
+        let pure = reagent.phase == Phase::Powder || entry.about.grams_per_mol.is_some();
         let said_dry = has_any(&modifiers, DRY) || has_any(&modifiers, &["powder", "crystals"]);
         let strength = wording::strength(&modifiers);
-        let implied = match entry.form {
+        let implied = match entry.about.form {
             Form::Neat => false,
             Form::Either => dosed == Dosed::ByVolume && !said_dry,
             Form::Solution => true,
@@ -59,7 +73,7 @@ impl Reagent {
         }
 
         // "Blue copper sulfate" is no bluer for it.
-        let plain = entry.generic || reagent.absorbance_per_m.iter().all(|own| *own < 10.0);
+        let plain = entry.about.generic || reagent.absorbance_per_m.iter().all(|own| *own < 10.0);
         if let Some((srgb, absorbance)) = wording::colour(&modifiers).filter(|_| plain) {
             let powder = reagent.phase == Phase::Powder;
             let depth = if is_dye(entry) {
@@ -74,36 +88,39 @@ impl Reagent {
         }
         if is_dye(entry) && said {
             reagent.absorbance_per_m = reagent.absorbance_per_m.map(|own| own / DYE_DEPTH);
+            reagent.species.values_mut().for_each(|own| *own /= DYE_DEPTH);
         }
         if let Some((word, celsius)) = wording::temperature(&modifiers) {
             reagent.celsius = celsius;
             assumptions.push(format!("“{name}” is {word}, which is taken as {celsius} °C."));
         }
-        if entry.generic {
+        if entry.about.generic {
             assumptions = vec![defaults(name, &reagent)];
         }
         reagent.name = name.to_owned();
-        let known_as = (!entry.generic).then_some(entry.reagent.name.as_str());
+        let known_as = (!entry.about.generic).then_some(entry.reagent.name.as_str());
         Identified { reagent, known_as, assumptions }
     }
 }
 
 /// The entry that the words name, the words that are left, and whether it is said to be in water.
-fn identify(mut words: Vec<String>, dosed: Dosed) -> (&'static Entry, Vec<String>, bool) {
+fn identify(mut words: Vec<String>, dosed: Dosed, added: &[Entry]) -> (&Entry, Vec<String>, bool) {
     // "Water with salt" is "salt water".
     if let Some(with) = words.iter().position(|word| word == "with" || word == "containing") {
         words.rotate_left(with);
     }
-    let Some(head) = table::last_mention(&words) else {
+    let Some(head) = table::last_mention(&words, added) else {
         let dry = has_any(&words, DRY) || (dosed == Dosed::ByMass && !has_any(&words, DISSOLVED));
         return (table::named(if dry { "powder" } else { "liquid" }), words, false);
     };
     let (kind, phase) = (&head.entry.reagent.name, head.entry.reagent.phase);
     // "Salt water" and "sugar crystals" say more before their head nouns than in them.
-    if let Some(inner) = table::last_mention(&words[..head.words.start]) {
+    if let Some(inner) = table::last_mention(&words[..head.words.start], added) {
         let powder = inner.entry.reagent.phase == Phase::Powder;
-        let solute = powder || inner.entry.grams_per_mol.is_some();
-        let in_water = kind == "water" && solute;
+        let solute = powder || inner.entry.about.grams_per_mol.is_some();
+        // So do "starch indicator" and "chalk suspension".
+        let in_liquid = kind == "liquid" && powder && !inner.entry.about.generic;
+        let in_water = (kind == "water" && solute) || in_liquid;
         let just_a_form = ["powder", "liquid", "mineral salt"].contains(&kind.as_str());
         if in_water || (just_a_form && inner.entry.reagent.phase == phase) {
             words.drain(inner.words);
@@ -122,14 +139,14 @@ fn is_dye(entry: &Entry) -> bool {
 fn grams_per_100_ml(entry: &Entry, strength: Option<Strength>) -> f64 {
     let solute = &entry.reagent;
     let grams = match strength {
-        None => entry.usual_grams_per_100_ml.unwrap_or(USUAL_GRAMS_PER_100_ML),
+        None => entry.about.usual_grams_per_100_ml.unwrap_or(USUAL_GRAMS_PER_100_ML),
         Some(Strength::Molar(molar)) => {
-            molar * entry.grams_per_mol.unwrap_or(USUAL_GRAMS_PER_MOL) / 10.0
+            molar * entry.about.grams_per_mol.unwrap_or(USUAL_GRAMS_PER_MOL) / 10.0
         }
         Some(Strength::GramsPer100Ml(grams)) => grams,
         // By volume for a liquid, as on a bottle of spirit.
         Some(Strength::Percent(ml))
-            if solute.phase == Phase::Liquid && entry.form == Form::Neat =>
+            if solute.phase == Phase::Liquid && entry.about.form == Form::Neat =>
         {
             ml * solute.grams_per_ml
         }
@@ -160,7 +177,7 @@ fn solution(solute: &Reagent, grams: f64) -> Reagent {
     if let Some(own) = &mut acid_base {
         own.mol_per_kg = rounded(own.mol_per_kg * share);
     }
-    let by_ph = solute.absorbance_by_ph.iter();
+    let (by_ph, species) = (solute.absorbance_by_ph.iter(), solute.species.iter());
     Reagent {
         grams_per_ml: rounded(total_grams / 100.0),
         joules_per_gram_kelvin: by_mass(
@@ -172,14 +189,27 @@ fn solution(solute: &Reagent, grams: f64) -> Reagent {
         absorbance_per_m: solute.absorbance_per_m.map(tint),
         absorbance_by_ph: by_ph.map(|&[ph, r, g, b]| [ph, tint(r), tint(g), tint(b)]).collect(),
         haze_per_m: if suspended { rounded(20.0 * grams) } else { 0.0 },
+        peaks: solute.peaks.iter().map(|&[at, width, height]| [at, width, tint(height)]).collect(),
         acid_base,
+        species: species.map(|(name, own)| (name.clone(), rounded(own * share))).collect(),
+        // Spirits boil much as their solvent does.
+        boils_celsius: solute
+            .boils_celsius
+            .filter(|own| *own < 100.0)
+            .map(|own| by_mass(own, 100.0)),
         ..water.clone()
     }
 }
 
-/// To five significant figures, so that a scene file reads well.
-fn rounded(value: f64) -> f64 {
-    format!("{value:.4e}").parse().unwrap_or(value)
+/// A weak acid of that pKa, neutralised just so far that the charges balance at that pH.
+fn buffer(ph: f64) -> AcidBase {
+    const MOL_PER_KG: f64 = 0.1;
+    let free = 10f64.powf(ph - 14.0) - 10f64.powf(-ph);
+    AcidBase {
+        mol_per_kg: MOL_PER_KG,
+        pka: vec![ph],
+        protons_lost: rounded(0.5 + free / MOL_PER_KG),
+    }
 }
 
 fn defaults(name: &str, reagent: &Reagent) -> String {
@@ -195,6 +225,10 @@ fn defaults(name: &str, reagent: &Reagent) -> String {
     if reagent.celsius != ROOM_CELSIUS {
         kind += &format!(", at {} °C", reagent.celsius);
     }
-    let acidity = if reagent.acid_base.is_some() { "mildly acidic" } else { "neutral" };
+    let acidity = match &reagent.acid_base {
+        None => "neutral",
+        Some(own) if own.protons_lost > 0.0 => "buffered",
+        Some(_) => "mildly acidic",
+    };
     format!("“{name}” is not in the table of reagents. It is taken as {kind}, and as {acidity}.")
 }

@@ -4,6 +4,8 @@ mod look_up;
 mod table;
 mod wording;
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 pub use look_up::{Dosed, Identified};
@@ -32,6 +34,8 @@ pub struct Reagent {
     #[serde(default = "room_celsius")]
     pub celsius: f64,
     pub joules_per_gram_kelvin: f64,
+    /// Of a liquid that does not boil as water does.
+    pub boils_celsius: Option<f64>,
     /// The share of a liquid's mass that is water, and so dissolves powders.
     #[serde(default, skip_serializing_if = "is_default")]
     pub water_share: f64,
@@ -44,12 +48,19 @@ pub struct Reagent {
     /// For an indicator, rows of pH and the absorbance there in red, green and blue.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub absorbance_by_ph: Vec<[f64; 4]>,
+    /// Its spectrum, at the strength of `absorbance_per_m`: rows of a wavelength and a standard
+    /// deviation in nanometres, and the decadic absorbance of 1 cm there.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub peaks: Vec<[f64; 3]>,
     /// How strongly a liquid scatters light, in the same terms as absorbance.
     #[serde(default, skip_serializing_if = "is_default")]
     pub haze_per_m: f64,
     /// A powder without this does not dissolve.
     pub dissolves: Option<Dissolves>,
     pub acid_base: Option<AcidBase>,
+    /// The ions and molecules that it brings to reactions, in moles a kilogram.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub species: BTreeMap<String, f64>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -72,9 +83,10 @@ pub struct AcidBase {
     /// Of the fully protonated form, rising. A strong base has none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pka: Vec<f64>,
-    /// As supplied: 0 for acetic acid, 1 for sodium acetate, ammonia or sodium hydroxide.
+    /// As supplied: 0 for acetic acid, 1 for sodium acetate, ammonia or sodium hydroxide, and
+    /// between the two for a buffer.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub protons_lost: u8,
+    pub protons_lost: f64,
 }
 
 impl Reagent {
@@ -99,8 +111,11 @@ impl Reagent {
             let table = !rows.is_empty() && rises(rows) && rows.iter().flatten().all(amount);
             powder && table && positive(own.seconds) && amount(&own.ml_per_gram)
         };
-        let acid =
-            |own: &AcidBase| amount(&own.mol_per_kg) && own.pka.iter().all(|pka| pka.abs() <= 20.0);
+        let acid = |own: &AcidBase| {
+            amount(&own.mol_per_kg)
+                && amount(&own.protons_lost)
+                && own.pka.iter().all(|pka| pka.abs() <= 20.0)
+        };
         let mut optics = self.absorbance_per_m.iter().chain(self.absorbance_by_ph.iter().flatten());
         let rules = [
             (positive(self.grams_per_ml), "needs `grams_per_ml` above 0"),
@@ -122,7 +137,16 @@ impl Reagent {
             ),
             (
                 self.acid_base.as_ref().is_none_or(acid),
-                "needs `mol_per_kg` of 0 or more, and each `pka` from -20 to 20",
+                "needs `mol_per_kg` and `protons_lost` of 0 or more, and each `pka` from -20 to 20",
+            ),
+            (
+                self.peaks.iter().all(|peak| peak.iter().all(amount) && positive(peak[1])),
+                "needs `peaks` of a wavelength, a width above 0 and a height",
+            ),
+            (self.species.values().all(amount), "needs 0 or more of each of its species"),
+            (
+                self.boils_celsius.is_none_or(|celsius| (30.0..=400.0).contains(&celsius)),
+                "needs `boils_celsius` from 30 to 400",
             ),
         ];
         rules.into_iter().find(|(kept, _)| !kept).map(|(_, problem)| problem)
@@ -143,6 +167,11 @@ pub fn interpolate<const N: usize>(rows: &[[f64; N]], at: f64) -> [f64; N] {
 
 fn rises<const N: usize>(rows: &[[f64; N]]) -> bool {
     rows.windows(2).all(|pair| pair[0][0] < pair[1][0])
+}
+
+/// To five significant figures, so that a scene file reads well.
+fn rounded(value: f64) -> f64 {
+    format!("{value:.4e}").parse().unwrap_or(value)
 }
 
 fn room_celsius() -> f64 {

@@ -53,6 +53,7 @@ pub(super) fn words(text: &str) -> Vec<String> {
     };
     let text: String = text.to_lowercase().chars().map(plain).collect();
     let text = text.replace("sulph", "sulf").replace("colour", "color").replace('%', " % ");
+    let text = text.replace("'s", "").replace("’s", "");
     let pieces = text.split(|letter: char| !(letter.is_alphanumeric() || "./%".contains(letter)));
     pieces
         .flat_map(|piece| {
@@ -77,6 +78,12 @@ pub(super) fn temperature(words: &[String]) -> Option<(&'static str, f64)> {
 pub(super) fn colour(words: &[String]) -> Option<([u8; 3], [f64; 3])> {
     let named = |word: &String| COLOURS.iter().find(|(name, ..)| name == word);
     words.iter().find_map(named).map(|&(_, srgb, absorbance)| (srgb, absorbance))
+}
+
+/// As in "pH 4 buffer".
+pub(super) fn ph(words: &[String]) -> Option<f64> {
+    let stated = words.windows(2).find(|pair| pair[0] == "ph")?;
+    stated[1].parse().ok().filter(|ph| (1.5..=12.5).contains(ph))
 }
 
 pub(super) fn strength(words: &[String]) -> Option<Strength> {

@@ -3,29 +3,29 @@ use std::sync::Arc;
 use labwright_world::{Dosed, Mixture, Reagent, Split, Start};
 use rand::RngExt;
 
-fn grams(name: &str, grams: f64) -> Mixture {
+pub fn grams(name: &str, grams: f64) -> Mixture {
     Mixture::of(Arc::new(Reagent::look_up(name, Dosed::ByMass).reagent), grams)
 }
 
-fn ml(name: &str, ml: f64) -> Mixture {
+pub fn ml(name: &str, ml: f64) -> Mixture {
     let reagent = Reagent::look_up(name, Dosed::ByVolume).reagent;
     let grams = ml * reagent.poured_grams_per_ml();
     Mixture::of(Arc::new(reagent), grams)
 }
 
-fn together(mut first: Mixture, second: Mixture) -> Mixture {
+pub fn together(mut first: Mixture, second: Mixture) -> Mixture {
     first.add(second);
     first
 }
 
-fn settled(first: Mixture, second: Mixture) -> Mixture {
+pub fn settled(first: Mixture, second: Mixture) -> Mixture {
     let mut both = together(first, second);
     both.settle();
     both
 }
 
 #[track_caller]
-fn near(value: f64, expected: f64, within: f64) {
+pub fn near(value: f64, expected: f64, within: f64) {
     assert!((value - expected).abs() <= within, "{value} is not {expected} ± {within}");
 }
 

@@ -3,5 +3,6 @@
 mod chemistry;
 mod layouts;
 mod pouring;
+mod reactions;
 mod reagents;
 mod scenes;

@@ -27,12 +27,15 @@ fn a_name_gives_its_phase_and_substance() {
         ("milk powder", ByMass, Powder, None),
         ("powdered milk", ByMass, Powder, None),
         ("mango juice", ByMass, Liquid, None),
-        ("zinc sulfate", ByMass, Powder, None),
-        ("zinc sulfate", ByVolume, Liquid, None),
+        ("tin sulfate", ByMass, Powder, None),
+        ("tin sulfate", ByVolume, Liquid, None),
         ("tartaric acid", ByMass, Powder, None),
         ("unobtainium", ByMass, Powder, None),
         ("unobtainium solution", ByMass, Liquid, None),
         ("unobtainium", Unsaid, Liquid, None),
+        ("starch indicator", ByVolume, Liquid, Some("starch")),
+        ("Benedict’s solution", ByVolume, Liquid, Some("Benedict's reagent")),
+        ("Pb(NO3)2", ByMass, Powder, Some("lead nitrate")),
         ("", Unsaid, Liquid, None),
     ] {
         let found = Reagent::look_up(name, dosed);
