@@ -108,6 +108,10 @@ impl Writer<'_> {
             }
             Operation::Operate { instrument, button } => self.push(Press { instrument, button }),
             Operation::Probe { vessel, .. } => self.push(Probe { vessel }),
+            Operation::Set { instrument, dial, value } => {
+                self.push(Turn { instrument, dial, value })
+            }
+            Operation::Switch { instrument, on } => self.push(Switch { instrument, on }),
             Operation::Measure { .. } => self.push(Wait { seconds: READING_S }),
             Operation::Await { seconds } => self.push(Wait { seconds: seconds / self.time_scale }),
             _ => todo!(),

@@ -6,6 +6,7 @@ use labwright_protocol::procedure::{Amount, Operation, Procedure};
 use labwright_world::{Mixture, Scene};
 
 use crate::checks::{Agitated, Held, Measured, Placed, Pressed, Transferred, Waited};
+use crate::checks::{Dialled, Switched};
 use crate::{Check, Ending, Specification, Step, Throughout};
 
 impl Specification {
@@ -33,6 +34,10 @@ impl Specification {
             Operation::Operate { instrument, button } => {
                 Check::Pressed(Pressed { instrument, button })
             }
+            Operation::Set { instrument, dial, value } => {
+                Check::Dialled(Dialled::new(instrument, dial, value))
+            }
+            Operation::Switch { instrument, on } => Check::Switched(Switched { instrument, on }),
             Operation::Measure { object, instrument } => {
                 Check::Measured(Measured::new(object, instrument))
             }

@@ -38,6 +38,10 @@ pub(crate) struct Track {
     /// The first and last moments of its latest bout of agitation.
     bout_s: Option<(f64, f64)>,
     pub presses: Vec<u32>,
+    pub settings: Vec<f64>,
+    pub running: bool,
+    /// How often it has gone on or off.
+    pub switchings: u32,
     /// Of a probe: the vessel whose contents its end is in, and how often it has gone into any.
     pub dipped_in: Option<usize>,
     pub dips: u32,
@@ -69,6 +73,9 @@ impl History {
             track.follow_dips(object, truth);
             track.follow_agitation(object.agitation, truth.seconds);
             track.follow_stillness(object, truth.seconds);
+            track.settings.clone_from(&object.settings);
+            track.switchings += u32::from(track.running != object.running);
+            track.running = object.running;
             track.presses.clear();
             track.presses.extend(object.buttons.iter().map(|button| button.presses));
         }

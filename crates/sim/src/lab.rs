@@ -127,6 +127,8 @@ impl Lab {
                     .chain([mixture.celsius(), mixture.volume_ml()])
             });
         let devices = self.devices.iter().flat_map(|device| device.state.iter().copied());
+        let warmth = self.truth.objects.iter().flat_map(|own| [own.celsius, own.running.into()]);
+        warmth.for_each(|number: f64| hasher.update(number.to_le_bytes()));
         for number in self.rigid.numbers().chain(matter).chain(devices) {
             hasher.update(number.to_le_bytes());
         }

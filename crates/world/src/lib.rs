@@ -6,6 +6,7 @@
 pub mod catalogue;
 pub mod cavity;
 pub mod dispensing;
+pub mod heat;
 pub mod layout;
 pub mod mixture;
 pub mod person;

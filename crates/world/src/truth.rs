@@ -71,6 +71,12 @@ pub struct ObjectState {
     /// What bears its weight from below.
     pub support: Support,
     pub contents: Mixture,
+    /// Its own temperature, which its contents share: of the air, for an oven.
+    pub celsius: f64,
+    /// All that has boiled away from it.
+    pub vapour: Mixture,
+    /// A magnetic bar lies on its floor.
+    pub stir_bar: bool,
     /// The top of the contents in the object's frame, if there are any.
     pub surface: Option<Surface>,
     pub agitation: Agitation,
@@ -111,6 +117,9 @@ impl ObjectState {
             touched: false,
             support: Support::Bench,
             contents: placed.contents.clone(),
+            celsius: placed.contents.celsius(),
+            vapour: Mixture::default(),
+            stir_bar: placed.stir_bar,
             surface: None,
             agitation: Agitation::default(),
             buttons: vec![ButtonState::default(); model.buttons.len()],
@@ -177,6 +186,12 @@ pub struct Agitation {
     pub shaken_s: f64,
     /// The vessel went round in level circles.
     pub swirled_s: f64,
+    /// A stirrer turned the bar in it.
+    pub spun_s: f64,
+    /// It was pressed onto a vortex mixer.
+    pub vortexed_s: f64,
+    /// How fast either of those whirls the contents now, in turns a minute.
+    pub whirl_rpm: f64,
     /// The tool that stirred it last.
     pub stirrer: Option<usize>,
     /// Its liquid went up and down in a pipette: for how long, and how often.

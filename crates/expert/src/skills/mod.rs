@@ -19,7 +19,9 @@ mod set_down;
 mod shake;
 mod stir;
 mod swirl;
+mod switch;
 mod tipping;
+mod turn;
 mod wait;
 
 use std::fmt;
@@ -72,6 +74,8 @@ skills![
     shake::Shake,
     stir::Stir,
     swirl::Swirl,
+    switch::Switch,
+    turn::Turn,
     wait::Wait,
 ];
 
@@ -117,6 +121,8 @@ pub(crate) enum Need<'a> {
     SocketOrHollow,
     Compares,
     Button(&'a str),
+    Knob(labwright_world::catalogue::Dial),
+    PowerKey,
 }
 
 impl Need<'_> {
@@ -135,6 +141,10 @@ impl Need<'_> {
             Self::SocketOrHollow => {
                 (has_seat(false) || model.cavity.is_some(), "has no opening".into())
             }
+            Self::Knob(dial) => {
+                (model.knob(dial).is_some(), format!("has no {}", dial.knob_name()))
+            }
+            Self::PowerKey => (model.power_key().is_some(), "has no power key".into()),
             Self::Button(name) => {
                 (model.buttons.iter().any(|b| b.name == name), format!("has no `{name}` button"))
             }

@@ -1,11 +1,13 @@
 //! The kinds of check that a step can be. A new one is a file here and a variant of [`Check`].
 
 mod agitated;
+mod dialled;
 mod held;
 mod measured;
 mod placed;
 mod pressed;
 mod probed;
+mod switched;
 mod transferred;
 mod waited;
 
@@ -15,11 +17,13 @@ use labwright_world::{ObjectState, Truth};
 use serde::{Deserialize, Serialize};
 
 pub use agitated::{Agitated, Dissolved, Duration};
+pub use dialled::Dialled;
 pub use held::Held;
 pub use measured::Measured;
 pub use placed::Placed;
 pub use pressed::Pressed;
 pub use probed::Probed;
+pub use switched::Switched;
 pub use transferred::Transferred;
 pub use waited::Waited;
 
@@ -36,6 +40,8 @@ pub enum Check {
     Transferred(Transferred),
     Agitated(Agitated),
     Pressed(Pressed),
+    Dialled(Dialled),
+    Switched(Switched),
     Measured(Measured),
     Probed(Probed),
     Waited(Waited),
@@ -63,6 +69,8 @@ impl Check {
             Self::Transferred(own) => own,
             Self::Agitated(own) => own,
             Self::Pressed(own) => own,
+            Self::Dialled(own) => own,
+            Self::Switched(own) => own,
             Self::Measured(own) => own,
             Self::Probed(own) => own,
             Self::Waited(own) => own,

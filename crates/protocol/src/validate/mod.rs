@@ -130,7 +130,10 @@ impl<'a> Bench<'a> {
             }
             Operation::Await { seconds } => {
                 require_time(*seconds, span)?;
-                self.things.iter_mut().for_each(|thing| thing.contents.advance(*seconds, 0.0));
+                for thing in &mut self.things {
+                    thing.contents.advance(*seconds, 0.0);
+                    labwright_world::heat::leave(thing.model, &mut thing.contents, *seconds);
+                }
                 Ok(())
             }
             _ => todo!(),

@@ -1,10 +1,15 @@
 //! Things on the bench that respond. A new one is a file here and a line in [`INSTRUMENTS`].
 
 mod balance;
+mod bath;
 mod burette;
+mod hot_plate;
+mod lamp;
 mod pan_balance;
+mod panel;
 mod probe;
 mod spectrophotometer;
+mod vortex;
 mod wash_bottle;
 
 use glamx::{DPose3, DVec2};
@@ -17,6 +22,11 @@ use crate::rigid::Rigid;
 const INSTRUMENTS: &[&dyn Instrument] = &[
     // Each on a line of its own.
     &balance::Balance,
+    &hot_plate::HotPlate,
+    &bath::WaterBath,
+    &bath::IceBath,
+    &lamp::Lamp,
+    &vortex::VortexMixer,
     &burette::Burette,
     &probe::Meter,
     &probe::Paper,

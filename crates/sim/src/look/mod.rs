@@ -8,6 +8,7 @@ mod contents;
 mod framing;
 mod geometry;
 mod glassware;
+pub(crate) mod heat;
 mod labware;
 mod marks;
 mod noise;

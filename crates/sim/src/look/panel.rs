@@ -28,6 +28,23 @@ pub(super) fn button(button: &Button) -> Vec<Item> {
     ]
 }
 
+/// The unit and the pointer on top of this part, if it is a knob.
+pub(super) fn knob_print(model: &Model, part: usize) -> Vec<Item> {
+    const WHITE: [u8; 4] = [255; 4];
+    let setting = model.settings.iter().find(|own| model.knob(own.dial) == Some(part));
+    let (Some(setting), Some(body)) = (setting, model.parts[part].solids.first()) else {
+        return Vec::new();
+    };
+    let mut canvas = Canvas::new(Vec2::splat(96.0), [255, 255, 255, 0]);
+    let unit = Paragraph::fitted(setting.dial.unit(), Vec2::new(84.0, 56.0), 12.0, 56.0);
+    canvas.write_centred(&unit, Vec2::new(48.0, 58.0), WHITE);
+    canvas.fill(Vec2::new(43.0, 0.0), Vec2::new(53.0, 28.0), WHITE);
+    let half = body.shape.half_extents();
+    let (top, side) = (body.centre + DVec3::Z * (half.z + 0.0001), 0.78 * half.x);
+    let print = Geometry::rectangle(top, DVec3::Y * side, DVec3::X * -side);
+    vec![print.into_item(Material::decal(canvas.into_texture(Wrap::Clamp)))]
+}
+
 /// In the instrument's frame: its trim, and the bezel round its screen.
 pub(super) fn trim(instrument: &dyn Instrument, model: &Model) -> Vec<Item> {
     let mut items = labware::solids(&instrument.trim(model), None);

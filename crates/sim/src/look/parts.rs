@@ -70,6 +70,7 @@ impl Parts {
             }
             for (part, own) in placed.model.parts.iter().enumerate() {
                 add(Anchor::Part { object, part }, labware::solids(&own.solids, placed.colour));
+                add(Anchor::Part { object, part }, panel::knob_print(&placed.model, part));
             }
         }
         Self {
@@ -111,7 +112,10 @@ impl Parts {
 
     fn changing(&mut self, index: usize, object: &ObjectState, seconds: f64) -> Vec<Option<Item>> {
         let mut items = Vec::new();
-        if let Some(cavity) = &object.model.cavity {
+        // A bath draws its own water.
+        if let Some(cavity) =
+            object.model.cavity.as_ref().filter(|_| object.model.tempers.is_none())
+        {
             let filling =
                 object.surface.filter(|_| object.contents.volume_ml() > 1e-4).map(|top| {
                     let state = (top, object.contents.clone());
@@ -119,6 +123,7 @@ impl Parts {
                         .get(state, || contents::items(cavity, &object.contents, top))
                 });
             items.extend(filling.unwrap_or_default());
+            items.extend(super::heat::signs(object, cavity, seconds));
         }
         if let Some(instrument) = instrument(&object.model) {
             if let Some(display) = instrument.display(&object.model) {

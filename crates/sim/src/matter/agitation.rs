@@ -76,6 +76,7 @@ pub(super) fn tick(truth: &mut Truth, index: usize, trail: &Trail) -> f64 {
         }
         strength += speed / BRISK_SPEED;
     }
+    strength += super::mixers::tick(truth, index);
     strength.min(STRONGEST)
 }
 

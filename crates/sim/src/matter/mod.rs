@@ -2,6 +2,7 @@
 
 mod agitation;
 mod flow;
+mod mixers;
 mod slosh;
 
 use glamx::DVec3;
@@ -62,13 +63,14 @@ impl Matter {
         }
     }
 
-    /// Advances dissolving and cooling over the last `ticks`.
+    /// Advances dissolving, heating and cooling over the last `ticks`.
     pub fn advance_processes(&mut self, truth: &mut Truth, ticks: u64) {
         for (vessel, object) in self.vessels.iter_mut().zip(&mut truth.objects) {
             let Some(vessel) = vessel else { continue };
             let agitation = std::mem::take(&mut vessel.agitated) / ticks as f64;
             object.contents.advance(ticks as f64 * TICK_S * self.time_scale, agitation);
         }
+        labwright_world::heat::advance(&mut truth.objects, ticks as f64 * TICK_S * self.time_scale);
     }
 
     /// Finds each surface that has moved, and reports the weight under it.

@@ -2,6 +2,7 @@
 
 mod ability;
 mod closures;
+mod controls;
 mod funnel;
 mod holders;
 mod microware;

@@ -37,6 +37,7 @@ pub struct Placed {
     /// As in [`SceneObject`](crate::SceneObject).
     pub open: Option<bool>,
     pub running: bool,
+    pub stir_bar: bool,
     /// The index of its cap or lid among the layout's objects.
     pub closure: Option<usize>,
 }

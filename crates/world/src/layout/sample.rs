@@ -52,6 +52,7 @@ impl Scene {
                 closure: None,
                 open: object.open,
                 running: object.running,
+                stir_bar: object.stir_bar,
             });
         }
         Ok(objects)

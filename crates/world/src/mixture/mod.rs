@@ -2,6 +2,7 @@
 
 mod acidity;
 mod appearance;
+mod boiling;
 mod dissolving;
 mod end_point;
 mod hue;
@@ -83,6 +84,10 @@ impl Mixture {
 
     pub fn celsius(&self) -> f64 {
         self.celsius
+    }
+
+    pub fn set_celsius(&mut self, celsius: f64) {
+        self.celsius = celsius;
     }
 
     pub fn grams(&self) -> f64 {
@@ -197,18 +202,6 @@ impl Mixture {
         let steps = steps.min(MOST_STEPS);
         for _ in 0..steps as u32 {
             self.dissolve(motion * lab_seconds / steps);
-            self.cool(lab_seconds / steps);
-        }
-    }
-
-    /// Newton's law, through a surface that grows with the volume.
-    fn cool(&mut self, lab_seconds: f64) {
-        // Of 100 mL in an open beaker.
-        const WATTS_PER_KELVIN: f64 = 0.28;
-        if self.celsius != ROOM_CELSIUS {
-            let loss = WATTS_PER_KELVIN * (self.volume_ml() / 100.0).powf(2.0 / 3.0);
-            let left = (-lab_seconds * loss / self.joules_per_kelvin()).exp();
-            self.celsius = ROOM_CELSIUS + (self.celsius - ROOM_CELSIUS) * left;
         }
     }
 
@@ -229,7 +222,7 @@ impl Mixture {
         self.total(|own| own.fluid_ml() + own.undissolved_grams / own.reagent.grams_per_ml)
     }
 
-    fn joules_per_kelvin(&self) -> f64 {
+    pub(crate) fn joules_per_kelvin(&self) -> f64 {
         self.total(|portion| portion.grams * portion.reagent.joules_per_gram_kelvin)
     }
 

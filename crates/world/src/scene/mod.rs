@@ -60,6 +60,9 @@ pub struct SceneObject {
     /// It starts switched on, or lit.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub running: bool,
+    /// A magnetic bar lies in it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stir_bar: bool,
     /// It is away from the bench until the person brings it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub with_person: bool,

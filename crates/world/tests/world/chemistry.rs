@@ -71,18 +71,6 @@ fn mixing_balances_heat() {
 }
 
 #[test]
-fn a_large_volume_cools_more_slowly_and_none_passes_the_room() {
-    let [mut small, mut large] = [100.0, 800.0].map(|own| ml("hot water", own));
-    small.advance(600.0, 0.0);
-    // Eight times the heat through four times the surface takes twice as long.
-    large.advance(1200.0, 0.0);
-    near(small.celsius(), 60.8, 0.2);
-    near(large.celsius(), small.celsius(), 1e-9);
-    small.advance(1e9, 0.0);
-    near(small.celsius(), 22.0, 1e-9);
-}
-
-#[test]
 fn dissolving_follows_stirring_and_heat_whatever_the_step() {
     let saline = together(ml("water", 100.0), grams("salt", 9.0));
     let stirred = seconds_to_dissolve(saline.clone(), 1.0, 0.1);

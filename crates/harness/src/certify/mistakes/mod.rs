@@ -1,6 +1,7 @@
 //! The ways of getting a task wrong, as altered skill programs. Each kind is one file.
 
 mod amount;
+mod controls;
 mod omission;
 mod swap;
 mod vessel;
@@ -49,7 +50,7 @@ pub(super) struct Exemplar<'a> {
 }
 
 pub(super) fn plan(exemplar: Exemplar) -> Vec<Planned> {
-    let kinds = [omission::plan, swap::plan, vessel::plan, amount::plan];
+    let kinds = [omission::plan, swap::plan, vessel::plan, amount::plan, controls::plan];
     kinds.into_iter().flat_map(|plan| plan(exemplar)).collect()
 }
 
@@ -168,6 +169,10 @@ fn stands_in(other: &Operation, own: &Operation) -> bool {
         }
         (Agitate { vessel, .. }, Agitate { vessel: mixed, .. }) => vessel == mixed,
         (Operate { .. }, Operate { .. }) => own == other,
+        // Using an instrument may imply setting and starting it.
+        (Operation::Set { instrument, .. } | Operation::Switch { instrument, .. }, _) => {
+            other.objects().contains(&instrument.as_str())
+        }
         (Operation::Probe { .. }, _) => own == other,
         _ => false,
     }

@@ -30,7 +30,9 @@ fn name(step: usize) -> String {
 }
 
 fn idle(exemplar: Exemplar) -> Mistake {
-    let first_deed = (0..exemplar.count()).find(|&step| !is_passive(exemplar.operation(step)));
+    let first_deed = (0..exemplar.count()).find(|&step| {
+        !is_passive(exemplar.operation(step)) && !super::controls::is_so_already(exemplar, step)
+    });
     let idle = Mistake::new("idle".into(), 0, exemplar.program_before(0));
     Mistake { blamed: 0..=first_deed.unwrap_or(0), essential: true, ..idle }
 }
@@ -74,6 +76,7 @@ pub(super) fn done_already(exemplar: Exemplar, step: usize) -> Option<&'static s
             let value = truth.object(&own.probe)?.senses_in(truth.object(&own.vessel)?);
             value.map(|_| "the probe is in the liquid already")
         }
+        _ if super::controls::is_so_already(exemplar, step) => Some("the instrument is so already"),
         Check::Agitated(_) if step > 0 && stands_in(exemplar.operation(step - 1), operation) => {
             Some("the mixing before it runs on for as long as it asks")
         }

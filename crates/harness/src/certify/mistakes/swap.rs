@@ -25,6 +25,8 @@ fn subject(operation: &Operation) -> Option<&str> {
         Operation::Agitate { vessel, .. } => Some(vessel),
         Operation::Operate { instrument, .. } => Some(instrument),
         Operation::Probe { probe, .. } => Some(probe),
+        // They are judged by the state that they leave, whenever that came about.
+        Operation::Set { .. } | Operation::Switch { .. } => None,
         Operation::Hold { .. } | Operation::Measure { .. } | Operation::Await { .. } => None,
         _ => todo!(),
     }
