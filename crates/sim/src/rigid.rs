@@ -170,6 +170,9 @@ impl Rigid {
             for (position, &address) in object.parts.iter_mut().zip(&handles.parts) {
                 *position = positions[address];
             }
+            if let Some(door) = object.model.door() {
+                object.closed = Some(object.model.parts[door].is_shut(object.parts[door]));
+            }
             let Some((position, speed)) = handles.free else { continue };
             let q = &positions[position..];
             object.pose =

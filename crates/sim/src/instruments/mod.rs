@@ -5,6 +5,9 @@ mod bath;
 mod burette;
 mod hot_plate;
 mod lamp;
+mod cabinet;
+mod centrifuge;
+mod chamber;
 mod pan_balance;
 mod panel;
 mod probe;
@@ -32,6 +35,8 @@ const INSTRUMENTS: &[&dyn Instrument] = &[
     &probe::Paper,
     &spectrophotometer::Spectrophotometer,
     &wash_bottle::WashBottle,
+    &chamber::Chamber,
+    &centrifuge::Centrifuge,
     &pan_balance::PanBalance,
 ];
 

@@ -4,12 +4,14 @@ mod ability;
 mod closures;
 mod controls;
 mod funnel;
+pub mod apparatus;
 mod holders;
 mod microware;
 mod model;
 mod part;
 mod pipette_stand;
 mod pipettes;
+mod room;
 mod specimens;
 mod tools;
 mod vessels;
@@ -21,7 +23,7 @@ pub use ability::{Dial, Dispenses, Draws, Medium, Mixes, Sense, Setting, Tempers
 pub use closures::{Closure, THREAD_LEAD, THREAD_TURN};
 pub use microware::{well_name, well_seat};
 pub use model::{Button, Finish, Glassware, Grip, Model, Seat, Shape, Solid};
-pub use part::{Feel, Joint, Part};
+pub use part::{Feel, Handle, Joint, Part};
 pub use specimens::{Crystal, Habit};
 
 pub use pipette_stand::{KEYS, TipSupply};
@@ -54,7 +56,8 @@ impl Catalogue {
         let models = models.chain(specimens::all()).chain(wipers::all()).chain(closures::holders());
         let models =
             models.chain(microware::all()).chain(pipettes::all()).chain(pipette_stand::all());
-        Self { models: models.map(Arc::new).collect() }
+        let models = models.chain(apparatus::all());
+Self { models: models.map(Arc::new).collect() }
     }
 
     pub fn with(mut self, models: impl IntoIterator<Item = Model>) -> Self {

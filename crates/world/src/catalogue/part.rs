@@ -58,6 +58,11 @@ impl Part {
         }
     }
 
+    /// Whether, as a door, it counts as shut there.
+    pub fn is_shut(&self, position: f64) -> bool {
+        self.share(position) < 0.02
+    }
+
     /// From 0 at position 0, to 1 at the far end of its range.
     pub fn share(&self, position: f64) -> f64 {
         position / self.range[1]

@@ -1,5 +1,6 @@
 //! Finds each thing a place on the bench: within reach, clear of the others, and in view.
 
+use std::f64::consts::PI;
 use std::ops::Range;
 
 use glamx::{DPose3, DVec2, DVec3};
@@ -7,6 +8,7 @@ use rand::RngExt;
 
 use super::Footprint;
 use crate::Model;
+use crate::catalogue::Joint;
 use crate::seed::Stream;
 
 pub(super) const MOST_YAW: f64 = 25f64.to_radians();
@@ -24,6 +26,9 @@ struct Zone {
 
 const EASY_REACH: Zone = Zone { metres: 0.40..0.66, radians: 65f64.to_radians() };
 const FULL_REACH: Zone = Zone { metres: 0.36..0.70, radians: 80f64.to_radians() };
+const WHOLE_REACH: Zone = Zone { metres: 0.36..0.70, radians: 100f64.to_radians() };
+/// For a handle, which is taken from above.
+const OVERHEAD_REACH: Zone = Zone { metres: 0.33..0.71, radians: 115f64.to_radians() };
 const BACKGROUND: Zone = Zone { metres: 0.46..0.76, radians: 62f64.to_radians() };
 
 impl Zone {
@@ -47,25 +52,52 @@ pub(super) struct Piece {
     shows: f64,
     /// Where the hand works, in its own frame.
     work: Vec<DVec2>,
+    stance: Stance,
+}
+
+/// How a piece is turned.
+#[derive(Clone, Copy)]
+enum Stance {
+    ToTheFront,
+    /// At a side of the bench, facing along the ring that the hand works on. That is how a low hand
+    /// comes in best, and it shows the front camera what is inside. It is on the left for 1 and on
+    /// the right for -1, where it matters: an open door must not stand between it and the arm.
+    AlongTheRing { side: Option<f64> },
 }
 
 impl Piece {
     pub fn new(model: &Model, load_height: f64) -> Self {
         const USUAL_LOAD: f64 = 0.12;
         let seats = model.seats.iter().map(|seat| seat.point());
-        let points = seats.chain(model.buttons.iter().map(|button| button.top));
-        let mut work: Vec<_> = points.map(DVec3::truncate).collect();
+        let mut points: Vec<_> = seats.collect();
+        for part in &model.parts {
+            let at = |share: f64| part.motion(share * part.range[1]);
+            let open = at(f64::from(u8::from(part.closes)));
+            points.extend(part.seats.iter().map(|seat| open.transform_point(seat.point())));
+            let handles = part.handle.iter().flat_map(|handle| {
+                [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| at(share).transform_point(handle.at))
+            });
+            points.extend(handles);
+        }
+        points.extend(model.buttons.iter().map(|button| button.top));
+        let mut work: Vec<_> = points.into_iter().map(DVec3::truncate).collect();
         if work.is_empty() {
             work.push(DVec2::ZERO);
         }
         let loaded = model.seats.iter().map(|seat| seat.point().z + load_height.max(USUAL_LOAD));
+        let door = model.door().map(|door| &model.parts[door]).filter(|_| model.fixed);
+        let stance = door.map_or(Stance::ToTheFront, |door| {
+            let swings = door.joint == Joint::Hinge && door.axis.z.abs() > 0.5;
+            Stance::AlongTheRing { side: swings.then(|| door.pivot.y.signum()) }
+        });
         Self {
             footprint: Footprint::of(model, &DPose3::IDENTITY),
             height: loaded.fold(model.height(), f64::max),
             shows: model.height().clamp(0.03, 0.08),
             work,
-        }
-    }
+stance,
+}
+}
 
     pub fn pose(&self) -> DPose3 {
         self.footprint.pose()
@@ -86,6 +118,32 @@ impl Piece {
         (shadow_top / other.shows).clamp(0.0, 1.0) * (overlap / (2.0 * width)).clamp(0.0, 1.0)
     }
 
+    /// Where its first place of work might be, and the way that it would face.
+    fn propose(&self, zone: &Zone, at_a_side: bool, stream: &mut Stream) -> (DVec2, DVec2) {
+        let Stance::AlongTheRing { side } = self.stance else {
+            let facing = DVec2::from_angle(stream.random_range(-MOST_YAW..MOST_YAW));
+            return (zone.sample(stream), facing);
+        };
+        let side = side.unwrap_or_else(|| if stream.random() { 1.0 } else { -1.0 });
+        let degrees: f64 = stream.random_range(if at_a_side { 68.0 } else { -50.0 }..95.0);
+        let bearing = side * degrees.to_radians();
+        let way_in = bearing + side * stream.random_range(50f64..68.0).to_radians();
+        let at = DVec2::from_angle(bearing) * stream.random_range(0.49..0.58);
+        (at, DVec2::from_angle(way_in + PI))
+    }
+
+    /// On the bench, and clear of the arm as it starts.
+    fn is_free_standing(&self) -> bool {
+        const BACK_EDGE: f64 = -0.33;
+        const UNDER_THE_HAND: f64 = 0.42;
+        let own = &self.footprint;
+        let [base, hand] = [(0.0, 0.2), (0.31, 0.14)]
+            .map(|(x, radius)| Footprint::round(DVec2::X * x, radius));
+        own.centre.x - own.half_width(DVec2::X) > BACK_EDGE
+            && own.gap(&base) > 0.0
+            && (self.height < UNDER_THE_HAND || own.gap(&hand) > 0.0)
+    }
+
     /// The first of many tries that is in full view, or else the least hidden; and how hidden.
     fn find_place(
         &self,
@@ -97,12 +155,18 @@ impl Piece {
         const TRIES: usize = 200;
         let mut best: Option<(Self, f64)> = None;
         let mut trial = self.clone();
-        for _ in 0..TRIES {
-            let facing = DVec2::from_angle(stream.random_range(-MOST_YAW..MOST_YAW));
-            let centre = zone.sample(stream) - facing.rotate(self.work[0]);
-            (trial.footprint.centre, trial.footprint.facing) = (centre, facing);
-            let reached = self.work.iter().all(|at| zone.contains(centre + facing.rotate(*at)));
-            if !reached || placed.iter().any(|other| trial.footprint.gap(&other.footprint) < gap) {
+        let has_door = matches!(self.stance, Stance::AlongTheRing { .. });
+        let reach = if has_door { &OVERHEAD_REACH } else { zone };
+        for tried in 0..TRIES {
+            if has_door && tried == TRIES / 2 && best.is_some() {
+                break;
+            }
+            let (at, facing) = self.propose(zone, tried < TRIES / 2, stream);
+            let origin = at - facing.rotate(self.work[0]);
+            trial.footprint = self.footprint.moved_to(origin, facing);
+            let reached = self.work.iter().all(|at| reach.contains(origin + facing.rotate(*at)));
+            let crowds = |other: &Self| trial.footprint.gap(&other.footprint) < gap;
+            if !reached || placed.iter().any(crowds) || !trial.is_free_standing() {
                 continue;
             }
             let hidden: f64 = placed.iter().map(|o| trial.hides(o) + o.hides(&trial)).sum();
@@ -121,14 +185,14 @@ impl Piece {
 pub(super) fn arrange(pieces: &[Piece], spacing: f64, stream: &mut Stream) -> Option<Vec<Piece>> {
     const ATTEMPTS: usize = 8;
     const LAST_ATTEMPTS: usize = 200;
-    let roomy = ROOMY_GAPS.into_iter().filter(|gap| *gap > spacing).chain([spacing]);
+    let roomy = ROOMY_GAPS.map(|gap| (&EASY_REACH, gap.max(spacing), ATTEMPTS));
+    let wider = [&FULL_REACH, &WHOLE_REACH].map(|zone| (zone, ROOMY_GAPS[2].max(spacing), ATTEMPTS));
     let least = LEAST_GAP.min(spacing);
     let tighter = std::iter::successors(Some(spacing), |gap| Some(gap * 0.8));
     let tighter = tighter.take_while(|gap| *gap > least);
-    roomy
-        .map(|gap| (&EASY_REACH, gap, ATTEMPTS))
-        .chain(tighter.map(|gap| (&FULL_REACH, gap, ATTEMPTS)))
-        .chain([(&FULL_REACH, least, LAST_ATTEMPTS)])
+    (roomy.into_iter().chain(wider))
+        .chain(tighter.map(|gap| (&WHOLE_REACH, gap, 3 * ATTEMPTS)))
+        .chain([(&WHOLE_REACH, least, LAST_ATTEMPTS)])
         .find_map(|(zone, gap, attempts)| {
             (0..attempts).find_map(|_| attempt(pieces, zone, gap, stream))
         })
@@ -158,4 +222,12 @@ pub(super) fn aside(
     let (piece, hidden) =
         piece.find_place(placed, &BACKGROUND, spacing.max(ROOMY_GAPS[1]), stream)?;
     (hidden == 0.0).then_some(piece)
+}
+
+/// A place among the others, where the hand has to go round it or over it.
+pub(super) fn among(piece: &Piece, placed: &[Piece], stream: &mut Stream) -> Option<Piece> {
+    // A little more than the hand reaches out beyond a wide vessel.
+    const GAP: f64 = 0.075;
+    let (piece, hidden) = piece.find_place(placed, &EASY_REACH, GAP, stream)?;
+    (hidden < 0.5).then_some(piece)
 }

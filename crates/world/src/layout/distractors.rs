@@ -6,7 +6,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::Placed;
-use super::arrange::{Piece, aside};
+use super::arrange::{Piece, among, aside};
 use crate::catalogue::Catalogue;
 use crate::seed::Stream;
 use crate::{Dosed, Mixture, Model, Reagent, Variation};
@@ -28,10 +28,11 @@ pub(super) fn add(
     let modest = |model: &Model| model.height() <= 0.21 && model.radius() <= 0.055;
     let vessels = catalogue.models().filter(|m| m.glassware.is_some() && m.needs_socket.is_none());
     let choices: Vec<_> = vessels.filter(|model| modest(model) && !confusable(model)).collect();
-    for _ in 0..stream.random_range(0..=variation.distractors) {
+    for count in 0..variation.clutter + stream.random_range(0..=variation.distractors) {
         let Some(&model) = choices.choose(stream) else { return };
         let piece = Piece::new(model, 0.0);
-        let Some(piece) = aside(&piece, &bench, variation.spacing, stream) else { continue };
+        let place = if count < variation.clutter { among(&piece, &bench, stream) } else { aside(&piece, &bench, variation.spacing, stream) };
+let Some(piece) = place else { continue };
         let mut names = (1..).map(|number| format!("distractor {number}"));
         let name = names.find(|name| objects.iter().all(|object| object.name != *name));
         objects.push(Placed {

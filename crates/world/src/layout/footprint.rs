@@ -1,6 +1,6 @@
 //! The patch of bench that an object covers.
 
-use glamx::{DPose3, DQuat, DVec2};
+use glamx::{DMat3, DPose3, DQuat, DVec2};
 
 use crate::Model;
 use crate::catalogue::Shape;
@@ -11,22 +11,44 @@ pub struct Footprint {
     pub centre: DVec2,
     /// A unit vector along the model's x.
     pub facing: DVec2,
+    /// From the model's origin to the centre, in the model's frame.
+    offset: DVec2,
     half: DVec2,
     radius: f64,
 }
 
 impl Footprint {
-    /// Of an upright model.
+    /// Of an upright model, with all that its door sweeps.
     pub fn of(model: &Model, pose: &DPose3) -> Self {
-        let boxy = model.solids.iter().any(|solid| matches!(solid.shape, Shape::Box { .. }));
-        let corners = model.solids.iter().map(|s| s.centre.abs() + s.shape.half_extents());
-        let half = corners.fold(DVec2::ZERO, |most, corner| most.max(corner.truncate()));
-        Self {
-            centre: pose.translation.truncate(),
-            facing: (pose.rotation * glamx::DVec3::X).truncate().normalize_or(DVec2::X),
-            half: if boxy { half } else { DVec2::ZERO },
-            radius: if boxy { 0.0 } else { model.radius() },
+        let swept = model.parts.iter().flat_map(|part| {
+            let steps = 0..=if part.closes { 8 } else { 0 };
+            steps.map(move |step| (part.motion(part.range[1] * f64::from(step) / 8.0), &part.solids))
+        });
+        let (mut low, mut high, mut boxy) = (DVec2::ZERO, DVec2::ZERO, false);
+        for (motion, solids) in [(DPose3::IDENTITY, &model.solids)].into_iter().chain(swept) {
+            let spread = DMat3::from_quat(motion.rotation).abs();
+            for solid in solids {
+                let centre = motion.transform_point(solid.centre).truncate();
+                let half = (spread * solid.shape.half_extents()).truncate();
+                (low, high) = (low.min(centre - half), high.max(centre + half));
+                boxy |= matches!(solid.shape, Shape::Box { .. });
+            }
         }
+        let mut own = Self::round(DVec2::ZERO, model.radius());
+        if boxy {
+            (own.offset, own.half, own.radius) = ((high + low) / 2.0, (high - low) / 2.0, 0.0);
+        }
+        let facing = (pose.rotation * glamx::DVec3::X).truncate().normalize_or(DVec2::X);
+        own.moved_to(pose.translation.truncate(), facing)
+    }
+
+    pub fn round(centre: DVec2, radius: f64) -> Self {
+        Self { centre, facing: DVec2::X, offset: DVec2::ZERO, half: DVec2::ZERO, radius }
+    }
+
+    /// With the model's origin there.
+    pub(super) fn moved_to(self, origin: DVec2, facing: DVec2) -> Self {
+        Self { centre: origin + facing.rotate(self.offset), facing, ..self }
     }
 
     /// The free distance between the two, which is negative if they overlap.
@@ -45,7 +67,8 @@ impl Footprint {
     }
 
     pub(super) fn pose(&self) -> DPose3 {
-        DPose3::from_parts(self.centre.extend(0.0), DQuat::from_rotation_z(self.facing.to_angle()))
+        let origin = self.centre - self.facing.rotate(self.offset);
+DPose3::from_parts(origin.extend(0.0), DQuat::from_rotation_z(self.facing.to_angle()))
     }
 
     /// Half its width along a unit vector.

@@ -12,6 +12,7 @@ use std::sync::Arc;
 use glamx::{DPose3, DVec3};
 
 pub use footprint::Footprint;
+pub(crate) use seating::allot;
 
 use crate::{Mixture, Model};
 

@@ -1,5 +1,6 @@
 //! From a scene and a start to a layout.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glamx::{DPose3, DVec2};
@@ -79,13 +80,17 @@ impl Scene {
         })?;
         for (&holder, piece) in standing.iter().zip(&bench) {
             objects[holder].pose = piece.pose();
+        }
+        let mut holders = VecDeque::from(standing);
+        while let Some(holder) = holders.pop_front() {
             let loads = loads(holder);
-            let models: Vec<_> = loads.iter().map(|&load| &*objects[load].model).collect();
-            let poses = seat(&objects[holder].model, &models, stream)
+            let wanting = |&load: &usize| (&*objects[load].model, self.objects[load].seat);
+            let poses = seat(&objects[holder], &loads.iter().map(wanting).collect::<Vec<_>>(), stream)
                 .ok_or_else(|| format!("object `{}` has too few seats", objects[holder].name))?;
-            for (load, holder_from_load) in loads.into_iter().zip(poses) {
-                objects[load].pose = piece.pose() * holder_from_load;
+            for (&load, pose) in loads.iter().zip(poses) {
+                objects[load].pose = pose;
             }
+            holders.extend(loads);
         }
         Ok(bench)
     }

@@ -83,10 +83,19 @@ pub struct Variation {
     pub spacing: f64,
     /// The most objects added that the protocol does not use.
     pub distractors: u32,
+    /// How many more such objects stand close among those that it does use, where there is room.
+    pub clutter: u32,
+}
+
+impl Variation {
+    /// Glassware everywhere.
+    pub fn cluttered() -> Self {
+        Self { clutter: 8, ..Self::default() }
+    }
 }
 
 impl Default for Variation {
     fn default() -> Self {
-        Self { spacing: 0.09, distractors: 2 }
+        Self { spacing: 0.09, distractors: 2, clutter: 0 }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Scene, SceneObject};
-use crate::catalogue::Seat;
+use crate::layout::allot;
 use crate::{Catalogue, Mixture, Model};
 
 /// Everything that is wrong, one sentence each.
@@ -59,7 +59,8 @@ impl Scene {
             (self.time_scale.is_finite() && self.time_scale > 0.0, "`time_scale` must be above 0"),
             ((0.0..=0.5).contains(&self.variation.spacing), "`spacing` must be from 0 to 0.5 m"),
             (self.variation.distractors <= MOST_DISTRACTORS, "`distractors` must be 20 at most"),
-            (self.objects.iter().all(|own| !own.name.trim().is_empty()), "an object has no name"),
+            (self.variation.clutter <= MOST_DISTRACTORS, "`clutter` must be 20 at most"),
+(self.objects.iter().all(|own| !own.name.trim().is_empty()), "an object has no name"),
         ];
         let broken = rules.into_iter().filter(|(kept, _)| !kept);
         let mut problems: Vec<_> = broken.map(|(_, problem)| problem.to_owned()).collect();
@@ -111,7 +112,7 @@ impl Scene {
         catalogue: &Catalogue,
     ) -> Result<(), String> {
         let holders = || {
-            let fit = catalogue.models().filter(|own| own.seats.iter().any(|s| s.takes(model)));
+            let fit = catalogue.models().filter(|own| own.has_room_for(model));
             listed(&fit.map(|own| own.id.as_str()).collect::<Vec<_>>())
         };
         let Some(on) = &object.on else {
@@ -124,21 +125,23 @@ impl Scene {
             let known = listed(&self.object_names());
             return Err(format!("is on `{on}`, which is no object; there is: {known}"));
         };
-        if holder.on.is_some() {
-            return Err(format!("is on `{on}`, which must then stand on the bench"));
+        let beneath = |own: &&SceneObject| self.object(own.on.as_ref()?);
+        if std::iter::successors(Some(holder), beneath).nth(self.objects.len()).is_some() {
+            return Err(format!("is on `{on}`, but nothing under it stands on the bench"));
         }
         // An unknown model is reported with its own object.
         let Ok(holder) = catalogue.get(&holder.model) else { return Ok(()) };
-        let seats: Vec<Seat> = holder.seats.iter().copied().filter(|s| s.takes(model)).collect();
+        let seats = holder.all_seats().count();
+        if let Some(seat) = object.seat.filter(|&seat| seat >= seats) {
+            return Err(format!("is in seat {seat} of `{on}`, which has {seats}, counted from 0"));
+        }
+        let fits = model.fixed || holder.has_room_for(model);
+        if !fits || allot(holder, &[(model, object.seat)]).is_none() {
+            return Err(format!("does not fit on `{on}`; it fits on: {}", holders()));
+        }
         let others = self.objects.iter().filter(|other| other.on == object.on);
-        let others: Vec<_> = others.filter_map(|other| catalogue.get(&other.model).ok()).collect();
-        let room = match seats.first() {
-            None => return Err(format!("does not fit on `{on}`; it fits on: {}", holders())),
-            Some(Seat::Socket { .. }) => others.len() <= seats.len(),
-            Some(Seat::Surface { radius, .. }) => {
-                others.iter().map(|other| other.radius()).sum::<f64>() <= *radius
-            }
-        };
+        let others = others.filter_map(|own| Some((&**catalogue.get(&own.model).ok()?, own.seat)));
+        let room = allot(holder, &others.collect::<Vec<_>>()).is_some();
         if room { Ok(()) } else { Err(format!("has no room on `{on}` beside the others there")) }
     }
 

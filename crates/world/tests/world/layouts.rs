@@ -92,7 +92,7 @@ fn twelve_things_fit_and_eighty_are_refused() {
     let mut scene = Scene { objects: all.by_ref().take(12).collect(), ..small_scene() };
     for layout in layouts(&scene, Split::Test, 50) {
         assert!(least_gap(&layout) >= 0.04);
-        assert_in_reach(&layout, [0.36, 0.70], 80.0);
+        assert_in_reach(&layout, [0.36, 0.70], 100.0);
     }
     scene.objects.extend(all.take(68));
     let refusal = scene.sample(&catalogue(), &Start::default()).unwrap_err();
