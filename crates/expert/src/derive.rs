@@ -106,6 +106,8 @@ impl Writer<'_> {
                     _ => todo!(),
                 }
             }
+            Operation::Open { object } => self.push(Open { object }),
+            Operation::Close { object } => self.push(Close { object }),
             Operation::Operate { instrument, button } => self.push(Press { instrument, button }),
             Operation::Probe { vessel, .. } => self.push(Probe { vessel }),
             Operation::Set { instrument, dial, value } => {

@@ -58,9 +58,11 @@ impl From<&str> for Halt {
 pub fn perform(program: &SkillProgram, bench: &mut dyn Bench) -> Result<(), ExpertError> {
     let arm = Rc::new(bench.description().arms[0].clone());
     let progress = Progress::at_home(&arm);
-    let mut performer = Performer { bench, arm, progress, style: program.style, held: None };
+    let mut performer =
+        Performer { bench, arm, progress, style: program.style, held: None, bound_for: None };
     for (index, call) in program.skills.iter().enumerate() {
         performer.bench.begin(index);
+        performer.bound_for = program.destination(index).map(str::to_owned);
         call.skill.behaviour().perform(&mut performer).map_err(|halt| match halt {
             Halt::Stopped => ExpertError::Stopped,
             Halt::Cannot(reason) => ExpertError::Failed {
@@ -79,6 +81,8 @@ pub(crate) struct Performer<'a> {
     progress: Progress,
     pub style: Style,
     pub held: Option<Held>,
+    /// What the thing in the hand, or about to be, will be left on or in.
+    pub bound_for: Option<String>,
 }
 
 /// What is in the hand, and where it came from.

@@ -54,6 +54,13 @@ impl SkillProgram {
         problems
     }
 
+    /// What the first skill to let go, from this one on, leaves its load on or in.
+    pub(crate) fn destination(&self, from: usize) -> Option<&str> {
+        let mut skills = self.skills[from..].iter().map(|call| call.skill.behaviour());
+        let release = skills.find(|skill| matches!(skill.hand(), Hand::Releases))?;
+        release.needs().first().map(|(name, _)| *name)
+    }
+
     /// The robot's seconds within which any fair performance ends.
     pub fn seconds_allowed(&self, scene: &Scene) -> f64 {
         const SLACK: f64 = 2.0;

@@ -22,6 +22,8 @@ impl Moments {
                 let moved = state.agitation;
                 moved.stirred_s + moved.shaken_s + moved.swirled_s
             }),
+            Operation::Open { object } => midway(span, object, |state| door(state).abs()),
+            Operation::Close { object } => midway(span, object, |state| -door(state).abs()),
             Operation::Operate { instrument, .. } => peak(span, instrument, |state| {
                 state.buttons.iter().map(|button| button.depth).sum()
             }),
@@ -35,6 +37,11 @@ impl Moments {
         };
         Self { start, telling: telling.map_or(end, |offset| start + offset), end }
     }
+}
+
+/// Its door's position; with no door, nothing.
+fn door(state: &ObjectState) -> f64 {
+    state.model.door().map_or(0.0, |door| state.parts[door])
 }
 
 fn series(span: &[Truth], name: &str, value: impl Fn(&ObjectState) -> f64) -> Option<Vec<f64>> {

@@ -7,7 +7,7 @@ use labwright_world::{Mixture, Scene};
 
 use crate::checks::{Agitated, Held, Measured, Placed, Pressed, Transferred, Waited};
 use crate::checks::{Dialled, Switched};
-use crate::{Check, Ending, Specification, Step, Throughout};
+use crate::{Check, Ending, Specification, Step, Throughout, checks};
 
 impl Specification {
     pub fn of(procedure: &Procedure, scene: &Scene) -> Self {
@@ -31,6 +31,8 @@ impl Specification {
                 forecast.vessel(&vessel).settle();
                 Check::Agitated(Agitated::new(vessel, motion, until, scene.time_scale))
             }
+            Operation::Open { object } => Check::Shut(checks::Shut::new(object, false)),
+            Operation::Close { object } => Check::Shut(checks::Shut::new(object, true)),
             Operation::Operate { instrument, button } => {
                 Check::Pressed(Pressed { instrument, button })
             }

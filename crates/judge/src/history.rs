@@ -45,6 +45,7 @@ pub(crate) struct Track {
     /// Of a probe: the vessel whose contents its end is in, and how often it has gone into any.
     pub dipped_in: Option<usize>,
     pub dips: u32,
+    pub closed: Option<bool>,
     /// When the robot last touched it or it last stood on nothing.
     pub disturbed_s: f64,
     /// Its latest readings as (seconds, reading), oldest first.
@@ -76,6 +77,7 @@ impl History {
             track.settings.clone_from(&object.settings);
             track.switchings += u32::from(track.running != object.running);
             track.running = object.running;
+            track.closed = object.closed;
             track.presses.clear();
             track.presses.extend(object.buttons.iter().map(|button| button.presses));
         }

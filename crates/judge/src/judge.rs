@@ -165,7 +165,7 @@ impl Judge {
 
     fn follow_ending(&mut self, truth: &Truth) {
         let mut found = self.specification.ending.measure(truth);
-        self.undone = self.undone_step(truth);
+        self.undone = self.undone_step(truth).or_else(|| self.undone_closing(truth));
         found.push(Measurement::fact("all still where they were put", self.undone.is_none()));
         self.succeeded = self.has_dwelt(&found, self.specification.ending.for_s);
         self.waiting = self.met.is_some();
@@ -206,6 +206,19 @@ impl Judge {
             let last = !moves.clone().any(|(at, later)| at > index && later.object == own.object);
             let found = own.standing(&self.view(truth, index));
             Some((index, found.into_iter().find(|own| last && !own.passed())?))
+        })
+    }
+
+    /// The last step to open or shut something must still hold.
+    fn undone_closing(&self, truth: &Truth) -> Option<(usize, Measurement)> {
+        let closings = self.specification.steps.iter().enumerate().filter_map(|(index, step)| {
+            if let Check::Shut(own) = &step.check { Some((index, own)) } else { None }
+        });
+        closings.clone().find_map(|(index, own)| {
+            let last =
+                !closings.clone().any(|(at, later)| at > index && later.object == own.object);
+            let found = own.standing(&self.view(truth, index));
+            (last && !found.passed()).then_some((index, found))
         })
     }
 

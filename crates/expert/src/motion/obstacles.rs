@@ -4,8 +4,8 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use glamx::{DPose3, DVec2, DVec3};
 use labwright_robot::{Arm, LinkShape};
-use labwright_world::Truth;
 use labwright_world::catalogue::{Shape, Solid};
+use labwright_world::{ObjectState, Truth};
 use parry3d_f64::bounding_volume::{Aabb, BoundingVolume};
 use parry3d_f64::query::distance;
 use parry3d_f64::shape::SharedShape;
@@ -72,24 +72,15 @@ impl Obstacles {
         let pieces = |shapes: &[LinkShape]| shapes.iter().map(Piece::of_link).collect::<Vec<_>>();
         let others =
             truth.objects.iter().enumerate().filter(|(i, _)| load.is_none_or(|l| l.object != *i));
-        let things = others.map(|(object, state)| {
-            let placed = state.solids().map(|(pose, solid)| Piece::of_solid(solid).moved(&pose));
-            Thing::new(object, &state.name, placed)
-        });
+        let things = others.map(|(object, state)| Thing::of(object, state));
         let column = LinkShape::Capsule { from: DVec3::Z * 0.1, to: DVec3::Z * 0.38, radius: 0.13 };
-        let held = load.into_iter().flat_map(|load| {
-            load.model
-                .solids
-                .iter()
-                .map(|solid| Piece::of_solid(solid).moved(&load.grasp_from_object))
-        });
         Self {
             things: things.collect(),
             shoulder: vec![Piece::of_link(&column).moved(&arm.mount)],
             links: arm.joints.iter().map(|joint| pieces(&joint.shapes)).collect(),
             hand: pieces(&arm.gripper.shapes),
             finger: pieces(&[arm.gripper.finger, arm.gripper.pad]),
-            load: held.collect(),
+            load: load.map(Piece::of_load).unwrap_or_default(),
             hand_from_last_link: arm.gripper.last_link_from_hand.inverse(),
             grasp_from_hand: DPose3::from_translation(DVec3::Z * -arm.gripper.reach),
         }
@@ -99,6 +90,17 @@ impl Obstacles {
         let mut rest = self.clone();
         rest.things.retain(|thing| thing.object != object);
         rest
+    }
+
+    /// With one object as it will be.
+    pub fn with(&self, object: usize, state: &ObjectState) -> Self {
+        let mut all = self.without(object);
+        all.things.push(Thing::of(object, state));
+        all
+    }
+
+    pub fn with_load(&self, load: &Load) -> Self {
+        Self { load: Piece::of_load(load), ..self.without(load.object) }
     }
 
     pub fn with_load_left_at(&self, grasp: &DPose3) -> Self {
@@ -196,6 +198,11 @@ impl Obstacles {
 }
 
 impl Thing {
+    fn of(object: usize, state: &ObjectState) -> Self {
+        let placed = state.solids().map(|(pose, solid)| Piece::of_solid(solid).moved(&pose));
+        Self::new(object, &state.name, placed)
+    }
+
     fn new(object: usize, name: &str, pieces: impl Iterator<Item = Piece>) -> Self {
         let pieces: Vec<_> = pieces.map(|piece| (piece.clone(), piece.bounds())).collect();
         let bounds = pieces.iter().fold(Aabb::new_invalid(), |all, (_, one)| all.merged(one));
@@ -204,6 +211,11 @@ impl Thing {
 }
 
 impl Piece {
+    fn of_load(load: &Load) -> Vec<Self> {
+        let solids = load.model.solids.iter();
+        solids.map(|solid| Self::of_solid(solid).moved(&load.grasp_from_object)).collect()
+    }
+
     fn of_link(shape: &LinkShape) -> Self {
         match *shape {
             LinkShape::Capsule { from, to, radius } => {

@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use glamx::DVec3;
 use labwright_robot::{ACTION_HZ, Action, Arm, ArmTarget, Joint};
+use labwright_world::ObjectState;
 
-use super::timing::{self, Pace};
+use super::timing::{self, Pace, Route};
 use super::{Load, Obstacles, Stance, Touching, first_that_works};
 
 /// The clearance kept when working close to things, and when travelling.
@@ -191,12 +193,44 @@ impl Plan {
         Self { obstacles: Rc::new(self.obstacles.without(object)), ..self.clone() }
     }
 
+    /// Goes on as if this were in the hand.
+    pub fn carrying(&self, load: Load) -> Self {
+        let obstacles = self.obstacles.with_load(&load);
+        let fresh =
+            Self::new(self.arm.clone(), obstacles, Some(load), self.progress.clone(), self.pace);
+        Self { commands: self.commands.clone(), ..fresh }
+    }
+
+    /// Moves a part of an object. For each share of the way, which is so many metres and radians
+    /// long, `path` gives the stance and how the object then stands.
+    pub fn guiding(
+        &self,
+        object: usize,
+        path: impl Fn(f64) -> (Stance, ObjectState),
+        (metres, radians): (f64, f64),
+        touching: Touching,
+    ) -> Result<Self, String> {
+        self.at_a_feasible_pace(Pace::CLOSE.times(1.3), |pace| {
+            let mut plan = self.clone();
+            for (stance, state) in timing::shares(metres, radians, pace).map(&path) {
+                plan.obstacles = Rc::new(plan.obstacles.with(object, &state));
+                plan.step(stance, self.close_margin, touching)?;
+            }
+            Ok(plan)
+        })
+    }
+
     /// A short, straight move close to things.
     pub fn line(&self, to: Stance, touching: Touching) -> Result<Self, String> {
         let from = self.stance();
         self.at_a_feasible_pace(Pace::CLOSE, |pace| {
             self.follow(&timing::straight(&from, &to, pace), |_| self.close_margin, touching)
         })
+    }
+
+    /// A straight move by this much, which may be nothing.
+    pub fn sliding(self, by: DVec3, touching: Touching) -> Result<Self, String> {
+        if by == DVec3::ZERO { Ok(self) } else { self.line(self.stance().shifted(by), touching) }
     }
 
     /// A move across the bench, as low as is clear.
@@ -215,12 +249,33 @@ impl Plan {
                 .min(TRAVEL_MARGIN)
         };
         let pace = if self.load.is_some() { Pace::CARRYING } else { Pace::EMPTY_HANDED };
-        first_that_works(EXTRA_HEIGHTS, |extra| {
-            let height = from.position.z.max(to.position.z) + extra;
+        let take = |route: Route| {
             self.at_a_feasible_pace(pace, |pace| {
-                self.follow(&timing::over(&from, &to, height, pace), margin, Touching::default())
+                self.follow(&timing::over(&from, &to, route, pace), margin, Touching::default())
             })
+        };
+        let direct = EXTRA_HEIGHTS.map(|extra| Route { extra, overlap: 0.55, bulge: 0.0 });
+        first_that_works(direct, take).or_else(|reason| {
+            // Straight up and down between tall things, or wide of them, or of the wrist's limit.
+            let detours = [0.0, 0.12, -0.1].into_iter().flat_map(|bulge| {
+                [0.04, 0.14, 0.28].map(|extra| Route { extra, overlap: 0.0, bulge })
+            });
+            let worth_it = self.could_end_at(&to);
+            detours.filter(|_| worth_it).find_map(|route| take(route).ok()).ok_or(reason)
         })
+    }
+
+    /// Whether the arm could stand there, if nothing were in the way of getting there.
+    fn could_end_at(&self, to: &Stance) -> bool {
+        let mut there = self.clone();
+        let route = Route { extra: 0.15, overlap: 0.55, bulge: 0.0 };
+        for stance in
+            timing::over(&self.stance(), to, route, Pace::EMPTY_HANDED).into_iter().chain([*to; 3])
+        {
+            there.progress =
+                there.progress.after(&self.arm, Command { stance, ..self.progress.command });
+        }
+        there.step(*to, self.close_margin, Touching::default()).is_ok()
     }
 
     /// One action for each stance.

@@ -3,6 +3,9 @@
 use glamx::{DPose3, DQuat, DVec2, DVec3};
 use labwright_robot::POINTING_DOWN;
 
+/// Beyond this the action's rotation vector would come close to wrapping.
+pub(crate) const WIDEST_HEADING: f64 = 2.9;
+
 /// The angles never wrap, so stances can be interpolated.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Stance {
@@ -50,11 +53,10 @@ impl Stance {
 ///
 /// A low hand that points straight away from the base folds the wrist to its limit.
 pub(crate) fn headings(at: DVec3, wanted: f64) -> Vec<f64> {
-    // Beyond this the action's rotation vector would come close to wrapping.
-    const WIDEST: f64 = 2.9;
     let outward = at.y.atan2(at.x);
     let around = (-8..=8).map(|step| outward + f64::from(step) * 20_f64.to_radians());
-    let mut headings: Vec<_> = around.chain([wanted]).filter(|h| h.abs() < WIDEST).collect();
+    let mut headings: Vec<_> =
+        around.chain([wanted]).filter(|h| h.abs() < WIDEST_HEADING).collect();
     let cost = |heading: f64| {
         let off_the_tangent = ((heading - outward).abs() - 80_f64.to_radians()).abs();
         0.5 * (heading - wanted).abs() + off_the_tangent.powi(2)

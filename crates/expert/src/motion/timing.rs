@@ -69,27 +69,45 @@ fn between(from: &Stance, to: &Stance, share: f64) -> Stance {
 }
 
 pub(super) fn straight(from: &Stance, to: &Stance, pace: Pace) -> Vec<Stance> {
-    let seconds = pace
-        .seconds(from.position.distance(to.position), from.angles().distance(to.angles()))
-        .max(0.1);
-    action_times(seconds).map(|time| between(from, to, ease(time / seconds))).collect()
+    let (metres, radians) =
+        (from.position.distance(to.position), from.angles().distance(to.angles()));
+    shares(metres, radians, pace).map(|share| between(from, to, share)).collect()
 }
 
-/// Up to `height`, round the arm's base, and down.
-pub(super) fn over(from: &Stance, to: &Stance, height: f64, pace: Pace) -> Vec<Stance> {
-    const OVERLAP: f64 = 0.55;
+/// For each action of a move of this length, the share of it that is done.
+pub(super) fn shares(metres: f64, radians: f64, pace: Pace) -> impl Iterator<Item = f64> {
+    let seconds = pace.seconds(metres, radians).max(0.1);
+    action_times(seconds).map(move |time| ease(time / seconds))
+}
+
+/// The shape of a move across the bench.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Route {
+    /// Above the higher of its ends.
+    pub extra: f64,
+    /// The share of its rise and its fall that are made while it goes across.
+    pub overlap: f64,
+    /// How much further from the arm's base it is half way across.
+    pub bulge: f64,
+}
+
+/// Up, round the arm's base, and down.
+pub(super) fn over(from: &Stance, to: &Stance, route: Route, pace: Pace) -> Vec<Stance> {
+    let Route { extra, overlap, bulge } = route;
+    let height = from.position.z.max(to.position.z) + extra;
     let polar = |at: DVec3| DVec2::new(at.truncate().length(), at.y.atan2(at.x));
     let (start, end) = (polar(from.position), polar(to.position));
     let around = DVec2::new(end.x - start.x, (end.y - start.y) * start.x.max(end.x)).length();
     let (rise, fall) = (height - from.position.z, height - to.position.z);
     let (up_s, down_s) = (pace.seconds(rise, 0.0), pace.seconds(fall, 0.0));
-    let across_s = pace.seconds(around, from.angles().distance(to.angles())).max(0.1);
-    let across_at = up_s - OVERLAP * up_s.min(across_s);
-    let down_at = (across_at + across_s - OVERLAP * down_s.min(across_s)).max(up_s);
+    let across_s =
+        pace.seconds(around + 3.0 * bulge.abs(), from.angles().distance(to.angles())).max(0.1);
+    let across_at = up_s - overlap * up_s.min(across_s);
+    let down_at = (across_at + across_s - overlap * down_s.min(across_s)).max(up_s);
     let leg = |time: f64, starts: f64, lasts: f64| ease((time - starts) / lasts.max(1e-9));
     let stance_at = |time: f64| {
         let across = leg(time, across_at, across_s);
-        let place = start.lerp(end, across);
+        let place = start.lerp(end, across) + DVec2::X * 4.0 * bulge * across * (1.0 - across);
         let z = from.position.z + rise * leg(time, 0.0, up_s) - fall * leg(time, down_at, down_s);
         Stance {
             position: (DVec2::from_angle(place.y) * place.x).extend(z),

@@ -40,7 +40,8 @@ impl Behaviour for Insert {
 /// Where the held object can stand on or in `holder`, nearest to where it came from first.
 pub(super) fn spots_in(performer: &Performer, holder: usize) -> Outcome<Vec<Spot>> {
     let (held, state) = (performer.holding()?, performer.object(holder));
-    let Some(cavity) = &state.model.cavity else {
+    let has_seats = state.seats().next().is_some();
+    let Some(cavity) = state.model.cavity.as_ref().filter(|_| !has_seats) else {
         return Ok(Spot::free_seats(
             performer.truth(),
             holder,

@@ -1,7 +1,9 @@
 //! What the expert can do. A new skill is a file here and a line in the list below.
 
+mod access;
 mod agitation;
 mod dip;
+mod door;
 mod dose;
 mod insert;
 mod lift;
@@ -60,6 +62,8 @@ macro_rules! skills {
 }
 
 skills![
+    door::Close,
+    door::Open,
     insert::Insert,
     lift::Lift,
     load_pan::LoadPan,
@@ -120,6 +124,7 @@ pub(crate) enum Need<'a> {
     Surface,
     SocketOrHollow,
     Compares,
+    Opens,
     Button(&'a str),
     Knob(labwright_world::catalogue::Dial),
     PowerKey,
@@ -127,9 +132,8 @@ pub(crate) enum Need<'a> {
 
 impl Need<'_> {
     pub fn lacking_in(&self, model: &Model) -> Option<String> {
-        let has_seat = |surface| {
-            model.seats.iter().any(|seat| matches!(seat, Seat::Surface { .. }) == surface)
-        };
+        let has_seat =
+            |surface| model.all_seats().any(|seat| matches!(seat, Seat::Surface { .. }) == surface);
         let (met, lack) = match *self {
             Self::Carried => (model.can_be_carried(), "cannot be carried".into()),
             Self::Hollow => (model.cavity.is_some(), "holds no liquid or powder".into()),
@@ -138,13 +142,18 @@ impl Need<'_> {
             Self::Compares => (model.compares, "has no pair of pans".into()),
             Self::Senses => (model.senses.is_some(), "reads nothing".into()),
             Self::Surface => (has_seat(true), "has no top to put things on".into()),
-            Self::SocketOrHollow => {
-                (has_seat(false) || model.cavity.is_some(), "has no opening".into())
-            }
             Self::Knob(dial) => {
                 (model.knob(dial).is_some(), format!("has no {}", dial.knob_name()))
             }
             Self::PowerKey => (model.power_key().is_some(), "has no power key".into()),
+            Self::SocketOrHollow => (
+                model.all_seats().next().is_some() || model.cavity.is_some(),
+                "has no opening".into(),
+            ),
+            Self::Opens => (
+                model.door().is_some() || model.closure.is_some(),
+                "has no door, lid or cap".into(),
+            ),
             Self::Button(name) => {
                 (model.buttons.iter().any(|b| b.name == name), format!("has no `{name}` button"))
             }

@@ -1,12 +1,17 @@
 //! Stands the held object on a seat, lets go and backs away. Shared by the skills that release.
 
-use glamx::{DVec2, DVec3};
+use glamx::{DPose3, DVec2, DVec3};
 use labwright_world::catalogue::Seat;
-use labwright_world::{Model, ObjectState, Truth};
+use labwright_world::layout::Footprint;
+use labwright_world::{ObjectState, Truth};
 
+use super::access::Access;
 use super::pick::{FINGER_ROOM, stand_off};
-use crate::motion::{Plan, Touching, first_that_works, headings};
+use crate::motion::{Plan, Touching, first_that_works};
 use crate::performer::{Outcome, Performer};
+
+/// How high over a seat the load is carried in.
+const HOVER: f64 = 0.015;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Spot {
@@ -25,11 +30,16 @@ impl Spot {
         Self { base: at.extend(0.0), depth: 0.0, seat: None, lean: None }
     }
 
-    /// The seats of `holder` that take this object and are empty, nearest to `near` first.
+    pub fn access<'a>(&self, truth: &'a Truth) -> Access<'a> {
+        Access { holder: self.seat.map(|seat| &truth.objects[seat]), base: self.base }
+    }
+
+    /// The seats of `holder` that take this object and are empty: the one at `near`, then the
+    /// smallest, which leaves room for more, and among like ones the nearest.
     pub fn free_seats(truth: &Truth, holder: usize, object: usize, near: DVec3) -> Vec<Self> {
         let (state, model) = (&truth.objects[holder], &truth.objects[object].model);
-        let spot = |seat: &Seat| Self {
-            base: state.pose.transform_point(seat.point()),
+        let spot = |frame: DPose3, seat: &Seat| Self {
+            base: frame.transform_point(seat.point()),
             depth: match *seat {
                 Seat::Socket { depth, .. } => depth,
                 Seat::Surface { .. } => 0.0,
@@ -44,27 +54,55 @@ impl Spot {
                         < other.model.radius() + model.radius()
             })
         };
-        let mut spots: Vec<_> =
-            state.model.seats.iter().filter(|seat| seat.takes(model)).map(spot).collect();
-        spots.retain(|spot| !taken(spot));
-        spots.sort_by(|a, b| a.base.distance(near).total_cmp(&b.base.distance(near)));
-        spots
+        let seats = state.seats().filter(|(_, seat)| seat.takes(model));
+        let mut spots: Vec<_> = seats.map(|(frame, seat)| (spot(frame, seat), *seat)).collect();
+        spots.retain(|(spot, _)| !taken(spot));
+        let cost = |(spot, seat): &(Self, Seat)| match spot.base.distance(near) {
+            ..0.012 => 0.0,
+            away => state.model.rank(*seat) + 0.001 * away,
+        };
+        spots.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+        spots.into_iter().map(|(spot, _)| spot).collect()
     }
 
     /// Roomy places on the bench, best first.
     pub fn free_bench(truth: &Truth, object: usize, near: DVec3) -> Vec<Self> {
         const ROOMY: f64 = 0.09;
-        let model = &truth.objects[object].model;
-        let rings = [0.44, 0.5, 0.56, 0.62].into_iter();
-        let grid = rings.flat_map(|radius| {
-            (-13..=13).map(move |step| DVec2::from_angle(0.1 * f64::from(step)) * radius)
-        });
-        let cost = |at: &DVec2| {
-            8.0 * (ROOMY - room(truth, object, model, *at)).max(0.0) + at.distance(near.truncate())
+        let radius = truth.objects[object].model.radius();
+        let feet: Vec<_> =
+            others(truth, object).map(|own| Footprint::of(&own.model, &own.pose)).collect();
+        let room = |at: DVec2| {
+            let own = Footprint::round(at, radius);
+            feet.iter().map(|other| other.gap(&own)).fold(f64::MAX, f64::min)
         };
-        let mut places: Vec<_> = grid.filter(|at| room(truth, object, model, *at) > 0.02).collect();
-        places.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
-        places.into_iter().take(6).map(Self::on_bench).collect()
+        let rings = [0.38, 0.44, 0.5, 0.56, 0.62, 0.68].into_iter();
+        let grid = rings.flat_map(|radius| {
+            (-16..=16).map(move |step| DVec2::from_angle(0.1 * f64::from(step)) * radius)
+        });
+        let cost = |at: DVec2, room: f64| {
+            let awkward = ((at.length() - 0.53).abs() - 0.1).max(0.0)
+                + 0.2 * (at.to_angle().abs() - 1.3).max(0.0);
+            8.0 * (ROOMY - room).max(0.0) + 4.0 * awkward + at.distance(near.truncate())
+        };
+        let free = grid.map(|at| (at, room(at))).filter(|&(_, room)| room > 0.02);
+        let mut places: Vec<_> = free.map(|(at, room)| (at, cost(at, room))).collect();
+        places.sort_by(|a, b| a.1.total_cmp(&b.1));
+        places.into_iter().take(8).map(|(at, _)| Self::on_bench(at)).collect()
+    }
+
+    /// Whether the hand would have room to leave its load here: a quick test that ignores the joints.
+    pub fn suits(&self, carrying: &Plan, access: Access) -> bool {
+        let (Ok(load), touching) = (carrying.load(), Touching::by_load(self.seat.as_slice()))
+        else {
+            return false;
+        };
+        let gap = carrying.opening() + 2.0 * FINGER_ROOM;
+        access.headings(0.0).into_iter().any(|heading| {
+            let seated = load.upright(self.base, heading);
+            let stances =
+                [seated, seated.raised(self.depth + HOVER), seated.withdrawn(stand_off(gap / 2.0))];
+            stances.iter().all(|stance| carrying.clears(stance, gap, 0.004, touching).is_ok())
+        })
     }
 }
 
@@ -77,31 +115,34 @@ fn others(truth: &Truth, object: usize) -> impl Iterator<Item = &ObjectState> {
         .map(|(_, other)| other)
 }
 
-fn room(truth: &Truth, object: usize, model: &Model, at: DVec2) -> f64 {
-    let gap =
-        |other: &ObjectState| other.pose.translation.truncate().distance(at) - other.model.radius();
-    others(truth, object).map(gap).fold(f64::MAX, f64::min) - model.radius()
-}
-
 /// At the first of the spots that can be reached.
 pub(super) fn set_down(performer: &mut Performer, spots: &[Spot]) -> Outcome {
-    const HOVER: f64 = 0.015;
     let held = performer.holding()?;
     let start = performer.plan()?;
-    if spots.is_empty() {
-        return Err("there is no free place for it".into());
-    }
-    // The heading it was picked up with keeps its label facing the same way.
+    let (truth, model) = (performer.truth(), start.load()?.model.clone());
+    spots.first().ok_or("there is no free place for it")?.access(truth).check_is_open()?;
     let ways = spots.iter().flat_map(|spot| {
-        let kept = [held.origin_heading].into_iter();
-        kept.chain(headings(spot.base, held.origin_heading)).map(move |heading| (spot, heading))
+        let access = spot.access(truth);
+        // The heading it was picked up with keeps its label facing the same way.
+        let kept = access.doorway().is_none().then_some(held.origin_heading);
+        let headings: Vec<_> =
+            kept.into_iter().chain(access.headings(held.origin_heading)).collect();
+        let outs = access.ways_out(&model).into_iter();
+        outs.flat_map(move |out| {
+            headings.clone().into_iter().map(move |heading| (spot, heading, out))
+        })
     });
     let starts = [start.clone(), start.tightly()];
     let ways = starts.iter().flat_map(|start| ways.clone().map(move |way| (start, way)));
-    let (spot, carry) = first_that_works(ways, |(start, (spot, heading))| {
-        let carry =
-            start.travel(start.load()?.upright(spot.base, heading).raised(spot.depth + HOVER))?;
-        lower_and_leave(&carry, spot).map(|_| (spot, carry))
+    let (spot, out, carry) = first_that_works(ways, |(start, (spot, heading, out))| {
+        let seated = start.load()?.upright(spot.base, heading);
+        if spot.lean.is_none() {
+            let gap = start.opening() + 2.0 * FINGER_ROOM;
+            start.clears(&seated, gap, 0.0, Touching::by_load(spot.seat.as_slice()))?;
+        }
+        let above = seated.raised(spot.depth + HOVER);
+        let carry = start.travel(above.shifted(out))?.sliding(-out, Touching::default())?;
+        lower_and_leave(&carry, spot, out).map(|_| (spot, out, carry))
     })?;
     performer.run(&carry)?;
 
@@ -112,12 +153,12 @@ pub(super) fn set_down(performer: &mut Performer, spots: &[Spot]) -> Outcome {
     if spot.depth > 0.0 {
         above = above.line(aligned, Touching::default())?;
     }
-    performer.run(&lower_and_leave(&above, spot)?)?;
+    performer.run(&lower_and_leave(&above, spot, out)?)?;
     performer.held = None;
     Ok(())
 }
 
-fn lower_and_leave(above: &Plan, spot: &Spot) -> Result<Plan, String> {
+fn lower_and_leave(above: &Plan, spot: &Spot, out: DVec3) -> Result<Plan, String> {
     // Enough for the seat to take the weight before the fingers open.
     const PRESS: f64 = 0.0003;
     let (load, heading) = (above.load()?, above.stance().heading);
@@ -133,5 +174,7 @@ fn lower_and_leave(above: &Plan, spot: &Spot) -> Result<Plan, String> {
         seated = load.tilted(tilt, heading, |pose| foot - pose.transform_point(knuckle));
     }
     let released = lowered.line(seated, touching)?.grip(width + 2.0 * FINGER_ROOM).emptied();
-    released.line(seated.withdrawn(stand_off(width / 2.0)), Touching::default())
+    released
+        .line(seated.withdrawn(stand_off(width / 2.0)), Touching::default())?
+        .sliding(out, Touching::default())
 }

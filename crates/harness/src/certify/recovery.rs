@@ -28,12 +28,13 @@ pub(super) fn versions(task: &Task) -> Vec<(Task, String)> {
 }
 
 fn roomier(task: &Task) -> Variation {
-    let spacing = task.scene.variation.spacing;
+    // Clutter is part of the task, and stays.
+    let Variation { spacing, clutter, .. } = task.scene.variation;
     let mut scene = task.scene.clone();
-    scene.variation = Variation { spacing: spacing.max(ROOMY_SPACING), distractors: 0 };
+    scene.variation = Variation { spacing: spacing.max(ROOMY_SPACING), distractors: 0, clutter };
     let start = |index| Start::new(Split::Train, index);
     let fits = (0..TRIAL_LAYOUTS).all(|index| scene.sample(&CATALOGUE, &start(index)).is_ok());
-    if fits { scene.variation } else { Variation { spacing, distractors: 0 } }
+    if fits { scene.variation } else { Variation { spacing, distractors: 0, clutter } }
 }
 
 fn describe(given: &Task, changed: &Task) -> String {

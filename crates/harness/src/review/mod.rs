@@ -1,6 +1,7 @@
 //! Checks that the robot's cameras show what the simulator says is so.
 
 mod change;
+mod door;
 mod shot;
 mod standing;
 
@@ -109,10 +110,15 @@ fn review_step(
 ) -> Vec<(Aspect, Seen)> {
     let names = operation.objects();
     let objects: Vec<_> = names.iter().filter_map(|name| frames[0].truth.index_of(name)).collect();
-    let in_view = objects.iter().map(|&object| (Aspect::InView, in_view(frames, object)));
+    let shown = objects
+        .iter()
+        .filter(|&&object| !frames.iter().all(|frame| door::is_shut_in(frame.truth, object)));
+    let in_view = shown.map(|&object| (Aspect::InView, in_view(frames, object)));
     let mut seen: Vec<_> = in_view.collect();
     let moved = objects.iter().filter_map(|&object| change::movement(frames, object));
     seen.extend(moved.map(|moved| (Aspect::Change, moved)));
+    let swung = objects.iter().filter_map(|&object| door::swing(frames, object));
+    seen.extend(swung.map(|swung| (Aspect::Change, swung)));
     if let Operation::Transfer { to, .. } = operation
         && let Some(vessel) = frames[0].truth.index_of(to)
     {

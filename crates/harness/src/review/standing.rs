@@ -1,7 +1,7 @@
 //! Nothing floats or is sunk in: each top is seen one object's height above what bears it.
 
 use glamx::DVec3;
-use labwright_world::catalogue::Seat;
+use labwright_world::catalogue::Shape;
 use labwright_world::{ObjectState, Truth};
 
 use super::{Frame, Seen};
@@ -35,7 +35,7 @@ fn offset(frame: &Frame, index: usize) -> Option<f64> {
     if object.touched || object.velocity.length() > AT_REST {
         return None;
     }
-    let (height, radius, tilt) = (object.model.height(), object.model.radius(), object.tilt());
+    let (height, radius, tilt) = (height_now(object), object.model.radius(), object.tilt());
     let floor = floor_under(frame.truth, object);
     let lowest_top = floor + height * tilt.cos();
     let highest_top = lowest_top + 2.0 * radius * tilt.sin();
@@ -50,23 +50,39 @@ fn offset(frame: &Frame, index: usize) -> Option<f64> {
     clear.then_some(seen_top - lowest_top)
 }
 
+/// With its buttons, and its parts as they stand.
+fn height_now(object: &ObjectState) -> f64 {
+    let solids = object.solids().map(|(pose, solid)| {
+        let pose = object.pose.inv_mul(&pose);
+        let up = pose.rotation.inverse() * DVec3::Z;
+        let half = solid.shape.half_extents();
+        let reach = match solid.shape {
+            Shape::Capsule { radius, half_height } => radius + half_height * up.z.abs(),
+            _ => half.dot(up.abs()),
+        };
+        pose.transform_point(solid.centre).z + reach
+    });
+    solids.chain(object.model.buttons.iter().map(|button| button.top.z)).fold(0.0, f64::max)
+}
+
 /// The height of the highest seat or vessel floor that the object stands over, or the bench's.
 fn floor_under(truth: &Truth, object: &ObjectState) -> f64 {
     let base = object.pose.translation;
     let others = truth.objects.iter().filter(|other| other.name != object.name);
     let floors = others.flat_map(|other| {
-        let seats = other.model.seats.iter().map(|&seat| match seat {
-            Seat::Surface { centre, radius } => (centre, radius),
-            Seat::Socket { floor, radius, .. } => (floor, radius),
-        });
-        let inside =
-            other.model.cavity.iter().map(|c| (DVec3::Z * c.floor(), other.model.radius()));
-        let larger = other.model.radius() > object.model.radius() && !object.model.fixed;
-        let floors = seats.chain(inside).filter(move |_| larger);
-        floors.map(|(centre, radius)| (other.pose.transform_point(centre), radius))
+        let seats =
+            other.seats().map(|(frame, seat)| (frame.transform_point(seat.point()), seat.radius()));
+        let inside = other
+            .model
+            .cavity
+            .iter()
+            .map(|c| (other.pose.transform_point(DVec3::Z * c.floor()), other.model.radius()));
+        let larger = other.model.radius() > object.model.radius();
+        seats.chain(inside.filter(move |_| !object.model.fixed)).filter(move |_| larger)
     });
     let under = floors.filter(|&(centre, radius)| {
-        (centre - base).truncate().length() <= radius && centre.z < base.z + object.model.height()
+        (centre - base).truncate().length() <= radius
+            && centre.z < base.z + (object.model.height() / 2.0).min(0.03)
     });
     under.map(|(centre, _)| centre.z).fold(0.0, f64::max)
 }

@@ -8,6 +8,7 @@ mod placed;
 mod pressed;
 mod probed;
 mod switched;
+mod shut;
 mod transferred;
 mod waited;
 
@@ -24,6 +25,7 @@ pub use placed::Placed;
 pub use pressed::Pressed;
 pub use probed::Probed;
 pub use switched::Switched;
+pub use shut::Shut;
 pub use transferred::Transferred;
 pub use waited::Waited;
 
@@ -42,6 +44,7 @@ pub enum Check {
     Pressed(Pressed),
     Dialled(Dialled),
     Switched(Switched),
+    Shut(Shut),
     Measured(Measured),
     Probed(Probed),
     Waited(Waited),
@@ -71,6 +74,7 @@ impl Check {
             Self::Pressed(own) => own,
             Self::Dialled(own) => own,
             Self::Switched(own) => own,
+            Self::Shut(own) => own,
             Self::Measured(own) => own,
             Self::Probed(own) => own,
             Self::Waited(own) => own,

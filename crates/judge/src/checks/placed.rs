@@ -1,5 +1,6 @@
 //! An object is left standing somewhere.
 
+use glamx::DVec3;
 use labwright_protocol::procedure::Place;
 use labwright_world::catalogue::Seat;
 use labwright_world::truth::Support;
@@ -49,7 +50,7 @@ impl Placed {
         let mut found = vec![Measurement::fact(self.place(), object.support == support)];
         let holder = self.holder().map(|name| view.object(name));
         found.extend(holder.map(|holder| self.seating(object, holder)));
-        if holder.is_none_or(|holder| !holder.model.seats.is_empty()) {
+        if holder.is_none_or(|holder| holder.seats().next().is_some()) {
             let tilt = Measurement::new("tilt", object.tilt().to_degrees(), Unit::Degrees);
             found.push(tilt.at_most(self.most_tilt_deg));
         }
@@ -57,19 +58,30 @@ impl Placed {
     }
 
     fn seating(&self, object: &ObjectState, holder: &ObjectState) -> Measurement {
-        let base = holder.pose.inverse_transform_point(object.pose.translation);
-        let away = |seat: &&Seat| seat.point().distance(base);
-        match holder.model.seats.iter().min_by(|a, b| away(a).total_cmp(&away(b))) {
-            Some(&Seat::Surface { centre, radius }) => {
+        let seats = holder
+            .seats()
+            .map(|(frame, seat)| (seat, frame.inverse_transform_point(object.pose.translation)));
+        // Surfaces may overlap, so it is on the one that it is furthest inside.
+        let outside = |(seat, base): &(&Seat, DVec3)| {
+            let off = *base - seat.point();
+            let is_other_sort =
+                matches!(seat, Seat::Socket { .. }) != object.model.needs_socket.is_some();
+            off.truncate().length() - seat.radius()
+                + off.z.abs()
+                + f64::from(u8::from(is_other_sort))
+        };
+        match seats.min_by(|a, b| outside(a).total_cmp(&outside(b))) {
+            Some((&Seat::Surface { centre, radius }, base)) => {
                 let margin = radius - (base - centre).truncate().length();
                 Measurement::new("centre inside the edge", margin * 1e3, Unit::Mm)
                     .at_least(self.least_margin_mm)
             }
-            Some(&Seat::Socket { floor, .. }) => {
+            Some((&Seat::Socket { floor, .. }, base)) => {
                 Measurement::new("from the socket's floor", base.distance(floor) * 1e3, Unit::Mm)
                     .at_most(self.most_gap_mm)
             }
             None => {
+                let base = holder.pose.inverse_transform_point(object.pose.translation);
                 let inside = holder.model.cavity.as_ref().is_some_and(|cavity| {
                     // Not merely standing on the rim.
                     let sunk = base.z < cavity.lip().y - self.most_gap_mm / 1e3;
@@ -111,7 +123,8 @@ impl Predicate for Placed {
     fn validate(&self, bench: &Bench) -> Result<(), String> {
         bench.carried(&self.object)?;
         if let Some(holder) = self.holder() {
-            let bears = |model: &Model| !model.seats.is_empty() || model.cavity.is_some();
+            let bears =
+                |model: &Model| model.all_seats().next().is_some() || model.cavity.is_some();
             bench.able(holder, "have anything put on or in it", bears)?;
             require(holder != self.object, "an object cannot be put on or in itself")?;
         }

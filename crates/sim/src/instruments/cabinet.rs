@@ -33,7 +33,8 @@ pub(super) fn models(kind: &str, hinge: f64, door: Finish) -> Vec<Model> {
         parts: vec![hung(hinge, door)],
         ..Model::default()
     };
-    let places = [(0.0, 0.0, 0.08), (0.03, -0.05, 0.045), (0.03, 0.05, 0.045), (-0.035, 0.0, 0.045)];
+    let places =
+        [(0.0, 0.0, 0.08), (0.03, -0.05, 0.045), (0.03, 0.05, 0.045), (-0.035, 0.0, 0.045)];
     let seat = |(x, y, radius)| Seat::Surface { centre: DVec3::new(x, y, FLOOR), radius };
     let mut models = vec![Model { seats: places.map(seat).into(), ..body.clone() }];
     for (width_mm, radius) in TUBE_SOCKETS {
@@ -78,7 +79,11 @@ fn hung(hinge: f64, finish: Finish) -> Part {
         range: [0.0, 92f64.to_radians()],
         mass_kg: 1.2,
         solids: vec![
-            Solid::block([inner + 0.004, -pane, sill], [outer - 0.004, pane, lintel], Finish::Glass),
+            Solid::block(
+                [inner + 0.004, -pane, sill],
+                [outer - 0.004, pane, lintel],
+                Finish::Glass,
+            ),
             Solid::block([inner, -side, FLOOR - 0.002], [outer, -pane, TOP], finish),
             Solid::block([inner, pane, FLOOR - 0.002], [outer, side, TOP], finish),
             Solid::block([inner, -pane, FLOOR - 0.002], [outer, pane, sill], finish),

@@ -113,15 +113,17 @@ fn fit(points: &[DVec3], from: DVec3, degrees: f64, margin: f64) -> LookAt {
 /// Points round the foot and the top of an object.
 fn outline(object: &ObjectState) -> Vec<DVec3> {
     let around = |side| DVec2::from_angle(TAU * f64::from(side) / 8.0);
-    let solids = object.model.solids.iter().flat_map(|solid| {
+    let solids = object.solids().flat_map(|(pose, solid)| {
         let half = solid.shape.half_extents();
         let square = matches!(solid.shape, Shape::Box { .. });
         let reach =
             move |side| around(side) / if square { around(side).abs().max_element() } else { 1.0 };
         let ring = (0..8).map(move |side| reach(side) * half.truncate());
-        ring.flat_map(move |at| [-half.z, half.z].map(|z| solid.centre + at.extend(z)))
+        ring.flat_map(move |at| {
+            [-half.z, half.z].map(|z| pose.transform_point(solid.centre + at.extend(z)))
+        })
     });
-    solids.map(|point| object.pose.transform_point(point)).collect()
+    solids.collect()
 }
 
 fn balls(object: &ObjectState) -> Vec<Ball> {

@@ -126,11 +126,13 @@ fn basket() -> Model {
     }
 }
 
-/// With a gauze on top.
+/// With a gauze on top. Its second seat, underneath, is for a lamp.
 fn tripod() -> Model {
-    const TOP: f64 = 0.14;
+    const TOP: f64 = 0.115;
+    const TRAY: f64 = 0.002;
     const RADIUS: f64 = 0.068;
     let mut solids = vec![
+        Solid::cylinder(RADIUS + 0.004, 0.0, TRAY, IRON),
         Solid::cylinder(RADIUS + 0.004, TOP - 0.009, TOP - 0.003, IRON),
         Solid::cylinder(RADIUS, TOP - 0.003, TOP, Finish::Plastic([214, 210, 200])),
     ];
@@ -143,7 +145,10 @@ fn tripod() -> Model {
         mass_kg: 0.4,
         fixed: true,
         solids,
-        seats: vec![Seat::Surface { centre: DVec3::Z * TOP, radius: RADIUS }],
+        seats: vec![
+            Seat::Surface { centre: DVec3::Z * TOP, radius: RADIUS },
+            Seat::Surface { centre: DVec3::Z * TRAY, radius: 0.035 },
+        ],
         ..Model::default()
     }
 }

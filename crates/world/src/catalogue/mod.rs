@@ -1,10 +1,10 @@
 //! What can stand on the bench. Skills and checks ask a [`Model`] what it can do, never its name.
 
 mod ability;
-mod closures;
 mod controls;
 mod funnel;
 pub mod apparatus;
+mod closures;
 mod holders;
 mod microware;
 mod model;
@@ -57,7 +57,7 @@ impl Catalogue {
         let models =
             models.chain(microware::all()).chain(pipettes::all()).chain(pipette_stand::all());
         let models = models.chain(apparatus::all());
-Self { models: models.map(Arc::new).collect() }
+        Self { models: models.map(Arc::new).collect() }
     }
 
     pub fn with(mut self, models: impl IntoIterator<Item = Model>) -> Self {

@@ -23,6 +23,14 @@ pub struct Part {
     pub closes: bool,
     /// It is geared to the part of this index, and stands at that one's position times this.
     pub follows: Option<(usize, f64)>,
+    pub handle: Option<Handle>,
+}
+
+/// A round bar or knob that the fingers close on from above.
+#[derive(Debug, Clone, Copy)]
+pub struct Handle {
+    pub at: DVec3,
+    pub radius: f64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]

@@ -62,7 +62,9 @@ enum Stance {
     /// At a side of the bench, facing along the ring that the hand works on. That is how a low hand
     /// comes in best, and it shows the front camera what is inside. It is on the left for 1 and on
     /// the right for -1, where it matters: an open door must not stand between it and the arm.
-    AlongTheRing { side: Option<f64> },
+    AlongTheRing {
+        side: Option<f64>,
+    },
 }
 
 impl Piece {
@@ -95,9 +97,9 @@ impl Piece {
             height: loaded.fold(model.height(), f64::max),
             shows: model.height().clamp(0.03, 0.08),
             work,
-stance,
-}
-}
+            stance,
+        }
+    }
 
     pub fn pose(&self) -> DPose3 {
         self.footprint.pose()
@@ -137,8 +139,8 @@ stance,
         const BACK_EDGE: f64 = -0.33;
         const UNDER_THE_HAND: f64 = 0.42;
         let own = &self.footprint;
-        let [base, hand] = [(0.0, 0.2), (0.31, 0.14)]
-            .map(|(x, radius)| Footprint::round(DVec2::X * x, radius));
+        let [base, hand] =
+            [(0.0, 0.2), (0.31, 0.14)].map(|(x, radius)| Footprint::round(DVec2::X * x, radius));
         own.centre.x - own.half_width(DVec2::X) > BACK_EDGE
             && own.gap(&base) > 0.0
             && (self.height < UNDER_THE_HAND || own.gap(&hand) > 0.0)
@@ -186,7 +188,8 @@ pub(super) fn arrange(pieces: &[Piece], spacing: f64, stream: &mut Stream) -> Op
     const ATTEMPTS: usize = 8;
     const LAST_ATTEMPTS: usize = 200;
     let roomy = ROOMY_GAPS.map(|gap| (&EASY_REACH, gap.max(spacing), ATTEMPTS));
-    let wider = [&FULL_REACH, &WHOLE_REACH].map(|zone| (zone, ROOMY_GAPS[2].max(spacing), ATTEMPTS));
+    let wider =
+        [&FULL_REACH, &WHOLE_REACH].map(|zone| (zone, ROOMY_GAPS[2].max(spacing), ATTEMPTS));
     let least = LEAST_GAP.min(spacing);
     let tighter = std::iter::successors(Some(spacing), |gap| Some(gap * 0.8));
     let tighter = tighter.take_while(|gap| *gap > least);

@@ -31,8 +31,12 @@ pub(super) fn add(
     for count in 0..variation.clutter + stream.random_range(0..=variation.distractors) {
         let Some(&model) = choices.choose(stream) else { return };
         let piece = Piece::new(model, 0.0);
-        let place = if count < variation.clutter { among(&piece, &bench, stream) } else { aside(&piece, &bench, variation.spacing, stream) };
-let Some(piece) = place else { continue };
+        let place = if count < variation.clutter {
+            among(&piece, &bench, stream)
+        } else {
+            aside(&piece, &bench, variation.spacing, stream)
+        };
+        let Some(piece) = place else { continue };
         let mut names = (1..).map(|number| format!("distractor {number}"));
         let name = names.find(|name| objects.iter().all(|object| object.name != *name));
         objects.push(Placed {

@@ -22,7 +22,8 @@ impl Footprint {
     pub fn of(model: &Model, pose: &DPose3) -> Self {
         let swept = model.parts.iter().flat_map(|part| {
             let steps = 0..=if part.closes { 8 } else { 0 };
-            steps.map(move |step| (part.motion(part.range[1] * f64::from(step) / 8.0), &part.solids))
+            steps
+                .map(move |step| (part.motion(part.range[1] * f64::from(step) / 8.0), &part.solids))
         });
         let (mut low, mut high, mut boxy) = (DVec2::ZERO, DVec2::ZERO, false);
         for (motion, solids) in [(DPose3::IDENTITY, &model.solids)].into_iter().chain(swept) {
@@ -68,7 +69,7 @@ impl Footprint {
 
     pub(super) fn pose(&self) -> DPose3 {
         let origin = self.centre - self.facing.rotate(self.offset);
-DPose3::from_parts(origin.extend(0.0), DQuat::from_rotation_z(self.facing.to_angle()))
+        DPose3::from_parts(origin.extend(0.0), DQuat::from_rotation_z(self.facing.to_angle()))
     }
 
     /// Half its width along a unit vector.

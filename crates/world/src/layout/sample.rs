@@ -85,8 +85,11 @@ impl Scene {
         while let Some(holder) = holders.pop_front() {
             let loads = loads(holder);
             let wanting = |&load: &usize| (&*objects[load].model, self.objects[load].seat);
-            let poses = seat(&objects[holder], &loads.iter().map(wanting).collect::<Vec<_>>(), stream)
-                .ok_or_else(|| format!("object `{}` has too few seats", objects[holder].name))?;
+            let poses =
+                seat(&objects[holder], &loads.iter().map(wanting).collect::<Vec<_>>(), stream)
+                    .ok_or_else(|| {
+                        format!("object `{}` has too few seats", objects[holder].name)
+                    })?;
             for (&load, pose) in loads.iter().zip(poses) {
                 objects[load].pose = pose;
             }

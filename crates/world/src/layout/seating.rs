@@ -14,13 +14,13 @@ pub(crate) type Load<'a> = (&'a Model, Option<usize>);
 
 /// The index of each load's seat, or none if they do not all fit.
 pub(crate) fn allot(holder: &Model, loads: &[Load]) -> Option<Vec<usize>> {
-    let seats: Vec<Seat> = holder.all_seats().copied().collect();
-    allot_in_order(&seats, (0..seats.len()).collect(), loads)
+    allot_in_order(holder, (0..holder.all_seats().count()).collect(), loads)
 }
 
 /// Each gets the smallest free seat that takes it. Only when there is none do two share a surface.
-fn allot_in_order(seats: &[Seat], mut order: Vec<usize>, loads: &[Load]) -> Option<Vec<usize>> {
-    order.sort_by(|&a, &b| seats[a].radius().total_cmp(&seats[b].radius()));
+fn allot_in_order(holder: &Model, mut order: Vec<usize>, loads: &[Load]) -> Option<Vec<usize>> {
+    let seats: Vec<Seat> = holder.all_seats().copied().collect();
+    order.sort_by(|&a, &b| holder.rank(seats[a]).total_cmp(&holder.rank(seats[b])));
     let mut given: Vec<Option<usize>> = vec![None; loads.len()];
     let mut turns: Vec<usize> = (0..loads.len()).collect();
     turns.sort_by_key(|&turn| loads[turn].1.is_none());
@@ -61,7 +61,8 @@ pub(super) fn seat(holder: &Placed, loads: &[Load], stream: &mut Stream) -> Opti
     let (frames, seats): (Vec<DPose3>, Vec<Seat>) = state.seats().map(|(at, s)| (at, *s)).unzip();
     let mut order: Vec<usize> = (0..seats.len()).collect();
     order.shuffle(stream);
-    let given = allot_in_order(&seats, order, loads).or_else(|| allot(&holder.model, loads))?;
+    let given =
+        allot_in_order(&holder.model, order, loads).or_else(|| allot(&holder.model, loads))?;
     let mut poses = Vec::new();
     for (turn, (&at, &(load, _))) in given.iter().zip(loads).enumerate() {
         let sharing = |count: usize| {

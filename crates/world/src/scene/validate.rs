@@ -60,7 +60,7 @@ impl Scene {
             ((0.0..=0.5).contains(&self.variation.spacing), "`spacing` must be from 0 to 0.5 m"),
             (self.variation.distractors <= MOST_DISTRACTORS, "`distractors` must be 20 at most"),
             (self.variation.clutter <= MOST_DISTRACTORS, "`clutter` must be 20 at most"),
-(self.objects.iter().all(|own| !own.name.trim().is_empty()), "an object has no name"),
+            (self.objects.iter().all(|own| !own.name.trim().is_empty()), "an object has no name"),
         ];
         let broken = rules.into_iter().filter(|(kept, _)| !kept);
         let mut problems: Vec<_> = broken.map(|(_, problem)| problem.to_owned()).collect();

@@ -174,6 +174,7 @@ fn stands_in(other: &Operation, own: &Operation) -> bool {
             other.objects().contains(&instrument.as_str())
         }
         (Operation::Probe { .. }, _) => own == other,
+        (Operation::Open { .. } | Operation::Close { .. }, _) => own == other,
         _ => false,
     }
 }

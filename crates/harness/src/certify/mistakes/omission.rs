@@ -67,6 +67,9 @@ fn left_out(exemplar: Exemplar, step: usize) -> Mistake {
 pub(super) fn done_already(exemplar: Exemplar, step: usize) -> Option<&'static str> {
     let (operation, held) = (exemplar.operation(step), exemplar.in_hand_before(step));
     match &exemplar.task.specification.steps[step].check {
+        Check::Shut(own) if exemplar.before(step).object(&own.object)?.closed == Some(own.shut) => {
+            Some("it is so already")
+        }
         Check::Held(_) if held == operation.in_hand() => Some("it is in the hand already"),
         Check::Placed(placed) if !placed.must_be_moved && held != operation.in_hand() => {
             Some("it has been put back there already")

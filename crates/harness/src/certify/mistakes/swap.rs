@@ -21,6 +21,7 @@ pub(super) fn plan(exemplar: Exemplar) -> Vec<Planned> {
 fn subject(operation: &Operation) -> Option<&str> {
     match operation {
         Operation::Move { object, .. } => Some(object),
+        Operation::Open { object } | Operation::Close { object } => Some(object),
         Operation::Transfer { to, .. } => Some(to),
         Operation::Agitate { vessel, .. } => Some(vessel),
         Operation::Operate { instrument, .. } => Some(instrument),
@@ -49,6 +50,9 @@ fn swapped(exemplar: Exemplar, first: usize, second: usize) -> Planned {
     if is_harmless(exemplar, first, second) {
         return skipped(name, "either order has both effects in the order asked for");
     }
+    if is_shut_out(exemplar.operation(first), exemplar.operation(second)) {
+        return skipped(name, "nothing goes in or out while it is shut");
+    }
     if lacks_contents(exemplar.operation(second), exemplar.before(first)) {
         return skipped(name, "there is too little in the vessel before the first of them");
     }
@@ -58,6 +62,20 @@ fn swapped(exemplar: Exemplar, first: usize, second: usize) -> Planned {
         [exemplar.steps(0..first), exemplar.steps_gone_wrong(early), exemplar.steps([first])];
     let program = exemplar.program_of(&steps.concat());
     Ok(Mistake { blamed: first..=second, ..Mistake::new(name, first, program) })
+}
+
+/// Whether the other order would have one of them reach into something that is shut.
+fn is_shut_out(earlier: &Operation, later: &Operation) -> bool {
+    use Operation::{Close, Hold, Move, Open, Probe, Transfer};
+    let reaches_in =
+        |own: &Operation| matches!(own, Hold { .. } | Move { .. } | Transfer { .. } | Probe { .. });
+    match (earlier, later) {
+        // A vessel is moved as well with its cap on.
+        (Open { object }, deed) | (deed, Close { object }) => {
+            reaches_in(deed) && (deed.in_hand() != Some(object) || matches!(deed, Transfer { .. }))
+        }
+        _ => false,
+    }
 }
 
 fn is_harmless(exemplar: Exemplar, first: usize, second: usize) -> bool {
