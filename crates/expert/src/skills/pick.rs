@@ -7,9 +7,11 @@ use labwright_world::truth::Support;
 use labwright_world::{Model, ObjectState};
 use serde::{Deserialize, Serialize};
 
+use super::access::Access;
+use super::set_down::Spot;
 use super::{Behaviour, Hand, Need};
 use crate::Grasp;
-use crate::motion::{Plan, Stance, Touching, first_that_works, headings};
+use crate::motion::{Load, Plan, Stance, Touching, first_that_works};
 use crate::performer::{Held, Outcome, Performer, gap_for};
 
 /// The gap at each side of an object as the fingers come round it.
@@ -47,22 +49,46 @@ impl Behaviour for Pick {
         let index = performer.find(&self.object)?;
         let start = performer.plan()?;
         let object = performer.object(index).clone();
-        let exit = way_out(performer, &object);
-        let headings = headings(object.pose.translation, start.stance().heading);
-        let holds = holds(&object.model, self.to_tip);
-        let ways =
-            self.steepness(performer.style.grasp, &object.model).into_iter().flat_map(|degrees| {
-                let (holds, object) = (&holds, &object);
-                headings.iter().flat_map(move |&heading| {
-                    holds
-                        .iter()
-                        .map(move |&(grip, height)| (grip, grasp(object, height, heading, degrees)))
-                })
-            });
-        let ways = CLEARANCES
-            .into_iter()
-            .flat_map(|clearance| ways.clone().map(move |way| (clearance, way)));
-        let plan = first_that_works(ways, |(clearance, (grip, grasp))| {
+        let truth = performer.truth();
+        let holder =
+            if let Support::Object(at) = object.support { Some(&truth.objects[at]) } else { None };
+        let access = Access { holder, base: object.pose.translation };
+        access.check_is_open()?;
+        let (exit, outs) = (way_out(access, &object), access.ways_out(&object.model));
+        let goals = confined_goals(performer, index);
+        let doorway =
+            goals.first().and_then(|goal| Some((goal.base, goal.access(truth).doorway()?)));
+        // The wrist should be turned here as it must be there.
+        let wanted = doorway.map_or(start.stance().heading, |(at, heading)| {
+            heading - at.truncate().to_angle() + access.base.truncate().to_angle()
+        });
+        let headings = access.headings(wanted);
+        let holds = holds(&object.model, self.to_tip, doorway.is_some() || outs[0] != DVec3::ZERO);
+        let steepness = self.steepness(performer.style.grasp, &object.model);
+        let suits = |degrees: f64, height: f64| {
+            let grasp = grasp(&object, height, headings.first().copied().unwrap_or(0.0), degrees);
+            let load = Load::new(index, &object, grasp.pose().inv_mul(&object.pose));
+            let carrying = start.opening_to(0.0).carrying(load);
+            goals.iter().any(|goal| goal.suits(&carrying, goal.access(truth)))
+        };
+        // Grasps with which it can be put down come first.
+        let mut ways = [Vec::new(), Vec::new()];
+        for degrees in steepness {
+            let lasts: Vec<_> =
+                holds.iter().map(|hold| !goals.is_empty() && !suits(degrees, hold.1)).collect();
+            for &heading in &headings {
+                for (&(grip, height), &last) in holds.iter().zip(&lasts) {
+                    let grasp = grasp(&object, height, heading, degrees);
+                    ways[usize::from(last)].extend(outs.iter().map(|&out| (grip, grasp, out)));
+                }
+            }
+        }
+        let ways = ways.iter().flat_map(|ways| {
+            CLEARANCES
+                .into_iter()
+                .flat_map(|clearance| ways.iter().map(move |&way| (clearance, way)))
+        });
+        let (plan, out) = first_that_works(ways, |(clearance, (grip, grasp, out))| {
             let start = start.opening_to(2.0 * (grip.radius + FINGER_ROOM));
             start.clears(&grasp, start.opening_to_come(), 0.0, Touching::default())?;
             start.clears(
@@ -72,7 +98,7 @@ impl Behaviour for Pick {
                 Touching { fingers: Some(index), ..Touching::default() },
             )?;
             let gap = if object.model.is_squeezed() { gap_for(grip, HOLDING_N) } else { 0.0 };
-            Ok(reach(&start, index, grip, grasp, exit)?.grip(gap))
+            Ok((reach(&start, index, grip, grasp, [exit, out])?.grip(gap), out))
         })?;
         performer.run(&plan)?;
         performer.held = Some(Held {
@@ -88,7 +114,7 @@ impl Behaviour for Pick {
             Support::Bench | Support::Nothing => Vec::new(),
         };
         let touching = Touching::by_load(&seat);
-        performer.run(&closed.tightly().line(closed.stance().shifted(exit), touching)?)
+        performer.run(&closed.tightly().sliding(exit, touching)?.sliding(out, Touching::default())?)
     }
 }
 
@@ -107,8 +133,21 @@ impl Pick {
     }
 }
 
+/// Where the object is to be left, if the hand has little room there.
+fn confined_goals(performer: &Performer, object: usize) -> Vec<Spot> {
+    let truth = performer.truth();
+    let Some(holder) = performer.bound_for.as_ref().and_then(|name| truth.index_of(name)) else {
+        return Vec::new();
+    };
+    let mut spots = Spot::free_seats(truth, holder, object, truth.objects[object].pose.translation);
+    spots.retain(|spot| spot.access(truth).is_confined());
+    // The first leaves most room for what comes after.
+    spots.truncate(2);
+    spots
+}
+
 /// Heights at which to close, best first: near the weight, where it has least leverage.
-fn holds(model: &Model, to_tip: bool) -> Vec<(Grip, f64)> {
+fn holds(model: &Model, to_tip: bool, must_slant: bool) -> Vec<(Grip, f64)> {
     const HALF_A_PAD: f64 = 0.0145;
     // On a short stretch the pads would ride up the slope beside it.
     let long_enough = |grip: &&Grip| grip.high - grip.low > 0.024 || model.grips.len() == 1;
@@ -125,7 +164,10 @@ fn holds(model: &Model, to_tip: bool) -> Vec<(Grip, f64)> {
         let best = best.clamp(middle.min(grip.low + HALF_A_PAD), top);
         [best, (best + top) / 2.0, top, grip.high - 0.001].map(|height| (*grip, height))
     };
-    grips.into_iter().flat_map(heights).collect()
+    // The corner of a slanting pad would touch the bench beside something as low as a dish.
+    let low = model.grips.iter().filter(|grip| must_slant && grip.high < 0.025);
+    let over_the_rim = low.map(|grip| (*grip, (grip.high + 0.001).max(0.0175)));
+    grips.into_iter().flat_map(heights).chain(over_the_rim).collect()
 }
 
 /// On the object's axis, with the pads parallel to it however it leans.
@@ -140,17 +182,16 @@ fn grasp(object: &ObjectState, height: f64, heading: f64, steepness_degrees: f64
 }
 
 /// The straight move that frees an object from what it stands on or in.
-fn way_out(performer: &Performer, object: &ObjectState) -> DVec3 {
+fn way_out(access: Access, object: &ObjectState) -> DVec3 {
     const CLEAR: f64 = 0.02;
-    let Support::Object(seat) = object.support else { return DVec3::Z * CLEAR };
-    let seat = performer.object(seat);
-    if seat.model.cavity.is_some() {
+    let Some(seat) = access.holder else { return DVec3::Z * CLEAR };
+    if seat.model.cavity.is_some() && access.seat().is_none() {
         let axis = object.pose.rotation * DVec3::Z;
         let rise =
             seat.pose.translation.z + seat.model.height() + CLEAR - object.pose.translation.z;
         return axis * rise / axis.z.max(0.3);
     }
-    match seat.model.seats.first() {
+    match access.seat() {
         Some(Seat::Socket { depth, .. }) => object.pose.rotation * DVec3::Z * (depth + CLEAR),
         _ => DVec3::Z * CLEAR,
     }
@@ -161,15 +202,16 @@ fn reach(
     object: usize,
     grip: Grip,
     grasp: Stance,
-    exit: DVec3,
+    [exit, out]: [DVec3; 2],
 ) -> Result<Plan, String> {
     let gap = start.opening_to_come();
     let nothing = Touching::default();
 
     let ready = grasp.withdrawn(stand_off(grip.radius));
-    let around = start.travel(ready)?.grip(gap).line(grasp, nothing)?;
+    let around =
+        start.travel(ready.shifted(out))?.grip(gap).sliding(-out, nothing)?.line(grasp, nothing)?;
     // The way out must be within reach too.
-    around.moving_with(object).line(grasp.shifted(exit), nothing)?;
+    around.moving_with(object).sliding(exit, nothing)?.sliding(out, nothing)?;
     Ok(around)
 }
 

@@ -7,8 +7,8 @@ mod measured;
 mod placed;
 mod pressed;
 mod probed;
-mod switched;
 mod shut;
+mod switched;
 mod transferred;
 mod waited;
 
@@ -24,8 +24,8 @@ pub use measured::Measured;
 pub use placed::Placed;
 pub use pressed::Pressed;
 pub use probed::Probed;
-pub use switched::Switched;
 pub use shut::Shut;
+pub use switched::Switched;
 pub use transferred::Transferred;
 pub use waited::Waited;
 

@@ -1,6 +1,5 @@
 //! An object is left standing somewhere.
 
-use glamx::DVec3;
 use labwright_protocol::procedure::Place;
 use labwright_world::catalogue::Seat;
 use labwright_world::truth::Support;
@@ -58,19 +57,16 @@ impl Placed {
     }
 
     fn seating(&self, object: &ObjectState, holder: &ObjectState) -> Measurement {
-        let seats = holder
-            .seats()
-            .map(|(frame, seat)| (seat, frame.inverse_transform_point(object.pose.translation)));
         // Surfaces may overlap, so it is on the one that it is furthest inside.
-        let outside = |(seat, base): &(&Seat, DVec3)| {
-            let off = *base - seat.point();
+        let seats = holder.seats().map(|(frame, seat)| {
+            let base = frame.inverse_transform_point(object.pose.translation);
+            let off = base - seat.point();
             let is_other_sort =
                 matches!(seat, Seat::Socket { .. }) != object.model.needs_socket.is_some();
-            off.truncate().length() - seat.radius()
-                + off.z.abs()
-                + f64::from(u8::from(is_other_sort))
-        };
-        match seats.min_by(|a, b| outside(a).total_cmp(&outside(b))) {
+            let outside = off.truncate().length() - seat.radius() + off.z.abs();
+            (outside + f64::from(u8::from(is_other_sort)), (seat, base))
+        });
+        match seats.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, nearest)| nearest) {
             Some((&Seat::Surface { centre, radius }, base)) => {
                 let margin = radius - (base - centre).truncate().length();
                 Measurement::new("centre inside the edge", margin * 1e3, Unit::Mm)

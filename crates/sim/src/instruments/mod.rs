@@ -3,11 +3,11 @@
 mod balance;
 mod bath;
 mod burette;
-mod hot_plate;
-mod lamp;
 mod cabinet;
 mod centrifuge;
 mod chamber;
+mod hot_plate;
+mod lamp;
 mod pan_balance;
 mod panel;
 mod probe;

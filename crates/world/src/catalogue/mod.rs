@@ -1,10 +1,10 @@
 //! What can stand on the bench. Skills and checks ask a [`Model`] what it can do, never its name.
 
 mod ability;
-mod controls;
-mod funnel;
 pub mod apparatus;
 mod closures;
+mod controls;
+mod funnel;
 mod holders;
 mod microware;
 mod model;
