@@ -92,6 +92,12 @@ impl Writer<'_> {
                     pick.to_tip = true;
                 }
                 match (tool, amount) {
+                    (None, _) if self.dispenses(&from) == Some(Dispenses::Tap) => {
+                        self.push(RunIn { from, into, amount })
+                    }
+                    (None, _) if self.dispenses(&from).is_some() => {
+                        self.push(Squirt { into, amount })
+                    }
                     (Some(_), _) => self.push(Scoop { from, into, amount }),
                     (None, Amount::All) => self.push(PourAll { into }),
                     (None, _) => self.push(Pour { into, amount }),

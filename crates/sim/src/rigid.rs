@@ -207,15 +207,6 @@ impl Rigid {
         }
     }
 
-    /// The newtons with which the weaker of the two fingers presses on an object.
-    pub fn pinch_n(&self, object: usize) -> f64 {
-        let by = |finger| {
-            let touches = self.touches(object).filter(|touch| touch.by == Owner::Finger(finger));
-            touches.map(|touch| touch.force).sum::<DVec3>().length()
-        };
-        by(0).min(by(1))
-    }
-
     /// The force down on an object's first seat, as grams.
     pub fn load_g(&self, index: usize, objects: &[ObjectState]) -> f64 {
         let bearer = &objects[index];

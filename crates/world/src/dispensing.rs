@@ -9,7 +9,7 @@ const SHUT_UP_TO: f64 = 0.15;
 /// Through a tap that is wide open, under a metre of liquid.
 const TAP_ML_PER_S: f64 = 9.0;
 /// A wash bottle can be held with this force on each side, in newtons, and give nothing.
-pub const HOLDING_N: f64 = 24.0;
+const YIELDING_N: f64 = 24.0;
 const SQUEEZED_ML_PER_S_N: f64 = 0.25;
 
 /// `turned` is the tap's share of its travel, and `head` the metres of liquid over the tip.
@@ -20,7 +20,7 @@ pub fn through_tap(turned: f64, head: f64) -> f64 {
 
 /// `newtons` press on each side.
 pub fn from_squeeze(newtons: f64) -> f64 {
-    SQUEEZED_ML_PER_S_N * (newtons - HOLDING_N).max(0.0)
+    SQUEEZED_ML_PER_S_N * (newtons - YIELDING_N).max(0.0)
 }
 
 impl Model {

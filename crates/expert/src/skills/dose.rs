@@ -37,6 +37,28 @@ impl Dose {
         Self { from, to, total_g: truth.flow(from, to).grams + grams, grams }
     }
 
+    /// For what is let out drop by drop, and so can stop just past an end point.
+    pub fn by_drops(
+        truth: &Truth,
+        from: usize,
+        to: usize,
+        amount: Amount,
+        stock: &Mixture,
+    ) -> Self {
+        let amount = match amount {
+            Amount::Until(end) => {
+                let reach = end.reach(&truth.objects[to].contents, stock, 0.0);
+                Amount::Ml(reach.map_or(0.0, |reach| reach.aim_ml(DROP_ML)))
+            }
+            other => other,
+        };
+        Self::new(truth, from, to, amount, stock)
+    }
+
+    pub fn is_possible(&self) -> Result<(), String> {
+        if self.grams > 0.0 { Ok(()) } else { Err("no amount of it would do that".into()) }
+    }
+
     pub fn owed_g(&self, truth: &Truth) -> f64 {
         self.total_g - truth.flow(self.from, self.to).grams
     }
@@ -52,6 +74,15 @@ pub(super) fn describe(amount: Amount) -> String {
         Amount::UpToMl(ml) => format!("enough to make {} mL", rounded(ml)),
         Amount::Until(EndPoint::Ph(ph)) => format!("enough to reach pH {}", rounded(ph)),
         Amount::Until(EndPoint::Colour(hue)) => format!("enough to turn it {hue:?}").to_lowercase(),
+    }
+}
+
+/// About how long it takes to deliver, through a narrow neck at worst.
+pub(super) fn seconds(amount: Amount) -> f64 {
+    const ML_PER_S: f64 = 20.0;
+    match amount {
+        Amount::Grams(ml) | Amount::Ml(ml) | Amount::UpToMl(ml) => 18.0 + ml / ML_PER_S,
+        Amount::All | Amount::Share(_) | Amount::Until(_) => 18.0,
     }
 }
 

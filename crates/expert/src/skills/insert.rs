@@ -49,6 +49,17 @@ pub(super) fn spots_in(performer: &Performer, holder: usize) -> Outcome<Vec<Spot
             held.origin.translation,
         ));
     };
+    let model = &performer.object(held.object).model;
+    if model.funnels {
+        let height = model.rests_in(&state.model).ok_or("the funnel does not sit in that mouth")?;
+        let base = state.pose.transform_point(DVec3::Z * height);
+        return Ok(vec![Spot {
+            base,
+            depth: cavity.lip().y - height,
+            seat: Some(holder),
+            ..Spot::on_bench(base.truncate())
+        }]);
+    }
     let fits = performer
         .object(held.object)
         .model

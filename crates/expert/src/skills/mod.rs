@@ -16,9 +16,11 @@ mod pour_path;
 mod press;
 mod probe;
 mod put_back;
+mod run_in;
 mod scoop;
 mod set_down;
 mod shake;
+mod squirt;
 mod stir;
 mod swirl;
 mod switch;
@@ -74,8 +76,10 @@ skills![
     press::Press,
     probe::Probe,
     put_back::PutBack,
+    run_in::RunIn,
     scoop::Scoop,
     shake::Shake,
+    squirt::Squirt,
     stir::Stir,
     swirl::Swirl,
     switch::Switch,
@@ -121,6 +125,7 @@ pub(crate) enum Need<'a> {
     Stirs,
     Scoops,
     Senses,
+    Dispenses(labwright_world::catalogue::Dispenses),
     Surface,
     SocketOrHollow,
     Compares,
@@ -140,6 +145,9 @@ impl Need<'_> {
             Self::Stirs => (model.stirs, "does not stir".into()),
             Self::Scoops => (model.scoops, "does not scoop".into()),
             Self::Compares => (model.compares, "has no pair of pans".into()),
+            Self::Dispenses(how) => {
+                (model.dispenses == Some(how), "has no such tap or nozzle".into())
+            }
             Self::Senses => (model.senses.is_some(), "reads nothing".into()),
             Self::Surface => (has_seat(true), "has no top to put things on".into()),
             Self::Knob(dial) => {

@@ -34,7 +34,7 @@ impl Behaviour for Pour {
     }
 
     fn seconds(&self, _: &Scene) -> f64 {
-        18.0
+        dose::seconds(self.amount)
     }
 
     fn perform(&self, performer: &mut Performer) -> Outcome {

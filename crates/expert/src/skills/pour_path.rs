@@ -4,7 +4,7 @@
 
 use glamx::{DVec2, DVec3};
 use labwright_world::pouring::{lip_speed, spout};
-use labwright_world::{Cavity, GRAVITY};
+use labwright_world::{Cavity, GRAVITY, ObjectState, Truth};
 
 use crate::motion::{Load, Plan, Stance, Touching};
 
@@ -15,6 +15,17 @@ const KNOT_SPACING: f64 = 0.1;
 pub(super) struct Mouth {
     pub centre: DVec3,
     pub radius: f64,
+}
+
+impl Mouth {
+    /// A vessel's own, or that of the funnel which stands in it.
+    pub fn of(truth: &Truth, vessel: usize) -> Result<Self, String> {
+        let state = &truth.objects[vessel];
+        let lip = state.model.cavity.as_ref().ok_or("it has no mouth")?.lip();
+        let own = (state.pose.transform_point(DVec3::Z * lip.y), lip.x);
+        let (centre, radius) = truth.funnel_in(vessel).map_or(own, ObjectState::funnel_mouth);
+        Ok(Self { centre, radius })
+    }
 }
 
 #[derive(Clone)]

@@ -2,11 +2,10 @@
 
 use std::f64::consts::PI;
 
-use glamx::DVec3;
 use labwright_robot::ACTION_HZ;
 use labwright_world::cavity::bisect;
 use labwright_world::pouring::{REPOSE, outflow};
-use labwright_world::{Cavity, Mixture, ObjectState};
+use labwright_world::{Cavity, Mixture};
 
 use super::dose::Dose;
 use super::pour_path::{Mouth, PourPath};
@@ -24,19 +23,13 @@ const SPEEDING_UP_S: f64 = 0.4;
 pub(super) fn tip_into(performer: &mut Performer, receiver: usize, dose: Option<&Dose>) -> Outcome {
     let source = performer.holding()?.object;
     let start = performer.plan()?;
-    let (state, contents) = (performer.object(receiver), &performer.object(source).contents);
-    let lip = state.model.cavity.as_ref().ok_or("it has no mouth")?.lip();
-    let own = (state.pose.transform_point(DVec3::Z * lip.y), lip.x);
-    let (centre, radius) =
-        performer.truth().funnel_in(receiver).map_or(own, ObjectState::funnel_mouth);
-    let mouth = Mouth { centre, radius };
+    let (mouth, contents) =
+        (Mouth::of(performer.truth(), receiver)?, &performer.object(source).contents);
     let cavity = start.load()?.model.cavity.as_ref().ok_or("what is held is not hollow")?;
     if contents.grams() <= 0.0 {
         return Err("it is empty".into());
     }
-    if dose.is_some_and(|dose| dose.grams <= 0.0) {
-        return Err("no amount of it would do that".into());
-    }
+    dose.map_or(Ok(()), Dose::is_possible)?;
     let share_kept =
         dose.map_or(0.0, |dose| (1.0 - dose.owed_g(performer.truth()) / contents.grams()).max(0.0));
     let first = (brimming_tilt(cavity, contents, 1.0) - SAFE_TILT).max(0.0);

@@ -10,11 +10,11 @@ use crate::matter::dispense;
 
 const PLATE: f64 = 0.006;
 const TIP: f64 = 0.176;
-const TAP: f64 = 0.218;
+const TAP: f64 = 0.228;
 /// Where the tube is at its full width.
-const TUBE: f64 = 0.24;
+const TUBE: f64 = 0.25;
 const WALL: f64 = 0.001;
-const ROD_X: f64 = 0.08;
+const ROD_X: f64 = -0.08;
 const SLATE: Finish = Finish::Plastic([58, 66, 78]);
 const BLUE: Finish = Finish::Plastic([36, 92, 168]);
 
@@ -77,9 +77,9 @@ fn model(nominal_ml: f64, bore: f64) -> Model {
         mass_kg: 1.6,
         fixed: true,
         solids: vec![
-            Solid::block([-0.065, -0.065, 0.0], [ROD_X + 0.015, 0.065, PLATE], SLATE),
+            Solid::block([ROD_X - 0.015, -0.065, 0.0], [0.075, 0.065, PLATE], SLATE),
             rod,
-            Solid::block([bore, -0.004, clamp - 0.004], [ROD_X, 0.004, clamp + 0.004], SLATE),
+            Solid::block([ROD_X, -0.004, clamp - 0.004], [-bore, 0.004, clamp + 0.004], SLATE),
             Solid::cylinder(bore + WALL, TUBE - 0.008, neck, Finish::Glass),
             cone(bore + WALL, MOUTH + WALL, neck, top),
             Solid::cylinder(0.007, TAP - 0.011, TUBE - 0.008, Finish::Plastic([238, 238, 232])),
@@ -94,7 +94,7 @@ fn model(nominal_ml: f64, bore: f64) -> Model {
     }
 }
 
-/// Its knob comes first. Seen from above, it opens anticlockwise.
+/// Its knob comes first. Seen from above, it opens clockwise, towards the front.
 fn tap() -> Part {
     const REACH: f64 = 0.05;
     let mut knob = Solid::cylinder(0.006, TAP - 0.003, TAP + 0.026, BLUE);
@@ -103,7 +103,7 @@ fn tap() -> Part {
         name: "tap".into(),
         joint: Joint::Hinge,
         pivot: DVec3::Z * TAP,
-        axis: DVec3::Z,
+        axis: DVec3::NEG_Z,
         range: [0.0, 0.8],
         mass_kg: 0.01,
         solids: vec![

@@ -30,7 +30,7 @@ impl Instrument for WashBottle {
     }
 
     fn respond(&self, _: &mut [f64], around: &mut Surroundings) {
-        let ml = from_squeeze(around.rigid.pinch_n(around.index)) * around.seconds;
+        let ml = from_squeeze(around.own().squeeze_n) * around.seconds;
         dispense(around.truth, around.index, ml);
     }
 }

@@ -10,7 +10,7 @@ use labwright_world::Cavity;
 use labwright_world::catalogue::{Finish, Glassware};
 
 use super::geometry::{Geometry, filleted};
-use super::{labware, marks};
+use super::{labware, marks, volumetry};
 
 /// Facets round a vessel of this radius, and round what it holds.
 pub(super) fn sides(cavity: &Cavity) -> u32 {
@@ -30,7 +30,11 @@ fn unlabelled(glassware: &Glassware, cavity: &Cavity, room_for_label: bool) -> V
     static BUILT: Mutex<BTreeMap<String, Vec<Item>>> = Mutex::new(BTreeMap::new());
     let build = || {
         let mut items = body(glassware, cavity);
-        items.extend(marks::graduations(glassware, cavity, room_for_label));
+        if volumetry::has_one_mark(glassware) {
+            items.extend(volumetry::mark(glassware, cavity));
+        } else {
+            items.extend(marks::graduations(glassware, cavity, room_for_label));
+        }
         items
     };
     let key = format!("{glassware:?} {:?} {room_for_label}", cavity.profile());

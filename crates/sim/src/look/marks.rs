@@ -8,7 +8,7 @@ use labwright_world::catalogue::{Glassware, Shape, Solid};
 use super::geometry::{Geometry, Vertex};
 use super::text::{self, Canvas, Paragraph, Rgba};
 
-const ENAMEL: Rgba = [22, 78, 160, 255];
+pub(super) const ENAMEL: Rgba = [22, 78, 160, 255];
 const PAPER: Rgba = [252, 251, 246, 255];
 const INK: Rgba = [16, 18, 24, 255];
 const TEXELS_PER_METRE: f64 = 8000.0;
@@ -23,17 +23,17 @@ const HEADROOM: f64 = 0.03;
 
 /// A patch of the outside wall, `width` metres round it.
 #[derive(Debug, Clone, Copy)]
-struct Patch {
-    low: f64,
-    high: f64,
-    width: f64,
+pub(super) struct Patch {
+    pub low: f64,
+    pub high: f64,
+    pub width: f64,
     /// Radians from +x to its middle.
-    facing: f64,
+    pub facing: f64,
 }
 
 impl Patch {
     /// It stands `lift` off the wall.
-    fn geometry(self, outside: &[DVec2], lift: f64) -> Geometry {
+    pub fn geometry(self, outside: &[DVec2], lift: f64) -> Geometry {
         const COLUMNS: u32 = 8;
         let inner = outside.iter().map(|p| p.y).filter(|&z| self.low < z && z < self.high);
         let mut heights: Vec<_> = inner.chain([self.low, self.high]).collect();
@@ -131,7 +131,7 @@ pub(super) fn graduations(glassware: &Glassware, cavity: &Cavity, labelled: bool
     Some(Geometry::from_iter(scales).into_item(Material::decal(canvas.into_texture(Wrap::Clamp))))
 }
 
-fn number(ml: f64) -> String {
+pub(super) fn number(ml: f64) -> String {
     ((ml * 1000.0).round() / 1000.0).to_string()
 }
 
@@ -166,6 +166,12 @@ pub(super) fn label(glassware: &Glassware, cavity: &Cavity, text: &str) -> [Item
 
 /// The heights between which a label may lie: the upper part of the longest stretch of wall.
 fn label_zone(glassware: &Glassware, cavity: &Cavity) -> (f64, f64) {
+    // On the bulb, since the neck must be left clear round its mark.
+    if let (true, [_, low, _, high, _, _]) =
+        (super::volumetry::has_one_mark(glassware), &glassware.outside[..])
+    {
+        return (low.y, (low.y + 3.0 * high.y) / 4.0);
+    }
     if let Some(top_mark) = headroom(glassware, cavity) {
         return (top_mark + 0.012, cavity.lip().y - 0.004);
     }

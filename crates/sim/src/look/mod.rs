@@ -22,6 +22,7 @@ mod shade;
 mod supplies;
 mod text;
 mod view;
+mod volumetry;
 
 use labwright_render::{Light, Renderer, Scene, srgb};
 use labwright_robot::Description;

@@ -149,6 +149,8 @@ impl Asked {
                 match &mut skill {
                     Skill::Pour(pour) => pour.amount = amount,
                     Skill::Scoop(scoop) => scoop.amount = amount,
+                    Skill::RunIn(run) => run.amount = amount,
+                    Skill::Squirt(squirt) => squirt.amount = amount,
                     Skill::PourAll(all) => skill = Pour { into: all.into.clone(), amount }.into(),
                     _ => return None,
                 }
