@@ -2,6 +2,7 @@
 
 mod agitating;
 mod ending;
+mod filling;
 mod handling;
 mod instruments;
 mod run;

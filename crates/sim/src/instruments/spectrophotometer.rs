@@ -115,8 +115,6 @@ impl Instrument for Spectrophotometer {
 fn absorbance_at(cell: &ObjectState, beam: DVec3, nanometres: f64) -> Option<f64> {
     let (cavity, beam) = (cell.model.cavity.as_ref()?, cell.pose.inverse_transform_point(beam));
     let path_cm = 200.0 * cavity.radius_at(beam.z);
-    (cavity.contains(beam) && cell.surface?.depth_of(beam) > 0.0).then(|| {
-        cell.contents.appearance().absorbance_per_m[usize::from(nanometres < 580.0)] * path_cm
-            / 230.0
-    })
+    (cavity.contains(beam) && cell.surface?.depth_of(beam) > 0.0)
+        .then(|| cell.contents.absorbance(nanometres, path_cm))
 }

@@ -72,7 +72,7 @@ impl EndPoint {
     pub fn ml_needed(self, mixture: &Mixture, titrant: &Mixture, most_ml: f64) -> Option<f64> {
         let titration = Titration::new(mixture, titrant, most_ml)?;
         match self {
-            Self::Ph(goal) => titration.to_ph(goal, titration.rises()?),
+            Self::Ph(goal) => titration.to_ph(goal, goal > titration.after(0.0).ph()?),
             Self::Colour(hue) => {
                 [hue].iter().chain(hue.neighbours()).find_map(|&hue| titration.to_hue(hue))
             }
@@ -90,7 +90,7 @@ impl EndPoint {
         };
         // Near the titrant's own pH, any amount more would stay within the tolerance.
         let titration = Titration::new(mixture, titrant, 2.0 * most_ml)?;
-        let rises = titration.rises()?;
+        let rises = goal > titration.after(0.0).ph()?;
         let onwards = if rises { PH_TOLERANCE } else { -PH_TOLERANCE };
         let [short, past] = [goal - onwards, goal + onwards].map(|ph| titration.to_ph(ph, rises));
         Some(Reach {
@@ -118,11 +118,6 @@ impl<'a> Titration<'a> {
         both.add(self.titrant.scaled(ml / self.titrant.volume_ml()));
         both.settle();
         both
-    }
-
-    /// Whether the titrant raises the pH.
-    fn rises(&self) -> Option<bool> {
-        Some(self.after(self.most_ml).ph()? > self.after(0.0).ph()?)
     }
 
     fn to_ph(&self, goal: f64, rises: bool) -> Option<f64> {

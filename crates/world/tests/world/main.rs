@@ -6,3 +6,4 @@ mod pouring;
 mod reactions;
 mod reagents;
 mod scenes;
+mod titration;

@@ -67,7 +67,7 @@ fn every_vessel_empties_when_tipped_far_enough_and_a_shoulder_holds_some_back_un
         assert!(cavity.held_ml(2.2, 0.0) < 1e-6, "{id}");
         assert_eq!(
             cavity.held_ml(FRAC_PI_2 + 0.01, 0.0) > 0.1,
-            id.starts_with("bottle") || id.starts_with("flask"),
+            ["bottle", "flask", "volumetric"].iter().any(|kind| id.starts_with(kind)),
             "{id}"
         );
     }
