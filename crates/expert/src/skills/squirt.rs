@@ -44,6 +44,7 @@ impl Behaviour for Squirt {
     }
 
     fn perform(&self, performer: &mut Performer) -> Outcome {
+        const HOVER: f64 = 0.025;
         let (bottle, receiver) = (performer.holding()?.object, performer.find(&self.into)?);
         let stock = &performer.object(bottle).contents;
         let dose = Dose::new(performer.truth(), bottle, receiver, self.amount, stock);
@@ -52,7 +53,9 @@ impl Behaviour for Squirt {
 
         let start = performer.plan()?;
         let carry = first_that_works(headings(mouth.centre, start.stance().heading), |heading| {
-            start.travel(aimed(&start, mouth, heading)?)
+            let aim = aimed(&start, mouth, heading)?;
+            let above = start.travel(aim.raised(HOVER))?;
+            above.line(aim, Touching::default()).map(|_| above)
         })?;
         performer.run(&carry)?;
         // It may have turned a little in the hand on the way.
@@ -62,7 +65,8 @@ impl Behaviour for Squirt {
 
         squeeze_out(performer, bottle, &dose)?;
         performer.squeeze(HOLDING_N)?;
-        performer.hold_still(0.2)
+        let away = performer.plan()?.tightly();
+        performer.run(&away.line(aim.raised(HOVER), Touching::default())?)
     }
 }
 

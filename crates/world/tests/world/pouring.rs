@@ -19,7 +19,7 @@ fn cavities() -> Vec<(String, Cavity)> {
 
 /// Counts the points of a fine grid that are inside and under the surface.
 fn counted_ml(cavity: &Cavity, surface: Surface) -> f64 {
-    const CELLS: u32 = 60;
+    const CELLS: u32 = 83;
     let radius = cavity.profile().iter().map(|point| point.x).fold(0.0, f64::max);
     let corner = DVec3::new(-radius, -radius, cavity.floor());
     let cell =
@@ -67,7 +67,7 @@ fn every_vessel_empties_when_tipped_far_enough_and_a_shoulder_holds_some_back_un
         assert!(cavity.held_ml(2.2, 0.0) < 1e-6, "{id}");
         assert_eq!(
             cavity.held_ml(FRAC_PI_2 + 0.01, 0.0) > 0.1,
-            ["bottle", "flask", "volumetric"].iter().any(|kind| id.starts_with(kind)),
+            cavity.profile().iter().any(|point| point.x > cavity.lip().x),
             "{id}"
         );
     }

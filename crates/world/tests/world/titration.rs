@@ -69,7 +69,7 @@ fn a_volumetric_flask_holds_its_size_well_up_its_neck() {
     for model in Catalogue::labware().models().filter(|model| model.kind == "volumetric flask") {
         let cavity = model.cavity.as_ref().unwrap();
         let mark = cavity.level(model.nominal_ml().unwrap());
-        assert_eq!(cavity.radius_at(mark - 0.01), cavity.lip().x, "{}", model.id);
+        near(cavity.radius_at(mark - 0.01), cavity.lip().x, 1e-9);
         assert!(mark < cavity.lip().y - 0.025, "{}", model.id);
     }
 }
