@@ -1,7 +1,7 @@
 //! From a procedure to its skill program.
 
 use labwright_protocol::{self as protocol, Amount, Motion, Operation, Procedure, Until};
-use labwright_world::catalogue::Dispenses;
+use labwright_world::catalogue::{Dial, Dispenses};
 use labwright_world::{Catalogue, Model, Scene};
 
 use crate::skills::*;
@@ -36,9 +36,12 @@ impl SkillProgram {
             writer.step = index;
             if let (Some(object), None) = (wanted, writer.held) {
                 writer.held = Some((object, writer.calls.len()));
-                writer.push(Pick { object: object.into(), to_tip: false });
+                if writer.pipette_of(&step.operation).is_none() {
+                    writer.push(Pick { object: object.into(), to_tip: false });
+                }
             }
             writer.write(&step.operation);
+            writer.discard_tip(&step.operation, &procedure.steps[index + 1..]);
         }
         writer.put_back();
         Self { skills: writer.calls, ..Self::default() }
@@ -68,6 +71,29 @@ impl Writer<'_> {
         self.model(name)?.dispenses
     }
 
+    /// The pipette whose end an operation wets or renews. Its skills take it up themselves.
+    fn pipette_of<'b>(&self, operation: &'b Operation) -> Option<&'b str> {
+        let works = matches!(
+            operation,
+            Operation::Transfer { .. }
+                | Operation::Agitate { motion: Motion::Pipette(_), .. }
+                | Operation::ChangeTip { .. }
+        );
+        operation
+            .in_hand()
+            .filter(|name| works && self.model(name).is_some_and(|own| own.draws.is_some()))
+    }
+
+    /// After a micropipette's last use.
+    fn discard_tip(&mut self, operation: &Operation, later: &[protocol::Step]) {
+        if let Some(pipette) = self.pipette_of(operation)
+            && self.model(pipette).is_some_and(Model::takes_tips)
+            && later.iter().all(|step| self.pipette_of(&step.operation) != Some(pipette))
+        {
+            self.push(DiscardTip { pipette: pipette.into() });
+        }
+    }
+
     fn put_back(&mut self) {
         if self.held.take().is_some() {
             self.push(PutBack {});
@@ -85,6 +111,15 @@ impl Writer<'_> {
                     protocol::Place::Pan(balance, side) => self.push(LoadPan { balance, side }),
                     protocol::Place::In(into) => self.push(Insert { into }),
                 }
+            }
+            Operation::Transfer { from, to: into, amount, tool: Some(tool), .. }
+                if self.pipette_of(operation).is_some() =>
+            {
+                self.push(Pipette { tool, from, into, amount });
+            }
+            Operation::ChangeTip { pipette } => self.push(ChangeTip { pipette }),
+            Operation::Set { instrument: pipette, dial: Dial::Microlitres, value: microlitres } => {
+                self.push(SetVolume { pipette, microlitres });
             }
             Operation::Transfer { from, to: into, amount, tool, .. } => {
                 if let Some(Skill::Pick(pick)) = self.held.map(|(_, at)| &mut self.calls[at].skill)
@@ -107,6 +142,7 @@ impl Writer<'_> {
                 let until = self.in_robot_time(until);
                 match motion {
                     Motion::Stir(_) => self.push(Stir { vessel, until }),
+                    Motion::Pipette(tool) => self.push(PipetteMix { tool, vessel, until }),
                     Motion::Shake => self.push(Shake { until }),
                     Motion::Swirl => self.push(Swirl { until }),
                     _ => todo!(),
@@ -131,8 +167,7 @@ impl Writer<'_> {
         match until {
             Until::Seconds(seconds) => Until::Seconds(scaled(seconds)),
             Until::SecondsOrDissolved(seconds) => Until::SecondsOrDissolved(scaled(seconds)),
-            Until::Dissolved => Until::Dissolved,
-            _ => todo!(),
+            Until::Dissolved | Until::Times(_) => until,
         }
     }
 }

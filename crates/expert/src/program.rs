@@ -41,6 +41,13 @@ impl SkillProgram {
                 }
                 (Hand::Uses(_) | Hand::Releases, None) => found.push("the hand is empty".into()),
                 (Hand::Uses(need), Some(name)) => needs.push((name, need)),
+                (Hand::Wields(name, _), Some(other)) if other != name => {
+                    found.push(format!("the hand still holds the {other}"));
+                }
+                (Hand::Wields(name, need), _) => {
+                    held = Some(name);
+                    needs.push((name, need));
+                }
                 (Hand::Takes(name), None) => held = Some(name),
                 (Hand::Releases, Some(_)) => held = None,
                 (Hand::Empty, None) | (Hand::Either, _) => {}

@@ -22,6 +22,8 @@ pub(crate) struct Account {
     /// All that the source had to give while the step was due, and what it still has.
     pub source_held_g: f64,
     pub source_left_g: f64,
+    /// Of other liquids, on the wall of a pipette that had been used before.
+    pub carried_over_g: f64,
     /// What the receiver holds besides what was delivered.
     pub receiver_had_ml: f64,
     /// For a dose that ends at a pH or a colour, and the grams in the receiver that it was found for.
@@ -153,6 +155,7 @@ impl Accounts {
         {
             let left = truth.objects[route.from].contents.grams() + ledger.carried_grams(route);
             account.source_left_g = left;
+            account.carried_over_g = account.carried_over_g.max(ledger.carried_over_grams(route));
             account.source_held_g = account.source_held_g.max(left + account.delivered.grams);
         }
     }

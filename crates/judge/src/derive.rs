@@ -25,6 +25,9 @@ impl Specification {
             }
             Operation::Transfer { from, to, amount, tool, .. } => {
                 let dose = forecast.transfer(&from, &to, amount);
+                if tool.is_some() && !dose.is_powder() && dose.volume_ml() > 0.0 {
+                    forecast.least_pipetted_ml = forecast.least_pipetted_ml.min(dose.volume_ml());
+                }
                 Check::Transferred(Transferred::new(from, to, tool, amount, &dose))
             }
             Operation::Agitate { vessel, motion, until } => {
@@ -33,6 +36,9 @@ impl Specification {
             }
             Operation::Open { object } => Check::Shut(checks::Shut::new(object, false)),
             Operation::Close { object } => Check::Shut(checks::Shut::new(object, true)),
+            Operation::ChangeTip { pipette } => {
+                Check::TipChanged(crate::checks::TipChanged { pipette })
+            }
             Operation::Operate { instrument, button } => {
                 Check::Pressed(Pressed { instrument, button })
             }
@@ -62,7 +68,7 @@ impl Specification {
         }
         Self {
             steps,
-            throughout: Throughout::new(forecast.transferred_ml),
+            throughout: Throughout::new(forecast.transferred_ml, forecast.least_pipetted_ml),
             ending: Ending::default(),
         }
     }
@@ -72,6 +78,7 @@ impl Specification {
 struct Forecast {
     vessels: BTreeMap<String, Mixture>,
     transferred_ml: f64,
+    least_pipetted_ml: f64,
 }
 
 impl Forecast {
@@ -79,7 +86,7 @@ impl Forecast {
         let vessels = scene.objects.iter().map(|object| {
             (object.name.clone(), scene.contents(object, object.fill.map_or(1.0, |fill| fill[0])))
         });
-        Self { vessels: vessels.collect(), transferred_ml: 0.0 }
+        Self { vessels: vessels.collect(), transferred_ml: 0.0, least_pipetted_ml: f64::INFINITY }
     }
 
     fn vessel(&mut self, name: &str) -> &mut Mixture {

@@ -73,7 +73,10 @@ impl Ending {
             Measurement::fact("nothing flowing", truth.streams.is_empty()),
             joint.at_most(self.most_joint_deg_per_s),
         ];
-        objects.into_iter().flatten().chain(rest).collect()
+        let pipettes = truth.objects.iter().filter(|own| own.model.takes_tips());
+        let bare = pipettes.map(|own| !own.tips.worn).reduce(|all, own| all && own);
+        let bare = bare.map(|is_so| Measurement::fact("every tip discarded", is_so));
+        objects.into_iter().flatten().chain(rest).chain(bare).collect()
     }
 }
 

@@ -42,6 +42,7 @@ pub(crate) struct Track {
     pub running: bool,
     /// How often it has gone on or off.
     pub switchings: u32,
+    pub tips_taken: u32,
     /// Of a probe: the vessel whose contents its end is in, and how often it has gone into any.
     pub dipped_in: Option<usize>,
     pub dips: u32,
@@ -78,6 +79,7 @@ impl History {
             track.switchings += u32::from(track.running != object.running);
             track.running = object.running;
             track.closed = object.closed;
+            track.tips_taken = object.tips.count;
             track.presses.clear();
             track.presses.extend(object.buttons.iter().map(|button| button.presses));
         }
@@ -96,7 +98,16 @@ impl Track {
             Motion::Stir(tool) => truth.index_of(tool).map_or(0.0, |tool| self.stirred_by[tool]),
             Motion::Shake => self.agitation.shaken_s,
             Motion::Swirl => self.agitation.swirled_s,
+            Motion::Pipette(_) => self.agitation.pipetted_s,
             _ => todo!(),
+        }
+    }
+
+    /// For a motion that is counted.
+    pub fn agitated_times(&self, motion: &Motion) -> u32 {
+        match motion {
+            Motion::Pipette(_) => self.agitation.strokes,
+            _ => 0,
         }
     }
 
@@ -146,7 +157,7 @@ impl Track {
         if let Some(total) = now.stirrer.and_then(|tool| self.stirred_by.get_mut(tool)) {
             *total += now.stirred_s - before.stirred_s;
         }
-        let all = |own: Agitation| own.stirred_s + own.shaken_s + own.swirled_s;
+        let all = |own: Agitation| own.stirred_s + own.shaken_s + own.swirled_s + own.pipetted_s;
         if all(now) > all(before) {
             let going_on = self.bout_s.filter(|(_, last)| seconds - last <= PAUSE_S);
             self.bout_s = Some((going_on.map_or(seconds, |(first, _)| first), seconds));

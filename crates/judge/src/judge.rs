@@ -243,8 +243,9 @@ impl Judge {
     }
 
     fn stray(&self, truth: &Truth) -> Option<Fault> {
-        let limit = self.specification.throughout.most_stray_ml;
         let (route, strayed) = self.accounts.strays.iter().find_map(|(route, quantity)| {
+            let last_in = &truth.objects[route.tool.unwrap_or(route.from)].model;
+            let limit = self.specification.throughout.most_stray_from(last_in);
             let strayed = Measurement::new("gone astray", quantity.ml, Unit::Ml).at_most(limit);
             strayed.is_over().then_some((*route, strayed))
         })?;

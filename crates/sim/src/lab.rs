@@ -129,6 +129,8 @@ impl Lab {
         let devices = self.devices.iter().flat_map(|device| device.state.iter().copied());
         let warmth = self.truth.objects.iter().flat_map(|own| [own.celsius, own.running.into()]);
         warmth.for_each(|number: f64| hasher.update(number.to_le_bytes()));
+        let tips = self.truth.objects.iter().map(|object| object.tips);
+        let devices = devices.chain(tips.flat_map(|own| [own.taken as f64, own.count.into()]));
         for number in self.rigid.numbers().chain(matter).chain(devices) {
             hasher.update(number.to_le_bytes());
         }

@@ -40,6 +40,18 @@ impl Truth {
         self.flows.iter().copied().find(|f| (f.from, f.to) == (from, Some(to))).unwrap_or(route)
     }
 
+    /// The micropipette that hangs in this stand.
+    pub fn pipette_in(&self, stand: usize) -> Option<usize> {
+        const HANGS_WITHIN: f64 = 0.015;
+        let stand = &self.objects[stand];
+        let hook = stand
+            .pose
+            .transform_point(stand.model.tips.as_ref().and(stand.model.seats.first())?.point());
+        self.objects.iter().position(|own| {
+            own.model.takes_tips() && own.pose.translation.distance(hook) < HANGS_WITHIN
+        })
+    }
+
     pub fn spilled_ml(&self) -> f64 {
         self.flows.iter().filter(|flow| flow.to.is_none()).fold(0.0, |sum, flow| sum + flow.ml)
     }
@@ -208,6 +220,13 @@ pub struct Tips {
     pub count: u32,
     /// A bit for each place in the stand's box that is empty.
     pub taken: u64,
+}
+
+impl Tips {
+    /// Whether this place in the stand's box still has its tip.
+    pub fn has(self, place: usize) -> bool {
+        self.taken & (1 << place) == 0
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Default)]

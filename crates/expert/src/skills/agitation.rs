@@ -75,7 +75,7 @@ impl Rhythm {
     }
 }
 
-fn enough(until: Until, done_s: f64, vessel: &ObjectState) -> bool {
+pub(super) fn enough(until: Until, done_s: f64, vessel: &ObjectState) -> bool {
     const LEAST_S: f64 = 3.0;
     let contents = &vessel.contents;
     let dissolved =
@@ -84,7 +84,7 @@ fn enough(until: Until, done_s: f64, vessel: &ObjectState) -> bool {
         Until::Seconds(seconds) => done_s >= seconds,
         Until::Dissolved => dissolved,
         Until::SecondsOrDissolved(seconds) => dissolved || done_s >= seconds,
-        _ => todo!(),
+        Until::Times(times) => done_s >= f64::from(times).max(LEAST_S),
     }
 }
 
@@ -119,7 +119,7 @@ pub(super) fn seconds(until: Until) -> f64 {
     match until {
         Until::Seconds(seconds) | Until::SecondsOrDissolved(seconds) => seconds,
         Until::Dissolved => PATIENCE_S / 2.0,
-        _ => todo!(),
+        Until::Times(times) => 3.0 * f64::from(times),
     }
 }
 
@@ -134,6 +134,6 @@ pub(super) fn describe(until: Until) -> String {
         Until::SecondsOrDissolved(seconds) => {
             format!("for {seconds:.1} s or until all has dissolved")
         }
-        _ => todo!(),
+        Until::Times(times) => format!("{times} times"),
     }
 }

@@ -1,6 +1,7 @@
 //! Lowers the held tool upright into a vessel. Shared by the skills that work inside one.
 
 use glamx::DVec3;
+use labwright_world::ObjectState;
 use labwright_world::truth::Support;
 
 use crate::motion::{Plan, Stance, Touching, first_that_works, headings};
@@ -40,9 +41,19 @@ pub(super) fn dip(
 
 /// A tool inside a vessel also comes close to what the vessel stands on or in.
 pub(super) fn vessel_and_seat(performer: &Performer, vessel: usize) -> Vec<usize> {
-    match performer.object(vessel).support {
+    let (own, all) = (performer.object(vessel), &performer.truth().objects);
+    // A well is fixed in its plate, so nothing bears it.
+    let has_it = |plate: &ObjectState| {
+        plate.model.wells.is_some()
+            && plate.seats().any(|(pose, seat)| {
+                pose.transform_point(seat.point()).distance(own.pose.translation) < 1e-3
+            })
+    };
+    match own.support {
         Support::Object(seat) => vec![vessel, seat],
-        Support::Bench | Support::Nothing => vec![vessel],
+        Support::Bench | Support::Nothing => {
+            [vessel].into_iter().chain(all.iter().position(has_it)).collect()
+        }
     }
 }
 

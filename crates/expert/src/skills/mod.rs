@@ -9,6 +9,7 @@ mod insert;
 mod lift;
 mod load_pan;
 mod pick;
+mod pipetting;
 mod place;
 mod pour;
 mod pour_all;
@@ -70,6 +71,11 @@ skills![
     lift::Lift,
     load_pan::LoadPan,
     pick::Pick,
+    pipetting::ChangeTip,
+    pipetting::DiscardTip,
+    pipetting::Pipette,
+    pipetting::PipetteMix,
+    pipetting::SetVolume,
     place::Place,
     pour::Pour,
     pour_all::PourAll,
@@ -114,6 +120,8 @@ pub(crate) trait Behaviour {
 pub(crate) enum Hand<'a> {
     Takes(&'a str),
     Uses(Need<'a>),
+    /// It takes this up, unless it has it already.
+    Wields(&'a str, Need<'a>),
     Releases,
     Empty,
     Either,
@@ -124,6 +132,8 @@ pub(crate) enum Need<'a> {
     Hollow,
     Stirs,
     Scoops,
+    Draws,
+    TakesTips,
     Senses,
     Dispenses(labwright_world::catalogue::Dispenses),
     Surface,
@@ -143,6 +153,8 @@ impl Need<'_> {
             Self::Carried => (model.can_be_carried(), "cannot be carried".into()),
             Self::Hollow => (model.cavity.is_some(), "holds no liquid or powder".into()),
             Self::Stirs => (model.stirs, "does not stir".into()),
+            Self::Draws => (model.draws.is_some(), "does not draw liquid".into()),
+            Self::TakesTips => (model.takes_tips(), "takes no tips".into()),
             Self::Scoops => (model.scoops, "does not scoop".into()),
             Self::Compares => (model.compares, "has no pair of pans".into()),
             Self::Dispenses(how) => {

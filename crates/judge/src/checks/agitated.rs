@@ -19,6 +19,8 @@ pub struct Agitated {
     pub motion: Motion,
     pub duration: Option<Duration>,
     pub dissolved: Option<Dissolved>,
+    /// Strokes or inversions. With this, it has no other end.
+    pub times: Option<u32>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -48,9 +50,18 @@ impl Agitated {
             Until::Seconds(seconds) => (duration(seconds), None),
             Until::Dissolved => (None, dissolved),
             Until::SecondsOrDissolved(seconds) => (duration(seconds), dissolved),
-            _ => todo!(),
+            Until::Times(times) if motion.is_counted() => {
+                return Self {
+                    vessel,
+                    motion,
+                    duration: None,
+                    dissolved: None,
+                    times: Some(times),
+                };
+            }
+            Until::Times(times) => (duration(f64::from(times) * time_scale), None),
         };
-        Self { vessel, motion, duration, dissolved }
+        Self { vessel, motion, duration, dissolved, times: None }
     }
 
     fn done_s(&self, view: &View) -> f64 {
@@ -58,11 +69,17 @@ impl Agitated {
         now.agitated_s(&self.motion, view.truth) - then.agitated_s(&self.motion, view.truth)
     }
 
+    fn done_times(&self, view: &View) -> u32 {
+        let (then, now) = view.tracks(&self.vessel);
+        now.agitated_times(&self.motion) - then.agitated_times(&self.motion)
+    }
+
     fn verb(&self) -> &'static str {
         match self.motion {
             Motion::Stir(_) => "stirred",
             Motion::Shake => "shaken",
             Motion::Swirl => "swirled",
+            Motion::Pipette(_) => "pipetted up and down",
             _ => todo!(),
         }
     }
@@ -81,7 +98,8 @@ impl Predicate for Agitated {
             let percent = figure(most_left * 100.0);
             format!("for at least {least_s} s and until at most {percent}% of its solids remain")
         });
-        let ends: Vec<_> = timed.into_iter().chain(dissolved).collect();
+        let counted = self.times.map(|times| format!("{times} times"));
+        let ends: Vec<_> = timed.into_iter().chain(dissolved).chain(counted).collect();
         format!("“{}” is {}{with} {}.", self.vessel, self.verb(), ends.join(", or "))
     }
 
@@ -89,6 +107,7 @@ impl Predicate for Agitated {
         bench.vessel(&self.vessel)?;
         match &self.motion {
             Motion::Stir(tool) => bench.able(tool, "stir", |model| model.stirs)?,
+            Motion::Pipette(tool) => bench.able(tool, "draw", |model| model.draws.is_some())?,
             Motion::Shake | Motion::Swirl => bench.carried(&self.vessel)?,
             _ => todo!(),
         };
@@ -101,10 +120,20 @@ impl Predicate for Agitated {
             require(most_left <= 0.05, "`most_left` must be 0.05 at most")?;
         }
         let ends = self.duration.is_some() || self.dissolved.is_some();
-        require(ends, "it needs `duration`, `dissolved` or both")
+        match self.times {
+            Some(times) => require(
+                times > 0 && !ends && self.motion.is_counted(),
+                "`times` must be above 0, alone, and of strokes or inversions",
+            ),
+            None => require(ends, "it needs `times`, or `duration`, `dissolved` or both"),
+        }
     }
 
     fn measure(&self, view: &View) -> Vec<Measurement> {
+        if let Some(times) = self.times {
+            let done = Measurement::new(self.verb(), self.done_times(view).into(), Unit::Count);
+            return vec![done.reaching(times.into(), 0.0)];
+        }
         let done = Measurement::new(self.verb(), self.done_s(view), Unit::Seconds);
         let timed =
             self.duration.map(|own| vec![done.clone().reaching(own.seconds, own.short_by_s)]);
@@ -121,10 +150,13 @@ impl Predicate for Agitated {
     }
 
     fn has_begun(&self, view: &View) -> bool {
-        self.done_s(view) >= SHORTEST_S / 2.0
+        self.done_s(view) >= SHORTEST_S / 2.0 || self.done_times(view) > 0
     }
 
     fn tolerance(&self) -> Option<Tolerance> {
+        if let Some(times) = self.times {
+            return Some(Tolerance::Times(times));
+        }
         let Duration { seconds, short_by_s } = self.duration?;
         Some(Tolerance::Duration { seconds, short_by_s })
     }

@@ -9,6 +9,7 @@ mod pressed;
 mod probed;
 mod shut;
 mod switched;
+mod tip_changed;
 mod transferred;
 mod waited;
 
@@ -26,6 +27,7 @@ pub use pressed::Pressed;
 pub use probed::Probed;
 pub use shut::Shut;
 pub use switched::Switched;
+pub use tip_changed::TipChanged;
 pub use transferred::Transferred;
 pub use waited::Waited;
 
@@ -40,6 +42,7 @@ pub enum Check {
     Held(Held),
     Placed(Placed),
     Transferred(Transferred),
+    TipChanged(TipChanged),
     Agitated(Agitated),
     Pressed(Pressed),
     Dialled(Dialled),
@@ -57,6 +60,8 @@ pub enum Tolerance {
     Share(f64),
     /// In the robot's seconds. A duration may be exceeded freely.
     Duration { seconds: f64, short_by_s: f64 },
+    /// Strokes or inversions, of which none may be missed.
+    Times(u32),
 }
 
 impl Check {
@@ -70,6 +75,7 @@ impl Check {
             Self::Held(own) => own,
             Self::Placed(own) => own,
             Self::Transferred(own) => own,
+            Self::TipChanged(own) => own,
             Self::Agitated(own) => own,
             Self::Pressed(own) => own,
             Self::Dialled(own) => own,

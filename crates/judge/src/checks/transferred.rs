@@ -127,10 +127,12 @@ impl Predicate for Transferred {
         bench.vessel(&self.to)?;
         require(self.from != self.to, "the source and the receiver are the same")?;
         for end in [&self.from, &self.to] {
-            bench.able(end, "be a source or a receiver; name it as the `tool`", |m| !m.scoops)?;
+            bench.able(end, "be a source or a receiver; name it as the `tool`", |m| {
+                !m.scoops && m.draws.is_none()
+            })?;
         }
         match &self.tool {
-            Some(tool) => bench.able(tool, "scoop", |model| model.scoops)?,
+            Some(tool) => bench.able(tool, "scoop or draw", |m| m.scoops || m.draws.is_some())?,
             None => bench
                 .able(&self.from, "be carried", |m| m.can_be_carried() || m.dispenses.is_some())?,
         };
@@ -171,6 +173,9 @@ impl Predicate for Transferred {
         let source = view.object(&self.from);
         if source.model.dispenses == Some(Dispenses::Tap) {
             found.push(Measurement::fact("tap shut", !source.running));
+        }
+        if self.tool.as_ref().is_some_and(|tool| view.object(tool).model.draws.is_some()) {
+            found.push(Measurement::new("carried over", account.carried_over_g, Unit::Grams));
         }
         found.push(Measurement::fact("flow stopped", account.fresh_ml <= 0.0));
         found

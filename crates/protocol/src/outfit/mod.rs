@@ -1,13 +1,18 @@
 //! Supplies what a procedure's equipment needs and no text mentions: tips, caps, a bath's water.
 //! Each kind is a file here and a line in [`OUTFITTERS`].
 
+mod pipetting;
+
 use labwright_world::{Catalogue, Scene};
 
 use crate::{Assumption, Procedure};
 
 type Outfitter = fn(&mut Scene, &Procedure, &Catalogue) -> Vec<Assumption>;
 
-const OUTFITTERS: &[Outfitter] = &[];
+const OUTFITTERS: &[Outfitter] = &[
+    // Each on a line of its own.
+    pipetting::outfit,
+];
 
 /// Adds to the scene, after the objects that it has, and says what was assumed.
 pub fn outfit(scene: &mut Scene, procedure: &Procedure, catalogue: &Catalogue) -> Vec<Assumption> {

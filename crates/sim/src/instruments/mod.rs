@@ -10,6 +10,7 @@ mod hot_plate;
 mod lamp;
 mod pan_balance;
 mod panel;
+mod pipette;
 mod probe;
 mod spectrophotometer;
 mod vortex;
@@ -49,7 +50,7 @@ pub fn catalogue() -> Catalogue {
 }
 
 pub(crate) fn instrument(model: &Model) -> Option<&'static dyn Instrument> {
-    model.instrument.map(|index| INSTRUMENTS[index])
+    model.instrument.map(|index| INSTRUMENTS[index]).or_else(|| pipette::behaviour(model))
 }
 
 pub(crate) trait Instrument: Sync {

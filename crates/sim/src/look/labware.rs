@@ -27,6 +27,9 @@ static SPUN: LazyLock<Arc<Texture>> = LazyLock::new(|| {
 /// In the object's frame.
 pub(super) fn items(placed: &Placed) -> Vec<Item> {
     let model = &placed.model;
+    if let Some(items) = super::pipetting::items(model) {
+        return items;
+    }
     let label = placed.label.as_deref().filter(|text| !text.trim().is_empty());
     let mut items = match (&model.glassware, &model.cavity) {
         (Some(glass), Some(cavity)) => return glassware::items(glass, cavity, label),

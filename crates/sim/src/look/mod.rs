@@ -15,6 +15,7 @@ mod noise;
 mod panda;
 mod panel;
 mod parts;
+mod pipetting;
 mod pour;
 mod robot;
 mod room;

@@ -6,6 +6,7 @@ use glamx::{DPose3, DVec3};
 use labwright_render::{Color, Item, Material};
 use labwright_robot::{Description, Frames};
 use labwright_world::cavity::Surface;
+use labwright_world::truth::Tips;
 use labwright_world::{Layout, Mixture, ObjectState, Truth};
 
 use super::geometry::Geometry;
@@ -43,6 +44,7 @@ pub(crate) struct Parts {
     /// For each object. These only spare building the same thing again.
     fillings: Vec<Memo<(Surface, Mixture), contents::Items>>,
     screens: Vec<Memo<String, Item>>,
+    tips: Vec<Memo<Tips, Option<Item>>>,
     shades: Vec<Memo<DPose3, Option<Item>>>,
 }
 
@@ -77,6 +79,7 @@ impl Parts {
             lasting,
             fillings: layout.objects.iter().map(|_| Memo(None)).collect(),
             screens: layout.objects.iter().map(|_| Memo(None)).collect(),
+            tips: layout.objects.iter().map(|_| Memo(None)).collect(),
             shades: layout.objects.iter().map(|_| Memo(None)).collect(),
         }
     }
@@ -124,6 +127,10 @@ impl Parts {
                 });
             items.extend(filling.unwrap_or_default());
             items.extend(super::heat::signs(object, cavity, seconds));
+        }
+        if object.model.takes_tips() || object.model.tips.is_some() {
+            let draw = || super::pipetting::tips(&object.model, object.tips);
+            items.push(self.tips[index].get(object.tips, draw));
         }
         if let Some(instrument) = instrument(&object.model) {
             if let Some(display) = instrument.display(&object.model) {

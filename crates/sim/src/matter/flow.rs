@@ -1,7 +1,7 @@
 //! Matter on the move: over a lip, through the air, into a mouth or onto the bench.
 
 use glamx::DVec3;
-use labwright_world::catalogue::Dispenses;
+
 use labwright_world::pouring::{Jet, outflow, spout};
 use labwright_world::truth::{Flow, Puddle, Stream};
 use labwright_world::{Mixture, ObjectState, Truth};
@@ -48,7 +48,7 @@ pub(crate) fn dispense(truth: &mut Truth, from: usize, ml: f64) {
 }
 
 /// Shares a jet among the mouths that it crosses, highest first. Returns how long it falls.
-fn land(truth: &mut Truth, from: usize, jet: &Jet, mut falling: Mixture) -> f64 {
+pub(super) fn land(truth: &mut Truth, from: usize, jet: &Jet, mut falling: Mixture) -> f64 {
     let mut mouths: Vec<_> = (truth.objects.iter().enumerate())
         .filter(|&(index, _)| index != from)
         .filter_map(|(index, object)| {
@@ -77,7 +77,7 @@ fn funnelled(truth: &Truth, vessel: usize, jet: &Jet) -> Option<(f64, f64)> {
 
 /// The share of a jet that enters this object, and when.
 fn catches(object: &ObjectState, jet: &Jet) -> Option<(f64, f64)> {
-    if object.model.dispenses == Some(Dispenses::Squeeze) {
+    if object.model.is_squeezed() {
         return None;
     }
     let cavity = object.model.cavity.as_ref()?;
@@ -130,7 +130,7 @@ pub(super) fn scoop(truth: &mut Truth, index: usize) -> bool {
     true
 }
 
-fn count(truth: &mut Truth, from: usize, to: Option<usize>, moved: &Mixture) {
+pub(super) fn count(truth: &mut Truth, from: usize, to: Option<usize>, moved: &Mixture) {
     let (grams, ml) = (moved.grams(), moved.volume_ml());
     match truth.flows.iter_mut().find(|flow| (flow.from, flow.to) == (from, to)) {
         Some(flow) => (flow.grams, flow.ml) = (flow.grams + grams, flow.ml + ml),

@@ -1,6 +1,7 @@
 //! Liquids and powders. They answer to geometry, motion and time, and none is ever lost.
 
 mod agitation;
+pub(crate) mod drawing;
 mod flow;
 mod mixers;
 mod slosh;
@@ -30,6 +31,8 @@ struct Vessel {
     settled_for: (f64, DVec3),
     /// Agitation, summed over the ticks since the slow processes last advanced.
     agitated: f64,
+    /// As of the last tick. While it grows, a pipette is mixing the contents briskly.
+    pipetted_s: f64,
 }
 
 impl Matter {
@@ -41,6 +44,7 @@ impl Matter {
                 trail: agitation::Trail::default(),
                 settled_for: (f64::NAN, DVec3::Z),
                 agitated: 0.0,
+                pipetted_s: 0.0,
             })
         };
         Self { vessels: truth.objects.iter().map(vessel).collect(), time_scale }
@@ -56,8 +60,12 @@ impl Matter {
             vessel.slosh.follow(object.pose.transform_point(middle(cavity)));
             vessel.slosh.heap(object);
             vessel.trail.record(vessel.slosh.velocity());
+            let pipetted_s = object.agitation.pipetted_s;
+            vessel.agitated +=
+                f64::from(std::mem::replace(&mut vessel.pipetted_s, pipetted_s) < pipetted_s);
             vessel.agitated += agitation::tick(truth, index, &vessel.trail);
-            if truth.objects[index].model.dispenses.is_none() && !flow::scoop(truth, index) {
+            let model = &truth.objects[index].model;
+            if model.dispenses.is_none() && model.draws.is_none() && !flow::scoop(truth, index) {
                 flow::pour(truth, index, vessel.slosh.up());
             }
         }

@@ -11,6 +11,7 @@ use labwright_world::Layout;
 pub(crate) use arm::pad_geom;
 pub(crate) use arm::{base_body, finger_body, hand_body, link_body};
 use collision::Class;
+pub(crate) use object::solid_geom;
 pub(crate) use object::{button_body, contents_body, object_body, part_body};
 
 pub(crate) const TIMESTEP: f64 = 0.004;

@@ -13,6 +13,10 @@ pub(crate) fn object_body(object: usize) -> String {
     format!("object{object}")
 }
 
+pub(crate) fn solid_geom(object: usize, solid: usize) -> String {
+    format!("object{object}_solid{solid}")
+}
+
 pub(crate) fn contents_body(object: usize) -> String {
     format!("object{object}_contents")
 }
@@ -40,7 +44,7 @@ pub(super) fn write(
     }
     let (hull, wall) = classes(model);
     for (number, solid) in model.solids.iter().enumerate() {
-        let geom = format!("{name}_solid{number}");
+        let geom = solid_geom(index, number);
         write_solid(out, &geom, solid, hull);
         if !model.fixed {
             write_pad_contacts(out, &geom, model.mass_kg + object.contents.grams() / 1000.0);

@@ -34,11 +34,11 @@ fn stand(size: &Size) -> Model {
     const HOLE: f64 = 0.007;
     const CONSOLE: f64 = 0.07;
     let colour = Finish::Plastic(size.colour);
-    let (hook, bin) = (DVec2::new(-0.04, -0.086), DVec2::new(-0.04, -0.034));
-    let tray = DVec2::new(0.03, -0.06);
+    let (hook, bin) = (DVec2::new(-0.04, -0.094), DVec2::new(-0.04, -0.044));
+    let tray = DVec2::new(0.03, -0.068);
     let mut solids = vec![
-        Solid::block([-0.07, -0.11, 0.0], [0.07, 0.11, BASE], SLATE),
-        Solid::block([-0.014, 0.0, BASE], [0.07, 0.11, CONSOLE], WHITE),
+        Solid::block([-0.07, -0.116, 0.0], [0.07, 0.116, BASE], SLATE),
+        Solid::block([-0.014, 0.01, BASE], [0.07, 0.116, CONSOLE], WHITE),
         Solid::block([-0.068, hook.y - 0.012, BASE], [-0.058, hook.y + 0.012, TOP], WHITE),
     ];
     solids.extend(frame(hook, DVec2::splat(HOLE), 0.011, [TOP - 0.008, TOP], WHITE));
@@ -53,7 +53,7 @@ fn stand(size: &Size) -> Model {
         let (low, high) = (*end - across, *end + across.with_z(mouth.y));
         Solid::block(low.into(), high.into(), Finish::Glass)
     }));
-    let keys = grid(DVec2::new(0.028, 0.058), [3, 4], 0.025).zip(KEYS).map(|(at, name)| Button {
+    let keys = grid(DVec2::new(0.028, 0.063), [3, 4], 0.024).zip(KEYS).map(|(at, name)| Button {
         name: name.into(),
         top: at.extend(CONSOLE + 0.007),
         radius: 0.009,

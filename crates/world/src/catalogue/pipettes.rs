@@ -138,9 +138,9 @@ impl Draws {
         SHARE * held_ml.max(self.ml[1] / 10.0)
     }
 
-    /// The most that stays in it when it has been emptied.
-    pub fn dregs_ml(&self) -> f64 {
-        self.film_ml(1.5 * self.ml[1]) + if self.drops { DROP_ML } else { 0.0 }
+    /// The air that its bulb drives out when it is pressed flat.
+    pub fn bulb_ml(&self) -> f64 {
+        1.15 * self.ml[1]
     }
 }
 

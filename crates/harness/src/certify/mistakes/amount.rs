@@ -4,8 +4,9 @@ use labwright_expert::skills::Pour;
 use labwright_expert::{Skill, SkillProgram};
 use labwright_judge::checks::Transferred;
 use labwright_judge::{Check, Tolerance, Verdict};
-use labwright_protocol::{Amount, Until};
-use labwright_world::Truth;
+use labwright_protocol::{Amount, Operation, Until};
+use labwright_world::catalogue::Draws;
+use labwright_world::{DROP_ML, Truth};
 
 use super::{Exemplar, Mistake, Planned, omission, skipped};
 
@@ -38,7 +39,12 @@ fn misses(exemplar: Exemplar, step: usize) -> Vec<Planned> {
     let name = |how: &str| format!("step {} {how} by {TOLERANCES_OFF} tolerances", step + 1);
     let going_on = |how| {
         // The same again, later, would make up the difference.
-        let end = if exemplar.is_repeated(step) { step + 1 } else { exemplar.count() };
+        // And what a pipette goes on to mix would pass for more of the dose.
+        let end = if exemplar.is_repeated(step) || draws(exemplar, step).is_some() {
+            step + 1
+        } else {
+            exemplar.count()
+        };
         Mistake::new(name(how), step, exemplar.program_before(end))
     };
     match (check, check.tolerance()) {
@@ -54,6 +60,9 @@ fn misses(exemplar: Exemplar, step: usize) -> Vec<Planned> {
                     off(mistake, step, Asked::Dose(dose.clone()), sign * dose.tolerance)?;
                 if let Some(figure) = &mut mistake.figure {
                     figure.open_ended = volume.is_some().then(|| judged.clone());
+                    if draws(exemplar, step).is_some_and(|own| own.drops) {
+                        figure.aim = in_whole_drops(figure.aim, dose, exemplar.before(step));
+                    }
                 }
                 Ok(mistake)
             };
@@ -73,12 +82,40 @@ fn misses(exemplar: Exemplar, step: usize) -> Vec<Planned> {
                 }
             }]
         }
+        (Check::Agitated(_), Some(Tolerance::Times(times))) => {
+            vec![once_too_few(exemplar, step, times)]
+        }
         (Check::Waited(_), Some(Tolerance::Duration { seconds, short_by_s })) => {
             let short = |own| off(own, step, Asked::Wait { seconds }, -short_by_s / seconds);
             vec![omission::hurried(exemplar, step, name("short")).and_then(short)]
         }
         _ => Vec::new(),
     }
+}
+
+/// What the step's tool draws, if it is a pipette.
+fn draws<'a>(exemplar: Exemplar<'a>, step: usize) -> Option<&'a Draws> {
+    exemplar.before(step).object(exemplar.operation(step).in_hand()?)?.model.draws.as_ref()
+}
+
+/// The nearest factor on a dose that a dropper can give, and that misses by at least as much.
+fn in_whole_drops(aim: f64, dose: &Transferred, before: &Truth) -> f64 {
+    let stock = before.object(&dose.from).map(|source| &source.contents);
+    let Some((grams, stock)) = grams_asked(dose, before).zip(stock) else { return aim };
+    let drops = grams / stock.grams() * stock.volume_ml() / DROP_ML;
+    if aim > 1.0 { (aim * drops).ceil() / drops } else { (aim * drops).floor() / drops }
+}
+
+/// The run ends with the step, since later mixing would make up the count.
+fn once_too_few(exemplar: Exemplar, step: usize, times: u32) -> Planned {
+    let name = format!("step {} done once too few", step + 1);
+    let mut steps = exemplar.steps(0..=step);
+    match &mut steps[step].1 {
+        Operation::Agitate { until, .. } if times > 1 => *until = Until::Times(times - 1),
+        _ => return skipped(name, "that is to leave it out"),
+    }
+    let excuse = omission::done_already(exemplar, step);
+    Ok(Mistake { excuse, ..Mistake::new(name, step, exemplar.program_of(&steps)) })
 }
 
 /// `tolerance` is signed, the way that it is to be missed.
@@ -148,6 +185,7 @@ impl Asked {
                 };
                 match &mut skill {
                     Skill::Pour(pour) => pour.amount = amount,
+                    Skill::Pipette(pipette) => pipette.amount = amount,
                     Skill::Scoop(scoop) => scoop.amount = amount,
                     Skill::RunIn(run) => run.amount = amount,
                     Skill::Squirt(squirt) => squirt.amount = amount,
@@ -159,6 +197,7 @@ impl Asked {
                 let until = Until::Seconds(seconds * factor);
                 match &mut skill {
                     Skill::Stir(stir) => stir.until = until,
+                    Skill::PipetteMix(mix) => mix.until = until,
                     Skill::Shake(shake) => shake.until = until,
                     Skill::Swirl(swirl) => swirl.until = until,
                     _ => return None,
@@ -216,7 +255,8 @@ impl Figure {
             Asked::Mixing { vessel, seconds } => {
                 let (then, now) =
                     (before.object(vessel)?.agitation, after.object(vessel)?.agitation);
-                let stirred = now.stirred_s - then.stirred_s;
+                let stirred =
+                    (now.stirred_s - then.stirred_s).max(now.pipetted_s - then.pipetted_s);
                 let moved = (now.shaken_s - then.shaken_s).max(now.swirled_s - then.swirled_s);
                 Some(stirred.max(moved) / seconds)
             }

@@ -101,7 +101,15 @@ impl<'a> Exemplar<'a> {
 
     /// Whether a later step has the effect that this one is judged by.
     fn is_repeated(self, step: usize) -> bool {
-        (step + 1..self.count()).any(|later| stands_in(self.operation(later), self.operation(step)))
+        self.takes_first_tip(step)
+            || (step + 1..self.count())
+                .any(|later| stands_in(self.operation(later), self.operation(step)))
+    }
+
+    /// Whether the step gives a bare pipette its tip, which its next use would take anyway.
+    fn takes_first_tip(self, step: usize) -> bool {
+        let Operation::ChangeTip { pipette } = self.operation(step) else { return false };
+        self.before(step).object(pipette).is_some_and(|own| !own.tips.worn)
     }
 
     /// The task's own program, up to the skills of `step`.
@@ -173,6 +181,7 @@ fn stands_in(other: &Operation, own: &Operation) -> bool {
         (Operation::Set { instrument, .. } | Operation::Switch { instrument, .. }, _) => {
             other.objects().contains(&instrument.as_str())
         }
+        (Operation::ChangeTip { .. }, _) => own == other,
         (Operation::Probe { .. }, _) => own == other,
         (Operation::Open { .. } | Operation::Close { .. }, _) => own == other,
         _ => false,

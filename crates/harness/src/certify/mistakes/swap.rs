@@ -23,6 +23,7 @@ fn subject(operation: &Operation) -> Option<&str> {
         Operation::Move { object, .. } => Some(object),
         Operation::Open { object } | Operation::Close { object } => Some(object),
         Operation::Transfer { to, .. } => Some(to),
+        Operation::ChangeTip { pipette } => Some(pipette),
         Operation::Agitate { vessel, .. } => Some(vessel),
         Operation::Operate { instrument, .. } => Some(instrument),
         Operation::Probe { probe, .. } => Some(probe),
@@ -93,6 +94,7 @@ fn is_harmless(exemplar: Exemplar, first: usize, second: usize) -> bool {
         {
             earlier == later || moved_anyway(first) || moved_anyway(second)
         }
+        (Operation::ChangeTip { .. }, _) if exemplar.takes_first_tip(first) => true,
         (Operation::Move { .. }, _) => moved_anyway(first) || moved_anyway(second),
         _ => stands_in(later, earlier) || moved_anyway(second),
     }
