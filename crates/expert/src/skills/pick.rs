@@ -127,7 +127,9 @@ impl Pick {
             Grasp::Steep => [90.0, 70.0, 55.0, 35.0, 20.0],
             Grasp::Suited if self.to_tip => [30.0, 15.0, 45.0, 60.0, 90.0],
             // A long tool held from above would put the wrist out of reach.
-            Grasp::Suited if model.stirs => [55.0, 35.0, 75.0, 20.0, 90.0],
+            Grasp::Suited if model.stirs || model.senses.is_some() => {
+                [55.0, 35.0, 75.0, 20.0, 90.0]
+            }
             Grasp::Suited => [40.0, 25.0, 60.0, 15.0, 90.0],
         }
     }

@@ -2,6 +2,7 @@
 
 use glamx::DVec3;
 use labwright_world::catalogue::Shape;
+use labwright_world::truth::Support;
 use labwright_world::{ObjectState, Truth};
 
 use super::{Frame, Seen};
@@ -68,6 +69,11 @@ fn height_now(object: &ObjectState) -> f64 {
 /// The height of the highest seat or vessel floor that the object stands over, or the bench's.
 fn floor_under(truth: &Truth, object: &ObjectState) -> f64 {
     let base = object.pose.translation;
+    if let Support::Object(vessel) = object.support
+        && let Some(height) = object.model.rests_in(&truth.objects[vessel].model)
+    {
+        return truth.objects[vessel].pose.translation.z + height;
+    }
     let others = truth.objects.iter().filter(|other| other.name != object.name);
     let floors = others.flat_map(|other| {
         let seats =

@@ -1,16 +1,16 @@
 //! A single-beam spectrophotometer with an open well for one cuvette, and a key that zeroes it.
 
-use glamx::{DMat3, DPose3, DQuat, DVec2, DVec3};
-use labwright_world::catalogue::{Button, Dial, Finish, Seat, Sense, Setting, Solid};
+use glamx::DVec3;
+use labwright_world::catalogue::{Dial, Finish, Seat, Sense, Setting, Solid};
 use labwright_world::{Model, ObjectState};
 
+use super::panel::{self, HOUSING, Panel, SLATE};
 use super::{Display, Instrument, Surroundings};
 
-const FRONT: f64 = 0.08;
-const SIDE: f64 = 0.1;
-const TOP: f64 = 0.05;
+const PANEL: Panel = Panel { front: DVec3::new(0.11, 0.0, 0.0), width: 0.19 };
+const BACK: f64 = -0.09;
 /// The middle of the well's floor.
-const WELL: DVec3 = DVec3::new(-0.04, 0.0, TOP);
+const WELL: DVec3 = DVec3::new(-0.045, 0.0, 0.05);
 /// Above the well's floor.
 const BEAM_HEIGHT: f64 = 0.007;
 /// Too little light gets through to read more.
@@ -24,61 +24,43 @@ impl Instrument for Spectrophotometer {
         const DEPTH: f64 = 0.026;
         const TURRET: f64 = 0.02;
         let wall = |[x, far_x]: [f64; 2], [y, far_y]: [f64; 2]| {
-            let slate = Finish::Plastic([44, 48, 56]);
-            Solid::block([WELL.x + x, y, TOP], [WELL.x + far_x, far_y, TOP + DEPTH], slate)
+            Solid::block([WELL.x + x, y, WELL.z], [WELL.x + far_x, far_y, WELL.z + DEPTH], SLATE)
         };
-        vec![Model {
+        let (front, side) = (PANEL.front.x - Panel::DEPTH, PANEL.width / 2.0);
+        let model = Model {
             id: "spectrophotometer".into(),
             kind: "spectrophotometer".into(),
             mass_kg: 2.5,
             fixed: true,
             solids: vec![
-                Solid::block(
-                    [-FRONT, -SIDE, 0.0],
-                    [FRONT, SIDE, TOP],
-                    Finish::Plastic([226, 228, 222]),
-                ),
+                Solid::block([BACK, -side, 0.0], [front, side, WELL.z], HOUSING),
                 wall([-TURRET, -HOLE], [-TURRET, TURRET]),
                 wall([HOLE, TURRET], [-TURRET, TURRET]),
                 wall([-HOLE, HOLE], [-TURRET, -HOLE]),
                 wall([-HOLE, HOLE], [HOLE, TURRET]),
             ],
             seats: vec![Seat::Socket { floor: WELL, radius: HOLE, depth: DEPTH }],
-            buttons: vec![Button {
-                name: "zero".into(),
-                top: DVec3::new(0.052, 0.07, TOP + 0.007),
-                radius: 0.013,
-                travel: 0.003,
-            }],
             settings: vec![Setting {
                 dial: Dial::Nanometres,
                 range: [340.0, 900.0],
-                step: 1.0,
-                initial: 340.0,
+                step: 5.0,
+                initial: 545.0,
             }],
             senses: Some(Sense::Absorbance),
             ..Model::default()
-        }]
+        };
+        vec![PANEL.fit(model, &["zero"])]
     }
 
     fn display(&self, _: &Model) -> Option<Display> {
-        let facing_front = DQuat::from_mat3(&DMat3::from_cols(DVec3::Y, DVec3::Z, DVec3::X));
-        Some(Display {
-            model_from_screen: DPose3::from_parts(DVec3::new(FRONT, 0.0, 0.027), facing_front),
-            half_size: DVec2::new(0.09, 0.016),
-        })
+        Some(PANEL.display())
     }
 
     fn trim(&self, _: &Model) -> Vec<Solid> {
-        let teal = Finish::Plastic([34, 98, 112]);
-        vec![
-            Solid::block(
-                [0.02, 0.006 - SIDE, TOP - 0.002],
-                [FRONT - 0.006, SIDE - 0.006, TOP + 0.0005],
-                teal,
-            ),
-            Solid::block([-FRONT, -SIDE, 0.0], [FRONT, SIDE, 0.005], teal),
-        ]
+        let (teal, side) = (Finish::Plastic([34, 98, 112]), PANEL.width / 2.0 - 0.012);
+        let deck =
+            Solid::block([BACK + 0.012, -side, WELL.z - 0.002], [0.0, side, WELL.z + 0.0005], teal);
+        [PANEL.trim(), vec![deck]].concat()
     }
 
     fn text(&self, own: &ObjectState) -> String {
@@ -98,6 +80,7 @@ impl Instrument for Spectrophotometer {
     fn respond(&self, state: &mut [f64], around: &mut Surroundings) {
         const SETTLING_S: f64 = 0.15;
         let [shown, blank] = state else { unreachable!("`start` gives two numbers") };
+        panel::respond(around);
         let own = &around.truth.objects[around.index];
         let beam = own.pose.transform_point(WELL + DVec3::Z * BEAM_HEIGHT);
         let mut cells = around.truth.objects.iter();

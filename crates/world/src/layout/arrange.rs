@@ -8,7 +8,7 @@ use rand::RngExt;
 
 use super::Footprint;
 use crate::Model;
-use crate::catalogue::Joint;
+use crate::catalogue::{Dispenses, Joint};
 use crate::seed::Stream;
 
 pub(super) const MOST_YAW: f64 = 25f64.to_radians();
@@ -88,7 +88,12 @@ impl Piece {
         }
         let loaded = model.seats.iter().map(|seat| seat.point().z + load_height.max(USUAL_LOAD));
         let door = model.door().map(|door| &model.parts[door]).filter(|_| model.fixed);
-        let stance = door.map_or(Stance::ToTheFront, |door| {
+        // On the right a burette's lever is towards the arm, and its height is out of the way.
+        let doorless = match model.dispenses {
+            Some(Dispenses::Tap) => Stance::AlongTheRing { side: Some(-1.0) },
+            _ => Stance::ToTheFront,
+        };
+        let stance = door.map_or(doorless, |door| {
             let swings = door.joint == Joint::Hinge && door.axis.z.abs() > 0.5;
             Stance::AlongTheRing { side: swings.then(|| door.pivot.y.signum()) }
         });
