@@ -145,6 +145,8 @@ impl Writer<'_> {
                     Motion::Pipette(tool) => self.push(PipetteMix { tool, vessel, until }),
                     Motion::Shake => self.push(Shake { until }),
                     Motion::Swirl => self.push(Swirl { until }),
+                    Motion::Magnetic(stirrer) => self.push(Whirl { vessel, stirrer, until }),
+                    Motion::Vortex(mixer) => self.push(Vortex { mixer, until }),
                     _ => todo!(),
                 }
             }
@@ -154,6 +156,13 @@ impl Writer<'_> {
             Operation::Probe { vessel, .. } => self.push(Probe { vessel }),
             Operation::Set { instrument, dial, value } => {
                 self.push(Turn { instrument, dial, value })
+            }
+            Operation::Temper { vessel, source, held, goal, seconds } => {
+                let seconds = seconds / self.time_scale;
+                match source {
+                    Some(over) if held => self.push(Warm { over, goal, seconds }),
+                    _ => self.push(Temper { vessel, source, goal, seconds }),
+                }
             }
             Operation::Switch { instrument, on } => self.push(Switch { instrument, on }),
             Operation::Measure { .. } => self.push(Wait { seconds: READING_S }),

@@ -20,12 +20,20 @@ impl Moments {
             Operation::Transfer { to, .. } => midway(span, to, |state| state.contents.grams()),
             Operation::Agitate { vessel, .. } => midway(span, vessel, |state| {
                 let moved = state.agitation;
-                moved.stirred_s + moved.shaken_s + moved.swirled_s + moved.pipetted_s
+                moved.stirred_s
+                    + moved.shaken_s
+                    + moved.swirled_s
+                    + moved.pipetted_s
+                    + moved.spun_s
+                    + moved.vortexed_s
             }),
             Operation::Open { object } => midway(span, object, |state| door(state).abs()),
             Operation::Close { object } => midway(span, object, |state| -door(state).abs()),
             Operation::ChangeTip { pipette } => {
                 midway(span, pipette, |state| state.tips.count.into())
+            }
+            Operation::Set { instrument, .. } => {
+                peak(span, instrument, |state| f64::from(u8::from(state.touched)))
             }
             Operation::Operate { instrument, .. } => peak(span, instrument, |state| {
                 state.buttons.iter().map(|button| button.depth).sum()

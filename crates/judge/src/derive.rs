@@ -6,7 +6,7 @@ use labwright_protocol::procedure::{Amount, Operation, Procedure};
 use labwright_world::{Mixture, Scene};
 
 use crate::checks::{Agitated, Held, Measured, Placed, Pressed, Transferred, Waited};
-use crate::checks::{Dialled, Switched};
+use crate::checks::{Dialled, Switched, Tempered};
 use crate::{Check, Ending, Specification, Step, Throughout, checks};
 
 impl Specification {
@@ -44,6 +44,10 @@ impl Specification {
             }
             Operation::Set { instrument, dial, value } => {
                 Check::Dialled(Dialled::new(instrument, dial, value))
+            }
+            Operation::Temper { vessel, source, held, goal, seconds } => {
+                let seconds = seconds / scene.time_scale;
+                Check::Tempered(Tempered::new(vessel, source, held, goal, seconds))
             }
             Operation::Switch { instrument, on } => Check::Switched(Switched { instrument, on }),
             Operation::Measure { object, instrument } => {

@@ -43,6 +43,9 @@ pub(crate) struct Track {
     /// How often it has gone on or off.
     pub switchings: u32,
     pub tips_taken: u32,
+    celsius: f64,
+    /// Degrees that it has gained since the last look.
+    pub warmed: f64,
     /// Of a probe: the vessel whose contents its end is in, and how often it has gone into any.
     pub dipped_in: Option<usize>,
     pub dips: u32,
@@ -59,6 +62,7 @@ impl History {
             rest_height: object.pose.translation.z,
             fell_from: object.pose.translation.z,
             agitation: object.agitation,
+            celsius: object.celsius,
             stirred_by: vec![0.0; first.objects.len()],
             ..Track::default()
         };
@@ -78,6 +82,7 @@ impl History {
             track.settings.clone_from(&object.settings);
             track.switchings += u32::from(track.running != object.running);
             track.running = object.running;
+            (track.warmed, track.celsius) = (object.celsius - track.celsius, object.celsius);
             track.closed = object.closed;
             track.tips_taken = object.tips.count;
             track.presses.clear();
@@ -99,6 +104,8 @@ impl Track {
             Motion::Shake => self.agitation.shaken_s,
             Motion::Swirl => self.agitation.swirled_s,
             Motion::Pipette(_) => self.agitation.pipetted_s,
+            Motion::Magnetic(_) => self.agitation.spun_s,
+            Motion::Vortex(_) => self.agitation.vortexed_s,
             _ => todo!(),
         }
     }
@@ -109,6 +116,10 @@ impl Track {
             Motion::Pipette(_) => self.agitation.strokes,
             _ => 0,
         }
+    }
+
+    pub fn is_whirled(&self) -> bool {
+        self.agitation.whirl_rpm > 0.0
     }
 
     fn follow_handling(&mut self, object: &ObjectState) {
@@ -157,7 +168,9 @@ impl Track {
         if let Some(total) = now.stirrer.and_then(|tool| self.stirred_by.get_mut(tool)) {
             *total += now.stirred_s - before.stirred_s;
         }
-        let all = |own: Agitation| own.stirred_s + own.shaken_s + own.swirled_s + own.pipetted_s;
+        let all = |own: Agitation| {
+            own.stirred_s + own.shaken_s + own.swirled_s + own.pipetted_s + own.vortexed_s
+        };
         if all(now) > all(before) {
             let going_on = self.bout_s.filter(|(_, last)| seconds - last <= PAUSE_S);
             self.bout_s = Some((going_on.map_or(seconds, |(first, _)| first), seconds));

@@ -126,7 +126,7 @@ impl Judge {
         let starts_next = |(route, _): &(Route, Quantity)| {
             self.accounts.takes(self.due + 1, *route) && !self.accounts.takes(self.due, *route)
         };
-        if self.met.is_some() && deliveries.iter().any(starts_next) {
+        if self.met.is_some() && !self.due_lasts() && deliveries.iter().any(starts_next) {
             self.pass_step();
         }
         self.accounts.book(&deliveries, self.due, &self.specification);
@@ -143,7 +143,10 @@ impl Judge {
         while let Some(step) = specification.steps.get(self.due) {
             let waits = matches!(step.check, Check::Waited(_));
             // A wait begins when the stirring before it ends.
-            if waits && self.now.agitated_ever_since(self.then.seconds) {
+            let stirring = self.now.agitated_ever_since(self.then.seconds);
+            // Putting down what the step before used does not cut a heating short.
+            let tidying = self.then.tracks.iter().any(|track| track.in_hand);
+            if (waits && stirring) || (self.due_lasts() && (stirring || tidying)) {
                 self.then = self.now.clone();
             }
             self.accounts.weigh_source(self.due, truth, &self.ledger);
@@ -151,11 +154,18 @@ impl Judge {
                 self.accounts.gauge_receiver(self.due, transfer, truth);
             }
             let (predicate, view) = (step.check.predicate(), self.view(truth, self.due));
-            let found = predicate.measure(&view);
+            let mut found = predicate.measure(&view);
+            let under_way = predicate.is_under_way(&view);
             let weighs = matches!(&step.check, Check::Measured(own) if own.is_in_place(&view));
             let passed = self.has_dwelt(&found, predicate.dwell_s());
+            if predicate.lasts() {
+                let kept_s = self.met.as_ref().map_or(0.0, |met| self.now.seconds - met.seconds);
+                let before_s =
+                    self.steps[self.due].measurements.last().map_or(0.0, |own| own.value);
+                found.push(dwell(kept_s.max(before_s), predicate.dwell_s()));
+            }
             self.steps[self.due].measurements = found;
-            self.waiting = waits || weighs || self.met.is_some();
+            self.waiting = waits || under_way || weighs || self.met.is_some();
             if !passed {
                 return;
             }
@@ -186,7 +196,8 @@ impl Judge {
         self.steps[self.due].passed = true;
         self.steps[self.due].ended_s = Some(self.now.seconds);
         // What is done for the next step during this one's dwell counts.
-        self.then = self.met.take().unwrap_or_else(|| self.now.clone());
+        let met = self.met.take().filter(|_| !self.due_lasts());
+        self.then = met.unwrap_or_else(|| self.now.clone());
         self.due += 1;
         self.open_step();
     }
@@ -227,7 +238,12 @@ impl Judge {
         let of_due = |fault| (self.due(), fault);
         self.overshoot()
             .or_else(|| self.mishaps.fault(&self.specification.throughout, truth).map(of_due))
-            .or_else(|| self.stray(truth).or_else(|| self.cut_short(truth)).map(of_due))
+            .or_else(|| {
+                self.stray(truth)
+                    .or_else(|| self.cut_short(truth))
+                    .or_else(|| self.taken_off_early(truth))
+                    .map(of_due)
+            })
     }
 
     fn overshoot(&self) -> Option<(Option<usize>, Fault)> {
@@ -275,6 +291,22 @@ impl Judge {
             None => return None,
         };
         Some(Fault { reason: Reason::TooEarly, message, measured: self.wanting() })
+    }
+
+    /// The next step has begun while a vessel is still to be left to warm or cool.
+    fn taken_off_early(&self, truth: &Truth) -> Option<Fault> {
+        let mut to_come = self.specification.steps[self.due..].iter().map(|step| &step.check);
+        let Check::Tempered(own) = to_come.next()? else { return None };
+        let next =
+            to_come.find(|check| !matches!(check, Check::Waited(_)) && !own.implies(check))?;
+        (!own.held && next.predicate().has_begun(&self.view(truth, self.due))).then(|| {
+            let message = format!("the next step began before “{}” was ready", own.vessel);
+            Fault { reason: Reason::TooEarly, message, measured: self.wanting() }
+        })
+    }
+
+    fn due_lasts(&self) -> bool {
+        self.specification.steps.get(self.due).is_some_and(|step| step.check.predicate().lasts())
     }
 
     fn unfinished(&self) -> Option<Failure> {

@@ -75,6 +75,23 @@ impl Rhythm {
     }
 }
 
+/// Holds still while a machine does the mixing, which `done_s` says for how long it has done.
+pub(super) fn wait_out(
+    performer: &mut Performer,
+    vessel: usize,
+    until: Until,
+    done_s: impl Fn(&labwright_world::Truth) -> f64,
+) -> Outcome {
+    let (longest, began_s) = (seconds(until).max(PATIENCE_S) + 5.0, performer.truth().seconds);
+    while !enough(until, done_s(performer.truth()), performer.object(vessel)) {
+        if performer.truth().seconds - began_s > longest {
+            return Err(format!("{longest:.0} s were not enough").into());
+        }
+        performer.hold_still(1.0 / ACTION_HZ)?;
+    }
+    Ok(())
+}
+
 pub(super) fn enough(until: Until, done_s: f64, vessel: &ObjectState) -> bool {
     const LEAST_S: f64 = 3.0;
     let contents = &vessel.contents;

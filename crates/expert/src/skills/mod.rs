@@ -25,9 +25,13 @@ mod squirt;
 mod stir;
 mod swirl;
 mod switch;
+mod temper;
 mod tipping;
 mod turn;
+mod vortex;
 mod wait;
+mod warm;
+mod whirl;
 
 use std::fmt;
 
@@ -89,8 +93,12 @@ skills![
     stir::Stir,
     swirl::Swirl,
     switch::Switch,
+    temper::Temper,
     turn::Turn,
+    vortex::Vortex,
     wait::Wait,
+    warm::Warm,
+    whirl::Whirl,
 ];
 
 impl fmt::Display for Skill {
@@ -143,6 +151,10 @@ pub(crate) enum Need<'a> {
     Button(&'a str),
     Knob(labwright_world::catalogue::Dial),
     PowerKey,
+    Tempers,
+    Mixes(labwright_world::catalogue::Mixes),
+    /// It only has to be there.
+    Nothing,
 }
 
 impl Need<'_> {
@@ -165,6 +177,9 @@ impl Need<'_> {
             Self::Knob(dial) => {
                 (model.knob(dial).is_some(), format!("has no {}", dial.knob_name()))
             }
+            Self::Tempers => (model.tempers.is_some(), "neither heats nor cools".into()),
+            Self::Mixes(way) => (model.mixes == Some(way), "does not mix in that way".into()),
+            Self::Nothing => return None,
             Self::PowerKey => (model.power_key().is_some(), "has no power key".into()),
             Self::SocketOrHollow => (
                 model.all_seats().next().is_some() || model.cavity.is_some(),

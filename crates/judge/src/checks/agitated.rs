@@ -1,6 +1,7 @@
 //! A vessel's contents are stirred, shaken or swirled, for a time or until they dissolve.
 
 use labwright_protocol::procedure::{Motion, Until};
+use labwright_world::catalogue::Mixes;
 use serde::{Deserialize, Serialize};
 
 use super::{Predicate, Tolerance, View};
@@ -80,6 +81,8 @@ impl Agitated {
             Motion::Shake => "shaken",
             Motion::Swirl => "swirled",
             Motion::Pipette(_) => "pipetted up and down",
+            Motion::Magnetic(_) => "stirred by its bar",
+            Motion::Vortex(_) => "vortexed",
             _ => todo!(),
         }
     }
@@ -89,6 +92,7 @@ impl Predicate for Agitated {
     fn describe(&self) -> String {
         let with = match &self.motion {
             Motion::Stir(tool) => format!(" with “{tool}”"),
+            Motion::Magnetic(stirrer) => format!(" on “{stirrer}”, which is then stopped,"),
             _ => String::new(),
         };
         let timed = self.duration.map(|Duration { seconds, short_by_s }| {
@@ -108,6 +112,12 @@ impl Predicate for Agitated {
         match &self.motion {
             Motion::Stir(tool) => bench.able(tool, "stir", |model| model.stirs)?,
             Motion::Pipette(tool) => bench.able(tool, "draw", |model| model.draws.is_some())?,
+            Motion::Magnetic(stirrer) => bench
+                .able(stirrer, "turn a stir bar", |model| model.mixes == Some(Mixes::Magnetic))?,
+            Motion::Vortex(mixer) => {
+                bench.carried(&self.vessel)?;
+                bench.able(mixer, "vortex", |model| model.mixes == Some(Mixes::Vortex))?
+            }
             Motion::Shake | Motion::Swirl => bench.carried(&self.vessel)?,
             _ => todo!(),
         };
@@ -143,14 +153,21 @@ impl Predicate for Agitated {
             let left = Measurement::new("solids undissolved", left * 100.0, Unit::Percent);
             vec![left.at_most(own.most_left * 100.0), done.at_least(own.least_s)]
         });
-        match dissolved {
+        let mut found = match dissolved {
             Some(found) if timed.is_none() || found.iter().all(Measurement::passed) => found,
             _ => timed.unwrap_or_default(),
+        };
+        if matches!(self.motion, Motion::Magnetic(_)) {
+            found.push(Measurement::fact("stopped", !view.tracks(&self.vessel).1.is_whirled()));
         }
+        found
     }
 
     fn has_begun(&self, view: &View) -> bool {
-        self.done_s(view) >= SHORTEST_S / 2.0 || self.done_times(view) > 0
+        // A stirrer that an earlier step left running begins nothing.
+        let left_running =
+            matches!(self.motion, Motion::Magnetic(_)) && view.tracks(&self.vessel).0.is_whirled();
+        !left_running && (self.done_s(view) >= SHORTEST_S / 2.0 || self.done_times(view) > 0)
     }
 
     fn tolerance(&self) -> Option<Tolerance> {

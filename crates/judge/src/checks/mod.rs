@@ -9,6 +9,7 @@ mod pressed;
 mod probed;
 mod shut;
 mod switched;
+mod tempered;
 mod tip_changed;
 mod transferred;
 mod waited;
@@ -27,6 +28,7 @@ pub use pressed::Pressed;
 pub use probed::Probed;
 pub use shut::Shut;
 pub use switched::Switched;
+pub use tempered::Tempered;
 pub use tip_changed::TipChanged;
 pub use transferred::Transferred;
 pub use waited::Waited;
@@ -47,6 +49,7 @@ pub enum Check {
     Pressed(Pressed),
     Dialled(Dialled),
     Switched(Switched),
+    Tempered(Tempered),
     Shut(Shut),
     Measured(Measured),
     Probed(Probed),
@@ -80,6 +83,7 @@ impl Check {
             Self::Pressed(own) => own,
             Self::Dialled(own) => own,
             Self::Switched(own) => own,
+            Self::Tempered(own) => own,
             Self::Shut(own) => own,
             Self::Measured(own) => own,
             Self::Probed(own) => own,
@@ -108,6 +112,16 @@ pub(crate) trait Predicate {
     /// How long it must stay met.
     fn dwell_s(&self) -> f64 {
         0.0
+    }
+
+    /// Its dwell is time that the protocol asks for, so the next step cannot begin in it.
+    fn lasts(&self) -> bool {
+        false
+    }
+
+    /// Whether time alone is bringing it nearer.
+    fn is_under_way(&self, _view: &View) -> bool {
+        false
     }
 
     /// Whether its effect has begun, which a wait before it forbids.

@@ -1,6 +1,7 @@
 //! Supplies what a procedure's equipment needs and no text mentions: tips, caps, a bath's water.
 //! Each kind is a file here and a line in [`OUTFITTERS`].
 
+mod heat;
 mod pipetting;
 
 use labwright_world::{Catalogue, Scene};
@@ -12,6 +13,7 @@ type Outfitter = fn(&mut Scene, &Procedure, &Catalogue) -> Vec<Assumption>;
 const OUTFITTERS: &[Outfitter] = &[
     // Each on a line of its own.
     pipetting::outfit,
+    heat::outfit,
 ];
 
 /// Adds to the scene, after the objects that it has, and says what was assumed.

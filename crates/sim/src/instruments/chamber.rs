@@ -1,9 +1,13 @@
-//! A drying oven and an incubator.
+//! A drying oven and an incubator, each with its console on the roof.
 
-use labwright_world::Model;
-use labwright_world::catalogue::{Finish, Solid};
+use glamx::DVec3;
+use labwright_world::catalogue::{Dial, Finish, Medium, Setting, Solid, Tempers};
+use labwright_world::{Model, ObjectState, ROOM_CELSIUS};
 
-use super::{Instrument, Surroundings, cabinet};
+use super::panel::{self, Panel};
+use super::{Display, Instrument, Surroundings, cabinet};
+
+const PANEL: Panel = Panel { front: DVec3::new(0.06, 0.0, cabinet::TOP), width: 0.16 };
 
 pub(super) struct Chamber;
 
@@ -12,12 +16,38 @@ impl Instrument for Chamber {
         // Their doors hang on opposite sides, so that each has its own side of the bench.
         let ovens = cabinet::models("oven", 1.0, Finish::Plastic([74, 84, 98]));
         let incubators = cabinet::models("incubator", -1.0, Finish::Plastic([52, 126, 124]));
-        [ovens, incubators].concat()
+        let ovens = ovens.into_iter().map(|body| heated(body, 250.0));
+        ovens.chain(incubators.into_iter().map(|body| heated(body, 80.0))).collect()
+    }
+
+    fn respond(&self, _: &mut [f64], around: &mut Surroundings) {
+        panel::respond(around);
+    }
+
+    fn display(&self, _: &Model) -> Option<Display> {
+        Some(PANEL.display())
+    }
+
+    fn text(&self, own: &ObjectState) -> String {
+        panel::text(own)
     }
 
     fn trim(&self, _: &Model) -> Vec<Solid> {
-        cabinet::trim()
+        [cabinet::trim(), PANEL.trim()].concat()
     }
+}
 
-    fn respond(&self, _: &mut [f64], _: &mut Surroundings) {}
+fn heated(body: Model, hottest: f64) -> Model {
+    let model = Model {
+        tempers: Some(Tempers { medium: Medium::Air, celsius: [ROOM_CELSIUS, hottest] }),
+        settings: vec![Setting {
+            dial: Dial::Celsius,
+            range: [20.0, hottest],
+            step: 1.0,
+            initial: 20.0,
+        }],
+        switches: true,
+        ..body
+    };
+    PANEL.fit(model, &[])
 }

@@ -23,10 +23,8 @@ pub(crate) fn flame(wick: f64, seconds: f64) -> [Item; 2] {
         });
         Geometry::smoothly_turned(&outline.collect::<Vec<_>>(), 12)
     };
-    let lit = |shape: Geometry, colour| Item {
-        casts_shadow: false,
-        ..shape.into_item(Material::unlit(colour))
-    };
+    // Overbright, so that it glows whatever light falls on it.
+    let lit = |shape, colour: Color| airy(shape, Material::liquid(colour * 1.6, 0.9));
     [
         lit(tongue(0.0, height, 0.0085), srgb(255, 176, 46)),
         lit(tongue(-0.004, 0.014, 0.0075), srgb(84, 132, 255)),
@@ -95,7 +93,7 @@ fn bar(cavity: &Cavity, angle: f64) -> Item {
         0.8 * radius,
         10,
     );
-    bar.into_item(Material::plastic(Color::ONE, 0.4))
+    bar.into_item(Material::plastic(srgb(226, 60, 48), 0.4))
 }
 
 /// A twisted funnel of air, deeper the faster the liquid turns.
@@ -107,7 +105,7 @@ fn dimple(cavity: &Cavity, level: f64, rpm: f64, angle: f64) -> Item {
         let aside = DVec2::from_angle(angle + 7.0 * down) * 0.08 * mouth * down;
         (aside.extend(level - depth * down), mouth * (0.05 + 0.95 * (1.0 - down).powi(3)))
     });
-    airy(Geometry::tube(&path.collect::<Vec<_>>(), 14), Material::glass(Color::ONE, 0.45))
+    airy(Geometry::tube(&path.collect::<Vec<_>>(), 14), Material::liquid(srgb(70, 104, 140), 0.45))
 }
 
 fn bubbles(cavity: &Cavity, level: f64, seconds: f64) -> Item {

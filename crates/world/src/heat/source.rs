@@ -36,13 +36,15 @@ pub fn closeness(source: &ObjectState, object: &ObjectState) -> f64 {
         Medium::Plate => seated(0.002),
         Medium::Bath => seated(0.015),
         Medium::Air => seated(0.03),
-        Medium::Flame => {
-            let off = base - source.pose.transform_point(DVec3::Z * source.model.height());
-            let over =
-                off.z > -0.005 && off.truncate().length() <= object.model.radius().max(0.015);
-            if over { (2.0 - off.z / FLAME_HEIGHT).clamp(0.0, 1.0) } else { 0.0 }
-        }
+        Medium::Flame => height_over(source, object)
+            .map_or(0.0, |gap| (2.0 - gap / FLAME_HEIGHT).clamp(0.0, 1.0)),
     }
+}
+
+/// From the top of a lamp's wick to the base of an object, if that is straight above it.
+pub fn height_over(lamp: &ObjectState, object: &ObjectState) -> Option<f64> {
+    let off = object.pose.translation - lamp.pose.transform_point(DVec3::Z * lamp.model.height());
+    (off.z > -0.005 && off.truncate().length() <= object.model.radius().max(0.015)).then_some(off.z)
 }
 
 /// The greatest height above the wick that has this [`closeness`].

@@ -85,6 +85,10 @@ fn misses(exemplar: Exemplar, step: usize) -> Vec<Planned> {
         (Check::Agitated(_), Some(Tolerance::Times(times))) => {
             vec![once_too_few(exemplar, step, times)]
         }
+        (Check::Tempered(own), Some(Tolerance::Duration { seconds, short_by_s })) => {
+            let short = |own| off(own, step, Asked::Wait { seconds }, -short_by_s / seconds);
+            vec![super::temperature::cut_short(exemplar, step, own, name("short")).and_then(short)]
+        }
         (Check::Waited(_), Some(Tolerance::Duration { seconds, short_by_s })) => {
             let short = |own| off(own, step, Asked::Wait { seconds }, -short_by_s / seconds);
             vec![omission::hurried(exemplar, step, name("short")).and_then(short)]
@@ -200,13 +204,17 @@ impl Asked {
                     Skill::PipetteMix(mix) => mix.until = until,
                     Skill::Shake(shake) => shake.until = until,
                     Skill::Swirl(swirl) => swirl.until = until,
+                    Skill::Whirl(whirl) => whirl.until = until,
+                    Skill::Vortex(vortex) => vortex.until = until,
                     _ => return None,
                 }
             }
-            Self::Wait { seconds } => {
-                let Skill::Wait(wait) = &mut skill else { return None };
-                wait.seconds = seconds * factor;
-            }
+            Self::Wait { seconds } => match &mut skill {
+                Skill::Wait(wait) => wait.seconds = seconds * factor,
+                Skill::Temper(temper) => temper.seconds = seconds * factor,
+                Skill::Warm(warm) => warm.seconds = seconds * factor,
+                _ => return None,
+            },
         }
         Some(skill)
     }
@@ -255,13 +263,15 @@ impl Figure {
             Asked::Mixing { vessel, seconds } => {
                 let (then, now) =
                     (before.object(vessel)?.agitation, after.object(vessel)?.agitation);
-                let stirred =
-                    (now.stirred_s - then.stirred_s).max(now.pipetted_s - then.pipetted_s);
+                let whirled = (now.spun_s - then.spun_s).max(now.vortexed_s - then.vortexed_s);
+                let stirred = (now.stirred_s - then.stirred_s)
+                    .max(now.pipetted_s - then.pipetted_s)
+                    .max(whirled);
                 let moved = (now.shaken_s - then.shaken_s).max(now.swirled_s - then.swirled_s);
                 Some(stirred.max(moved) / seconds)
             }
             Asked::Wait { seconds } => {
-                Some(verdict.steps[self.step].measurements.first()?.value / seconds)
+                Some(verdict.steps[self.step].measurements.last()?.value / seconds)
             }
         }
     }

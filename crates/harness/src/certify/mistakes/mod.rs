@@ -4,6 +4,7 @@ mod amount;
 mod controls;
 mod omission;
 mod swap;
+mod temperature;
 mod vessel;
 
 use std::ops::RangeInclusive;
@@ -50,7 +51,8 @@ pub(super) struct Exemplar<'a> {
 }
 
 pub(super) fn plan(exemplar: Exemplar) -> Vec<Planned> {
-    let kinds = [omission::plan, swap::plan, vessel::plan, amount::plan, controls::plan];
+    let kinds =
+        [omission::plan, swap::plan, vessel::plan, amount::plan, controls::plan, temperature::plan];
     kinds.into_iter().flat_map(|plan| plan(exemplar)).collect()
 }
 
@@ -162,9 +164,12 @@ impl<'a> Exemplar<'a> {
     }
 }
 
-/// It comes about by itself, with the robot standing still.
+/// It comes about by itself, with the robot standing still, once any source of heat is started.
 fn is_passive(operation: &Operation) -> bool {
-    matches!(operation, Operation::Await { .. } | Operation::Measure { .. })
+    matches!(
+        operation,
+        Operation::Await { .. } | Operation::Temper { held: false, .. } | Operation::Measure { .. }
+    )
 }
 
 /// Whether doing `other` could count as doing `own`.
@@ -177,6 +182,9 @@ fn stands_in(other: &Operation, own: &Operation) -> bool {
         }
         (Agitate { vessel, .. }, Agitate { vessel: mixed, .. }) => vessel == mixed,
         (Operate { .. }, Operate { .. }) => own == other,
+        (Operation::Temper { vessel, source, .. }, _) => {
+            other.objects().iter().any(|name| name == vessel || Some(*name) == source.as_deref())
+        }
         // Using an instrument may imply setting and starting it.
         (Operation::Set { instrument, .. } | Operation::Switch { instrument, .. }, _) => {
             other.objects().contains(&instrument.as_str())

@@ -7,7 +7,7 @@ use labwright_protocol::Operation;
 use super::{Exemplar, Mistake, Planned, is_passive, skipped, stands_in};
 
 /// The robot's seconds that it may take to put one thing down and set about the next.
-const LONGEST_CHANGEOVER_S: f64 = 20.0;
+pub(super) const LONGEST_CHANGEOVER_S: f64 = 20.0;
 
 pub(super) fn plan(exemplar: Exemplar) -> Vec<Planned> {
     let each = (0..exemplar.count()).map(|step| match exemplar.operation(step) {
@@ -20,6 +20,9 @@ pub(super) fn plan(exemplar: Exemplar) -> Vec<Planned> {
             mistake.program.skills.retain(|call| !is_the_wait(call));
             Mistake { committed_after: mistake.program.skills.len(), essential: true, ..mistake }
         }),
+        _ if super::temperature::comes_by_itself(exemplar, step) => {
+            super::temperature::unawaited(exemplar, step, name(step))
+        }
         _ => Ok(left_out(exemplar, step)),
     });
     [Ok(idle(exemplar))].into_iter().chain(each).collect()
@@ -80,6 +83,11 @@ pub(super) fn done_already(exemplar: Exemplar, step: usize) -> Option<&'static s
             value.map(|_| "the probe is in the liquid already")
         }
         _ if super::controls::is_so_already(exemplar, step) => Some("the instrument is so already"),
+        Check::Agitated(own)
+            if exemplar.before(step).object(&own.vessel)?.agitation.whirl_rpm > 0.0 =>
+        {
+            Some("the mixer is running already")
+        }
         Check::Agitated(_) if step > 0 && stands_in(exemplar.operation(step - 1), operation) => {
             Some("the mixing before it runs on for as long as it asks")
         }
@@ -104,9 +112,12 @@ pub(super) fn hurried(exemplar: Exemplar, step: usize, name: String) -> Planned 
         // Of several waits in a row, it is the last that the missing time cuts short.
         _ => step..=deed - 1,
     };
+    // What is left to warm or cool meanwhile does so during the wait as well.
+    let overlaps =
+        (step + 1..deed).any(|own| matches!(exemplar.operation(own), Operation::Temper { .. }));
     Ok(Mistake {
         blamed,
-        excuse: brief.then_some("getting to the next step takes as long as the wait"),
+        excuse: (brief || overlaps).then_some("getting to the next step takes as long as the wait"),
         ..Mistake::new(name, step, exemplar.program_before(deed + 1))
     })
 }

@@ -27,6 +27,7 @@ fn subject(operation: &Operation) -> Option<&str> {
         Operation::Agitate { vessel, .. } => Some(vessel),
         Operation::Operate { instrument, .. } => Some(instrument),
         Operation::Probe { probe, .. } => Some(probe),
+        Operation::Temper { vessel, held, .. } => held.then_some(vessel),
         // They are judged by the state that they leave, whenever that came about.
         Operation::Set { .. } | Operation::Switch { .. } => None,
         Operation::Hold { .. } | Operation::Measure { .. } | Operation::Await { .. } => None,
