@@ -94,6 +94,10 @@ impl Writer<'_> {
         }
     }
 
+    fn takes_cover(&self, name: &str) -> bool {
+        self.model(name).is_some_and(|model| model.closure.is_some())
+    }
+
     fn put_back(&mut self) {
         if self.held.take().is_some() {
             self.push(PutBack {});
@@ -103,6 +107,22 @@ impl Writer<'_> {
     fn write(&mut self, operation: &Operation) {
         match operation.clone() {
             Operation::Hold { .. } => self.push(Lift {}),
+            Operation::Wipe { .. } => self.push(Wipe {}),
+            Operation::Open { object } if self.takes_cover(&object) => {
+                self.push(Uncover { vessel: object })
+            }
+            Operation::Close { object } if self.takes_cover(&object) => {
+                self.push(Cover { vessel: object })
+            }
+            Operation::Agitate { motion: Motion::Invert, until, .. } => {
+                if let Some(Skill::Pick(pick)) = self.held.map(|(_, at)| &mut self.calls[at].skill)
+                {
+                    pick.to_tip = true;
+                }
+                let until_dissolved =
+                    matches!(until, Until::Dissolved | Until::SecondsOrDissolved(_));
+                self.push(Invert { times: until.inversions(self.time_scale), until_dissolved });
+            }
             Operation::Move { to, .. } => {
                 self.held = None;
                 match to {
@@ -144,6 +164,7 @@ impl Writer<'_> {
                     Motion::Stir(_) => self.push(Stir { vessel, until }),
                     Motion::Pipette(tool) => self.push(PipetteMix { tool, vessel, until }),
                     Motion::Shake => self.push(Shake { until }),
+                    Motion::Invert => unreachable!("it has an arm of its own"),
                     Motion::Swirl => self.push(Swirl { until }),
                     Motion::Magnetic(stirrer) => self.push(Whirl { vessel, stirrer, until }),
                     Motion::Vortex(mixer) => self.push(Vortex { mixer, until }),

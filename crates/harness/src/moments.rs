@@ -16,6 +16,10 @@ impl Moments {
     pub(crate) fn of(operation: &Operation, truths: &[Truth], start: usize, end: usize) -> Self {
         let span = &truths[start..=end];
         let telling = match operation {
+            Operation::Agitate { vessel, motion: labwright_protocol::Motion::Invert, .. } => {
+                peak(span, vessel, ObjectState::tilt)
+            }
+            Operation::Wipe { tool } => midway(span, tool, |state| state.contents.grams()),
             Operation::Move { object, .. } => peak(span, object, |state| state.pose.translation.z),
             Operation::Transfer { to, .. } => midway(span, to, |state| state.contents.grams()),
             Operation::Agitate { vessel, .. } => midway(span, vessel, |state| {

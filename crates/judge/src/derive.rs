@@ -13,7 +13,21 @@ impl Specification {
     pub fn of(procedure: &Procedure, scene: &Scene) -> Self {
         let mut forecast = Forecast::new(scene);
         let mut picked_up = Vec::new();
+        let mut are_shut = BTreeMap::new();
+        let mut shut = |object: String, shut: bool| {
+            let at_first = scene.object(&object).is_some_and(|own| own.open != Some(true));
+            let was = are_shut.insert(object.clone(), shut).unwrap_or(at_first);
+            Check::Shut(checks::Shut::new(object, shut, was != shut))
+        };
+        let mut spilled = scene.spilled();
         let mut check = |operation: Operation, in_hand: Option<String>| match operation {
+            Operation::Agitate { vessel, motion: labwright_protocol::Motion::Invert, until } => {
+                forecast.vessel(&vessel).settle();
+                Check::Inverted(crate::checks::Inverted::new(vessel, until, scene.time_scale))
+            }
+            Operation::Wipe { tool } => {
+                Check::Wiped(crate::checks::Wiped::new(tool, &std::mem::take(&mut spilled)))
+            }
             Operation::Hold { object } => {
                 picked_up.push(object.clone());
                 Check::Held(Held::new(object))
@@ -34,11 +48,12 @@ impl Specification {
                 forecast.vessel(&vessel).settle();
                 Check::Agitated(Agitated::new(vessel, motion, until, scene.time_scale))
             }
-            Operation::Open { object } => Check::Shut(checks::Shut::new(object, false)),
-            Operation::Close { object } => Check::Shut(checks::Shut::new(object, true)),
+
             Operation::ChangeTip { pipette } => {
                 Check::TipChanged(crate::checks::TipChanged { pipette })
             }
+            Operation::Open { object } => shut(object, false),
+            Operation::Close { object } => shut(object, true),
             Operation::Operate { instrument, button } => {
                 Check::Pressed(Pressed { instrument, button })
             }

@@ -23,6 +23,8 @@ pub(crate) struct Track {
     /// Picked up, and not yet let go on something.
     pub in_hand: bool,
     pub pick_ups: u32,
+    /// How often it has been opened or closed.
+    pub closings: u32,
     /// How often it has come to stand on something else.
     pub reseatings: u32,
     seat: Option<Support>,
@@ -83,6 +85,7 @@ impl History {
             track.switchings += u32::from(track.running != object.running);
             track.running = object.running;
             (track.warmed, track.celsius) = (object.celsius - track.celsius, object.celsius);
+            track.closings += u32::from(track.closed != object.closed);
             track.closed = object.closed;
             track.tips_taken = object.tips.count;
             track.presses.clear();
@@ -102,6 +105,7 @@ impl Track {
         match motion {
             Motion::Stir(tool) => truth.index_of(tool).map_or(0.0, |tool| self.stirred_by[tool]),
             Motion::Shake => self.agitation.shaken_s,
+            Motion::Invert => 0.0,
             Motion::Swirl => self.agitation.swirled_s,
             Motion::Pipette(_) => self.agitation.pipetted_s,
             Motion::Magnetic(_) => self.agitation.spun_s,
@@ -120,6 +124,10 @@ impl Track {
 
     pub fn is_whirled(&self) -> bool {
         self.agitation.whirl_rpm > 0.0
+    }
+
+    pub fn half_turns(&self) -> u32 {
+        self.agitation.half_turns
     }
 
     fn follow_handling(&mut self, object: &ObjectState) {

@@ -298,3 +298,18 @@ pub enum Until {
     /// Inversions, or strokes up and down.
     Times(u32),
 }
+
+impl Until {
+    /// How many inversions it asks for, unless only dissolving ends them.
+    pub fn inversions(self, time_scale: f64) -> Option<u32> {
+        // Of the robot's time.
+        const EACH_S: f64 = 4.0;
+        match self {
+            Self::Times(times) => Some(times),
+            Self::Seconds(seconds) | Self::SecondsOrDissolved(seconds) => {
+                Some((seconds / time_scale / EACH_S).ceil().max(1.0) as u32)
+            }
+            Self::Dissolved => None,
+        }
+    }
+}

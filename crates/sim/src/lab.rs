@@ -6,6 +6,7 @@ use labwright_world::{Layout, ObjectState, Placed, Truth};
 use sha2::{Digest, Sha256};
 
 use crate::SimError;
+use crate::closures::Closures;
 use crate::instruments::{Instrument, Surroundings, instrument};
 use crate::matter::Matter;
 use crate::rigid::Rigid;
@@ -14,6 +15,7 @@ use crate::rigid::Rigid;
 pub(crate) struct Lab {
     pub rigid: Rigid,
     pub truth: Truth,
+    closures: Closures,
     matter: Matter,
     devices: Vec<Device>,
     ticks: u64,
@@ -36,6 +38,7 @@ impl Lab {
         let mut truth = Truth {
             time_scale: layout.time_scale,
             objects: layout.objects.iter().map(ObjectState::at_start).collect(),
+            puddles: layout.puddles.clone(),
             ..Truth::default()
         };
         rigid.set_parts(&truth.objects);
@@ -46,6 +49,8 @@ impl Lab {
         }
         rigid.read_motion(&mut truth.objects);
         truth.arms = rigid.postures();
+        let mut closures = Closures::new(&truth, &rigid);
+        closures.tick(&mut truth, &mut rigid);
         let mut matter = Matter::new(&truth, layout.time_scale);
         matter.settle(&mut truth, |object, weight| rigid.set_contents(object, weight));
 
@@ -66,7 +71,7 @@ impl Lab {
             })
         };
         let devices = layout.objects.iter().enumerate().filter_map(switch_on).collect();
-        let mut lab = Self { rigid, truth, matter, devices, ticks: 0 };
+        let mut lab = Self { rigid, truth, closures, matter, devices, ticks: 0 };
         lab.run_instruments();
         Ok(lab)
     }
@@ -78,6 +83,7 @@ impl Lab {
         self.truth.arms = self.rigid.postures();
         self.rigid.read_motion(&mut self.truth.objects);
         self.rigid.read_contacts(&mut self.truth.objects);
+        self.closures.tick(&mut self.truth, &mut self.rigid);
         self.matter.tick(&mut self.truth);
         if self.ticks.is_multiple_of(TICKS_PER_ACTION as u64) {
             self.matter.advance_processes(&mut self.truth, TICKS_PER_ACTION as u64);
@@ -131,6 +137,7 @@ impl Lab {
         warmth.for_each(|number: f64| hasher.update(number.to_le_bytes()));
         let tips = self.truth.objects.iter().map(|object| object.tips);
         let devices = devices.chain(tips.flat_map(|own| [own.taken as f64, own.count.into()]));
+        let devices = devices.chain(self.closures.numbers());
         for number in self.rigid.numbers().chain(matter).chain(devices) {
             hasher.update(number.to_le_bytes());
         }

@@ -1,5 +1,6 @@
 //! Makes a scene behave and look like a lab.
 
+mod closures;
 mod couplings;
 mod engine;
 mod export;

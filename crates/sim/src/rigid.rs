@@ -9,6 +9,8 @@ use labwright_world::truth::{ArmPosture, Support};
 use labwright_world::{GRAVITY, Layout, ObjectState};
 use mujoco_rs::prelude::*;
 
+pub(crate) use coupling::Coupling;
+
 use crate::engine::{self, Data};
 use crate::matter::Ballast;
 use crate::pads::Pads;

@@ -52,6 +52,20 @@ impl Truth {
         })
     }
 
+    /// The keyed holder or rack that this object stands in, and so cannot turn in.
+    pub fn key_of(&self, object: usize) -> Option<usize> {
+        // How far it may be lifted before it is out of the key.
+        const DEPTH: f64 = 0.005;
+        let base = self.objects[object].pose.translation;
+        self.objects.iter().position(|holder| {
+            holder.model.keyed
+                && holder.seats().any(|(frame, seat)| {
+                    let off = frame.inverse_transform_point(base) - seat.point();
+                    off.z.abs() < DEPTH && off.truncate().length() < seat.radius()
+                })
+        })
+    }
+
     pub fn spilled_ml(&self) -> f64 {
         self.flows.iter().filter(|flow| flow.to.is_none()).fold(0.0, |sum, flow| sum + flow.ml)
     }
@@ -146,6 +160,11 @@ impl ObjectState {
         }
     }
 
+    /// It is closed by a cap or a lid, so nothing can come out.
+    pub fn is_sealed(&self) -> bool {
+        self.covered && self.closed == Some(true)
+    }
+
     /// Nothing can go in by its mouth.
     pub fn is_covered(&self) -> bool {
         self.covered
@@ -204,6 +223,8 @@ pub struct Agitation {
     pub vortexed_s: f64,
     /// How fast either of those whirls the contents now, in turns a minute.
     pub whirl_rpm: f64,
+    /// How often, closed, it has gone from upright to upside down or back: two for an inversion.
+    pub half_turns: u32,
     /// The tool that stirred it last.
     pub stirrer: Option<usize>,
     /// Its liquid went up and down in a pipette: for how long, and how often.
@@ -258,4 +279,14 @@ pub struct Stream {
 pub struct Puddle {
     pub centre: DVec3,
     pub contents: Mixture,
+}
+
+impl Puddle {
+    /// Of a liquid on the bench, in metres.
+    pub const DEPTH: f64 = 0.0015;
+
+    /// Of a liquid's pool.
+    pub fn radius(&self) -> f64 {
+        (self.contents.volume_ml() * 1e-6 / (std::f64::consts::PI * Self::DEPTH)).sqrt()
+    }
 }

@@ -17,7 +17,8 @@ pub(crate) struct Load {
 
 impl Load {
     pub fn new(object: usize, state: &ObjectState, grasp_from_object: DPose3) -> Self {
-        Self { object, model: state.model.clone(), grasp_from_object }
+        let closed = state.is_covered().then(|| Arc::new(state.model.with_closure_on()));
+        Self { object, model: closed.unwrap_or_else(|| state.model.clone()), grasp_from_object }
     }
 
     /// The stance that stands the object upright with its base at `base`.

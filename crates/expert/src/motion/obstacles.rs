@@ -48,6 +48,8 @@ pub(crate) struct Obstacles {
 #[derive(Clone)]
 struct Thing {
     object: usize,
+    /// The vessel that it covers, and so moves with.
+    covers: Option<usize>,
     name: String,
     bounds: Aabb,
     pieces: Vec<(Piece, Aabb)>,
@@ -72,7 +74,12 @@ impl Obstacles {
         let pieces = |shapes: &[LinkShape]| shapes.iter().map(Piece::of_link).collect::<Vec<_>>();
         let others =
             truth.objects.iter().enumerate().filter(|(i, _)| load.is_none_or(|l| l.object != *i));
-        let things = others.map(|(object, state)| Thing::of(object, state));
+        let covers = |cover: usize| {
+            truth.objects.iter().position(|own| own.closure == Some(cover) && own.is_covered())
+        };
+        let things = others
+            .map(|(object, state)| Thing { covers: covers(object), ..Thing::of(object, state) });
+        let things = things.filter(|thing| load.is_none_or(|load| !thing.goes_with(load.object)));
         let column = LinkShape::Capsule { from: DVec3::Z * 0.1, to: DVec3::Z * 0.38, radius: 0.13 };
         Self {
             things: things.collect(),
@@ -88,7 +95,7 @@ impl Obstacles {
 
     pub fn without(&self, object: usize) -> Self {
         let mut rest = self.clone();
-        rest.things.retain(|thing| thing.object != object);
+        rest.things.retain(|thing| !thing.goes_with(object));
         rest
     }
 
@@ -152,9 +159,9 @@ impl Obstacles {
             };
             Err(format!("{who} would hit the {what}"))
         };
-        let meant = |object: usize| match part {
-            Part::Load => touching.load.contains(&object),
-            Part::Finger => touching.fingers == Some(object),
+        let meant = |thing: &Thing| match part {
+            Part::Load => touching.load.iter().any(|&object| thing.goes_with(object)),
+            Part::Finger => touching.fingers.is_some_and(|object| thing.goes_with(object)),
             Part::Arm | Part::Hand => false,
         };
         for piece in pieces {
@@ -176,9 +183,7 @@ impl Obstacles {
             {
                 return hits("bench");
             }
-            for thing in
-                self.things.iter().filter(|t| t.bounds.intersects(&reach) && !meant(t.object))
-            {
+            for thing in self.things.iter().filter(|t| t.bounds.intersects(&reach) && !meant(t)) {
                 if thing
                     .pieces
                     .iter()
@@ -206,7 +211,11 @@ impl Thing {
     fn new(object: usize, name: &str, pieces: impl Iterator<Item = Piece>) -> Self {
         let pieces: Vec<_> = pieces.map(|piece| (piece.clone(), piece.bounds())).collect();
         let bounds = pieces.iter().fold(Aabb::new_invalid(), |all, (_, one)| all.merged(one));
-        Self { object, name: name.into(), bounds, pieces }
+        Self { object, covers: None, name: name.into(), bounds, pieces }
+    }
+
+    fn goes_with(&self, object: usize) -> bool {
+        self.object == object || self.covers == Some(object)
     }
 }
 

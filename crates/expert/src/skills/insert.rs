@@ -60,6 +60,9 @@ pub(super) fn spots_in(performer: &Performer, holder: usize) -> Outcome<Vec<Spot
             ..Spot::on_bench(base.truncate())
         }]);
     }
+    if state.model.is_dish_for(&performer.object(held.object).model) {
+        return Ok(super::load_pan::spots_in_dish(performer.truth(), holder, held.object));
+    }
     let fits = performer
         .object(held.object)
         .model

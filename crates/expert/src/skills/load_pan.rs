@@ -71,6 +71,25 @@ fn spots(truth: &Truth, balance: usize, side: Side, object: usize) -> Vec<Spot> 
     free.map(|base| Spot { base, seat: Some(balance), ..Spot::on_bench(DVec2::ZERO) }).collect()
 }
 
+/// The free places on the floor of a shallow vessel, from the middle outwards.
+pub(super) fn spots_in_dish(truth: &Truth, dish: usize, object: usize) -> Vec<Spot> {
+    let (state, radius) = (&truth.objects[dish], truth.objects[object].model.radius());
+    let Some(cavity) = &state.model.cavity else { return Vec::new() };
+    let aside = cavity.profile()[0].x - radius - 0.002;
+    let ring = [0.0, 2.0, 1.0, 3.0].map(|at| DVec2::from_angle(at * FRAC_PI_2) * aside);
+    let offsets = [DVec2::ZERO].into_iter().chain(ring);
+    let bases = offsets.map(|offset| state.pose.transform_point(offset.extend(cavity.floor())));
+    let others =
+        truth.objects.iter().enumerate().filter(|(at, own)| *at != object && own.model.is_lump());
+    let free = bases.filter(|base| {
+        others
+            .clone()
+            .all(|(_, own)| own.pose.translation.distance(*base) > own.model.radius() + radius)
+    });
+    let depth = cavity.lip().y - cavity.floor();
+    free.map(|base| Spot { base, depth, seat: Some(dish), ..Spot::on_bench(DVec2::ZERO) }).collect()
+}
+
 /// What else stands on a pan.
 fn loads(truth: &Truth, balance: usize, side: Side, object: usize) -> Vec<&ObjectState> {
     let pan = truth.objects[balance].seats().nth(side as usize);

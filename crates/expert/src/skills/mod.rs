@@ -2,10 +2,12 @@
 
 mod access;
 mod agitation;
+mod closure;
 mod dip;
 mod door;
 mod dose;
 mod insert;
+mod invert;
 mod lift;
 mod load_pan;
 mod pick;
@@ -19,6 +21,7 @@ mod probe;
 mod put_back;
 mod run_in;
 mod scoop;
+mod screwing;
 mod set_down;
 mod shake;
 mod squirt;
@@ -32,6 +35,7 @@ mod vortex;
 mod wait;
 mod warm;
 mod whirl;
+mod wipe;
 
 use std::fmt;
 
@@ -72,6 +76,9 @@ skills![
     door::Close,
     door::Open,
     insert::Insert,
+    closure::Cover,
+    closure::Uncover,
+    invert::Invert,
     lift::Lift,
     load_pan::LoadPan,
     pick::Pick,
@@ -99,6 +106,7 @@ skills![
     wait::Wait,
     warm::Warm,
     whirl::Whirl,
+    wipe::Wipe,
 ];
 
 impl fmt::Display for Skill {
@@ -147,6 +155,8 @@ pub(crate) enum Need<'a> {
     Surface,
     SocketOrHollow,
     Compares,
+    Wipes,
+    Closure,
     Opens,
     Button(&'a str),
     Knob(labwright_world::catalogue::Dial),
@@ -168,6 +178,8 @@ impl Need<'_> {
             Self::Draws => (model.draws.is_some(), "does not draw liquid".into()),
             Self::TakesTips => (model.takes_tips(), "takes no tips".into()),
             Self::Scoops => (model.scoops, "does not scoop".into()),
+            Self::Wipes => (model.wipes, "does not wipe".into()),
+            Self::Closure => (model.closure.is_some(), "takes no cap or lid".into()),
             Self::Compares => (model.compares, "has no pair of pans".into()),
             Self::Dispenses(how) => {
                 (model.dispenses == Some(how), "has no such tap or nozzle".into())

@@ -3,6 +3,7 @@
 mod change;
 mod door;
 mod shot;
+mod spill;
 mod standing;
 
 use labwright_protocol::{Operation, Procedure};
@@ -124,6 +125,15 @@ fn review_step(
     {
         let filled = change::filling(&frames[0], &frames[2], vessel, photograph);
         seen.extend(filled.map(|filled| (Aspect::Change, filled)));
+    }
+    if let Operation::Open { object } | Operation::Close { object } = operation
+        && let Some(cover) = frames[0].truth.object(object).and_then(|vessel| vessel.closure)
+    {
+        seen.extend(change::movement(frames, cover).map(|moved| (Aspect::Change, moved)));
+    }
+    if matches!(operation, Operation::Wipe { .. }) {
+        let wiped = spill::wiping(&frames[0], &frames[2], photograph);
+        seen.extend(wiped.map(|wiped| (Aspect::Change, wiped)));
     }
     seen.push((Aspect::Standing, standing::check(frames)));
     seen

@@ -37,7 +37,15 @@ fn offset(frame: &Frame, index: usize) -> Option<f64> {
         return None;
     }
     let (height, radius, tilt) = (height_now(object), object.model.radius(), object.tilt());
-    let floor = floor_under(frame.truth, object);
+    let covered = |vessel: &&ObjectState| vessel.closure == Some(index) && vessel.is_covered();
+    let floor = match (frame.truth.objects.iter().find(covered), object.model.covers) {
+        (Some(vessel), _) if vessel.touched => return None,
+        (Some(vessel), Some(closure)) => {
+            let seat = vessel.pose.transform_point(DVec3::Z * closure.seated_at(&vessel.model));
+            seat.z - radius * tilt.sin()
+        }
+        _ => floor_under(frame.truth, object),
+    };
     let lowest_top = floor + height * tilt.cos();
     let highest_top = lowest_top + 2.0 * radius * tilt.sin();
     let points = frame.shots.iter().flat_map(|shot| shot.points_of(index));

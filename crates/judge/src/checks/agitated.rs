@@ -79,6 +79,7 @@ impl Agitated {
         match self.motion {
             Motion::Stir(_) => "stirred",
             Motion::Shake => "shaken",
+            Motion::Invert => "inverted",
             Motion::Swirl => "swirled",
             Motion::Pipette(_) => "pipetted up and down",
             Motion::Magnetic(_) => "stirred by its bar",
@@ -119,6 +120,7 @@ impl Predicate for Agitated {
                 bench.able(mixer, "vortex", |model| model.mixes == Some(Mixes::Vortex))?
             }
             Motion::Shake | Motion::Swirl => bench.carried(&self.vessel)?,
+            Motion::Invert => return Err("inversions are counted by the check `inverted`".into()),
             _ => todo!(),
         };
         if let Some(Duration { seconds, short_by_s }) = self.duration {

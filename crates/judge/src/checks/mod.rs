@@ -3,6 +3,7 @@
 mod agitated;
 mod dialled;
 mod held;
+mod inverted;
 mod measured;
 mod placed;
 mod pressed;
@@ -13,6 +14,7 @@ mod tempered;
 mod tip_changed;
 mod transferred;
 mod waited;
+mod wiped;
 
 use std::fmt;
 
@@ -22,6 +24,7 @@ use serde::{Deserialize, Serialize};
 pub use agitated::{Agitated, Dissolved, Duration};
 pub use dialled::Dialled;
 pub use held::Held;
+pub use inverted::Inverted;
 pub use measured::Measured;
 pub use placed::Placed;
 pub use pressed::Pressed;
@@ -32,6 +35,7 @@ pub use tempered::Tempered;
 pub use tip_changed::TipChanged;
 pub use transferred::Transferred;
 pub use waited::Waited;
+pub use wiped::Wiped;
 
 use crate::accounts::Account;
 use crate::history::{History, Track};
@@ -46,6 +50,8 @@ pub enum Check {
     Transferred(Transferred),
     TipChanged(TipChanged),
     Agitated(Agitated),
+    Inverted(Inverted),
+    Wiped(Wiped),
     Pressed(Pressed),
     Dialled(Dialled),
     Switched(Switched),
@@ -80,6 +86,8 @@ impl Check {
             Self::Transferred(own) => own,
             Self::TipChanged(own) => own,
             Self::Agitated(own) => own,
+            Self::Inverted(own) => own,
+            Self::Wiped(own) => own,
             Self::Pressed(own) => own,
             Self::Dialled(own) => own,
             Self::Switched(own) => own,

@@ -48,6 +48,12 @@ impl Placed {
             self.holder().map_or(Support::Bench, |name| Support::Object(view.index(name)));
         let mut found = vec![Measurement::fact(self.place(), object.support == support)];
         let holder = self.holder().map(|name| view.object(name));
+        if let (Place::Pan(_, side), Some(balance)) = (&self.at, holder) {
+            let over = balance.seats().nth(*side as usize).is_some_and(|(frame, pan)| {
+                frame.transform_point(pan.point()).distance(object.pose.translation) < pan.radius()
+            });
+            found.push(Measurement::fact(format!("on the {} side", side.name()), over));
+        }
         found.extend(holder.map(|holder| self.seating(object, holder)));
         if holder.is_none_or(|holder| holder.seats().next().is_some()) {
             let tilt = Measurement::new("tilt", object.tilt().to_degrees(), Unit::Degrees);
@@ -122,6 +128,9 @@ impl Predicate for Placed {
             let bears =
                 |model: &Model| model.all_seats().next().is_some() || model.cavity.is_some();
             bench.able(holder, "have anything put on or in it", bears)?;
+            if matches!(self.at, Place::Pan(..)) {
+                bench.able(holder, "compare two loads", |model| model.compares)?;
+            }
             require(holder != self.object, "an object cannot be put on or in itself")?;
         }
         positive(&[

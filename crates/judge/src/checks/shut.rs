@@ -13,14 +13,17 @@ pub struct Shut {
     pub object: String,
     /// False if it is to be open.
     pub shut: bool,
+    /// It was otherwise before this step, so a cap or a lid that was worked too soon does not count.
+    #[serde(default)]
+    pub must_change: bool,
     /// Of its whole way, for a door or a drawer to count as open.
     pub least_open_percent: f64,
     pub for_s: f64,
 }
 
 impl Shut {
-    pub(crate) fn new(object: String, shut: bool) -> Self {
-        Self { object, shut, least_open_percent: 70.0, for_s: 0.2 }
+    pub(crate) fn new(object: String, shut: bool, must_change: bool) -> Self {
+        Self { object, shut, must_change, least_open_percent: 70.0, for_s: 0.2 }
     }
 
     /// Whether it stands as it should, however it came to.
@@ -55,7 +58,14 @@ impl Predicate for Shut {
 
     fn measure(&self, view: &View) -> Vec<Measurement> {
         let object = view.object(&self.object);
-        vec![self.standing(view), Measurement::fact("released", !object.held && !object.touched)]
+        let cover = object.closure.map(|cover| &view.truth.objects[cover]);
+        let released = [object].into_iter().chain(cover).all(|own| !own.held && !own.touched);
+        let mut found = vec![self.standing(view), Measurement::fact("released", released)];
+        if self.must_change && cover.is_some() {
+            let (then, now) = view.tracks(&self.object);
+            found.push(Measurement::fact("done in its turn", now.closings > then.closings));
+        }
+        found
     }
 
     fn dwell_s(&self) -> f64 {

@@ -1,8 +1,10 @@
 //! Supplies what a procedure's equipment needs and no text mentions: tips, caps, a bath's water.
 //! Each kind is a file here and a line in [`OUTFITTERS`].
 
+mod closures;
 mod heat;
 mod pipetting;
+mod spill;
 
 use labwright_world::{Catalogue, Scene};
 
@@ -14,6 +16,8 @@ const OUTFITTERS: &[Outfitter] = &[
     // Each on a line of its own.
     pipetting::outfit,
     heat::outfit,
+    closures::outfit,
+    spill::outfit,
 ];
 
 /// Adds to the scene, after the objects that it has, and says what was assumed.

@@ -30,6 +30,9 @@ pub(super) fn items(placed: &Placed) -> Vec<Item> {
     if let Some(items) = super::pipetting::items(model) {
         return items;
     }
+    if let Some(items) = super::sundries::items(model) {
+        return items;
+    }
     let label = placed.label.as_deref().filter(|text| !text.trim().is_empty());
     let mut items = match (&model.glassware, &model.cavity) {
         (Some(glass), Some(cavity)) => return glassware::items(glass, cavity, label),

@@ -20,6 +20,8 @@ mod pour;
 mod robot;
 mod room;
 mod shade;
+mod specimens;
+mod sundries;
 mod supplies;
 mod text;
 mod view;

@@ -56,7 +56,7 @@ fn grains(stream: &Stream, now: f64, radius: impl Fn(f64) -> f64) -> Geometry {
 
 /// A shallow pool, or a heap at its angle of repose, of the true volume.
 pub(super) fn puddle(puddle: &Puddle) -> Item {
-    const DEPTH: f64 = 0.0015;
+    const DEPTH: f64 = Puddle::DEPTH;
     let volume = puddle.contents.volume_ml().max(1e-3) * 1e-6;
     let shift = puddle.centre.truncate().as_vec2() * 37.0;
     let uneven = |by: f64| {

@@ -16,7 +16,7 @@ pub(super) fn pour(truth: &mut Truth, from: usize, up: DVec3) {
     let (Some(cavity), ml) = (&source.model.cavity, source.contents.volume_ml()) else { return };
     let tilt = (source.pose.rotation * DVec3::Z).angle_between(up);
     let flow = outflow(cavity, ml, tilt, source.contents.is_powder());
-    if flow.ml_per_s <= 0.0 {
+    if flow.ml_per_s <= 0.0 || source.is_sealed() {
         return;
     }
     let leaving = (flow.ml_per_s * TICK_S).max(LAST_DROP_ML).min(flow.excess_ml);
@@ -50,7 +50,7 @@ pub(crate) fn dispense(truth: &mut Truth, from: usize, ml: f64) {
 /// Shares a jet among the mouths that it crosses, highest first. Returns how long it falls.
 pub(super) fn land(truth: &mut Truth, from: usize, jet: &Jet, mut falling: Mixture) -> f64 {
     let mut mouths: Vec<_> = (truth.objects.iter().enumerate())
-        .filter(|&(index, _)| index != from)
+        .filter(|&(index, object)| index != from && !object.is_covered())
         .filter_map(|(index, object)| {
             Some((index, funnelled(truth, index, jet).or(catches(object, jet))?))
         })
@@ -59,7 +59,7 @@ pub(super) fn land(truth: &mut Truth, from: usize, jet: &Jet, mut falling: Mixtu
     for (to, (share, _)) in mouths {
         let caught = falling.take(share);
         count(truth, from, Some(to), &caught);
-        truth.objects[to].contents.add(caught);
+        truth.objects[to].contents.pour_in(caught);
         if share >= 1.0 {
             return jet.time_to(top_of_contents(&truth.objects[to])).unwrap_or(0.0);
         }

@@ -3,8 +3,10 @@
 mod agitation;
 pub(crate) mod drawing;
 mod flow;
+mod inverting;
 mod mixers;
 mod slosh;
+mod wiping;
 
 use glamx::DVec3;
 use labwright_robot::TICK_HZ;
@@ -13,6 +15,7 @@ use labwright_world::{Cavity, Mixture, Truth};
 
 pub(crate) use flow::dispense;
 use slosh::Slosh;
+pub(crate) use wiping::soaked;
 
 const TICK_S: f64 = 1.0 / TICK_HZ;
 
@@ -53,6 +56,7 @@ impl Matter {
     /// Lets contents feel one tick's motion, and flow.
     pub fn tick(&mut self, truth: &mut Truth) {
         truth.streams.clear();
+        wiping::tick(truth);
         for (index, vessel) in self.vessels.iter_mut().enumerate() {
             let Some(vessel) = vessel else { continue };
             let object = &truth.objects[index];
@@ -64,6 +68,7 @@ impl Matter {
             vessel.agitated +=
                 f64::from(std::mem::replace(&mut vessel.pipetted_s, pipetted_s) < pipetted_s);
             vessel.agitated += agitation::tick(truth, index, &vessel.trail);
+            vessel.agitated += inverting::tick(&mut truth.objects[index]);
             let model = &truth.objects[index].model;
             if model.dispenses.is_none() && model.draws.is_none() && !flow::scoop(truth, index) {
                 flow::pour(truth, index, vessel.slosh.up());
@@ -85,6 +90,9 @@ impl Matter {
     pub fn settle(&mut self, truth: &mut Truth, mut reweigh: impl FnMut(usize, Ballast)) {
         for (index, (vessel, object)) in self.vessels.iter_mut().zip(&mut truth.objects).enumerate()
         {
+            if object.model.wipes {
+                reweigh(index, soaked(&object.model, object.contents.grams()));
+            }
             let (Some(vessel), Some(cavity)) = (vessel, &object.model.cavity) else { continue };
             let (ml, up) = (object.contents.volume_ml(), vessel.slosh.surface_normal(object));
             if ml == vessel.settled_for.0 && up.abs_diff_eq(vessel.settled_for.1, 1e-4) {

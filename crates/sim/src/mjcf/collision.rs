@@ -19,6 +19,10 @@ pub(super) enum Class {
     TubeHull,
     TubeWall,
     Tool,
+    /// A weight or a specimen, which can lie inside a vessel.
+    Lump,
+    /// A cap, a lid or a wiper, which nothing passes through.
+    Cover,
 }
 
 use Class::*;
@@ -30,6 +34,8 @@ const PAIRS: &[(Class, &[Class])] = &[
     (Hand, &[Button, Hull, TubeHull, Tool]),
     (Button, &[Hull, TubeHull, Tool]),
     (Hull, &[Hull]),
+    (Lump, &[Fixed, Shoulder, Forearm, Hand, Button, Wall, TubeHull, Tool, Lump]),
+    (Cover, &[Fixed, Shoulder, Forearm, Hand, Button, Hull, TubeHull, Tool, Lump, Cover]),
     (TubeHull, &[TubeHull, Wall]),
     (Tool, &[Tool, Wall, TubeWall]),
 ];

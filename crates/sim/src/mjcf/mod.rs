@@ -1,6 +1,7 @@
 //! The physics of a layout as MuJoCo XML. Bodies are named by number, never by users' text.
 
 mod arm;
+mod closure;
 mod collision;
 mod object;
 
@@ -10,6 +11,7 @@ use labwright_world::Layout;
 
 pub(crate) use arm::pad_geom;
 pub(crate) use arm::{base_body, finger_body, hand_body, link_body};
+pub(crate) use closure::thread_weld;
 use collision::Class;
 pub(crate) use object::solid_geom;
 pub(crate) use object::{button_body, contents_body, object_body, part_body};
@@ -59,10 +61,13 @@ pub(crate) fn document(layout: &Layout, robot: &Description, dressing: &dyn Dres
         arm::write(&mut sections, index, arm, dressing);
     }
     // Hollow walls double the cost of a step, so they are there only if something can go inside.
-    let hollow = layout.objects.iter().any(|object| object.model.needs_socket.is_some());
+    let goes_inside =
+        |model: &labwright_world::Model| model.needs_socket.is_some() || model.is_lump();
+    let hollow = layout.objects.iter().any(|object| goes_inside(&object.model));
     for (index, object) in layout.objects.iter().enumerate() {
         object::write(&mut sections, index, object, hollow, dressing);
     }
+    closure::write_threads(&mut sections, layout);
     let Sections { assets, bodies, equalities, actuators, contacts, .. } = sections;
     format!(
         r#"<mujoco model="labwright">

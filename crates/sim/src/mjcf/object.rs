@@ -7,7 +7,7 @@ use labwright_world::catalogue::{Button, Joint, Part, Shape, Solid};
 use labwright_world::{Cavity, Model, Placed};
 
 use super::{Class, Dressing, STICKING, Sections, inertial, placement, vector};
-use crate::matter::ballast;
+use crate::matter::{Ballast, ballast, soaked};
 
 pub(crate) fn object_body(object: usize) -> String {
     format!("object{object}")
@@ -55,10 +55,12 @@ pub(super) fn write(
             out.bodies += &walls(cavity, wall);
         }
         let level = cavity.surface(object.contents.volume_ml(), DVec3::Z);
-        let weight = ballast(cavity, &object.contents, level);
-        let (contents, at) = (contents_body(index), vector(weight.centre));
-        let inertial = inertial(weight.kg, DVec3::ZERO, weight.gyration);
-        out.bodies += &format!("<body name=\"{contents}\" pos=\"{at}\">{inertial}</body>\n");
+        out.bodies += &contents(index, ballast(cavity, &object.contents, level));
+    } else if model.wipes {
+        out.bodies += &contents(index, soaked(model, 0.0));
+    }
+    if model.covers == Some(labwright_world::catalogue::Closure::Cap) {
+        out.bodies += &super::closure::liner(&name, model.radius(), model.height());
     }
     for (number, button) in model.buttons.iter().enumerate() {
         out.bodies += &sprung_key(&button_body(index, number), button, dressing);
@@ -74,6 +76,12 @@ pub(super) fn write(
         }
     }
     out.bodies += &(dressing.inside(&name) + "</body>\n");
+}
+
+fn contents(object: usize, weight: Ballast) -> String {
+    let (name, at) = (contents_body(object), vector(weight.centre));
+    let inertial = inertial(weight.kg, DVec3::ZERO, weight.gyration);
+    format!("<body name=\"{name}\" pos=\"{at}\">{inertial}</body>\n")
 }
 
 fn write_part(out: &mut Sections, name: &str, part: &Part, dressing: &dyn Dressing) {
@@ -105,6 +113,8 @@ fn write_part(out: &mut Sections, name: &str, part: &Part, dressing: &dyn Dressi
 
 fn classes(model: &Model) -> (Class, Option<Class>) {
     match (model.fixed, &model.glassware, model.needs_socket) {
+        _ if model.is_lump() => (Class::Lump, None),
+        _ if model.covers.is_some() || model.wipes => (Class::Cover, None),
         (true, Some(_), Some(_)) => (Class::Hull, Some(Class::Wall)),
         (true, ..) => (Class::Fixed, None),
         (_, Some(_), Some(_)) => (Class::TubeHull, Some(Class::TubeWall)),

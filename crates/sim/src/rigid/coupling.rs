@@ -1,8 +1,8 @@
-//! Welds that engage and let go, for couplings that really exist, such as a cap on its thread.
+//! Couplings that really exist: a weld for a cap on its thread, and the key that holds its vessel.
 //!
-//! Whoever owns one decides from geometry and force when it holds. Engaging moves nothing.
+//! Whoever owns one decides from geometry when it holds.
 
-use glamx::{DPose3, DQuat, DVec3};
+use glamx::DPose3;
 use mujoco_rs::prelude::*;
 
 use super::Rigid;
@@ -20,14 +20,9 @@ impl Rigid {
         self.data.eq_active()[weld]
     }
 
-    /// Joins the two bodies as they stand now.
-    pub fn engage(&mut self, Coupling(weld): Coupling) {
-        let model = self.data.model();
-        let [first, second] = [model.eq_obj1id()[weld], model.eq_obj2id()[weld]].map(|body| {
-            let [w, x, y, z] = self.data.xquat()[body as usize];
-            DPose3::from_parts(self.data.xpos()[body as usize].into(), DQuat::from_xyzw(x, y, z, w))
-        });
-        let DPose3 { translation: at, rotation: turn, .. } = first.inv_mul(&second);
+    /// Holds its second body at this pose in the frame of its first.
+    pub fn engage(&mut self, Coupling(weld): Coupling, pose: &DPose3) {
+        let (at, turn) = (pose.translation, pose.rotation);
         // SAFETY: a pose changes; no size or index does.
         let numbers = unsafe { self.data.model_mut().eq_data_mut() };
         numbers[weld][3..10].copy_from_slice(&[at.x, at.y, at.z, turn.w, turn.x, turn.y, turn.z]);
@@ -38,14 +33,18 @@ impl Rigid {
         self.data.eq_active_mut()[weld] = false;
     }
 
-    /// The force that it exerts on its second body, in the base frame.
-    pub fn pull_n(&self, Coupling(weld): Coupling) -> DVec3 {
-        let mut rows = self.data.efc_type().iter().zip(self.data.efc_id());
-        let first = rows
-            .position(|(&kind, &id)| kind == MjtConstraint::mjCNSTR_EQUALITY && id == weld as i32);
-        // SAFETY: every step that makes constraints also solves for their forces.
-        first
-            .map_or(DVec3::ZERO, |row| -DVec3::from_slice(&unsafe { self.data.efc_force() }[row..]))
+    pub fn set_part(&mut self, object: usize, part: usize, position: f64) {
+        self.data.qpos_mut()[self.objects[object].parts[part]] = position;
+    }
+
+    /// Keeps an object from turning about its own axis, and leaves it otherwise free.
+    pub fn stop_turning(&mut self, object: usize, stopped: bool) {
+        // Newton metre seconds: a cap's friction turns it by a fifth of a degree a second.
+        const DAMPING: f64 = 10.0;
+        let Some((_, speeds)) = self.objects[object].free else { return };
+        // SAFETY: a coefficient changes; no size or index does.
+        unsafe { self.data.model_mut() }.dof_damping_mut()[speeds + 5] =
+            if stopped { DAMPING } else { 0.0 };
     }
 
     pub(super) fn coupling_numbers(&self) -> impl Iterator<Item = f64> {

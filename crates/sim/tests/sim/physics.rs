@@ -30,6 +30,7 @@ fn sim(objects: Vec<Placed>) -> Sim {
         time_scale: 1.0,
         lighting: Lighting::default(),
         surface: BenchSurface::default(),
+        ..Layout::default()
     };
     Sim::new(&layout, &panda()).unwrap()
 }

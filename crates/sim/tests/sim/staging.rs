@@ -32,6 +32,7 @@ pub fn bench(objects: Vec<Placed>) -> Layout {
         time_scale: 1.0,
         lighting: Lighting::default(),
         surface: BenchSurface::Laminate,
+        ..Layout::default()
     }
 }
 

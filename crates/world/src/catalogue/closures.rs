@@ -82,6 +82,17 @@ impl Model {
         self.parts.iter().position(|part| part.name == "thread")
     }
 
+    /// This vessel and its cap or lid as one shape.
+    pub fn with_closure_on(&self) -> Self {
+        let mut model = self.clone();
+        if let Some(closure) = self.closure {
+            let lift = DVec3::Z * closure.seated_at(self);
+            let raised = |solid: Solid| Solid { centre: solid.centre + lift, ..solid };
+            model.solids.extend(closure.model(self).solids.into_iter().map(raised));
+        }
+        model
+    }
+
     /// This vessel as it is when it has a cap: with a thread, and held below that where it can be.
     pub fn threaded(&self) -> Self {
         const SHORTEST_GRIP: f64 = 0.028;

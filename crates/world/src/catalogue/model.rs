@@ -77,9 +77,21 @@ impl Model {
         !self.fixed && !self.grips.is_empty()
     }
 
-    /// It is small and solid, and may lie in a dish or share a pan.
+    /// It is small and solid, and may share a pan.
     pub fn is_lump(&self) -> bool {
         self.calibrated || self.crystal.is_some()
+    }
+
+    /// Whether `load` can be set down on its floor: the fingers must stay above its rim.
+    pub fn is_dish_for(&self, load: &Self) -> bool {
+        // From the grasp point to the pads' lower edge, and some room.
+        const FINGERS: f64 = 0.012;
+        let held_at = load.grips.iter().map(|grip| grip.high).fold(0.0, f64::max);
+        let floor = self.cavity.as_ref().filter(|_| self.glassware.is_some());
+        load.is_lump()
+            && self.needs_socket.is_none()
+            && held_at - FINGERS > self.height()
+            && floor.is_some_and(|cavity| cavity.profile()[0].x > load.radius() + 0.002)
     }
 
     /// The index of its door, drawer or hinged lid among its parts.

@@ -3,6 +3,7 @@
 mod arrange;
 mod distractors;
 mod footprint;
+mod loose;
 mod reshape;
 mod sample;
 mod seating;
@@ -18,8 +19,10 @@ use crate::{Mixture, Model};
 
 #[derive(Debug, Clone, Default)]
 pub struct Layout {
-    /// The scene's objects in its order, then the distractors.
+    /// The scene's objects in its order, then the distractors, then caps and lids.
     pub objects: Vec<Placed>,
+    /// What is spilled from the start.
+    pub puddles: Vec<crate::truth::Puddle>,
     pub time_scale: f64,
     pub lighting: Lighting,
     pub surface: BenchSurface,

@@ -21,8 +21,11 @@ impl Scene {
         let bench = self.place(&mut objects, &mut start.stream("poses"))?;
         let stream = &mut start.stream("distractors");
         distractors::add(&mut objects, bench, &self.variation, catalogue, stream);
+        let puddles = super::loose::puddles(self, &objects, &mut start.stream("spills"));
+        super::loose::add_closures(&mut objects, &puddles);
         Ok(Layout {
             objects,
+            puddles,
             time_scale: self.time_scale,
             lighting: lighting(&mut start.stream("lighting")),
             surface: surface(&mut start.stream("surface")),

@@ -162,6 +162,17 @@ impl Mixture {
         scaled
     }
 
+    /// As [`add`](Self::add), but falling from a height, which stirs what it lands in.
+    pub fn pour_in(&mut self, other: Self) {
+        // Doubling the contents this way leaves a sixteenth of the unevenness that was there.
+        const CHURN: f64 = 4.0;
+        let before = self.grams();
+        self.add(other);
+        if self.grams() > before && before > 0.0 {
+            self.segregation_g *= (before / self.grams()).powf(CHURN);
+        }
+    }
+
     pub fn add(&mut self, other: Self) {
         let (own_heat, other_heat) = (self.joules_per_kelvin(), other.joules_per_kelvin());
         if other_heat <= 0.0 {

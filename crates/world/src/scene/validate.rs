@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Scene, SceneObject};
+use super::{Filling, Scene, SceneObject};
 use crate::layout::allot;
 use crate::{Catalogue, Mixture, Model};
 
@@ -53,6 +53,11 @@ impl Scene {
         contents
     }
 
+    /// All that is on the bench at the start.
+    pub fn spilled(&self) -> Mixture {
+        self.contents(&SceneObject { contents: self.spills.clone(), ..SceneObject::default() }, 1.0)
+    }
+
     fn own_problems(&self) -> Vec<String> {
         const MOST_DISTRACTORS: u32 = 20;
         let rules = [
@@ -68,6 +73,17 @@ impl Scene {
         {
             let repeats = names.iter().enumerate().filter(|(at, name)| names[..*at].contains(name));
             problems.extend(repeats.map(|(_, name)| format!("two {what} are called `{name}`")));
+        }
+        for Filling { substance, grams } in &self.spills {
+            if !self.reagent_names().contains(&substance.as_str()) {
+                let known = listed(&self.reagent_names());
+                problems
+                    .push(format!("the spilled `{substance}` is no reagent; there is: {known}"));
+            }
+            if !(*grams > 0.0 && *grams <= 100.0) {
+                problems
+                    .push(format!("the spilled `{substance}` needs `grams` above 0, up to 100"));
+            }
         }
         for reagent in &self.reagents {
             let named = |problem| format!("reagent `{}` {problem}", reagent.name);

@@ -2,6 +2,7 @@
 
 mod amount;
 mod controls;
+mod inversion;
 mod omission;
 mod swap;
 mod temperature;
@@ -51,8 +52,15 @@ pub(super) struct Exemplar<'a> {
 }
 
 pub(super) fn plan(exemplar: Exemplar) -> Vec<Planned> {
-    let kinds =
-        [omission::plan, swap::plan, vessel::plan, amount::plan, controls::plan, temperature::plan];
+    let kinds = [
+        omission::plan,
+        swap::plan,
+        vessel::plan,
+        amount::plan,
+        controls::plan,
+        temperature::plan,
+        inversion::plan,
+    ];
     kinds.into_iter().flat_map(|plan| plan(exemplar)).collect()
 }
 
@@ -185,6 +193,7 @@ fn stands_in(other: &Operation, own: &Operation) -> bool {
         (Operation::Temper { vessel, source, .. }, _) => {
             other.objects().iter().any(|name| name == vessel || Some(*name) == source.as_deref())
         }
+        (Operation::Wipe { .. }, Operation::Wipe { .. }) => true,
         // Using an instrument may imply setting and starting it.
         (Operation::Set { instrument, .. } | Operation::Switch { instrument, .. }, _) => {
             other.objects().contains(&instrument.as_str())

@@ -73,6 +73,7 @@ pub(super) fn done_already(exemplar: Exemplar, step: usize) -> Option<&'static s
         Check::Shut(own) if exemplar.before(step).object(&own.object)?.closed == Some(own.shut) => {
             Some("it is so already")
         }
+        Check::Wiped(own) if own.least_soaked_g == 0.0 => Some("nothing is left to wipe up"),
         Check::Held(_) if held == operation.in_hand() => Some("it is in the hand already"),
         Check::Placed(placed) if !placed.must_be_moved && held != operation.in_hand() => {
             Some("it has been put back there already")

@@ -24,6 +24,7 @@ fn subject(operation: &Operation) -> Option<&str> {
         Operation::Open { object } | Operation::Close { object } => Some(object),
         Operation::Transfer { to, .. } => Some(to),
         Operation::ChangeTip { pipette } => Some(pipette),
+        Operation::Wipe { tool } => Some(tool),
         Operation::Agitate { vessel, .. } => Some(vessel),
         Operation::Operate { instrument, .. } => Some(instrument),
         Operation::Probe { probe, .. } => Some(probe),

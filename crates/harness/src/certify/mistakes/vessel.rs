@@ -101,7 +101,11 @@ fn add_twin(scene: &mut Scene, right: &ObjectState) -> Option<String> {
     let portions = right.contents.portions().iter().filter(|portion| portion.grams > 0.0);
     let contents = portions
         .map(|portion| Filling { substance: portion.reagent.name.clone(), grams: portion.grams });
-    Some(add_spare(scene, SceneObject { on, contents: contents.collect(), fill: None, ..listed }))
+    let open = right.closed.map(|closed| !closed);
+    Some(add_spare(
+        scene,
+        SceneObject { on, open, contents: contents.collect(), fill: None, ..listed },
+    ))
 }
 
 fn add_spare(scene: &mut Scene, mut object: SceneObject) -> String {

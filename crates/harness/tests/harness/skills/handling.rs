@@ -22,11 +22,10 @@ fn all_labware_with_a_grip_can_be_carried_full() {
     for model in
         catalogue().models().filter(|model| model.can_be_carried() && model.needs_socket.is_none())
     {
-        let setup = Setup::new().with("it", &model.id).holding(
-            "water",
-            0.8 * model.nominal_ml().unwrap(),
-            EXACT,
-        );
+        let mut setup = Setup::new().with("it", &model.id);
+        if let Some(ml) = model.nominal_ml() {
+            setup = setup.holding("water", 0.8 * ml, EXACT);
+        }
         let rig = setup.with("mat", "mat").moving("it", Place::On("mat".into())).finish(0);
         assert_eq!(support(rig.truth(), "it"), "mat", "{}", model.id);
     }

@@ -1,6 +1,8 @@
 //! Each skill, played on the simulator.
 
+mod closures;
 mod handling;
 mod pouring;
 mod programs;
 mod rig;
+mod solids;
