@@ -120,6 +120,7 @@ impl Rigid {
             for (control, (from, to)) in self.data.ctrl_mut().iter_mut().zip(ends) {
                 *control = from + (to - from) * share;
             }
+            self.allow_for_speed(robot);
             engine::step(&mut self.data)?;
             self.pads.correct(&mut self.data);
         }
@@ -129,6 +130,22 @@ impl Rigid {
             return Err("a body reached an impossible speed".into());
         }
         Ok(())
+    }
+
+    /// The discrete integrator takes a servo's stiffness times one step's travel off its torque
+    /// after the limit has been applied, which would stall the wrist at half of its speed. Moving
+    /// the limits by as much leaves the true torque within them.
+    fn allow_for_speed(&mut self, robot: &Description) {
+        let mut first = 0;
+        for arm in &robot.arms {
+            for (index, joint) in (first..).zip(&arm.joints) {
+                let lost = joint.stiffness * mjcf::TIMESTEP * self.data.qvel()[index];
+                // SAFETY: a limit changes; no size or index does.
+                unsafe { self.data.model_mut() }.jnt_actfrcrange_mut()[index] =
+                    [lost - joint.max_torque, lost + joint.max_torque];
+            }
+            first += arm.joints.len() + 2;
+        }
     }
 
     fn all_at_rest(&self) -> bool {

@@ -4,6 +4,7 @@ use glamx::{DQuat, DVec3};
 use labwright_robot::ACTION_HZ;
 use labwright_world::ObjectState;
 use labwright_world::catalogue::{Closure, THREAD_LEAD};
+use labwright_world::truth::Support;
 
 use crate::motion::{Plan, Stance, Touching, first_that_works};
 use crate::performer::{Outcome, Performer};
@@ -17,7 +18,8 @@ pub(super) fn screw(performer: &mut Performer, vessel: usize, cap: usize, goal: 
         let start = performer.plan()?.tightly();
         let state = performer.object(vessel);
         let angle = state.parts[thread];
-        if number > 0 && (goal - angle).abs() < NEAR_ENOUGH {
+        let is_free = performer.object(cap).support != Support::Object(vessel);
+        if number > 0 && (is_free || (goal - angle).abs() < NEAR_ENOUGH) {
             return Ok(());
         }
         let model = &performer.object(cap).model;

@@ -26,7 +26,7 @@ pub(super) fn tip_into(performer: &mut Performer, receiver: usize, dose: Option<
     let (mouth, contents) =
         (Mouth::of(performer.truth(), receiver)?, &performer.object(source).contents);
     let cavity = start.load()?.model.cavity.as_ref().ok_or("what is held is not hollow")?;
-    if state.is_covered() || performer.object(source).is_covered() {
+    if [receiver, source].iter().any(|&vessel| performer.object(vessel).is_covered()) {
         return Err("a cap or a lid is in the way".into());
     }
     if contents.grams() <= 0.0 {
