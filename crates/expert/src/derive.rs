@@ -187,6 +187,11 @@ impl Writer<'_> {
             }
             Operation::Switch { instrument, on } => self.push(Switch { instrument, on }),
             Operation::Measure { .. } => self.push(Wait { seconds: READING_S }),
+            Operation::Attend { .. } => {
+                let earlier =
+                    self.calls.iter().filter(|call| matches!(call.skill, Skill::Attend(_)));
+                self.push(Attend { errand: earlier.count() });
+            }
             Operation::Await { seconds } => self.push(Wait { seconds: seconds / self.time_scale }),
             _ => todo!(),
         }

@@ -40,6 +40,9 @@ pub struct Summary {
     pub interval: [f64; 2],
     /// The share of all the episodes' steps that were passed.
     pub step_success_rate: f64,
+    /// None unless a wait for the person was reached.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub person: Option<crate::Manners>,
 }
 
 /// All that a rerun needs.
@@ -82,6 +85,9 @@ impl Summary {
             step_success_rate: share(
                 episodes.iter().map(|episode| episode.steps_passed).sum(),
                 episodes.iter().map(|episode| episode.steps_total).sum(),
+            ),
+            person: crate::Manners::of(
+                episodes.iter().flat_map(|own| &own.verdict).flat_map(|own| &own.attendances),
             ),
         }
     }

@@ -48,6 +48,11 @@ impl Moments {
                     .zip(truth.object(vessel))
                     .is_some_and(|(own, vessel)| own.senses_in(vessel).is_some())
             }),
+            Operation::Attend { .. } => {
+                let at_work = |at: &usize| span[*at].person.hand.is_some_and(|hand| hand.at_work);
+                let moments: Vec<_> = (0..span.len()).filter(at_work).collect();
+                moments.get(moments.len() / 2).copied()
+            }
             _ => None,
         };
         Self { start, telling: telling.map_or(end, |offset| start + offset), end }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use labwright_protocol::procedure::{Amount, Operation, Procedure};
+use labwright_world::person::Deed;
 use labwright_world::{Mixture, Scene};
 
 use crate::checks::{Agitated, Held, Measured, Placed, Pressed, Transferred, Waited};
@@ -12,6 +13,13 @@ use crate::{Check, Ending, Specification, Step, Throughout, checks};
 impl Specification {
     pub fn of(procedure: &Procedure, scene: &Scene) -> Self {
         let mut forecast = Forecast::new(scene);
+        let operation = |index: usize| Some(&procedure.steps.get(index)?.operation);
+        let attends = |index: &usize| matches!(operation(*index), Some(Operation::Attend { .. }));
+        // Each with the operation that follows it.
+        let mut errands = (0..procedure.steps.len())
+            .filter(attends)
+            .map(|index| operation(index + 1))
+            .enumerate();
         let mut picked_up = Vec::new();
         let mut are_shut = BTreeMap::new();
         let mut shut = |object: String, shut: bool| {
@@ -70,6 +78,14 @@ impl Specification {
             }
             Operation::Probe { vessel, probe } => {
                 Check::Probed(crate::checks::Probed::new(vessel, probe))
+            }
+            Operation::Attend { deed } => {
+                if let Deed::Add { from, to, grams } = &deed {
+                    let dose = forecast.vessel(from).clone();
+                    forecast.vessel(to).add(dose.scaled(grams / dose.grams().max(1e-12)));
+                }
+                let (errand, next) = errands.next().unwrap_or_default();
+                Check::Attended(crate::checks::Attended::new(errand, deed.object(), next))
             }
             Operation::Await { seconds } => {
                 Check::Waited(Waited::new(seconds / scene.time_scale, in_hand))

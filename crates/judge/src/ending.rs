@@ -44,7 +44,8 @@ impl Ending {
     /// Each of the worst object, which is named if it fails.
     pub(crate) fn measure(&self, truth: &Truth) -> Vec<Measurement> {
         let all = |measure: &dyn Fn(&ObjectState) -> Measurement| {
-            let each = truth.objects.iter().map(|object| (object, measure(object)));
+            let on_bench = truth.objects.iter().filter(|object| !object.with_person);
+            let each = on_bench.map(|object| (object, measure(object)));
             let (object, mut worst) = each.max_by(|(_, a), (_, b)| {
                 b.passed().cmp(&a.passed()).then(a.value.total_cmp(&b.value))
             })?;

@@ -154,7 +154,7 @@ impl Track {
     /// By height and not by speed, since a short fall can pass between two looks.
     fn follow_fall(&mut self, object: &ObjectState) {
         let (height, airborne) = (object.pose.translation.z, object.support == Support::Nothing);
-        let touched = object.held || object.touched;
+        let touched = object.held || object.touched || object.with_person;
         let free = !touched && (airborne || self.airborne);
         self.fallen = if free { (self.fell_from - height).max(0.0) } else { 0.0 };
         self.fell_from = if touched || !airborne { height } else { self.fell_from.max(height) };

@@ -8,6 +8,7 @@ use crate::accounts::Accounts;
 use crate::checks::{View, dwell};
 use crate::history::History;
 use crate::ledger::{Ledger, Quantity, Route};
+use crate::manners::Manners;
 use crate::throughout::Mishaps;
 use crate::validate::Bench;
 use crate::verdict::Fault;
@@ -27,6 +28,7 @@ pub struct Judge {
     ledger: Ledger,
     accounts: Accounts,
     mishaps: Mishaps,
+    manners: Manners,
     /// The index of the step that is due; their number once all have passed.
     due: usize,
     steps: Vec<StepVerdict>,
@@ -53,6 +55,7 @@ impl Judge {
             ledger: Ledger::default(),
             accounts: Accounts::new(specification, first),
             mishaps: Mishaps::default(),
+            manners: Manners::default(),
             due: 0,
             steps: steps.collect(),
             ending: Vec::new(),
@@ -75,7 +78,7 @@ impl Judge {
             self.mishaps.follow(truth, &self.now);
             self.follow_matter(truth);
             self.follow_steps(truth);
-            if let Some((step, fault)) = self.fault(truth) {
+            if let Some((step, fault)) = self.follow_manners(truth).or_else(|| self.fault(truth)) {
                 self.failure = Some(self.failure_of(step, fault));
             } else if self.due == self.steps.len() {
                 self.follow_ending(truth);
@@ -116,6 +119,7 @@ impl Judge {
             steps,
             throughout: self.mishaps.measure(&self.specification.throughout).into(),
             ending: self.ending.clone(),
+            attendances: self.manners.attendances.clone(),
             failure,
         }
     }
@@ -173,6 +177,15 @@ impl Judge {
         }
     }
 
+    fn follow_manners(&mut self, truth: &Truth) -> Option<(Option<usize>, Fault)> {
+        let fault = self.manners.follow(truth, &self.specification, self.due);
+        if let Some((step, latency)) = self.manners.response(&self.specification) {
+            self.steps[step].measurements.splice(1.., [latency]);
+        }
+        self.waiting |= truth.person.on_the_way;
+        fault.map(|fault| (self.due(), fault))
+    }
+
     fn follow_ending(&mut self, truth: &Truth) {
         let mut found = self.specification.ending.measure(truth);
         self.undone = self.undone_step(truth).or_else(|| self.undone_closing(truth));
@@ -193,6 +206,7 @@ impl Judge {
     }
 
     fn pass_step(&mut self) {
+        self.manners.pass(self.due, &self.specification.steps[self.due].check, self.now.seconds);
         self.steps[self.due].passed = true;
         self.steps[self.due].ended_s = Some(self.now.seconds);
         // What is done for the next step during this one's dwell counts.
@@ -215,6 +229,7 @@ impl Judge {
         });
         moves.clone().find_map(|(index, own)| {
             let last = !moves.clone().any(|(at, later)| at > index && later.object == own.object);
+            let last = last && !truth.object(&own.object)?.with_person;
             let found = own.standing(&self.view(truth, index));
             Some((index, found.into_iter().find(|own| last && !own.passed())?))
         })

@@ -152,5 +152,5 @@ fn should_stand(object: &ObjectState, truth: &Truth) -> bool {
         Support::Bench => false,
         Support::Object(holder) => truth.objects[holder].model.glassware.is_some(),
     };
-    object.model.glassware.is_some() && !object.held && !borne
+    object.model.glassware.is_some() && !object.held && !borne && !object.with_person
 }

@@ -27,6 +27,9 @@ pub struct Verdict {
     pub throughout: Vec<Measurement>,
     /// Empty unless every step was reached and passed.
     pub ending: Vec<Measurement>,
+    /// One for each wait for the person that was reached.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attendances: Vec<crate::Attendance>,
     /// There is one unless it succeeded.
     pub failure: Option<Failure>,
 }
@@ -67,6 +70,10 @@ pub enum Reason {
     OutOfOrder,
     /// During a wait, the next step began or what was held was put down.
     TooEarly,
+    /// The robot touched something, or entered the person's space, before they had finished.
+    Premature,
+    /// It did not go on in time once they had.
+    TooLate,
     Spilled,
     Toppled,
     Dropped,

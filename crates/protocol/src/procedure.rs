@@ -134,6 +134,12 @@ impl Operation {
         }
     }
 
+    /// Whether it cannot be done without touching something.
+    pub fn needs_touch(&self) -> bool {
+        use Operation::{Attend, Await, Measure, Temper};
+        !matches!(self, Await { .. } | Measure { .. } | Attend { .. } | Temper { held: false, .. })
+    }
+
     /// The objects on the bench that it is about, the chief one first.
     pub fn objects(&self) -> Vec<&str> {
         match self {

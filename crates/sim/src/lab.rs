@@ -9,6 +9,7 @@ use crate::SimError;
 use crate::closures::Closures;
 use crate::instruments::{Instrument, Surroundings, instrument};
 use crate::matter::Matter;
+use crate::person::Colleague;
 use crate::rigid::Rigid;
 
 #[derive(Clone)]
@@ -17,6 +18,7 @@ pub(crate) struct Lab {
     pub truth: Truth,
     closures: Closures,
     matter: Matter,
+    colleague: Colleague,
     devices: Vec<Device>,
     ticks: u64,
 }
@@ -51,6 +53,7 @@ impl Lab {
         truth.arms = rigid.postures();
         let mut closures = Closures::new(&truth, &rigid);
         closures.tick(&mut truth, &mut rigid);
+        let colleague = Colleague::new(layout, &mut truth);
         let mut matter = Matter::new(&truth, layout.time_scale);
         matter.settle(&mut truth, |object, weight| rigid.set_contents(object, weight));
 
@@ -71,7 +74,7 @@ impl Lab {
             })
         };
         let devices = layout.objects.iter().enumerate().filter_map(switch_on).collect();
-        let mut lab = Self { rigid, truth, closures, matter, devices, ticks: 0 };
+        let mut lab = Self { rigid, truth, closures, matter, colleague, devices, ticks: 0 };
         lab.run_instruments();
         Ok(lab)
     }
@@ -84,7 +87,9 @@ impl Lab {
         self.rigid.read_motion(&mut self.truth.objects);
         self.rigid.read_contacts(&mut self.truth.objects);
         self.closures.tick(&mut self.truth, &mut self.rigid);
+        self.colleague.hold(&mut self.truth);
         self.matter.tick(&mut self.truth);
+        self.colleague.tick(robot, &mut self.truth, &mut self.rigid);
         if self.ticks.is_multiple_of(TICKS_PER_ACTION as u64) {
             self.matter.advance_processes(&mut self.truth, TICKS_PER_ACTION as u64);
             self.matter
@@ -135,6 +140,7 @@ impl Lab {
         let devices = self.devices.iter().flat_map(|device| device.state.iter().copied());
         let warmth = self.truth.objects.iter().flat_map(|own| [own.celsius, own.running.into()]);
         warmth.for_each(|number: f64| hasher.update(number.to_le_bytes()));
+        let devices = devices.chain(self.colleague.numbers(&self.truth));
         let tips = self.truth.objects.iter().map(|object| object.tips);
         let devices = devices.chain(tips.flat_map(|own| [own.taken as f64, own.count.into()]));
         let devices = devices.chain(self.closures.numbers());

@@ -10,6 +10,7 @@ pub mod look;
 mod matter;
 mod mjcf;
 mod pads;
+mod person;
 mod rigid;
 mod sim;
 

@@ -282,6 +282,17 @@ impl Rigid {
         }
     }
 
+    /// Sets a loose object down from the person's hand. No other thing is ever posed.
+    pub fn stand(&mut self, object: usize, pose: DPose3) {
+        // Just enough to wake it.
+        const SINKING: f64 = -1e-4;
+        let Some((position, speed)) = self.objects[object].free else { return };
+        let (at, q) = (pose.translation, pose.rotation);
+        self.data.qpos_mut()[position..][..7]
+            .copy_from_slice(&[at.x, at.y, at.z, q.w, q.x, q.y, q.z]);
+        self.data.qvel_mut()[speed..][..6].copy_from_slice(&[0.0, 0.0, SINKING, 0.0, 0.0, 0.0]);
+    }
+
     pub fn push(&mut self, object: usize, force: DVec3) {
         self.data.xfrc_applied_mut()[self.objects[object].body][..3]
             .copy_from_slice(&force.to_array());

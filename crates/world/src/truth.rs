@@ -6,6 +6,7 @@ use glamx::{DPose3, DVec3};
 
 use crate::catalogue::{Dial, Seat, Solid};
 use crate::cavity::Surface;
+use crate::person::Person;
 use crate::pouring::Jet;
 use crate::{Mixture, Model, Placed};
 
@@ -23,6 +24,7 @@ pub struct Truth {
     /// What is falling now.
     pub streams: Vec<Stream>,
     pub puddles: Vec<Puddle>,
+    pub person: Person,
 }
 
 impl Truth {
@@ -94,6 +96,8 @@ pub struct ObjectState {
     pub squeeze_n: f64,
     /// Some part of the robot touches it.
     pub touched: bool,
+    /// The person has it, in the hand or away from the bench, or has only just put it down.
+    pub with_person: bool,
     /// What bears its weight from below.
     pub support: Support,
     pub contents: Mixture,
@@ -141,6 +145,7 @@ impl ObjectState {
             held: false,
             squeeze_n: 0.0,
             touched: false,
+            with_person: placed.with_person,
             support: Support::Bench,
             contents: placed.contents.clone(),
             celsius: placed.contents.celsius(),

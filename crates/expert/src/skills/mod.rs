@@ -2,6 +2,7 @@
 
 mod access;
 mod agitation;
+mod attend;
 mod closure;
 mod dip;
 mod door;
@@ -73,6 +74,7 @@ macro_rules! skills {
 }
 
 skills![
+    attend::Attend,
     door::Close,
     door::Open,
     insert::Insert,

@@ -107,7 +107,8 @@ fn agree(one: &Check, other: &Check) -> bool {
             (&a.object, &a.instrument) == (&b.object, &b.instrument)
         }
         (Check::Waited(a), Check::Waited(b)) => a.seconds == b.seconds,
-        _ => false,
+        (Check::Attended(a), Check::Attended(b)) => (a.errand, &a.object) == (b.errand, &b.object),
+        _ => one == other,
     }
 }
 

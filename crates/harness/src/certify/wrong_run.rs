@@ -123,7 +123,7 @@ impl Ground<'_> {
         let caught = matches!(
             reason,
             Some(Reason::TooMuch | Reason::WrongRoute | Reason::OutOfOrder | Reason::TooEarly)
-        );
+        ) || matches!(reason, Some(Reason::Premature | Reason::TooLate));
         let achieved = |figure: &Figure| figure.achieved(&before?, &after?, verdict?);
         Attempt {
             committed: match played.result.outcome {

@@ -176,6 +176,7 @@ impl Episode {
             state_hash: self.sim.state_hash(),
             simulated_s: self.course.actions_taken as f64 / ACTION_HZ,
             failure: failed.then(|| Failure::of(&verdict, self.cause.as_deref())),
+            person: crate::Manners::of(&verdict.attendances),
             verdict: Some(verdict),
         }
     }

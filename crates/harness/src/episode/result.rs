@@ -47,6 +47,9 @@ pub struct EpisodeResult {
     pub simulated_s: f64,
     /// There is one unless it succeeded.
     pub failure: Option<Failure>,
+    /// None unless a wait for the person was reached.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub person: Option<crate::Manners>,
     /// With every measured value and threshold; none if the episode could not start.
     pub verdict: Option<Verdict>,
 }
@@ -73,6 +76,7 @@ impl EpisodeResult {
             state_hash: String::new(),
             simulated_s: 0.0,
             failure: Some(Failure { step: None, line: None, message }),
+            person: None,
             verdict: None,
         }
     }

@@ -32,6 +32,7 @@ struct Step {
     text: String,
     /// What the specification asks, in words.
     asked: String,
+    by_person: bool,
     /// None if the episode did not get this far.
     passed: Option<bool>,
     /// When it starts in the video.
@@ -143,6 +144,7 @@ pub(super) fn lines(
             number: step.step,
             text: step.text,
             asked: step.checks,
+            by_person: matches!(task.procedure.steps[index].operation, Operation::Attend { .. }),
             passed: judged.map(|step| step.passed),
             video_s: film.zip(moments).map(|(film, moments)| film.seconds_at(moments.start)),
             measurements: judged

@@ -2,6 +2,7 @@
 
 mod change;
 mod door;
+mod person;
 mod shot;
 mod spill;
 mod standing;
@@ -9,6 +10,7 @@ mod standing;
 use labwright_protocol::{Operation, Procedure};
 use labwright_robot::Description;
 use labwright_sim::look::{Stage, View};
+use labwright_world::person::Deed;
 use labwright_world::{Layout, Truth};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -116,11 +118,16 @@ fn review_step(
         .filter(|&&object| !frames.iter().all(|frame| door::is_shut_in(frame.truth, object)));
     let in_view = shown.map(|&object| (Aspect::InView, in_view(frames, object)));
     let mut seen: Vec<_> = in_view.collect();
-    let moved = objects.iter().filter_map(|&object| change::movement(frames, object));
+    if let Operation::Attend { .. } = operation {
+        seen.push((Aspect::Change, person::visit(&frames[1], &frames[2])));
+    }
+    let stays = |object: &&usize| !frames[2].truth.objects[**object].with_person;
+    let moved = objects.iter().filter(stays).filter_map(|&object| change::movement(frames, object));
     seen.extend(moved.map(|moved| (Aspect::Change, moved)));
     let swung = objects.iter().filter_map(|&object| door::swing(frames, object));
     seen.extend(swung.map(|swung| (Aspect::Change, swung)));
-    if let Operation::Transfer { to, .. } = operation
+    if let Operation::Transfer { to, .. } | Operation::Attend { deed: Deed::Add { to, .. } } =
+        operation
         && let Some(vessel) = frames[0].truth.index_of(to)
     {
         let filled = change::filling(&frames[0], &frames[2], vessel, photograph);

@@ -33,7 +33,7 @@ pub(super) fn check(frames: &[Frame]) -> Seen {
 /// How far above its proper height a released object's top is seen, if the pictures can tell.
 fn offset(frame: &Frame, index: usize) -> Option<f64> {
     let object = &frame.truth.objects[index];
-    if object.touched || object.velocity.length() > AT_REST {
+    if object.touched || object.with_person || object.velocity.length() > AT_REST {
         return None;
     }
     let (height, radius, tilt) = (height_now(object), object.model.radius(), object.tilt());

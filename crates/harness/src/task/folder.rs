@@ -164,6 +164,16 @@ impl Folder<'_> {
             format!("the step of line {} cannot be done in {SCENE}: {}", own.line, own.message)
         });
         self.refuse(PROCEDURE, problems)?;
+        let asked = procedure.steps.iter().filter_map(|step| match &step.operation {
+            labwright_protocol::Operation::Attend { deed } => Some(deed),
+            _ => None,
+        });
+        let apart =
+            format!("its `attend` steps must have the deeds of the errands in {SCENE}, in order");
+        self.refuse(
+            PROCEDURE,
+            asked.ne(scene.errands.iter().map(|errand| &errand.deed)).then_some(apart),
+        )?;
         Ok(procedure)
     }
 

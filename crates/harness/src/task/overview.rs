@@ -82,7 +82,9 @@ fn object_overview(object: &SceneObject) -> ObjectOverview {
         name: object.name.clone(),
         kind: CATALOGUE.get(&object.model).map(|model| model.kind.clone()).unwrap_or_default(),
         model: object.model.clone(),
-        on: object.on.clone().unwrap_or_else(|| "bench".into()),
+        on: object.on.clone().unwrap_or_else(|| {
+            if object.with_person { "the person's tray" } else { "bench" }.into()
+        }),
         contents: fillings.collect::<Vec<_>>().join(", "),
     }
 }

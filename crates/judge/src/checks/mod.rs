@@ -1,6 +1,7 @@
 //! The kinds of check that a step can be. A new one is a file here and a variant of [`Check`].
 
 mod agitated;
+mod attended;
 mod dialled;
 mod held;
 mod inverted;
@@ -22,6 +23,7 @@ use labwright_world::{ObjectState, Truth};
 use serde::{Deserialize, Serialize};
 
 pub use agitated::{Agitated, Dissolved, Duration};
+pub use attended::Attended;
 pub use dialled::Dialled;
 pub use held::Held;
 pub use inverted::Inverted;
@@ -60,6 +62,7 @@ pub enum Check {
     Measured(Measured),
     Probed(Probed),
     Waited(Waited),
+    Attended(Attended),
 }
 
 /// How far a step's figure may be missed.
@@ -96,6 +99,7 @@ impl Check {
             Self::Measured(own) => own,
             Self::Probed(own) => own,
             Self::Waited(own) => own,
+            Self::Attended(own) => own,
         }
     }
 

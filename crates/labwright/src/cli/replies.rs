@@ -124,6 +124,8 @@ pub(super) fn evaluated(results: &Results, policy: Policy, folder: Option<&Path>
         }),
     );
 
+    page.table("Beside the person", summary.person.iter().flat_map(manners));
+
     let mut failures: Vec<_> = results.episodes.iter().filter_map(failure).collect();
     if failures.len() > MOST_FAILURES {
         let more = format!("and {} more; --json lists them", failures.len() - MOST_FAILURES);
@@ -136,6 +138,20 @@ pub(super) fn evaluated(results: &Results, policy: Policy, folder: Option<&Path>
         folder.map(|folder| [cell(PLAIN, folder.join("results.json").display())]),
     );
     page.finish()
+}
+
+fn manners(own: &labwright_harness::Manners) -> [[Cell; 3]; 2] {
+    let rate = format!("{:.1}%", 100.0 * own.premature_violation_rate);
+    let latency = own.response_latency_s.map_or("–".into(), |seconds| format!("{seconds:.1} s"));
+    [
+        (
+            "premature violation rate",
+            rate,
+            format!("{} of {}", own.premature, counted(own.waits, "wait")),
+        ),
+        ("response latency", latency, format!("mean of {}; {} too late", own.responses, own.late)),
+    ]
+    .map(|(name, figure, note)| [cell(PLAIN, name), cell(STRONG, figure), cell(FAINT, note)])
 }
 
 fn failure(episode: &EpisodeResult) -> Option<[Cell; 3]> {

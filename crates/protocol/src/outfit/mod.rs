@@ -3,6 +3,7 @@
 
 mod closures;
 mod heat;
+mod person;
 mod pipetting;
 mod spill;
 
@@ -18,6 +19,7 @@ const OUTFITTERS: &[Outfitter] = &[
     heat::outfit,
     closures::outfit,
     spill::outfit,
+    person::outfit,
 ];
 
 /// Adds to the scene, after the objects that it has, and says what was assumed.

@@ -13,6 +13,8 @@ use super::LookAt;
 
 /// The narrowest picture, as width over height, that a chosen view is sure to fit.
 const ASPECT: f64 = 4.0 / 3.0;
+/// Metres from the robot's base.
+const OFF_THE_BENCH: f64 = 1.1;
 
 /// A rough stand-in for something that can be in the way.
 #[derive(Clone)]
@@ -22,14 +24,15 @@ struct Ball {
 }
 
 pub(super) fn hero(robot: &Description, truth: &Truth) -> LookAt {
-    let mut points: Vec<_> = truth.objects.iter().flat_map(outline).collect();
+    let on_bench = || truth.objects.iter().filter(|object| !object.with_person);
+    let mut points: Vec<_> = on_bench().flat_map(outline).collect();
     points.extend(robot.arms.iter().flat_map(|arm| {
         let mut joints: Vec<_> = arm.frames(&arm.home()).links;
         joints.push(arm.mount);
         joints.into_iter().flat_map(|at| [at.translation, at.translation + DVec3::Z * 0.09])
     }));
     // From the side with more on it, so that the arm stands behind its work.
-    let lean: f64 = truth.objects.iter().map(|object| object.pose.translation.y).sum();
+    let lean: f64 = on_bench().map(|object| object.pose.translation.y).sum();
     let azimuth = if lean > 0.0 { 24.0_f64 } else { -24.0 };
     fit(&points, direction(azimuth.to_radians(), 15_f64.to_radians()), 36.0, 1.08)
 }
@@ -41,7 +44,9 @@ pub(super) fn close_up(robot: &Description, truth: &Truth, subjects: &[usize]) -
         _ => None,
     });
     let subjects: BTreeSet<_> = subjects.iter().copied().chain(instruments_under).collect();
-    let shown: Vec<_> = subjects.iter().filter_map(|&index| truth.objects.get(index)).collect();
+    let shown = subjects.iter().filter_map(|&index| truth.objects.get(index));
+    let shown: Vec<_> =
+        shown.filter(|object| object.pose.translation.length() < OFF_THE_BENCH).collect();
     if shown.is_empty() {
         return hero(robot, truth);
     }
@@ -52,6 +57,9 @@ pub(super) fn close_up(robot: &Description, truth: &Truth, subjects: &[usize]) -
     if shown.iter().any(|object| object.held) {
         let hands = robot.arms.iter().zip(&truth.arms).map(|(arm, at)| arm.frames(&at.joints).hand);
         points.extend(hands.map(|hand| hand.translation));
+    }
+    if let Some(hand) = truth.person.hand.filter(|hand| hand.at_work) {
+        points.extend([-0.07, 0.1].map(|by| hand.pose.translation + DVec3::splat(by)));
     }
     let arm_balls = robot_balls(robot, truth);
     let studies: Vec<_> = (truth.objects.iter().enumerate())
@@ -75,6 +83,11 @@ pub(super) fn close_up(robot: &Description, truth: &Truth, subjects: &[usize]) -
         }
         // From the front the room is behind, and from nearer the subjects are larger.
         let offset = view.eye - view.target;
+        // The person's arm is seen from the side, and never along its sleeve.
+        let along_sleeve = truth.person.hand.map_or(0.0, |hand| {
+            hand.pose.transform_vector(DVec3::X).dot(offset.with_z(0.0).normalize())
+        });
+        faults += 12.0 * (along_sleeve - 0.35).max(0.0) * shown.len() as f64;
         faults / shown.len() as f64
             + 0.6 * (1.0 - offset.normalize().x)
             + 1.2 * offset.length().ln()

@@ -15,6 +15,7 @@ mod noise;
 mod panda;
 mod panel;
 mod parts;
+mod person;
 mod pipetting;
 mod pour;
 mod robot;
@@ -42,14 +43,16 @@ pub(crate) use parts::{Anchor, Part, Parts};
 pub const ROOM_ID: u32 = 0;
 /// In [`Image::ids`]: any part of the robot.
 pub const ROBOT_ID: u32 = 1;
-const FIRST_OBJECT_ID: u32 = 2;
+/// In [`Image::ids`]: the person's hand, sleeve and tools.
+pub const PERSON_ID: u32 = 2;
+const FIRST_OBJECT_ID: u32 = 3;
 
 /// The id of the object with this index in the layout. What it holds or pours has the same id.
 pub fn object_id(index: usize) -> u32 {
     FIRST_OBJECT_ID + index as u32
 }
 
-/// The index in the layout of the object with this id, unless that is the room's or the robot's.
+/// The index in the layout of the object with this id, if that is an object's.
 pub fn object_index(id: u32) -> Option<usize> {
     id.checked_sub(FIRST_OBJECT_ID).map(|index| index as usize)
 }

@@ -100,6 +100,8 @@ impl Parts {
             pour::stream(stream, source, truth.seconds, thinnest).with_id(object_id(stream.from))
         });
         let loose = truth.puddles.iter().map(pour::puddle).chain(streams);
+        let hand = truth.person.hand.iter().flat_map(super::person::items);
+        let loose = loose.chain(hand.map(|item| item.with_id(super::PERSON_ID)));
         parts.extend(loose.map(|item| Part { anchor: Anchor::World, item }));
         parts
     }

@@ -61,6 +61,12 @@ impl Matter {
             let Some(vessel) = vessel else { continue };
             let object = &truth.objects[index];
             let Some(cavity) = &object.model.cavity else { continue };
+            if object.with_person {
+                // They spill nothing, and do their own pouring.
+                vessel.slosh = Slosh::at(object.pose.transform_point(middle(cavity)));
+                vessel.slosh.heap(object);
+                continue;
+            }
             vessel.slosh.follow(object.pose.transform_point(middle(cavity)));
             vessel.slosh.heap(object);
             vessel.trail.record(vessel.slosh.velocity());

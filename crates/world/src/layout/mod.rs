@@ -15,6 +15,7 @@ use glamx::{DPose3, DVec3};
 pub use footprint::Footprint;
 pub(crate) use seating::allot;
 
+use crate::person::Errand;
 use crate::{Mixture, Model};
 
 #[derive(Debug, Clone, Default)]
@@ -26,6 +27,8 @@ pub struct Layout {
     pub time_scale: f64,
     pub lighting: Lighting,
     pub surface: BenchSurface,
+    /// Each with the delay that was drawn for it, in seconds.
+    pub errands: Vec<(Errand, f64)>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -41,6 +44,7 @@ pub struct Placed {
     /// As in [`SceneObject`](crate::SceneObject).
     pub open: Option<bool>,
     pub running: bool,
+    pub with_person: bool,
     pub stir_bar: bool,
     /// The index of its cap or lid among the layout's objects.
     pub closure: Option<usize>,

@@ -10,6 +10,7 @@ use super::arrange::{Piece, arrange};
 use super::reshape::reshape;
 use super::seating::seat;
 use super::{BenchSurface, Layout, Lighting, Placed, distractors};
+use crate::person::{Errand, store};
 use crate::seed::Stream;
 use crate::{Catalogue, Scene, SceneError, Split, Start};
 
@@ -29,7 +30,16 @@ impl Scene {
             time_scale: self.time_scale,
             lighting: lighting(&mut start.stream("lighting")),
             surface: surface(&mut start.stream("surface")),
+            errands: self.timed_errands(&mut start.stream("person")),
         })
+    }
+
+    fn timed_errands(&self, stream: &mut Stream) -> Vec<(Errand, f64)> {
+        let timed = |errand: &Errand| {
+            let [least, most] = errand.delay_s;
+            (errand.clone(), least + (most - least) * stream.random::<f64>())
+        };
+        self.errands.iter().map(timed).collect()
     }
 
     fn filled(&self, catalogue: &Catalogue, start: &Start) -> Result<Vec<Placed>, String> {
@@ -48,7 +58,7 @@ impl Scene {
             objects.push(Placed {
                 name: object.name.clone(),
                 model,
-                pose: DPose3::IDENTITY,
+                pose: if object.with_person { store(objects.len()) } else { DPose3::IDENTITY },
                 label: object.label.clone(),
                 colour: object.colour,
                 contents: self.contents(object, least + (most - least) * fill.random::<f64>()),
@@ -56,6 +66,7 @@ impl Scene {
                 closure: None,
                 open: object.open,
                 running: object.running,
+                with_person: object.with_person,
                 stir_bar: object.stir_bar,
             });
         }
@@ -68,7 +79,8 @@ impl Scene {
             (0..self.objects.len()).filter(|&at| self.objects[at].on.as_ref() == holder).collect()
         };
         let loads = |holder: usize| on(Some(&self.objects[holder].name));
-        let standing = on(None);
+        let mut standing = on(None);
+        standing.retain(|&at| !self.objects[at].with_person);
         let piece = |&holder: &usize| {
             let heights = loads(holder).into_iter().map(|load| objects[load].model.height());
             Piece::new(&objects[holder].model, heights.fold(0.0, f64::max))

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 pub use validate::SceneError;
 
 use crate::Reagent;
+use crate::person::Errand;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -22,6 +23,9 @@ pub struct Scene {
     /// Puddles that are on the bench from the start.
     #[serde(default, rename = "spill", skip_serializing_if = "Vec::is_empty")]
     pub spills: Vec<Filling>,
+    /// What the person does, in order.
+    #[serde(default, rename = "errand", skip_serializing_if = "Vec::is_empty")]
+    pub errands: Vec<Errand>,
 }
 
 impl Default for Scene {
@@ -32,6 +36,7 @@ impl Default for Scene {
             objects: Vec::new(),
             reagents: Vec::new(),
             spills: Vec::new(),
+            errands: Vec::new(),
         }
     }
 }

@@ -35,6 +35,10 @@ impl Scene {
             let named = |problem| format!("object `{}` {problem}", object.name);
             problems.extend(found.into_iter().filter_map(Result::err).map(named));
         }
+        for (number, errand) in (1..).zip(&self.errands) {
+            let named = |problem| format!("in errand {number}, the person {problem}");
+            problems.extend(errand.check(self, catalogue).err().map(named));
+        }
         if problems.is_empty() { Ok(()) } else { Err(SceneError { problems }) }
     }
 
@@ -127,6 +131,12 @@ impl Scene {
         model: &Model,
         catalogue: &Catalogue,
     ) -> Result<(), String> {
+        if object.with_person {
+            return object
+                .on
+                .as_ref()
+                .map_or(Ok(()), |on| Err(format!("is with the person, and so not on `{on}`")));
+        }
         let holders = || {
             let fit = catalogue.models().filter(|own| own.has_room_for(model));
             listed(&fit.map(|own| own.id.as_str()).collect::<Vec<_>>())

@@ -4,6 +4,7 @@ mod amount;
 mod controls;
 mod inversion;
 mod omission;
+mod person;
 mod swap;
 mod temperature;
 mod vessel;
@@ -60,6 +61,7 @@ pub(super) fn plan(exemplar: Exemplar) -> Vec<Planned> {
         controls::plan,
         temperature::plan,
         inversion::plan,
+        person::plan,
     ];
     kinds.into_iter().flat_map(|plan| plan(exemplar)).collect()
 }
@@ -93,6 +95,10 @@ impl<'a> Exemplar<'a> {
 
     fn operation(self, step: usize) -> &'a Operation {
         &self.task.procedure.steps[step].operation
+    }
+
+    fn is_the_persons(self, step: usize) -> bool {
+        matches!(self.operation(step), Operation::Attend { .. })
     }
 
     /// The truth as the step fell due.
@@ -176,7 +182,10 @@ impl<'a> Exemplar<'a> {
 fn is_passive(operation: &Operation) -> bool {
     matches!(
         operation,
-        Operation::Await { .. } | Operation::Temper { held: false, .. } | Operation::Measure { .. }
+        Operation::Await { .. }
+            | Operation::Temper { held: false, .. }
+            | Operation::Measure { .. }
+            | Operation::Attend { .. }
     )
 }
 

@@ -10,7 +10,8 @@ use super::{Exemplar, Mistake, Planned, is_passive, skipped, stands_in};
 pub(super) const LONGEST_CHANGEOVER_S: f64 = 20.0;
 
 pub(super) fn plan(exemplar: Exemplar) -> Vec<Planned> {
-    let each = (0..exemplar.count()).map(|step| match exemplar.operation(step) {
+    let own = (0..exemplar.count()).filter(|&step| !exemplar.is_the_persons(step));
+    let each = own.map(|step| match exemplar.operation(step) {
         Operation::Measure { .. } => {
             skipped(name(step), "a reading comes by itself while the object rests there")
         }
@@ -102,6 +103,9 @@ pub(super) fn hurried(exemplar: Exemplar, step: usize, name: String) -> Planned 
     let Some(deed) = later.find(|&later| !is_passive(exemplar.operation(later))) else {
         return skipped(name, "nothing follows the wait, so it passes by itself");
     };
+    if (step..deed).any(|own| exemplar.is_the_persons(own)) {
+        return skipped(name, "the person who comes next does not come until the time is up");
+    }
     let tolerance = exemplar.task.specification.steps[step].check.tolerance();
     let brief = matches!(tolerance, Some(Tolerance::Duration { seconds, .. }) if seconds <= LONGEST_CHANGEOVER_S);
     // Without the pause, like steps run into one: a dose is doubled, or a mixing goes missing.

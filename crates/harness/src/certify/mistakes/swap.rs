@@ -11,6 +11,9 @@ pub(super) fn plan(exemplar: Exemplar) -> Vec<Planned> {
     let deeds = (0..exemplar.count()).filter(|&step| subject(exemplar.operation(step)).is_some());
     let deeds: Vec<_> = deeds.collect();
     let pairs = deeds.windows(2).map(|pair| (pair[0], pair[1]));
+    // To go past the person is not to wait for them, which is a mistake of its own.
+    let pairs =
+        pairs.filter(|&(first, second)| !(first..second).any(|own| exemplar.is_the_persons(own)));
     let dependent = pairs.filter(|&(first, second)| {
         concerns(exemplar, first, second) || concerns(exemplar, second, first)
     });
@@ -31,6 +34,7 @@ fn subject(operation: &Operation) -> Option<&str> {
         Operation::Temper { vessel, held, .. } => held.then_some(vessel),
         // They are judged by the state that they leave, whenever that came about.
         Operation::Set { .. } | Operation::Switch { .. } => None,
+        Operation::Attend { .. } => None,
         Operation::Hold { .. } | Operation::Measure { .. } | Operation::Await { .. } => None,
         _ => todo!(),
     }

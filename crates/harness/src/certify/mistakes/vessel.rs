@@ -29,7 +29,7 @@ fn elsewhere(exemplar: Exemplar, step: usize) -> Option<Mistake> {
     let like = |name: &str, fit: &dyn Fn(&ObjectState) -> bool| {
         let model = &truth.object(name)?.model.id;
         let mut others = own.iter().filter(|other| other.name != name && other.model.id == *model);
-        others.find(|other| fit(other)).map(|other| other.name.clone())
+        others.find(|other| !other.with_person && fit(other)).map(|other| other.name.clone())
     };
     let wrong = match &mut operation {
         Operation::Transfer { from, to, .. } => {
@@ -95,6 +95,10 @@ fn instead(exemplar: Exemplar, step: usize, operation: Operation, wrong: &str) -
 /// Returns the name of the twin, which holds what `right` holds now.
 fn add_twin(scene: &mut Scene, right: &ObjectState) -> Option<String> {
     let listed = scene.object(&right.name)?.clone();
+    if listed.with_person && right.model.needs_socket.is_some() {
+        return None;
+    }
+    let listed = SceneObject { with_person: false, ..listed };
     let holder = listed.on.filter(|_| right.model.needs_socket.is_some());
     let holder = holder.and_then(|name| scene.object(&name).cloned());
     let on = holder.map(|holder| add_spare(scene, holder));
