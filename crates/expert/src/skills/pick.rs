@@ -126,6 +126,8 @@ impl Pick {
             Grasp::Steep if self.to_tip => [45.0, 35.0, 60.0, 20.0, 90.0],
             Grasp::Steep => [90.0, 70.0, 55.0, 35.0, 20.0],
             Grasp::Suited if self.to_tip => [30.0, 15.0, 45.0, 60.0, 90.0],
+            // Held high and flat, a pipette would straighten the wrist until it flips over.
+            Grasp::Suited if model.draws.is_some() => [60.0, 75.0, 45.0, 90.0, 30.0],
             // A long tool held from above would put the wrist out of reach.
             Grasp::Suited if model.stirs || model.senses.is_some() => {
                 [55.0, 35.0, 75.0, 20.0, 90.0]

@@ -76,7 +76,7 @@ fn micropipette(model: &Model) -> Vec<Item> {
     let (colour, grip) = (handle.finish, model.grips[0]);
     let ((thin, end, _), (thick, cuff, _), (wide, shoulder, top)) =
         (ends(nozzle), ends(sleeve), ends(handle));
-    let (low, high, crown) = (grip.low - 0.008, grip.high + 0.004, top - 0.012);
+    let (low, high, crown) = (grip.low - 0.008, grip.high, top - 0.012);
     let band = |from: f64, to: f64, finish| turned(&[(wide, from), (wide, to)], finish);
     vec![
         turned(&[(0.0, end), (0.7 * thin, end), (thin, end + 0.012), (thin, cuff)], WHITE),

@@ -89,7 +89,7 @@ impl Size {
                 Solid::capsule(sleeve, 0.125, SHOULDER + sleeve, slate),
                 Solid::cylinder(HANDLE, SHOULDER, 0.28, Finish::Plastic(self.colour)),
             ],
-            grips: vec![Grip { radius: HANDLE, low: 0.205, high: 0.25 }],
+            grips: vec![Grip { radius: HANDLE, low: 0.215, high: 0.262 }],
             settings: vec![Setting {
                 dial: Dial::Microlitres,
                 range: [0.0, most],

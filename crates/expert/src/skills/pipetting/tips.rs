@@ -1,7 +1,9 @@
 //! Presses a micropipette into a fresh tip, and onto the waste bin to be rid of one.
 
 use glamx::DVec3;
-use labwright_world::Scene;
+use labwright_world::catalogue::TipSupply;
+use labwright_world::truth::Support;
+use labwright_world::{ObjectState, Scene};
 use serde::{Deserialize, Serialize};
 
 use super::take_up;
@@ -59,28 +61,31 @@ impl Behaviour for DiscardTip {
         if !performer.object(pipette).tips.worn {
             return Ok(());
         }
-        let (stand, bin) = performer
-            .truth()
-            .objects
-            .iter()
-            .enumerate()
-            .filter_map(|(index, own)| Some((index, own, own.model.tips.as_ref()?)))
-            .map(|(index, own, supply)| (index, own.pose.transform_point(supply.bin)))
-            .min_by(|(_, a), (_, b)| {
-                let here = performer.object(pipette).pose.translation;
-                a.distance(here).total_cmp(&b.distance(here))
-            })
-            .ok_or("there is no waste bin")?;
+        let bin = stands(performer, pipette)
+            .next()
+            .map(|(index, stand, supply)| (index, stand.pose.transform_point(supply.bin)));
+        let (stand, bin) = bin.ok_or("there is no waste bin")?;
         let lid = performer.object(stand).model.height();
         press_home(performer, stand, bin, lid)
     }
 }
 
+/// Those with tips of its size, the one that it came from first.
+fn stands<'a>(performer: &'a Performer, pipette: usize) -> impl Iterator<Item = (usize, &'a ObjectState, &'a TipSupply)> {
+    let wanted = performer.object(pipette).model.draws.as_ref().and_then(|own| own.tip.as_ref());
+    let own = performer.held.and_then(|held| match held.origin_support {
+        Support::Object(stand) => Some(stand),
+        Support::Bench | Support::Nothing => None,
+    });
+    own.into_iter().chain(0..performer.truth().objects.len()).filter_map(move |index| {
+        let stand = performer.object(index);
+        Some((index, stand, stand.model.tips.as_ref().filter(|own| Some(&own.tip) == wanted)?))
+    })
+}
+
 pub(super) fn put_on(performer: &mut Performer, pipette: usize) -> Outcome {
     let model = &performer.object(pipette).model;
-    let wanted = model.draws.as_ref().and_then(|draws| draws.tip.as_ref());
-    let fresh = performer.truth().objects.iter().enumerate().find_map(|(index, stand)| {
-        let supply = stand.model.tips.as_ref().filter(|own| Some(&own.tip) == wanted)?;
+    let fresh = stands(performer, pipette).find_map(|(index, stand, supply)| {
         // From the front, which is furthest from the stand's towers.
         let place = (0..supply.tips.len()).rfind(|&place| stand.tips.has(place))?;
         Some((index, stand.pose.transform_point(supply.tips[place])))
