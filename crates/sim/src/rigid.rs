@@ -52,6 +52,8 @@ struct Handles {
 struct Touch {
     by: Owner,
     force: DVec3,
+    /// The part of it that is square to the surface.
+    pressure_n: f64,
     at: DVec3,
 }
 
@@ -211,9 +213,15 @@ impl Rigid {
                 touches.iter().filter(|touch| touch.by == owner).map(|touch| touch.force).sum()
             };
             object.touched = touches.iter().any(|t| matches!(t.by, Owner::Arm | Owner::Finger(_)));
-            let [left, right] = [0, 1].map(|finger| force_by(Owner::Finger(finger)).length());
+            object.held = (0..2).all(|finger| force_by(Owner::Finger(finger)).length() > PINCH_N);
+            let [left, right] = [0, 1].map(|finger| -> f64 {
+                touches
+                    .iter()
+                    .filter(|own| own.by == Owner::Finger(finger))
+                    .map(|own| own.pressure_n)
+                    .sum()
+            });
             object.squeeze_n = left.min(right);
-            object.held = object.squeeze_n > PINCH_N;
             if self.is_awake(index) {
                 let least = 0.05 * object.model.mass_kg * GRAVITY;
                 let bearers = touches.iter().filter_map(|touch| match touch.by {
@@ -265,6 +273,7 @@ impl Rigid {
             Some(Touch {
                 by,
                 force: (along(0) + along(1) + along(2)) * sign,
+                pressure_n: local[0],
                 at: contact.pos.into(),
             })
         })

@@ -14,7 +14,9 @@ fn cylinder() -> Cavity {
 
 fn cavities() -> Vec<(String, Cavity)> {
     let catalogue = Catalogue::labware();
-    catalogue.models().filter_map(|model| Some((model.id.clone(), model.cavity.clone()?))).collect()
+    // Nothing is poured from a pipette, whose bore is too slender for the grid below.
+    let poured = catalogue.models().filter(|model| model.draws.is_none());
+    poured.filter_map(|model| Some((model.id.clone(), model.cavity.clone()?))).collect()
 }
 
 /// Counts the points of a fine grid that are inside and under the surface.

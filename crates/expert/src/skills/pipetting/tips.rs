@@ -71,7 +71,10 @@ impl Behaviour for DiscardTip {
 }
 
 /// Those with tips of its size, the one that it came from first.
-fn stands<'a>(performer: &'a Performer, pipette: usize) -> impl Iterator<Item = (usize, &'a ObjectState, &'a TipSupply)> {
+fn stands<'a>(
+    performer: &'a Performer,
+    pipette: usize,
+) -> impl Iterator<Item = (usize, &'a ObjectState, &'a TipSupply)> {
     let wanted = performer.object(pipette).model.draws.as_ref().and_then(|own| own.tip.as_ref());
     let own = performer.held.and_then(|held| match held.origin_support {
         Support::Object(stand) => Some(stand),
