@@ -101,6 +101,7 @@ fn agree(one: &Check, other: &Check) -> bool {
             (&a.vessel, &a.motion) == (&b.vessel, &b.motion)
                 && a.duration.map(|own| own.seconds) == b.duration.map(|own| own.seconds)
                 && a.dissolved.is_some() == b.dissolved.is_some()
+                && a.times == b.times
         }
         (Check::Pressed(a), Check::Pressed(b)) => a == b,
         (Check::Measured(a), Check::Measured(b)) => {

@@ -17,7 +17,7 @@ pub struct TipSupply {
 }
 
 /// By rows, as they are read from the front.
-pub const KEYS: [&str; 12] = ["1", "2", "3", "c", "4", "5", "6", ".", "7", "8", "9", "0"];
+pub const KEYS: [&str; 12] = ["1", "2", "3", ".", "4", "5", "6", "0", "7", "8", "9", "set"];
 
 const BASE: f64 = 0.006;
 /// The height of a pipette's end, wherever on the stand it is at its lowest.

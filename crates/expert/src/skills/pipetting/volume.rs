@@ -50,7 +50,7 @@ pub(super) fn set(performer: &mut Performer, pipette: usize, microlitres: f64) -
     let model = performer.object(pipette).model.clone();
     let dial = model.setting(Dial::Microlitres).ok_or("it has no volume to set")?;
     let (step, most) = (model.settings[dial].step, model.settings[dial].range[1]);
-    let wanted = ((microlitres / step).round() * step).min(most);
+    let wanted = ((microlitres / step).round() * step).clamp(step, most);
     let is_set = |own: &Performer| (own.object(pipette).settings[dial] - wanted).abs() < step / 2.0;
     if is_set(performer) {
         return Ok(());
@@ -61,21 +61,22 @@ pub(super) fn set(performer: &mut Performer, pipette: usize, microlitres: f64) -
     let mut stands = 0..performer.truth().objects.len();
     let stand = stands.find(|&stand| performer.truth().pipette_in(stand) == Some(pipette));
     let number = format!("{wanted:.2}");
-    let keys = format!("c{}", number.trim_end_matches('0').trim_end_matches('.'));
+    let number = number.trim_end_matches('0').trim_end_matches('.');
+    let keys: Vec<_> = number.split_inclusive(|_| true).chain(["set"]).collect();
     type_on(performer, stand.ok_or("it is not in a stand with a keypad")?, &keys)?;
     if is_set(performer) { Ok(()) } else { Err("the keys did not take the volume".into()) }
 }
 
-fn type_on(performer: &mut Performer, stand: usize, keys: &str) -> Outcome {
+fn type_on(performer: &mut Performer, stand: usize, keys: &[&str]) -> Outcome {
     const HOVER: f64 = 0.008;
     let start = performer.plan()?.opening_to(0.0);
     let state = performer.object(stand);
-    let bottom = |key: char| {
-        let button = state.model.buttons.iter().find(|own| own.name.chars().eq([key]))?;
+    let bottom = |key: &&str| {
+        let button = state.model.buttons.iter().find(|own| own.name == *key)?;
         Some(state.pose.transform_point(button.top.with_z(button.top.z - button.travel)))
     };
     let bottoms: Vec<_> =
-        keys.chars().map(bottom).collect::<Option<_>>().ok_or("a key is missing")?;
+        keys.iter().map(bottom).collect::<Option<_>>().ok_or("a key is missing")?;
     let LinkShape::Box { half: pad, .. } = performer.arm().gripper.pad else {
         return Err("these fingers have no flat tip".into());
     };

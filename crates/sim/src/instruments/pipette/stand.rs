@@ -37,35 +37,37 @@ impl Instrument for Stand {
         own.reading.map_or("----".into(), |microlitres| format!("{microlitres} µL"))
     }
 
-    /// What the next digit is worth after the point, or 0 before it.
+    /// The number being typed, or -1; and what its next digit is worth after the point, or 0 before it.
     fn start(&self, _: &mut Surroundings) -> Vec<f64> {
-        vec![0.0]
+        vec![-1.0, 0.0]
     }
 
     fn respond(&self, state: &mut [f64], around: &mut Surroundings) {
+        const MOST_SHOWN: f64 = 9999.0;
+        let [typed, worth] = state else { unreachable!("`start` gives two numbers") };
         let Some(pipette) = around.truth.pipette_in(around.index) else { return };
         let pipette = &mut around.truth.objects[pipette];
         let Some(dial) = pipette.model.setting(Dial::Microlitres) else { return };
         let (limits, value) = (&pipette.model.settings[dial], &mut pipette.settings[dial]);
-        let worth = &mut state[0];
-        for (key, _) in KEYS.iter().zip(around.pressed).filter(|(_, down)| **down) {
-            let typed = match key.parse::<f64>() {
-                Ok(digit) if *worth == 0.0 => *value * 10.0 + digit,
-                Ok(_) if *worth < 0.5 * limits.step => *value,
-                Ok(digit) => *value + digit * std::mem::replace(worth, *worth / 10.0),
-                Err(_) if *key == "." => {
-                    *worth = if *worth == 0.0 { 0.1 } else { *worth };
-                    *value
+        for (&key, _) in KEYS.iter().zip(around.pressed).filter(|(_, down)| **down) {
+            let so_far = typed.max(0.0);
+            match key.parse::<f64>() {
+                Ok(digit) if *worth == 0.0 => *typed = (so_far * 10.0 + digit).min(MOST_SHOWN),
+                Ok(_) if *worth < 0.5 * limits.step => {}
+                Ok(digit) => {
+                    *typed = ((so_far + digit * *worth) * 100.0).round() / 100.0;
+                    *worth /= 10.0;
                 }
+                Err(_) if key == "." && *worth == 0.0 => (*typed, *worth) = (so_far, 0.1),
+                Err(_) if key == "." => {}
                 Err(_) => {
-                    *worth = 0.0;
-                    0.0
+                    if *typed > 0.0 && *typed <= limits.range[1] {
+                        *value = *typed;
+                    }
+                    (*typed, *worth) = (-1.0, 0.0);
                 }
-            };
-            if typed <= limits.range[1] {
-                *value = (typed * 100.0).round() / 100.0;
             }
         }
-        around.own().reading = Some(*value);
+        around.own().reading = Some(if *typed < 0.0 { *value } else { *typed });
     }
 }
