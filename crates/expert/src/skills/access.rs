@@ -53,9 +53,10 @@ impl Access<'_> {
             let inwards = DVec3::Y * -0.4 * local.y * towards.x;
             holder.pose.transform_vector(towards * (edge + load.radius() + CLEAR) + inwards)
         };
-        match holder.model.door() {
-            Some(_) => vec![way(DVec3::X)],
-            None => [DVec3::X, DVec3::Y, DVec3::NEG_Y].map(way).into(),
+        if has_one_way_in(&holder.model) {
+            vec![way(DVec3::X)]
+        } else {
+            [DVec3::X, DVec3::Y, DVec3::NEG_Y].map(way).into()
         }
     }
 
@@ -68,7 +69,7 @@ impl Access<'_> {
 
     /// The heading that points straight in through a doorway.
     pub fn doorway(&self) -> Option<f64> {
-        let (holder, ..) = self.roofed().filter(|(own, ..)| own.model.door().is_some())?;
+        let (holder, ..) = self.roofed().filter(|(own, ..)| has_one_way_in(&own.model))?;
         Some(holder.pose.transform_vector(DVec3::NEG_X).truncate().to_angle())
     }
 
@@ -78,4 +79,9 @@ impl Access<'_> {
         let local = holder.pose.inverse_transform_point(self.base);
         Some((holder, local, holder.model.roof_over(local)?))
     }
+}
+
+/// A burette has its rod behind the seat, and its lever over one side.
+fn has_one_way_in(holder: &Model) -> bool {
+    holder.door().is_some() || holder.dispenses.is_some()
 }

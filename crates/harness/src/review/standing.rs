@@ -86,11 +86,12 @@ fn floor_under(truth: &Truth, object: &ObjectState) -> f64 {
     let floors = others.flat_map(|other| {
         let seats =
             other.seats().map(|(frame, seat)| (frame.transform_point(seat.point()), seat.radius()));
-        let inside = other
-            .model
-            .cavity
-            .iter()
-            .map(|c| (other.pose.transform_point(DVec3::Z * c.floor()), other.model.radius()));
+        let inside = other.model.cavity.iter().map(|c| {
+            (
+                other.pose.transform_point(DVec3::Z * c.floor()),
+                c.profile().iter().fold(0.0, |widest, point| point.x.max(widest)),
+            )
+        });
         let larger = other.model.radius() > object.model.radius();
         seats.chain(inside.filter(move |_| !object.model.fixed)).filter(move |_| larger)
     });

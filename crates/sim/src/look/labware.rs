@@ -37,12 +37,11 @@ pub(super) fn items(placed: &Placed) -> Vec<Item> {
     let mut items = match (&model.glassware, &model.cavity) {
         (Some(glass), Some(cavity)) => return glassware::items(glass, cavity, label),
         (None, Some(bowl)) if model.scoops => spoon(bowl, &model.solids, placed.colour),
+        (None, Some(tube)) if model.dispenses.is_some() => super::volumetry::burette(model, tube),
         _ if model.funnels => super::volumetry::funnel(model),
         _ => solids(&model.solids, placed.colour),
     };
-    if let (Some(cavity), Some(ml)) = (&model.cavity, model.graduated_ml) {
-        items.push(super::volumetry::burette_scale(cavity, ml));
-    }
+
     if model.fixed && model.buttons.is_empty() {
         items.extend(label.and_then(|text| marks::tag(&model.solids, text)));
     }

@@ -2,7 +2,7 @@
 
 use glamx::{DVec2, Vec2};
 use labwright_render::{Item, Material, Wrap, srgb};
-use labwright_world::catalogue::Glassware;
+use labwright_world::catalogue::{Finish, Glassware, Solid};
 use labwright_world::cavity::Surface;
 use labwright_world::{Cavity, Model};
 
@@ -34,8 +34,20 @@ pub(super) fn mark(glassware: &Glassware, cavity: &Cavity) -> [Item; 2] {
     [Geometry::turned(&ring, 24).into_item(enamel), printed(patch, &glassware.outside, canvas)]
 }
 
+/// Its tube is drawn as a thin wall, so that the level shows, and the rest as its solids.
+pub(super) fn burette(model: &Model, tube: &Cavity) -> Vec<Item> {
+    let is_tube = |solid: &&Solid| solid.finish == Finish::Glass && solid.centre.z > tube.floor();
+    let rest: Vec<_> = model.solids.iter().filter(|solid| !is_tube(solid)).copied().collect();
+    let outside: Vec<_> = tube.profile().iter().map(|point| *point + DVec2::X * 0.001).collect();
+    let mut items = super::labware::solids(&rest, None);
+    items
+        .push(Geometry::turned(&outside, 20).into_item(Material::glass(srgb(226, 242, 246), 0.14)));
+    items.extend(model.graduated_ml.map(|ml| burette_scale(tube, ml)));
+    items
+}
+
 /// It counts down the tube, and ends where the tube narrows.
-pub(super) fn burette_scale(cavity: &Cavity, nominal_ml: f64) -> Item {
+fn burette_scale(cavity: &Cavity, nominal_ml: f64) -> Item {
     const MARKS: u32 = 50;
     const FIGURES: f64 = 0.0085;
     let last = cavity.profile()[1];
