@@ -94,21 +94,21 @@ fn model(nominal_ml: f64, bore: f64) -> Model {
     }
 }
 
-/// Its knob comes first. Seen from above, it opens clockwise, towards the front.
+/// Its knob comes first. Seen from above, it opens anticlockwise, towards the front.
 fn tap() -> Part {
     const REACH: f64 = 0.05;
     let mut knob = Solid::cylinder(0.006, TAP - 0.003, TAP + 0.026, BLUE);
-    knob.centre.y = REACH;
+    knob.centre.y = -REACH;
     Part {
         name: "tap".into(),
         joint: Joint::Hinge,
         pivot: DVec3::Z * TAP,
-        axis: DVec3::NEG_Z,
+        axis: DVec3::Z,
         range: [0.0, 0.8],
         mass_kg: 0.01,
         solids: vec![
             knob,
-            Solid::block([-0.004, 0.0, TAP - 0.003], [0.004, REACH, TAP + 0.001], BLUE),
+            Solid::block([-0.004, -REACH, TAP - 0.003], [0.004, 0.0, TAP + 0.001], BLUE),
         ],
         feel: Feel { friction: 0.02, damping: 0.02, armature: 0.001, ..Feel::default() },
         ..Part::default()

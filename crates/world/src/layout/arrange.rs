@@ -88,9 +88,9 @@ impl Piece {
         }
         let loaded = model.seats.iter().map(|seat| seat.point().z + load_height.max(USUAL_LOAD));
         let door = model.door().map(|door| &model.parts[door]).filter(|_| model.fixed);
-        // On the right a burette's lever is towards the arm, and its height is out of the way.
+        // On the left a burette's lever is towards the arm, and its height is out of the way.
         let doorless = match model.dispenses {
-            Some(Dispenses::Tap) => Stance::AlongTheRing { side: Some(-1.0) },
+            Some(Dispenses::Tap) => Stance::AlongTheRing { side: Some(1.0) },
             _ => Stance::ToTheFront,
         };
         let stance = door.map_or(doorless, |door| {
