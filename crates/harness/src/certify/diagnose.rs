@@ -103,6 +103,14 @@ fn agree(one: &Check, other: &Check) -> bool {
                 && a.dissolved.is_some() == b.dissolved.is_some()
                 && a.times == b.times
         }
+        (Check::Dialled(a), Check::Dialled(b)) => {
+            (&a.instrument, a.dial, a.value) == (&b.instrument, b.dial, b.value)
+        }
+        (Check::Switched(a), Check::Switched(b)) => a == b,
+        (Check::Tempered(a), Check::Tempered(b)) => {
+            (&a.vessel, &a.source, a.held, a.goal, a.seconds)
+                == (&b.vessel, &b.source, b.held, b.goal, b.seconds)
+        }
         (Check::Pressed(a), Check::Pressed(b)) => a == b,
         (Check::Measured(a), Check::Measured(b)) => {
             (&a.object, &a.instrument) == (&b.object, &b.instrument)

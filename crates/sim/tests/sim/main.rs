@@ -1,4 +1,5 @@
 mod export;
+mod heat;
 mod look;
 mod physics;
 mod staging;
