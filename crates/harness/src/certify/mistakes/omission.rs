@@ -84,6 +84,10 @@ pub(super) fn done_already(exemplar: Exemplar, step: usize) -> Option<&'static s
             let value = truth.object(&own.probe)?.senses_in(truth.object(&own.vessel)?);
             value.map(|_| "the probe is in the liquid already")
         }
+        Check::Tempered(own) if !own.held => {
+            let source = exemplar.before(step).object(own.source.as_ref()?)?;
+            source.running.then_some("the source is on already, and set nearly right")
+        }
         _ if super::controls::is_so_already(exemplar, step) => Some("the instrument is so already"),
         Check::Agitated(own)
             if exemplar.before(step).object(&own.vessel)?.agitation.whirl_rpm > 0.0 =>

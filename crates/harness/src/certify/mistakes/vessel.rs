@@ -70,6 +70,8 @@ fn with_spare(exemplar: Exemplar, step: usize) -> Option<Mistake> {
     let (vessel, how) = match &mut operation {
         Operation::Hold { object } | Operation::Move { object, .. } => (object, "with"),
         Operation::Transfer { to, .. } => (to, "into"),
+        // A stirrer mixes what stands on it, whichever vessel is meant.
+        Operation::Agitate { motion: labwright_protocol::Motion::Magnetic(_), .. } => return None,
         Operation::Agitate { vessel, .. } => (vessel, "with"),
         _ => return None,
     };
