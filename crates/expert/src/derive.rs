@@ -173,6 +173,9 @@ impl Writer<'_> {
             }
             Operation::Open { object } => self.push(Open { object }),
             Operation::Close { object } => self.push(Close { object }),
+            Operation::Spin { centrifuge, rpm, seconds } => {
+                self.push(Spin { centrifuge, rpm, seconds: seconds / self.time_scale });
+            }
             Operation::Operate { instrument, button } => self.push(Press { instrument, button }),
             Operation::Probe { vessel, .. } => self.push(Probe { vessel }),
             Operation::Set { instrument, dial, value } => {

@@ -56,7 +56,9 @@ impl Specification {
                 forecast.vessel(&vessel).settle();
                 Check::Agitated(Agitated::new(vessel, motion, until, scene.time_scale))
             }
-
+            Operation::Spin { centrifuge, rpm, seconds } => {
+                Check::Spun(checks::Spun::new(centrifuge, rpm, seconds / scene.time_scale))
+            }
             Operation::ChangeTip { pipette } => {
                 Check::TipChanged(crate::checks::TipChanged { pipette })
             }

@@ -52,6 +52,8 @@ pub(crate) struct Track {
     pub dipped_in: Option<usize>,
     pub dips: u32,
     pub closed: Option<bool>,
+    /// Of a centrifuge: the speeds at which it has run, each with the seconds for which it has.
+    pub spun_s: Vec<(f64, f64)>,
     /// When the robot last touched it or it last stood on nothing.
     pub disturbed_s: f64,
     /// Its latest readings as (seconds, reading), oldest first.
@@ -74,6 +76,7 @@ impl History {
     }
 
     pub fn follow(&mut self, truth: &Truth) {
+        let passed_s = truth.seconds - self.seconds;
         self.seconds = truth.seconds;
         for (track, object) in self.tracks.iter_mut().zip(&truth.objects) {
             track.follow_handling(object);
@@ -87,6 +90,7 @@ impl History {
             (track.warmed, track.celsius) = (object.celsius - track.celsius, object.celsius);
             track.closings += u32::from(track.closed != object.closed);
             track.closed = object.closed;
+            track.follow_spin(object, passed_s);
             track.tips_taken = object.tips.count;
             track.presses.clear();
             track.presses.extend(object.buttons.iter().map(|button| button.presses));
@@ -128,6 +132,15 @@ impl Track {
 
     pub fn half_turns(&self) -> u32 {
         self.agitation.half_turns
+}
+
+    fn follow_spin(&mut self, object: &ObjectState, passed_s: f64) {
+        let spins = object.model.spins_up_to_rpm.is_some() && object.running;
+        let Some(rpm) = object.reading.filter(|_| spins) else { return };
+        match self.spun_s.iter_mut().find(|(own, _)| *own == rpm) {
+            Some((_, seconds)) => *seconds += passed_s,
+            None => self.spun_s.push((rpm, passed_s)),
+        }
     }
 
     fn follow_handling(&mut self, object: &ObjectState) {

@@ -121,6 +121,8 @@ pub struct ObjectState {
     pub settings: Vec<f64>,
     /// Switched on, or lit.
     pub running: bool,
+    /// It was switched on, and would not run.
+    pub refused: bool,
     /// Whether its door, lid or cap is shut, if it has one.
     pub closed: Option<bool>,
     /// The index of its cap or lid, wherever that is now.
@@ -159,6 +161,7 @@ impl ObjectState {
             parts: model.parts.iter().map(position).collect(),
             settings: model.settings.iter().map(|setting| setting.initial).collect(),
             running: placed.running,
+            refused: false,
             closure: placed.closure,
             covered: placed.closure.is_some() && placed.open == Some(false),
             closed: placed.open.or(model.door().map(|_| false)).map(|open| !open),

@@ -22,14 +22,6 @@ impl Access<'_> {
         }
     }
 
-    /// Whether only some grasps leave the hand room there.
-    pub fn is_confined(&self) -> bool {
-        const LOW_RIM: f64 = 0.015;
-        let Some(holder) = self.holder else { return false };
-        let is_sunk = |seat: Seat| matches!(seat, Seat::Surface { centre, .. } if holder.model.height() > centre.z + LOW_RIM);
-        holder.model.door().is_some() || self.roofed().is_some() || self.seat().is_some_and(is_sunk)
-    }
-
     /// The holder's seat that is nearest.
     pub fn seat(&self) -> Option<Seat> {
         let away = |(frame, seat): &(glamx::DPose3, &Seat)| {

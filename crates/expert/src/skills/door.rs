@@ -96,11 +96,15 @@ fn swing(performer: &mut Performer, index: usize, share: f64) -> Outcome {
     let (nothing, touching) =
         (Touching::default(), Touching { fingers: Some(index), ..Touching::default() });
     let headings = middle_headings(&object, part, middle, start.stance().heading, turn);
-    let plan = first_that_works(headings, |heading| {
+    // Leaning the hand lends the arm a little reach.
+    let ways = [0.0, -0.35, 0.35]
+        .into_iter()
+        .flat_map(|pitch| headings.iter().map(move |&heading| (pitch, heading)));
+    let plan = first_that_works(ways, |(pitch, heading)| {
         let path = |along: f64| {
             let moved = at(along);
             let heading = heading + turn * (along - 0.5);
-            (Stance { position: place(&moved), heading, roll: 0.0, pitch: 0.0 }, moved)
+            (Stance { position: place(&moved), heading, roll: 0.0, pitch }, moved)
         };
         let (first, last) = (path(0.0).0, path(1.0).0);
         start.clears(&first, gap, 0.0, nothing)?;

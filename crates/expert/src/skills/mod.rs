@@ -25,6 +25,7 @@ mod scoop;
 mod screwing;
 mod set_down;
 mod shake;
+mod spin;
 mod squirt;
 mod stir;
 mod swirl;
@@ -99,6 +100,7 @@ skills![
     scoop::Scoop,
     shake::Shake,
     squirt::Squirt,
+    spin::Spin,
     stir::Stir,
     swirl::Swirl,
     switch::Switch,

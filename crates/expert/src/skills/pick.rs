@@ -8,7 +8,7 @@ use labwright_world::{Model, ObjectState};
 use serde::{Deserialize, Serialize};
 
 use super::access::Access;
-use super::set_down::Spot;
+use super::set_down::{Spot, carry_to};
 use super::{Behaviour, Hand, Need};
 use crate::Grasp;
 use crate::motion::{Load, Plan, Stance, Touching, first_that_works};
@@ -55,7 +55,7 @@ impl Behaviour for Pick {
         let access = Access { holder, base: object.pose.translation };
         access.check_is_open()?;
         let (exit, outs) = (way_out(access, &object), access.ways_out(&object.model));
-        let goals = confined_goals(performer, index);
+        let goals = goals(performer, index);
         let doorway =
             goals.first().and_then(|goal| Some((goal.base, goal.access(truth).doorway()?)));
         // The wrist should be turned here as it must be there.
@@ -65,41 +65,57 @@ impl Behaviour for Pick {
         let headings = access.headings(wanted);
         let holds = holds(&object.model, self.to_tip, doorway.is_some() || outs[0] != DVec3::ZERO);
         let steepness = self.steepness(performer.style.grasp, &object.model);
-        let suits = |degrees: f64, height: f64| {
-            let grasp = grasp(&object, height, headings.first().copied().unwrap_or(0.0), degrees);
-            let load = Load::new(index, &object, grasp.pose().inv_mul(&object.pose));
-            let carrying = start.opening_to(0.0).carrying(load);
-            goals.iter().any(|goal| goal.suits(&carrying, goal.access(truth)))
-        };
-        // Grasps with which it can be put down come first.
-        let mut ways = [Vec::new(), Vec::new()];
-        for degrees in steepness {
-            let lasts: Vec<_> =
-                holds.iter().map(|hold| !goals.is_empty() && !suits(degrees, hold.1)).collect();
-            for &heading in &headings {
-                for (&(grip, height), &last) in holds.iter().zip(&lasts) {
-                    let grasp = grasp(&object, height, heading, degrees);
-                    ways[usize::from(last)].extend(outs.iter().map(|&out| (grip, grasp, out)));
+        let ways = CLEARANCES.into_iter().flat_map(|clearance| {
+            let mut ways = Vec::new();
+            for degrees in steepness {
+                for (&heading, &(grip, height)) in
+                    headings.iter().flat_map(|h| holds.iter().map(move |hold| (h, hold)))
+                {
+                    let way = |&out| Way { clearance, degrees, heading, grip, height, out };
+                    ways.extend(outs.iter().map(way));
                 }
             }
-        }
-        let ways = ways.iter().flat_map(|ways| {
-            CLEARANCES
-                .into_iter()
-                .flat_map(|clearance| ways.iter().map(move |&way| (clearance, way)))
+            ways
         });
-        let (plan, out) = first_that_works(ways, |(clearance, (grip, grasp, out))| {
-            let start = start.opening_to(2.0 * (grip.radius + FINGER_ROOM));
-            start.clears(&grasp, start.opening_to_come(), 0.0, Touching::default())?;
-            start.clears(
-                &grasp,
-                2.0 * grip.radius,
-                clearance,
-                Touching { fingers: Some(index), ..Touching::default() },
-            )?;
-            let gap = if object.model.is_squeezed() { gap_for(grip, HOLDING_N) } else { 0.0 };
-            Ok((reach(&start, index, grip, grasp, [exit, out])?.grip(gap), out))
-        })?;
+        let attempt =
+            |Way { clearance, degrees, heading, grip, height, out }| -> Result<_, String> {
+                let grasp = grasp(&object, height, heading, degrees);
+                let start = start.opening_to(2.0 * (grip.radius + FINGER_ROOM));
+                start.clears(&grasp, start.opening_to_come(), 0.0, Touching::default())?;
+                start.clears(
+                    &grasp,
+                    2.0 * grip.radius,
+                    clearance,
+                    Touching { fingers: Some(index), ..Touching::default() },
+                )?;
+                let gap = if object.model.is_squeezed() { gap_for(grip, HOLDING_N) } else { 0.0 };
+                Ok((reach(&start, index, grip, grasp, [exit, out])?.grip(gap), out))
+            };
+        // A grasp with which it cannot be put down is the last resort.
+        let (mut unsuited, mut last_resort) = (Vec::new(), None);
+        let suited = first_that_works(ways, |way| {
+            let is_left = way.heading > access.base.truncate().to_angle();
+            let sort = (way.degrees, way.height, is_left);
+            if unsuited.contains(&sort) {
+                return Err("it could not be put down".into());
+            }
+            let (plan, out) = attempt(way)?;
+            if goals.is_empty() {
+                return Ok((plan, out));
+            }
+            let load = Load::new(index, &object, plan.stance().pose().inv_mul(&object.pose));
+            let lifted = plan
+                .moving_with(index)
+                .sliding(exit, Touching::default())?
+                .sliding(out, Touching::default())?;
+            if let Err(reason) = carry_to(&lifted.carrying(load), truth, &goals, way.heading) {
+                unsuited.push(sort);
+                last_resort.get_or_insert((plan, out));
+                return Err(reason);
+            }
+            Ok((plan, out))
+        });
+        let (plan, out) = suited.or_else(|reason| last_resort.ok_or(reason))?;
         performer.run(&plan)?;
         performer.held = Some(Held {
             object: index,
@@ -116,6 +132,19 @@ impl Behaviour for Pick {
         let touching = Touching::by_load(&seat);
         performer.run(&closed.tightly().sliding(exit, touching)?.sliding(out, Touching::default())?)
     }
+}
+
+/// One way to try of taking hold.
+#[derive(Clone, Copy)]
+struct Way {
+    clearance: f64,
+    /// Of the hand, below the horizontal.
+    degrees: f64,
+    heading: f64,
+    grip: Grip,
+    height: f64,
+    /// The level move that brings the object out from under a roof.
+    out: DVec3,
 }
 
 impl Pick {
@@ -137,15 +166,15 @@ impl Pick {
     }
 }
 
-/// Where the object is to be left, if the hand has little room there.
-fn confined_goals(performer: &Performer, object: usize) -> Vec<Spot> {
+/// The seats on which the object is to be left, if it is not going back or onto the bench.
+fn goals(performer: &Performer, object: usize) -> Vec<Spot> {
     let truth = performer.truth();
     let Some(holder) = performer.bound_for.as_ref().and_then(|name| truth.index_of(name)) else {
         return Vec::new();
     };
     let mut spots = Spot::free_seats(truth, holder, object, truth.objects[object].pose.translation);
-    spots.retain(|spot| spot.access(truth).is_confined());
-    // The first leaves most room for what comes after.
+
+    // Two are enough to judge a grasp by.
     spots.truncate(2);
     spots
 }

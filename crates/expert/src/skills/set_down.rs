@@ -62,7 +62,9 @@ impl Spot {
             away => state.model.rank(*seat) + 0.001 * away,
         };
         spots.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
-        spots.into_iter().map(|(spot, _)| spot).collect()
+        let mut spots = spots.into_iter().map(|(spot, _)| spot).collect();
+        super::spin::keep_balancing(&mut spots, truth, holder, object);
+        spots
     }
 
     /// Roomy places on the bench, best first.
@@ -89,21 +91,6 @@ impl Spot {
         places.sort_by(|a, b| a.1.total_cmp(&b.1));
         places.into_iter().take(8).map(|(at, _)| Self::on_bench(at)).collect()
     }
-
-    /// Whether the hand would have room to leave its load here: a quick test that ignores the joints.
-    pub fn suits(&self, carrying: &Plan, access: Access) -> bool {
-        let (Ok(load), touching) = (carrying.load(), Touching::by_load(self.seat.as_slice()))
-        else {
-            return false;
-        };
-        let gap = carrying.opening() + 2.0 * FINGER_ROOM;
-        access.headings(0.0).into_iter().any(|heading| {
-            let seated = load.upright(self.base, heading);
-            let stances =
-                [seated, seated.raised(self.depth + HOVER), seated.withdrawn(stand_off(gap / 2.0))];
-            stances.iter().all(|stance| carrying.clears(stance, gap, 0.004, touching).is_ok())
-        })
-    }
 }
 
 fn others(truth: &Truth, object: usize) -> impl Iterator<Item = &ObjectState> {
@@ -119,31 +106,9 @@ fn others(truth: &Truth, object: usize) -> impl Iterator<Item = &ObjectState> {
 pub(super) fn set_down(performer: &mut Performer, spots: &[Spot]) -> Outcome {
     let held = performer.holding()?;
     let start = performer.plan()?;
-    let (truth, model) = (performer.truth(), start.load()?.model.clone());
-    spots.first().ok_or("there is no free place for it")?.access(truth).check_is_open()?;
-    let ways = spots.iter().flat_map(|spot| {
-        let access = spot.access(truth);
-        // The heading it was picked up with keeps its label facing the same way.
-        let kept = access.doorway().is_none().then_some(held.origin_heading);
-        let headings: Vec<_> =
-            kept.into_iter().chain(access.headings(held.origin_heading)).collect();
-        let outs = access.ways_out(&model).into_iter();
-        outs.flat_map(move |out| {
-            headings.clone().into_iter().map(move |heading| (spot, heading, out))
-        })
-    });
-    let starts = [start.clone(), start.tightly()];
-    let ways = starts.iter().flat_map(|start| ways.clone().map(move |way| (start, way)));
-    let (spot, out, carry) = first_that_works(ways, |(start, (spot, heading, out))| {
-        let seated = start.load()?.upright(spot.base, heading);
-        if spot.lean.is_none() {
-            let gap = start.opening() + 2.0 * FINGER_ROOM;
-            start.clears(&seated, gap, 0.0, Touching::by_load(spot.seat.as_slice()))?;
-        }
-        let above = seated.raised(spot.depth + HOVER);
-        let carry = start.travel(above.shifted(out))?.sliding(-out, Touching::default())?;
-        lower_and_leave(&carry, spot, out).map(|_| (spot, out, carry))
-    })?;
+    let (truth, heading) = (performer.truth(), held.origin_heading);
+    let (spot, out, carry) = carry_to(&start, truth, spots, heading)
+        .or_else(|_| carry_to(&start.tightly(), truth, spots, heading))?;
     performer.run(&carry)?;
 
     // It may have turned a little in the hand on the way, and a socket leaves no room for that.
@@ -156,6 +121,38 @@ pub(super) fn set_down(performer: &mut Performer, spots: &[Spot]) -> Outcome {
     performer.run(&lower_and_leave(&above, spot, out)?)?;
     performer.held = None;
     Ok(())
+}
+
+/// To just above the first spot at which the load can be left, with the level move that then takes
+/// the hand out. `heading` is the one with which the load was picked up.
+pub(super) fn carry_to<'a>(
+    start: &Plan,
+    truth: &Truth,
+    spots: &'a [Spot],
+    heading: f64,
+) -> Result<(&'a Spot, DVec3, Plan), String> {
+    let model = start.load()?.model.clone();
+    spots.first().ok_or("there is no free place for it")?.access(truth).check_is_open()?;
+    let ways = spots.iter().flat_map(|spot| {
+        let access = spot.access(truth);
+        // The heading it was picked up with keeps its label facing the same way.
+        let kept = access.doorway().is_none().then_some(heading);
+        let headings: Vec<_> = kept.into_iter().chain(access.headings(heading)).collect();
+        let outs = access.ways_out(&model).into_iter();
+        outs.flat_map(move |out| {
+            headings.clone().into_iter().map(move |heading| (spot, heading, out))
+        })
+    });
+    first_that_works(ways, |(spot, heading, out)| {
+        let seated = start.load()?.upright(spot.base, heading);
+        if spot.lean.is_none() {
+            let gap = start.opening() + 2.0 * FINGER_ROOM;
+            start.clears(&seated, gap, 0.0, Touching::by_load(spot.seat.as_slice()))?;
+        }
+        let above = seated.raised(spot.depth + HOVER);
+        let carry = start.travel(above.shifted(out))?.sliding(-out, Touching::default())?;
+        lower_and_leave(&carry, spot, out).map(|_| (spot, out, carry))
+    })
 }
 
 fn lower_and_leave(above: &Plan, spot: &Spot, out: DVec3) -> Result<Plan, String> {

@@ -10,6 +10,7 @@ mod placed;
 mod pressed;
 mod probed;
 mod shut;
+mod spun;
 mod switched;
 mod tempered;
 mod tip_changed;
@@ -32,6 +33,7 @@ pub use placed::Placed;
 pub use pressed::Pressed;
 pub use probed::Probed;
 pub use shut::Shut;
+pub use spun::Spun;
 pub use switched::Switched;
 pub use tempered::Tempered;
 pub use tip_changed::TipChanged;
@@ -59,6 +61,7 @@ pub enum Check {
     Switched(Switched),
     Tempered(Tempered),
     Shut(Shut),
+    Spun(Spun),
     Measured(Measured),
     Probed(Probed),
     Waited(Waited),
@@ -96,6 +99,7 @@ impl Check {
             Self::Switched(own) => own,
             Self::Tempered(own) => own,
             Self::Shut(own) => own,
+            Self::Spun(own) => own,
             Self::Measured(own) => own,
             Self::Probed(own) => own,
             Self::Waited(own) => own,

@@ -4,6 +4,7 @@
 mod closures;
 mod heat;
 mod person;
+mod counterweights;
 mod pipetting;
 mod spill;
 
@@ -15,6 +16,7 @@ type Outfitter = fn(&mut Scene, &Procedure, &Catalogue) -> Vec<Assumption>;
 
 const OUTFITTERS: &[Outfitter] = &[
     // Each on a line of its own.
+    counterweights::outfit,
     pipetting::outfit,
     heat::outfit,
     closures::outfit,

@@ -14,9 +14,8 @@ const SIDE: f64 = 0.156;
 const WALL: f64 = 0.012;
 const CASE: Finish = Finish::Plastic([228, 230, 232]);
 
-/// One with a bare shelf, and then one with a rack for each width of tube. `hinge` is 1 for a door
-/// that hangs on the +y side, and -1 for the other.
-pub(super) fn models(kind: &str, hinge: f64, door: Finish) -> Vec<Model> {
+/// One with a bare shelf, and then one with a rack for each width of tube.
+pub(super) fn models(kind: &str, door: Finish) -> Vec<Model> {
     let (back, side) = (-FRONT - WALL, SIDE + WALL);
     let body = Model {
         id: kind.into(),
@@ -30,7 +29,7 @@ pub(super) fn models(kind: &str, hinge: f64, door: Finish) -> Vec<Model> {
             Solid::block([-FRONT, -side, FLOOR], [FRONT, -SIDE, CEILING], CASE),
             Solid::block([-FRONT, SIDE, FLOOR], [FRONT, side, CEILING], CASE),
         ],
-        parts: vec![hung(hinge, door)],
+        parts: vec![hung(door)],
         ..Model::default()
     };
     let places =
@@ -64,18 +63,19 @@ pub(super) fn trim() -> Vec<Solid> {
     ]
 }
 
-fn hung(hinge: f64, finish: Finish) -> Part {
+/// It hangs on the +y side, which stands it on the left of the bench, where the wrist reaches in best.
+fn hung(finish: Finish) -> Part {
     const FRAME: f64 = 0.05;
     let (inner, outer, side) = (FRONT + 0.001, FRONT + 0.015, SIDE + WALL);
     let (pane, sill, lintel) = (side - FRAME, FLOOR + 0.02, TOP - FRAME);
-    let (bar, edge) = (outer + 0.04, -hinge * (side - 0.03));
+    let (bar, edge) = (outer + 0.04, 0.03 - side);
     let bracket = |z: f64| {
         Solid::block([outer, edge - 0.005, z], [bar, edge + 0.005, z + 0.012], Finish::Steel)
     };
     Part {
         name: "door".into(),
-        pivot: DVec3::new(inner, hinge * side, 0.0),
-        axis: DVec3::Z * hinge,
+        pivot: DVec3::new(inner, side, 0.0),
+        axis: DVec3::Z,
         range: [0.0, 92f64.to_radians()],
         mass_kg: 1.2,
         solids: vec![

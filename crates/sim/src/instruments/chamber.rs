@@ -13,9 +13,8 @@ pub(super) struct Chamber;
 
 impl Instrument for Chamber {
     fn models(&self) -> Vec<Model> {
-        // Their doors hang on opposite sides, so that each has its own side of the bench.
-        let ovens = cabinet::models("oven", 1.0, Finish::Plastic([74, 84, 98]));
-        let incubators = cabinet::models("incubator", -1.0, Finish::Plastic([52, 126, 124]));
+        let ovens = cabinet::models("oven", Finish::Plastic([74, 84, 98]));
+        let incubators = cabinet::models("incubator", Finish::Plastic([52, 126, 124]));
         let ovens = ovens.into_iter().map(|body| heated(body, 250.0));
         ovens.chain(incubators.into_iter().map(|body| heated(body, 80.0))).collect()
     }

@@ -12,6 +12,7 @@ mod part;
 mod pipette_stand;
 mod pipettes;
 mod room;
+mod rotor;
 mod specimens;
 mod tools;
 mod vessels;

@@ -28,7 +28,7 @@ const EASY_REACH: Zone = Zone { metres: 0.40..0.66, radians: 65f64.to_radians() 
 const FULL_REACH: Zone = Zone { metres: 0.36..0.70, radians: 80f64.to_radians() };
 const WHOLE_REACH: Zone = Zone { metres: 0.36..0.70, radians: 100f64.to_radians() };
 /// For a handle, which is taken from above.
-const OVERHEAD_REACH: Zone = Zone { metres: 0.33..0.71, radians: 115f64.to_radians() };
+const OVERHEAD_REACH: Zone = Zone { metres: 0.33..0.70, radians: 115f64.to_radians() };
 const BACKGROUND: Zone = Zone { metres: 0.46..0.76, radians: 62f64.to_radians() };
 
 impl Zone {
@@ -132,7 +132,7 @@ impl Piece {
             return (zone.sample(stream), facing);
         };
         let side = side.unwrap_or_else(|| if stream.random() { 1.0 } else { -1.0 });
-        let degrees: f64 = stream.random_range(if at_a_side { 68.0 } else { -50.0 }..95.0);
+        let degrees: f64 = stream.random_range(if at_a_side { 68.0 } else { -65.0 }..95.0);
         let bearing = side * degrees.to_radians();
         let way_in = bearing + side * stream.random_range(50f64..68.0).to_radians();
         let at = DVec2::from_angle(bearing) * stream.random_range(0.49..0.58);

@@ -28,6 +28,7 @@ enum Asked {
     Dose(Transferred),
     Mixing { vessel: String, seconds: f64 },
     Wait { seconds: f64 },
+    Spin { seconds: f64 },
 }
 
 pub(super) fn plan(exemplar: Exemplar) -> Vec<Planned> {
@@ -88,6 +89,10 @@ fn misses(exemplar: Exemplar, step: usize) -> Vec<Planned> {
         (Check::Tempered(own), Some(Tolerance::Duration { seconds, short_by_s })) => {
             let short = |own| off(own, step, Asked::Wait { seconds }, -short_by_s / seconds);
             vec![super::temperature::cut_short(exemplar, step, own, name("short")).and_then(short)]
+}
+        (Check::Spun(_), Some(Tolerance::Duration { seconds, short_by_s })) => {
+            let mistake = Mistake::new(name("short"), step, exemplar.program_before(step + 1));
+            vec![off(mistake, step, Asked::Spin { seconds }, -short_by_s / seconds)]
         }
         (Check::Waited(_), Some(Tolerance::Duration { seconds, short_by_s })) => {
             let short = |own| off(own, step, Asked::Wait { seconds }, -short_by_s / seconds);
@@ -215,6 +220,10 @@ impl Asked {
                 Skill::Warm(warm) => warm.seconds = seconds * factor,
                 _ => return None,
             },
+            Self::Spin { seconds } => {
+                let Skill::Spin(spin) = &mut skill else { return None };
+                spin.seconds = seconds * factor;
+            }
         }
         Some(skill)
     }
@@ -226,6 +235,7 @@ impl Figure {
         const BRIEF_S: f64 = 2.0;
         match self.asked {
             Asked::Wait { seconds } => (BRIEF_S / seconds).min(self.aim / 4.0),
+            Asked::Spin { seconds } => self.aim - 1.0 / seconds,
             Asked::Dose(_) | Asked::Mixing { .. } => self.aim,
         }
     }
@@ -270,6 +280,7 @@ impl Figure {
                 let moved = (now.shaken_s - then.shaken_s).max(now.swirled_s - then.swirled_s);
                 Some(stirred.max(moved) / seconds)
             }
+Asked::Spin { seconds } => Some(verdict.steps[self.step].measurements.first()?.value / seconds),
             Asked::Wait { seconds } => {
                 Some(verdict.steps[self.step].measurements.last()?.value / seconds)
             }

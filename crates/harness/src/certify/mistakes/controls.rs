@@ -2,11 +2,31 @@
 
 use labwright_judge::Check;
 use labwright_protocol::Operation;
+use labwright_world::catalogue::Dial;
 
 use super::{Exemplar, Mistake, Planned, skipped};
 
 pub(super) fn plan(exemplar: Exemplar) -> Vec<Planned> {
-    (0..exemplar.count()).filter_map(|step| misdialled(exemplar, step)).collect()
+    let wrong = |step| misdialled(exemplar, step).or_else(|| too_slow(exemplar, step));
+    (0..exemplar.count()).filter_map(wrong).collect()
+}
+
+/// A centrifuge's run at the nearest speed that is out of the tolerance.
+fn too_slow(exemplar: Exemplar, step: usize) -> Option<Planned> {
+    let Check::Spun(own) = &exemplar.task.specification.steps[step].check else { return None };
+    let name = format!("step {} just too slow", step + 1);
+    let model = &exemplar.before(step).object(&own.centrifuge)?.model;
+    let setting = &model.settings[model.setting(Dial::Rpm)?];
+    let slower = setting.nearest(own.rpm - own.within_rpm - 0.51 * setting.step);
+    if own.rpm - slower <= own.within_rpm {
+        return Some(skipped(name, "it goes no slower"));
+    }
+    let mut operation = exemplar.operation(step).clone();
+    if let Operation::Spin { rpm, .. } = &mut operation {
+        *rpm = slower;
+    }
+    let steps = [exemplar.steps(0..step), vec![(step, operation)]].concat();
+    Some(Ok(Mistake::new(name, step, exemplar.program_of(&steps))))
 }
 
 /// Whether the step asks for a setting, or a state of the switch, that it finds as it falls due.

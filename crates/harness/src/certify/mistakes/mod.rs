@@ -210,6 +210,7 @@ fn stands_in(other: &Operation, own: &Operation) -> bool {
         (Operation::ChangeTip { .. }, _) => own == other,
         (Operation::Probe { .. }, _) => own == other,
         (Operation::Open { .. } | Operation::Close { .. }, _) => own == other,
+        (Operation::Spin { .. }, _) => matches!(other, Operation::Spin { .. }),
         _ => false,
     }
 }

@@ -25,6 +25,7 @@ fn subject(operation: &Operation) -> Option<&str> {
     match operation {
         Operation::Move { object, .. } => Some(object),
         Operation::Open { object } | Operation::Close { object } => Some(object),
+        Operation::Spin { centrifuge, .. } => Some(centrifuge),
         Operation::Transfer { to, .. } => Some(to),
         Operation::ChangeTip { pipette } => Some(pipette),
         Operation::Wipe { tool } => Some(tool),
@@ -59,6 +60,13 @@ fn swapped(exemplar: Exemplar, first: usize, second: usize) -> Planned {
     }
     if is_shut_out(exemplar.operation(first), exemplar.operation(second)) {
         return skipped(name, "nothing goes in or out while it is shut");
+    }
+    if matches!(
+        (exemplar.operation(first), exemplar.operation(second)),
+        (Operation::Close { .. }, Operation::Spin { .. })
+            | (Operation::Spin { .. }, Operation::Open { .. })
+    ) {
+        return skipped(name, "a centrifuge does not run with its lid open");
     }
     if lacks_contents(exemplar.operation(second), exemplar.before(first)) {
         return skipped(name, "there is too little in the vessel before the first of them");
