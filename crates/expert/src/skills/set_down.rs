@@ -7,8 +7,9 @@ use labwright_world::{ObjectState, Truth};
 
 use super::access::Access;
 use super::pick::{FINGER_ROOM, stand_off};
+use super::{Behaviour, Pick};
 use crate::motion::{Plan, Touching, first_that_works};
-use crate::performer::{Outcome, Performer};
+use crate::performer::{Halt, Outcome, Performer};
 
 /// How high over a seat the load is carried in.
 const HOVER: f64 = 0.015;
@@ -102,8 +103,30 @@ fn others(truth: &Truth, object: usize) -> impl Iterator<Item = &ObjectState> {
         .map(|(_, other)| other)
 }
 
-/// At the first of the spots that can be reached.
+/// At the first of the spots that can be reached. If the grasp suits none, it stands the object on
+/// the bench and takes hold of it afresh.
 pub(super) fn set_down(performer: &mut Performer, spots: &[Spot]) -> Outcome {
+    let (held, before) = (performer.holding()?, performer.stance());
+    let first = spots.first().ok_or("there is no free place for it")?;
+    first.access(performer.truth()).check_is_open()?;
+    let refusal = match set_down_as_held(performer, spots) {
+        Err(Halt::Cannot(reason)) if performer.stance() == before => reason,
+        outcome => return outcome,
+    };
+    let object = performer.object(held.object).clone();
+    let Some(holder) = first.seat.filter(|_| object.model.needs_socket.is_none()) else {
+        return Err(refusal.into());
+    };
+    let aside =
+        Spot::free_bench(performer.truth(), held.object, object.pose.translation.with_z(0.0));
+    performer.bound_for = Some(performer.object(holder).name.clone());
+    let afresh = set_down_as_held(performer, &aside)
+        .and_then(|()| Pick { object: object.name, to_tip: false }.perform(performer))
+        .and_then(|()| set_down_as_held(performer, spots));
+    afresh.map_err(|halt| if let Halt::Stopped = halt { halt } else { refusal.into() })
+}
+
+fn set_down_as_held(performer: &mut Performer, spots: &[Spot]) -> Outcome {
     let held = performer.holding()?;
     let start = performer.plan()?;
     let (truth, heading) = (performer.truth(), held.origin_heading);
@@ -132,7 +155,7 @@ pub(super) fn carry_to<'a>(
     heading: f64,
 ) -> Result<(&'a Spot, DVec3, Plan), String> {
     let model = start.load()?.model.clone();
-    spots.first().ok_or("there is no free place for it")?.access(truth).check_is_open()?;
+
     let ways = spots.iter().flat_map(|spot| {
         let access = spot.access(truth);
         // The heading it was picked up with keeps its label facing the same way.

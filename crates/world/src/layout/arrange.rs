@@ -125,18 +125,25 @@ impl Piece {
         (shadow_top / other.shows).clamp(0.0, 1.0) * (overlap / (2.0 * width)).clamp(0.0, 1.0)
     }
 
-    /// Where its first place of work might be, and the way that it would face.
-    fn propose(&self, zone: &Zone, at_a_side: bool, stream: &mut Stream) -> (DVec2, DVec2) {
+    /// Where its first place of work might be, and the way that it would face. Along the ring, that is
+    /// within `degrees` towards its own side.
+    fn propose(&self, zone: &Zone, degrees: Range<f64>, stream: &mut Stream) -> (DVec2, DVec2) {
         let Stance::AlongTheRing { side } = self.stance else {
             let facing = DVec2::from_angle(stream.random_range(-MOST_YAW..MOST_YAW));
             return (zone.sample(stream), facing);
         };
         let side = side.unwrap_or_else(|| if stream.random() { 1.0 } else { -1.0 });
-        let degrees: f64 = stream.random_range(if at_a_side { 68.0 } else { -65.0 }..95.0);
-        let bearing = side * degrees.to_radians();
+        let bearing = side * stream.random_range(degrees).to_radians();
         let way_in = bearing + side * stream.random_range(50f64..68.0).to_radians();
         let at = DVec2::from_angle(bearing) * stream.random_range(0.49..0.58);
         (at, DVec2::from_angle(way_in + PI))
+    }
+
+    /// The gap that it needs however crowded the bench is: a wall leaves the hand no way over it.
+    fn berth(&self) -> f64 {
+        let is_wall =
+            self.height > 0.25 && self.footprint.half_width(self.footprint.facing.perp()) > 0.12;
+        if is_wall { 0.09 } else { 0.0 }
     }
 
     /// On the bench, and clear of the arm as it starts.
@@ -165,14 +172,18 @@ impl Piece {
         let has_door = matches!(self.stance, Stance::AlongTheRing { .. });
         let reach = if has_door { &OVERHEAD_REACH } else { zone };
         for tried in 0..TRIES {
-            if has_door && tried == TRIES / 2 && best.is_some() {
+            if has_door && tried % (TRIES / 4) == 0 && best.is_some() {
                 break;
             }
-            let (at, facing) = self.propose(zone, tried < TRIES / 2, stream);
+            // Its own side; failing that the other, facing backwards; and then anywhere.
+            let degrees = [68.0..95.0, 68.0..95.0, -85.0..-55.0, -65.0..95.0];
+            let (at, facing) = self.propose(zone, degrees[4 * tried / TRIES].clone(), stream);
             let origin = at - facing.rotate(self.work[0]);
             trial.footprint = self.footprint.moved_to(origin, facing);
             let reached = self.work.iter().all(|at| reach.contains(origin + facing.rotate(*at)));
-            let crowds = |other: &Self| trial.footprint.gap(&other.footprint) < gap;
+            let crowds = |other: &Self| {
+                trial.footprint.gap(&other.footprint) < gap.max(self.berth()).max(other.berth())
+            };
             if !reached || placed.iter().any(crowds) || !trial.is_free_standing() {
                 continue;
             }

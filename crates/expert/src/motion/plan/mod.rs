@@ -1,18 +1,19 @@
 //! A sequence of actions, tried out on a copy of the robot's own controller.
 
+mod travel;
+
 use std::rc::Rc;
 
 use glamx::DVec3;
 use labwright_robot::{ACTION_HZ, Action, Arm, ArmTarget, Joint};
 use labwright_world::ObjectState;
 
-use super::timing::{self, Pace, Route};
-use super::{Load, Obstacles, Stance, Touching, first_that_works};
+use super::timing::{self, Pace};
+use super::{Load, Obstacles, Stance, Touching};
 
-/// The clearance kept when working close to things, and when travelling.
+/// The clearance kept when working close to things, and when that is not to be had.
 const CLOSE_MARGIN: f64 = 0.003;
 const TIGHT_MARGIN: f64 = 0.0005;
-const TRAVEL_MARGIN: f64 = 0.015;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Command {
@@ -231,51 +232,6 @@ impl Plan {
     /// A straight move by this much, which may be nothing.
     pub fn sliding(self, by: DVec3, touching: Touching) -> Result<Self, String> {
         if by == DVec3::ZERO { Ok(self) } else { self.line(self.stance().shifted(by), touching) }
-    }
-
-    /// A move across the bench, as low as is clear.
-    pub fn travel(&self, to: Stance) -> Result<Self, String> {
-        const EXTRA_HEIGHTS: [f64; 6] = [0.0, 0.05, 0.1, 0.16, 0.24, 0.34];
-        let from = self.stance();
-        self.clears(&to, self.opening_to_come(), 0.0, Touching::default())?;
-        let margin = |stance: &Stance| {
-            let away = |end: &Stance| {
-                end.position.distance(stance.position)
-                    + 0.05 * end.angles().distance(stance.angles())
-            };
-            (0.2 * away(&from))
-                .max(TIGHT_MARGIN)
-                .min((0.2 * away(&to)).max(self.close_margin))
-                .min(TRAVEL_MARGIN)
-        };
-        let pace = if self.load.is_some() { Pace::CARRYING } else { Pace::EMPTY_HANDED };
-        let take = |route: Route| {
-            self.at_a_feasible_pace(pace, |pace| {
-                self.follow(&timing::over(&from, &to, route, pace), margin, Touching::default())
-            })
-        };
-        let direct = EXTRA_HEIGHTS.map(|extra| Route { extra, overlap: 0.55, bulge: 0.0 });
-        first_that_works(direct, take).or_else(|reason| {
-            // Straight up and down between tall things, or wide of them, or of the wrist's limit.
-            let detours = [0.0, 0.12, -0.1].into_iter().flat_map(|bulge| {
-                [0.04, 0.14, 0.28].map(|extra| Route { extra, overlap: 0.0, bulge })
-            });
-            let worth_it = self.could_end_at(&to);
-            detours.filter(|_| worth_it).find_map(|route| take(route).ok()).ok_or(reason)
-        })
-    }
-
-    /// Whether the arm could stand there, if nothing were in the way of getting there.
-    fn could_end_at(&self, to: &Stance) -> bool {
-        let mut there = self.clone();
-        let route = Route { extra: 0.15, overlap: 0.55, bulge: 0.0 };
-        for stance in
-            timing::over(&self.stance(), to, route, Pace::EMPTY_HANDED).into_iter().chain([*to; 3])
-        {
-            there.progress =
-                there.progress.after(&self.arm, Command { stance, ..self.progress.command });
-        }
-        there.step(*to, self.close_margin, Touching::default()).is_ok()
     }
 
     /// One action for each stance.

@@ -1,0 +1,111 @@
+//! Moves across the bench: the direct ones first, then detours.
+
+use glamx::{DVec2, EulerRot};
+use labwright_robot::POINTING_DOWN;
+
+use super::{Command, Plan, Progress, TIGHT_MARGIN};
+use crate::motion::timing::{self, Pace, Route};
+use crate::motion::{Stance, Touching, first_that_works};
+
+/// The clearance kept away from the ends of a move.
+const TRAVEL_MARGIN: f64 = 0.015;
+/// The joint that rolls the forearm.
+const ROLL: usize = 4;
+
+impl Plan {
+    /// A move across the bench, as low as is clear.
+    pub fn travel(&self, to: Stance) -> Result<Self, String> {
+        self.clears(&to, self.opening_to_come(), 0.0, Touching::default())?;
+        self.cross(to).or_else(|reason| {
+            // From an easy posture the arm reaches what it cannot from a twisted one.
+            let at_home = Self { progress: Progress::at_home(&self.arm), ..self.clone() };
+            if !at_home.could_end_at(&to) {
+                return Err(reason);
+            }
+            let eased = if self.load.is_some() {
+                self.cross(self.easy_stance(&to))
+            } else {
+                self.unwound()
+            };
+            eased.and_then(|eased| eased.cross(to)).map_err(|_| reason)
+        })
+    }
+
+    /// High up, half way round to `to`, and across the arm on the side to which the wrist leans.
+    fn easy_stance(&self, to: &Stance) -> Stance {
+        let from = self.stance();
+        let bearing = |own: &Stance| own.position.truncate().to_angle();
+        let outward = (bearing(&from) + bearing(to)) / 2.0;
+        let height = from.position.z.max(to.position.z).max(0.4);
+        let position = (DVec2::from_angle(outward) * 0.5).extend(height);
+        let heading = outward + self.progress.target.joints[ROLL].signum();
+        Stance { position, heading, ..from }
+    }
+
+    /// Up, and on to point down, along the path that the joints would take straight home. No path
+    /// that is simple for the hand undoes a forearm that has rolled half over.
+    fn unwound(&self) -> Result<Self, String> {
+        first_that_works([0.06, 0.16, 0.0], |rise| {
+            let raised = self.line(self.stance().raised(rise), Touching::default());
+            let raised = if rise > 0.0 { raised? } else { self.clone() };
+            let (from, mut home) = (&raised.progress.target.joints, self.arm.home());
+            home[0] = from[0];
+            let radians = from.iter().zip(&home).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max);
+            let stance = |share: f64| {
+                let joints: Vec<_> =
+                    from.iter().zip(&home).map(|(a, b)| a + (b - a) * share).collect();
+                let pose = self.arm.frames(&joints).grasp;
+                let (heading, roll, pitch) =
+                    (pose.rotation * POINTING_DOWN.inverse()).to_euler(EulerRot::ZXY);
+                Stance { position: pose.translation, heading, roll, pitch }
+            };
+            raised.at_a_feasible_pace(Pace::CARRYING, |pace| {
+                let stances: Vec<_> = timing::shares(0.0, radians, pace).map(stance).collect();
+                raised.follow(&stances, |_| self.close_margin, Touching::default())
+            })
+        })
+    }
+
+    fn cross(&self, to: Stance) -> Result<Self, String> {
+        const EXTRA_HEIGHTS: [f64; 6] = [0.0, 0.05, 0.1, 0.16, 0.24, 0.34];
+        let from = self.stance();
+        let margin = |stance: &Stance| {
+            let away = |end: &Stance| {
+                end.position.distance(stance.position)
+                    + 0.05 * end.angles().distance(stance.angles())
+            };
+            (0.2 * away(&from))
+                .max(TIGHT_MARGIN)
+                .min((0.2 * away(&to)).max(self.close_margin))
+                .min(TRAVEL_MARGIN)
+        };
+        let pace = if self.load.is_some() { Pace::CARRYING } else { Pace::EMPTY_HANDED };
+        let take = |route: Route| {
+            self.at_a_feasible_pace(pace, |pace| {
+                self.follow(&timing::over(&from, &to, route, pace), margin, Touching::default())
+            })
+        };
+        let direct = EXTRA_HEIGHTS.map(|extra| Route { extra, overlap: 0.55, bulge: 0.0 });
+        first_that_works(direct, take).or_else(|reason| {
+            // Straight up and down between tall things, or wide of them, or of the wrist's limit.
+            let detours = [0.0, 0.12, -0.1].into_iter().flat_map(|bulge| {
+                [0.04, 0.14, 0.28].map(|extra| Route { extra, overlap: 0.0, bulge })
+            });
+            let worth_it = self.could_end_at(&to);
+            detours.filter(|_| worth_it).find_map(|route| take(route).ok()).ok_or(reason)
+        })
+    }
+
+    /// Whether the arm could stand there, if nothing were in the way of getting there.
+    fn could_end_at(&self, to: &Stance) -> bool {
+        let mut there = self.clone();
+        let route = Route { extra: 0.15, overlap: 0.55, bulge: 0.0 };
+        for stance in
+            timing::over(&self.stance(), to, route, Pace::EMPTY_HANDED).into_iter().chain([*to; 3])
+        {
+            there.progress =
+                there.progress.after(&self.arm, Command { stance, ..self.progress.command });
+        }
+        there.step(*to, self.close_margin, Touching::default()).is_ok()
+    }
+}
