@@ -196,7 +196,6 @@ impl Writer<'_> {
                 self.push(Attend { errand: earlier.count() });
             }
             Operation::Await { seconds } => self.push(Wait { seconds: seconds / self.time_scale }),
-            _ => todo!(),
         }
     }
 

@@ -92,7 +92,6 @@ impl Specification {
             Operation::Await { seconds } => {
                 Check::Waited(Waited::new(seconds / scene.time_scale, in_hand))
             }
-            _ => todo!(),
         };
         let mut steps: Vec<Step> = Vec::new();
         for step in &procedure.steps {

@@ -132,7 +132,7 @@ impl Track {
 
     pub fn half_turns(&self) -> u32 {
         self.agitation.half_turns
-}
+    }
 
     fn follow_spin(&mut self, object: &ObjectState, passed_s: f64) {
         let spins = object.model.spins_up_to_rpm.is_some() && object.running;

@@ -23,11 +23,6 @@ pub(crate) fn first_that_works<Way, T>(
             Err(reason) => reasons.push(reason),
         }
     }
-    if std::env::var("WHY").is_ok() {
-        let mut r = reasons.clone();
-        r.dedup();
-        eprintln!("{} ways: {r:?}", reasons.len());
-    } //DEBUG
     let count = |reason: &&String| reasons.iter().filter(|other| other == reason).count();
     Err(reasons.iter().max_by_key(count).map_or("there is no way to try".into(), String::clone))
 }

@@ -2,9 +2,9 @@
 //! Each kind is a file here and a line in [`OUTFITTERS`].
 
 mod closures;
+mod counterweights;
 mod heat;
 mod person;
-mod counterweights;
 mod pipetting;
 mod spill;
 

@@ -89,7 +89,7 @@ fn misses(exemplar: Exemplar, step: usize) -> Vec<Planned> {
         (Check::Tempered(own), Some(Tolerance::Duration { seconds, short_by_s })) => {
             let short = |own| off(own, step, Asked::Wait { seconds }, -short_by_s / seconds);
             vec![super::temperature::cut_short(exemplar, step, own, name("short")).and_then(short)]
-}
+        }
         (Check::Spun(_), Some(Tolerance::Duration { seconds, short_by_s })) => {
             let mistake = Mistake::new(name("short"), step, exemplar.program_before(step + 1));
             vec![off(mistake, step, Asked::Spin { seconds }, -short_by_s / seconds)]
@@ -280,7 +280,9 @@ impl Figure {
                 let moved = (now.shaken_s - then.shaken_s).max(now.swirled_s - then.swirled_s);
                 Some(stirred.max(moved) / seconds)
             }
-Asked::Spin { seconds } => Some(verdict.steps[self.step].measurements.first()?.value / seconds),
+            Asked::Spin { seconds } => {
+                Some(verdict.steps[self.step].measurements.first()?.value / seconds)
+            }
             Asked::Wait { seconds } => {
                 Some(verdict.steps[self.step].measurements.last()?.value / seconds)
             }

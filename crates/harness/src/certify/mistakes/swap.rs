@@ -37,7 +37,6 @@ fn subject(operation: &Operation) -> Option<&str> {
         Operation::Set { .. } | Operation::Switch { .. } => None,
         Operation::Attend { .. } => None,
         Operation::Hold { .. } | Operation::Measure { .. } | Operation::Await { .. } => None,
-        _ => todo!(),
     }
 }
 
