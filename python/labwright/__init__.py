@@ -2,6 +2,7 @@
 
 Each function returns what its command prints with `--json`. Its `task` is a protocol file, a task's
 folder, a built-in task's name or a protocol's text; `text=` says outright that it is text.
+`labware=` names a TOML file of your own vessels and reagents.
 
 A protocol with diagnostics is an answer, with `ok` and `certified` false. Other refusals raise
 ValueError, or FileExistsError for a file in the way, and failures outside raise OSError.
@@ -20,9 +21,11 @@ __version__: str = native.VERSION
 _Path = str | os.PathLike[str]
 
 
-def check(task: _Path | None = None, *, text: str | None = None) -> dict[str, Any]:
+def check(
+    task: _Path | None = None, *, text: str | None = None, labware: _Path | None = None
+) -> dict[str, Any]:
     """Reads, grounds and checks a protocol without physics."""
-    return _reply(native.check(*_source(task, text)))
+    return _reply(native.check((*_source(task, text), labware)))
 
 
 def run(
@@ -30,6 +33,7 @@ def run(
     output: _Path | None = None,
     *,
     text: str | None = None,
+    labware: _Path | None = None,
     seeds: int = native.DEFAULT_SEEDS,
     salt: str = "",
     jobs: int | None = None,
@@ -38,7 +42,7 @@ def run(
 
     Without `output`, the reply's "output" names the folder that was chosen.
     """
-    return _reply(native.run(*_source(task, text), output, seeds, salt, jobs))
+    return _reply(native.run((*_source(task, text), labware), output, seeds, salt, jobs))
 
 
 def evaluate(
@@ -47,6 +51,7 @@ def evaluate(
     n: int = native.DEFAULT_EPISODES,
     *,
     text: str | None = None,
+    labware: _Path | None = None,
     split: str = "test",
     first: int = 0,
     salt: str = "",
@@ -55,7 +60,8 @@ def evaluate(
 ) -> dict[str, Any]:
     """Scores the policy "expert", "idle" or "random" on `n` episodes of a split."""
     episodes = (split, first, n, salt)
-    return _reply(native.evaluate(*_source(task, text), policy, episodes, output, jobs))
+    given = (*_source(task, text), labware)
+    return _reply(native.evaluate(given, policy, episodes, output, jobs))
 
 
 def _source(task: _Path | None, text: str | None) -> tuple[_Path | None, str | None]:

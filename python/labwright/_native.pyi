@@ -2,19 +2,17 @@ from os import PathLike
 from typing import TypeAlias
 
 _Path: TypeAlias = str | PathLike[str] | None
+_Given: TypeAlias = tuple[_Path, str | None, _Path]
 
 VERSION: str
 DEFAULT_SEEDS: int
 DEFAULT_EPISODES: int
 
 def main(arguments: list[str]) -> int: ...
-def check(task: _Path, text: str | None) -> str: ...
-def run(
-    task: _Path, text: str | None, output: _Path, seeds: int, salt: str, jobs: int | None
-) -> str: ...
+def check(given: _Given) -> str: ...
+def run(given: _Given, output: _Path, seeds: int, salt: str, jobs: int | None) -> str: ...
 def evaluate(
-    task: _Path,
-    text: str | None,
+    given: _Given,
     policy: str,
     episodes: tuple[str, int, int, str],
     output: _Path,

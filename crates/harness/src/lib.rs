@@ -29,4 +29,6 @@ pub use moments::Moments;
 pub use policy::{Policy, RandomActions, UnknownPolicy};
 pub use progress::{Observer, Progress, Stage};
 pub use review::Finding;
-pub use task::{ObjectOverview, Overview, StartError, StepOverview, Task, TaskError, check};
+pub use task::{
+    Labware, ObjectOverview, Overview, StartError, StepOverview, Task, TaskError, check,
+};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use labwright_harness::suite::Entry;
-use labwright_harness::{Task, TaskError};
+use labwright_harness::{Labware, Task, TaskError};
 
 use crate::{Checked, Error};
 
@@ -26,6 +26,8 @@ pub enum Source {
     Named(PathBuf),
     /// A protocol's own text.
     Text(String),
+    /// Either of those, with the vessels and reagents of this TOML file.
+    Equipped(Box<Source>, PathBuf),
 }
 
 #[derive(Debug, Clone)]
@@ -35,6 +37,7 @@ pub struct Protocol {
     /// Where it came from, as messages call it.
     pub origin: String,
     pub text: String,
+    pub labware: Labware,
 }
 
 pub(crate) enum Opened {
@@ -43,37 +46,77 @@ pub(crate) enum Opened {
 }
 
 impl Source {
+    /// The file takes the place of any `labware.toml` beside the protocol.
+    pub fn with_labware(self, file: Option<PathBuf>) -> Self {
+        match file {
+            Some(file) => Self::Equipped(Box::new(self), file),
+            None => self,
+        }
+    }
+
     pub(crate) fn open(&self) -> Result<Opened, Error> {
+        self.open_with(None)
+    }
+
+    fn open_with(&self, file: Option<&Path>) -> Result<Opened, Error> {
         let path = match self {
             Self::Text(text) => {
                 let (name, origin) = ("protocol".into(), "the protocol".into());
-                return Ok(Opened::Protocol(Protocol { name, origin, text: text.clone() }));
+                return Ok(Opened::Protocol(Protocol {
+                    name,
+                    origin,
+                    text: text.clone(),
+                    labware: labware(file)?,
+                }));
             }
+            Self::Equipped(source, file) => return source.open_with(Some(file)),
             Self::Named(path) => path,
         };
         let origin = path.display().to_string();
         if Task::is_folder(path) {
+            if file.is_some() {
+                let own = path.join(Labware::FILE);
+                return Err(Error::Usage(format!(
+                    "a task's folder has its own labware; put it in {}",
+                    own.display()
+                )));
+            }
             let task = Task::load(path).map_err(|error| match error {
                 TaskError::Io { .. } => Error::Outside(error.to_string()),
                 _ => Error::Refused(error.to_string()),
             })?;
-            let protocol =
-                Protocol { name: task.name.clone(), origin, text: task.protocol.clone() };
+            let protocol = Protocol {
+                name: task.name.clone(),
+                origin,
+                text: task.protocol.clone(),
+                labware: task.labware.clone(),
+            };
             return Ok(Opened::Folder(protocol, Box::new(task)));
         }
         let built_in = built_in(&origin).filter(|_| !path.is_file());
         let text = built_in.map_or_else(|| read(path), |text| Ok(text.into()))?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
-        Ok(Opened::Protocol(Protocol { name, origin, text }))
+        let beside = Some(path.with_file_name(Labware::FILE))
+            .filter(|own| built_in.is_none() && own.exists());
+        Ok(Opened::Protocol(Protocol {
+            name,
+            origin,
+            text,
+            labware: labware(file.or(beside.as_deref()))?,
+        }))
     }
 
     pub(crate) fn task(&self) -> Result<(Protocol, Task), Error> {
         match self.open()? {
             Opened::Folder(protocol, task) => Ok((protocol, *task)),
-            Opened::Protocol(protocol) => match Task::compile(&protocol.name, &protocol.text) {
-                Ok(task) => Ok((protocol, task)),
-                Err(check) => Err(Error::Protocol(Box::new(Checked { protocol, check: *check }))),
-            },
+            Opened::Protocol(protocol) => {
+                match Task::compile_with(&protocol.name, &protocol.text, protocol.labware.clone()) {
+                    Ok(task) => Ok((protocol, task)),
+                    Err(check) => {
+                        Err(Error::Protocol(Box::new(Checked { protocol, check: *check })))
+                    }
+                }
+            }
         }
     }
 
@@ -92,6 +135,7 @@ impl Source {
                 Err(_) => format!("name {path:?}"),
             },
             Self::Text(text) => format!("text {text:?}"),
+            Self::Equipped(source, _) => source.identity(),
         }
     }
 }
@@ -99,6 +143,15 @@ impl Source {
 fn built_in(name: &str) -> Option<&'static str> {
     let example = BUILT_IN.iter().find(|(own, _)| *own == name).map(|(_, text)| *text);
     example.or_else(|| Some(&Entry::named(name)?.protocol))
+}
+
+fn labware(file: Option<&Path>) -> Result<Labware, Error> {
+    let Some(file) = file else { return Ok(Labware::default()) };
+    if !file.is_file() {
+        return Err(Error::Refused(format!("there is no labware file called {}", file.display())));
+    }
+    let refuse = |problems| TaskError::Invalid { file: file.into(), problems }.to_string();
+    Labware::with(&read(file)?).map_err(|problems| Error::Refused(refuse(problems)))
 }
 
 fn read(path: &Path) -> Result<String, Error> {
@@ -121,10 +174,9 @@ fn read(path: &Path) -> Result<String, Error> {
         _ => Error::io("read", path, error),
     })?;
     if bytes.len() as u64 > MOST_BYTES {
-        return Err(refuse("is over 1 MiB, which is too long for a protocol"));
+        return Err(refuse("is over 1 MiB, which is too long"));
     }
-    decode(&bytes)
-        .ok_or_else(|| refuse("is not plain text\nSave the protocol as a .txt or .md file."))
+    decode(&bytes).ok_or_else(|| refuse("is not plain text\nSave it as plain text, in UTF-8."))
 }
 
 /// By its byte order mark, else as UTF-8, else as Windows-1252, so that µ and ° survive.

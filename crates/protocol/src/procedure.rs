@@ -184,6 +184,16 @@ pub enum Temperature {
     Boiling,
 }
 
+impl Temperature {
+    /// The degrees by which it may be missed.
+    pub fn tolerance(self) -> f64 {
+        match self {
+            Self::About(celsius) => (0.05 * celsius).clamp(1.5, 3.0),
+            _ => 1.0,
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Place {

@@ -10,10 +10,13 @@ use pyo3::exceptions::{PyFileExistsError, PyOSError, PyValueError};
 use pyo3::prelude::*;
 use serde::Serialize;
 
-fn source(task: Option<PathBuf>, text: Option<String>) -> PyResult<Source> {
+/// A task, a protocol's text, and a labware file.
+type Given = (Option<PathBuf>, Option<String>, Option<PathBuf>);
+
+fn source((task, text, labware): Given) -> PyResult<Source> {
     match (task, text) {
-        (Some(task), None) => Ok(Source::Named(task)),
-        (None, Some(text)) => Ok(Source::Text(text)),
+        (Some(task), None) => Ok(Source::Named(task).with_labware(labware)),
+        (None, Some(text)) => Ok(Source::Text(text).with_labware(labware)),
         _ => Err(refused("give either a task or text=, and not both")),
     }
 }
@@ -58,36 +61,34 @@ mod native {
     }
 
     #[pyfunction]
-    fn check(python: Python<'_>, task: Option<PathBuf>, text: Option<String>) -> PyResult<String> {
-        let source = source(task, text)?;
+    fn check(python: Python<'_>, given: Given) -> PyResult<String> {
+        let source = source(given)?;
         reply(python, Some(1), || labwright::check(&source))
     }
 
     #[pyfunction]
     fn run(
         python: Python<'_>,
-        task: Option<PathBuf>,
-        text: Option<String>,
+        given: Given,
         output: Option<PathBuf>,
         seeds: usize,
         salt: String,
         jobs: Option<usize>,
     ) -> PyResult<String> {
-        let (source, options) = (source(task, text)?, RunOptions { output, seeds, salt });
+        let (source, options) = (source(given)?, RunOptions { output, seeds, salt });
         reply(python, jobs, || labwright::run(&source, &options, &|_| ()))
     }
 
     #[pyfunction]
     fn evaluate(
         python: Python<'_>,
-        task: Option<PathBuf>,
-        text: Option<String>,
+        given: Given,
         policy: &str,
         episodes: (String, u64, usize, String),
         output: Option<PathBuf>,
         jobs: Option<usize>,
     ) -> PyResult<String> {
-        let (source, policy) = (source(task, text)?, parse(policy)?);
+        let (source, policy) = (source(given)?, parse(policy)?);
         let (split, first, count, salt) = episodes;
         let episodes = Episodes { split: parse(&split)?, first, count, salt };
         let output = output.as_deref();

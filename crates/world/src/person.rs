@@ -44,6 +44,14 @@ pub enum Sign {
         object: String,
         on: bool,
     },
+    /// A stirrer turns its contents.
+    Whirling {
+        object: String,
+        on: bool,
+    },
+    Boiling {
+        object: String,
+    },
     /// It is within this range of temperature.
     Tempered {
         object: String,
@@ -134,6 +142,8 @@ impl Sign {
             | Self::Filled { object }
             | Self::Shut { object, .. }
             | Self::Running { object, .. }
+            | Self::Whirling { object, .. }
+            | Self::Boiling { object }
             | Self::Tempered { object, .. } => Some(object),
             Self::Pause { .. } => None,
         }

@@ -103,7 +103,8 @@ pub(super) fn keep(
     const SHORTEST_S: f64 = 1.2;
     const PATIENCE_S: f64 = 8.0;
     let (mut kept_s, mut stalled_s, mut nearest) = (0.0, 0.0, f64::INFINITY);
-    while kept_s < seconds.max(SHORTEST_S) {
+    // A person who comes next has seen it get there.
+    while kept_s < seconds.max(SHORTEST_S) && performer.truth().person.hand.is_none() {
         act(performer)?;
         let celsius = performer.object(vessel).celsius;
         let off = (celsius - celsius.clamp(least, most)).abs();

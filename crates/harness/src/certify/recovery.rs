@@ -3,7 +3,6 @@
 use labwright_expert::Style;
 use labwright_world::Variation;
 
-use crate::task::CATALOGUE;
 use crate::{Split, Start, Task};
 
 /// In metres. The least gap between things on a roomier bench.
@@ -33,7 +32,8 @@ fn roomier(task: &Task) -> Variation {
     let mut scene = task.scene.clone();
     scene.variation = Variation { spacing: spacing.max(ROOMY_SPACING), distractors: 0, clutter };
     let start = |index| Start::new(Split::Train, index);
-    let fits = (0..TRIAL_LAYOUTS).all(|index| scene.sample(&CATALOGUE, &start(index)).is_ok());
+    let fits =
+        (0..TRIAL_LAYOUTS).all(|index| scene.sample(task.catalogue(), &start(index)).is_ok());
     if fits { scene.variation } else { Variation { spacing, distractors: 0, clutter } }
 }
 

@@ -11,7 +11,6 @@ use labwright_robot::{ACTION_HZ, Action, Controller, Description, Fault, Robot};
 use labwright_sim::Sim;
 use labwright_world::{Layout, Start, Truth};
 
-use crate::task::CATALOGUE;
 use crate::{StartError, Task};
 pub(crate) use branch::{Branch, Checkpoints};
 pub use result::{EpisodeResult, Failure, Outcome};
@@ -58,7 +57,7 @@ pub struct Played {
 
 impl Episode {
     pub fn new(task: &Task, start: &Start) -> Result<Self, StartError> {
-        let (layout, robot) = (task.scene.sample(&CATALOGUE, start)?, task.robot());
+        let (layout, robot) = (task.scene.sample(task.catalogue(), start)?, task.robot());
         let sim = Sim::new(&layout, &robot)?;
         let course = Course {
             controller: Controller::new(&robot),

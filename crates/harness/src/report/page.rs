@@ -37,7 +37,7 @@ pub(super) fn render(
     frames: &[Vec<Frame>],
 ) -> Result<String, minijinja::Error> {
     let Certification { task, certificate, showcase } = certification;
-    let check = crate::check(&task.protocol);
+    let check = crate::check(&task.protocol, &task.labware);
     let verdict = showcase.as_ref().and_then(|showcase| showcase.result.verdict.as_ref());
     let readings =
         |all: &[Measurement]| Value::from(Serde(all.iter().map(Reading::of).collect::<Vec<_>>()));

@@ -11,7 +11,7 @@ use labwright_world::Scene;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{CATALOGUE, MOST_ACTIONS, Task, actions_allowed};
+use super::{Labware, MOST_ACTIONS, Task, actions_allowed};
 use crate::fingerprint::hash;
 
 /// Of the folder's format.
@@ -66,26 +66,30 @@ impl Task {
         let derived = "Delete this file to derive it afresh from the procedure.";
         let checks = format!("What the judge checks, one entry a step.\n# {derived}");
         let skills = format!("What the expert does. Here `step` counts from 0.\n# {derived}");
-        vec![
+        let additions = self.labware.additions().map(|text| (Labware::FILE, text.to_owned()));
+        let files = [
             (PROTOCOL, self.protocol.clone()),
             (PROCEDURE, page("What the protocol was read to mean.", &self.procedure)),
             (SCENE, page("What is on the bench. Each start gives it a place.", &self.scene)),
             (SPECIFICATION, page(&checks, &self.specification)),
             (PROGRAM, page(&skills, &self.program)),
             (MANIFEST, page("A labwright task. Run this folder to certify it again.", &manifest)),
-        ]
+        ];
+        additions.into_iter().chain(files).collect()
     }
 
     /// Of all that decides how an episode goes, and so not of names, comments or layout.
     pub fn hash(&self) -> String {
-        hash([
+        let additions = self.labware.additions().and_then(|text| text.parse::<toml::Table>().ok());
+        let own = [
             self.instruction.clone(),
             self.max_actions.to_string(),
             toml_text(&self.procedure),
             toml_text(&self.scene),
             toml_text(&self.specification),
             toml_text(&self.program),
-        ])
+        ];
+        hash(own.into_iter().chain(additions.iter().map(toml_text)))
     }
 
     /// Each file appears whole or not at all.
@@ -100,9 +104,10 @@ impl Task {
 
     /// Reads and validates a folder whose files may have been edited.
     pub fn load(folder: &Path) -> Result<Self, TaskError> {
-        let folder = Folder(folder);
+        let mut folder = Folder { path: folder, labware: Labware::default() };
         let manifest = folder.manifest()?;
         let protocol = folder.protocol(&manifest)?;
+        folder.labware = folder.labware()?;
         let scene = folder.scene()?;
         let procedure = folder.procedure(&scene)?;
         let specification = folder.specification(&procedure, &scene)?;
@@ -119,11 +124,15 @@ impl Task {
             specification,
             program,
             assumptions,
+            labware: folder.labware,
         })
     }
 }
 
-struct Folder<'a>(&'a Path);
+struct Folder<'a> {
+    path: &'a Path,
+    labware: Labware,
+}
 
 impl Folder<'_> {
     fn manifest(&self) -> Result<Manifest, TaskError> {
@@ -151,15 +160,23 @@ impl Folder<'_> {
         Ok(protocol)
     }
 
+    fn labware(&self) -> Result<Labware, TaskError> {
+        let Some(text) = self.read(Labware::FILE)? else { return Ok(Labware::default()) };
+        Labware::with(&text).map_err(|problems| self.invalid(Labware::FILE, problems))
+    }
+
     fn scene(&self) -> Result<Scene, TaskError> {
         let scene: Scene = self.required(SCENE, self.parse(SCENE)?)?;
-        self.refuse(SCENE, scene.validate(&CATALOGUE).err().into_iter().flat_map(|e| e.problems))?;
+        self.refuse(
+            SCENE,
+            scene.validate(self.labware.catalogue()).err().into_iter().flat_map(|e| e.problems),
+        )?;
         Ok(scene)
     }
 
     fn procedure(&self, scene: &Scene) -> Result<Procedure, TaskError> {
         let procedure: Procedure = self.required(PROCEDURE, self.parse(PROCEDURE)?)?;
-        let diagnostics = labwright_protocol::validate(&procedure, scene, &CATALOGUE);
+        let diagnostics = labwright_protocol::validate(&procedure, scene, self.labware.catalogue());
         let problems = diagnostics.iter().map(|own| {
             format!("the step of line {} cannot be done in {SCENE}: {}", own.line, own.message)
         });
@@ -185,15 +202,20 @@ impl Folder<'_> {
         let own = self.parse(SPECIFICATION)?.unwrap_or_else(|| Specification::of(procedure, scene));
         let (checks, steps) = (own.steps.len(), procedure.steps.len());
         let uneven = format!("it has {checks} steps, but {PROCEDURE} has {steps}");
-        let invalid = own.validate(scene, &CATALOGUE).err().into_iter().flat_map(|e| e.problems);
+        let invalid = own
+            .validate(scene, self.labware.catalogue())
+            .err()
+            .into_iter()
+            .flat_map(|e| e.problems);
         self.refuse(SPECIFICATION, invalid.chain((checks != steps).then_some(uneven)))?;
         Ok(own)
     }
 
     fn program(&self, procedure: &Procedure, scene: &Scene) -> Result<SkillProgram, TaskError> {
-        let program =
-            self.parse(PROGRAM)?.unwrap_or_else(|| SkillProgram::of(procedure, scene, &CATALOGUE));
-        let mut problems = program.validate(scene, &CATALOGUE);
+        let program = self
+            .parse(PROGRAM)?
+            .unwrap_or_else(|| SkillProgram::of(procedure, scene, self.labware.catalogue()));
+        let mut problems = program.validate(scene, self.labware.catalogue());
         let steps = procedure.steps.len();
         let served = program.skills.iter().map(|call| call.step);
         if !served.clone().is_sorted() || served.max().is_some_and(|last| last >= steps) {
@@ -205,7 +227,7 @@ impl Folder<'_> {
 
     /// None if there is no such file.
     fn read(&self, name: &str) -> Result<Option<String>, TaskError> {
-        let file = self.0.join(name);
+        let file = self.path.join(name);
         match fs::read_to_string(&file) {
             Ok(text) => Ok(Some(text)),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
@@ -236,7 +258,7 @@ impl Folder<'_> {
     }
 
     fn invalid(&self, name: &str, problems: Vec<String>) -> TaskError {
-        TaskError::Invalid { file: self.0.join(name), problems }
+        TaskError::Invalid { file: self.path.join(name), problems }
     }
 }
 

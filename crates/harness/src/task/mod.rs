@@ -1,9 +1,8 @@
 //! A scene, a specification and a skill program, with the protocol that they came from.
 
 mod folder;
+mod labware;
 mod overview;
-
-use std::sync::LazyLock;
 
 use labwright_expert::SkillProgram;
 use labwright_judge::{Specification, SpecificationError};
@@ -13,9 +12,8 @@ use labwright_sim::{Sim, SimError};
 use labwright_world::{Catalogue, Layout, Scene, SceneError, Start, Truth};
 
 pub use folder::TaskError;
+pub use labware::Labware;
 pub use overview::{ObjectOverview, Overview, StepOverview};
-
-pub(crate) static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(labwright_sim::catalogue);
 
 /// Nearly three hours of the robot's time.
 const MOST_ACTIONS: usize = 100_000;
@@ -28,6 +26,7 @@ pub struct Task {
     pub protocol: String,
     /// What a solver is told.
     pub instruction: String,
+    pub labware: Labware,
     pub procedure: Procedure,
     pub scene: Scene,
     pub specification: Specification,
@@ -49,24 +48,45 @@ pub enum StartError {
 }
 
 /// Reads, grounds and checks a protocol without physics.
-pub fn check(text: &str) -> Check {
-    compile(text, &CATALOGUE).check
+pub fn check(text: &str, labware: &Labware) -> Check {
+    compile(text, labware.catalogue()).check
 }
 
 impl Task {
     /// A protocol with diagnostics is refused, with all that was understood of it.
     pub fn compile(name: &str, text: &str) -> Result<Self, Box<Check>> {
-        let Compiled { title, instruction, procedure, scene, check } = compile(text, &CATALOGUE);
+        Self::compile_with(name, text, Labware::default())
+    }
+
+    /// The same, with what a user has added to the catalogue.
+    pub fn compile_with(name: &str, text: &str, labware: Labware) -> Result<Self, Box<Check>> {
+        let Compiled { title, instruction, procedure, scene, check } =
+            compile(text, labware.catalogue());
         if !check.ok {
             return Err(Box::new(check));
         }
         let assumptions = check.assumptions;
-        Ok(Self { title, instruction, assumptions, ..Self::new(name, text, procedure, scene) })
+        Ok(Self {
+            title,
+            instruction,
+            assumptions,
+            ..Self::derive(name, text, procedure, scene, labware)
+        })
     }
 
     /// Derives the specification and, separately, the skill program.
     pub fn new(name: &str, protocol: &str, procedure: Procedure, scene: Scene) -> Self {
-        let program = SkillProgram::of(&procedure, &scene, &CATALOGUE);
+        Self::derive(name, protocol, procedure, scene, Labware::default())
+    }
+
+    fn derive(
+        name: &str,
+        protocol: &str,
+        procedure: Procedure,
+        scene: Scene,
+        labware: Labware,
+    ) -> Self {
+        let program = SkillProgram::of(&procedure, &scene, labware.catalogue());
         Self {
             name: name.into(),
             title: None,
@@ -75,10 +95,15 @@ impl Task {
             specification: Specification::of(&procedure, &scene),
             max_actions: actions_allowed(&program, &scene),
             program,
+            labware,
             procedure,
             scene,
             assumptions: Vec::new(),
         }
+    }
+
+    pub fn catalogue(&self) -> &Catalogue {
+        self.labware.catalogue()
     }
 
     pub fn robot(&self) -> Description {
@@ -87,7 +112,7 @@ impl Task {
 
     /// One episode's layout, and the truth once it has settled.
     pub fn start(&self, start: &Start) -> Result<(Layout, Truth), StartError> {
-        let layout = self.scene.sample(&CATALOGUE, start)?;
+        let layout = self.scene.sample(self.catalogue(), start)?;
         let truth = Sim::new(&layout, &self.robot())?.truth().clone();
         Ok((layout, truth))
     }

@@ -1,10 +1,10 @@
 //! A task in plain words.
 
 use labwright_protocol::{Assumption, Step};
-use labwright_world::SceneObject;
+use labwright_world::{Catalogue, SceneObject};
 use serde::Serialize;
 
-use super::{CATALOGUE, Task};
+use super::Task;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Overview {
@@ -50,7 +50,12 @@ impl Task {
             hash: self.hash(),
             max_actions: self.max_actions,
             time_scale: self.scene.time_scale,
-            objects: self.scene.objects.iter().map(object_overview).collect(),
+            objects: self
+                .scene
+                .objects
+                .iter()
+                .map(|own| object_overview(own, self.catalogue()))
+                .collect(),
             steps: self.procedure.steps.iter().enumerate().map(|own| self.step(own)).collect(),
             throughout: self.specification.throughout.to_string(),
             ending: self.specification.ending.to_string(),
@@ -71,7 +76,7 @@ impl Task {
     }
 }
 
-fn object_overview(object: &SceneObject) -> ObjectOverview {
+fn object_overview(object: &SceneObject, catalogue: &Catalogue) -> ObjectOverview {
     let grams = |grams: f64| (grams * 100.0).round() / 100.0;
     let fillings = object.contents.iter().map(|filling| {
         let [least, most] = object.fill.unwrap_or([1.0; 2]).map(|own| grams(own * filling.grams));
@@ -80,7 +85,7 @@ fn object_overview(object: &SceneObject) -> ObjectOverview {
     });
     ObjectOverview {
         name: object.name.clone(),
-        kind: CATALOGUE.get(&object.model).map(|model| model.kind.clone()).unwrap_or_default(),
+        kind: catalogue.get(&object.model).map(|model| model.kind.clone()).unwrap_or_default(),
         model: object.model.clone(),
         on: object.on.clone().unwrap_or_else(|| {
             if object.with_person { "the person's tray" } else { "bench" }.into()

@@ -39,10 +39,7 @@ impl Tempered {
         goal: Temperature,
         seconds: f64,
     ) -> Self {
-        let tolerance_celsius = match goal {
-            Temperature::About(celsius) => figure((0.05 * celsius).clamp(1.5, 3.0)),
-            _ => 1.0,
-        };
+        let tolerance_celsius = figure(goal.tolerance());
         Self { vessel, source, held, goal, tolerance_celsius, seconds, short_by_s: seconds / 20.0 }
     }
 

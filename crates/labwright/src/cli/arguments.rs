@@ -132,8 +132,17 @@ pub(super) enum Command {
 }
 
 #[derive(Debug, Args)]
-#[group(required = true, multiple = false)]
 pub(super) struct TaskArguments {
+    #[command(flatten)]
+    source: SourceArguments,
+    /// Vessels and reagents of your own, in TOML [default: labware.toml beside the protocol]
+    #[arg(long, value_name = "FILE")]
+    labware: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+#[group(required = true, multiple = false)]
+struct SourceArguments {
     /// A protocol file, a task's folder, or a built-in task's name
     task: Option<PathBuf>,
     /// The protocol's text, in place of TASK
@@ -142,8 +151,9 @@ pub(super) struct TaskArguments {
 }
 
 impl From<TaskArguments> for Source {
-    fn from(TaskArguments { task, text }: TaskArguments) -> Self {
-        task.map_or_else(|| Self::Text(text.unwrap_or_default()), Self::Named)
+    fn from(TaskArguments { source, labware }: TaskArguments) -> Self {
+        let SourceArguments { task, text } = source;
+        task.map_or_else(|| Self::Text(text.unwrap_or_default()), Self::Named).with_labware(labware)
     }
 }
 

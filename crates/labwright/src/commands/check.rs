@@ -15,5 +15,5 @@ pub struct Checked {
 /// Reads, grounds and checks a task without physics. Diagnostics are part of the answer.
 pub fn check(source: &Source) -> Result<Checked, Error> {
     let (Opened::Protocol(protocol) | Opened::Folder(protocol, _)) = source.open()?;
-    Ok(Checked { check: labwright_harness::check(&protocol.text), protocol })
+    Ok(Checked { check: labwright_harness::check(&protocol.text, &protocol.labware), protocol })
 }

@@ -3,7 +3,7 @@
 use labwright_world::person::{Errand, Sign};
 use labwright_world::{Catalogue, Scene};
 
-use crate::{Assumption, Motion, Operation, Procedure, Temperature, Until};
+use crate::{Assumption, Motion, Operation, Procedure, Temperature};
 
 pub(super) fn outfit(scene: &mut Scene, procedure: &Procedure, _: &Catalogue) -> Vec<Assumption> {
     let (mut cue, mut assumptions) = (Vec::new(), Vec::new());
@@ -42,27 +42,25 @@ fn signs(operation: &Operation) -> Vec<Sign> {
         Operation::Spin { centrifuge, .. } => {
             [true, false].map(|on| Sign::Running { object: centrifuge.clone(), on }).into()
         }
-        Operation::Agitate {
-            motion: Motion::Magnetic(plate), until: Until::Seconds(time), ..
-        } => {
-            vec![handled(&plate), pause(time), handled(&plate)]
+        Operation::Agitate { vessel, motion: Motion::Magnetic(_), .. } => {
+            [true, false].map(|on| Sign::Whirling { object: vessel.clone(), on }).into()
         }
-        Operation::Temper { vessel, goal, seconds, .. } => {
-            let reached = Sign::Tempered { object: vessel, celsius: range(goal) };
-            [reached].into_iter().chain((seconds > 0.0).then(|| pause(seconds))).collect()
-        }
+        Operation::Temper { vessel, goal, seconds, .. } => [reached(vessel, goal)]
+            .into_iter()
+            .chain((seconds > 0.0).then(|| pause(seconds)))
+            .collect(),
         _ => Vec::new(),
     };
     operation.in_hand().map(handled).into_iter().chain(effects).collect()
 }
 
-fn range(goal: Temperature) -> [f64; 2] {
-    const NEAR: f64 = 2.0;
-    let [coldest, hottest] = [-100.0, 400.0];
-    match goal {
-        Temperature::About(celsius) => [celsius - NEAR, celsius + NEAR],
-        Temperature::AtLeast(celsius) => [celsius - NEAR, hottest],
-        Temperature::AtMost(celsius) => [coldest, celsius + NEAR],
-        Temperature::Boiling => [100.0 - NEAR, hottest],
-    }
+fn reached(object: String, goal: Temperature) -> Sign {
+    let ([coldest, hottest], near) = ([-100.0, 400.0], goal.tolerance());
+    let celsius = match goal {
+        Temperature::About(celsius) => [celsius - near, celsius + near],
+        Temperature::AtLeast(celsius) => [celsius - near, hottest],
+        Temperature::AtMost(celsius) => [coldest, celsius + near],
+        Temperature::Boiling => return Sign::Boiling { object },
+    };
+    Sign::Tempered { object, celsius }
 }

@@ -46,6 +46,10 @@ impl Watch {
             }
             (Sign::Shut { shut, .. }, Some(own)) => own.closed == Some(*shut),
             (Sign::Running { on, .. }, Some(own)) => own.running == *on,
+            (Sign::Whirling { on, .. }, Some(own)) => (own.agitation.whirl_rpm > 0.0) == *on,
+            (Sign::Boiling { .. }, Some(own)) => {
+                own.contents.boiling_celsius().is_some_and(|boils| own.celsius >= boils - 1.0)
+            }
             (Sign::Tempered { celsius: [least, most], .. }, Some(own)) => {
                 (*least..=*most).contains(&own.celsius)
             }

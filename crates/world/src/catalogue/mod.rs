@@ -1,6 +1,7 @@
 //! What can stand on the bench. Skills and checks ask a [`Model`] what it can do, never its name.
 
 mod ability;
+mod additions;
 pub mod apparatus;
 mod closures;
 mod controls;
@@ -46,6 +47,8 @@ pub enum CatalogueError {
 #[derive(Debug, Clone)]
 pub struct Catalogue {
     models: Vec<Arc<Model>>,
+    /// Those that a user has added.
+    reagents: Vec<crate::reagent::Entry>,
 }
 
 impl Catalogue {
@@ -58,7 +61,7 @@ impl Catalogue {
         let models =
             models.chain(microware::all()).chain(pipettes::all()).chain(pipette_stand::all());
         let models = models.chain(apparatus::all());
-        Self { models: models.map(Arc::new).collect() }
+        Self { models: models.map(Arc::new).collect(), reagents: Vec::new() }
     }
 
     pub fn with(mut self, models: impl IntoIterator<Item = Model>) -> Self {

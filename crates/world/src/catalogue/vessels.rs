@@ -19,7 +19,7 @@ struct Table {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
+pub(super) struct Entry {
     id: String,
     kind: String,
     nominal_ml: f64,
@@ -47,7 +47,7 @@ pub(super) fn from_toml(text: &str) -> Result<Vec<Model>, CatalogueError> {
 }
 
 impl Entry {
-    fn into_model(self) -> Result<Model, CatalogueError> {
+    pub fn into_model(self) -> Result<Model, CatalogueError> {
         let invalid = |problem| CatalogueError::Invalid { id: self.id.clone(), problem };
         let to_metres = |[diameter, height]: [f64; 2]| DVec2::new(diameter / 2.0, height) / 1000.0;
         let profile: Vec<_> = self.profile_mm.iter().copied().map(to_metres).collect();
@@ -59,6 +59,9 @@ impl Entry {
             return Err(invalid("needs a mass, and a wall that is thinner than its radius"));
         }
 
+        if let Some(problem) = self.implausible() {
+            return Err(invalid(problem));
+        }
         let fits = |cone_mm: f64| cone_mm > self.wall_mm && cone_mm < self.profile_mm[1][1];
         if self.cone_mm.is_some_and(|cone| !(fits(cone) && profile[0].x > 2.0 * wall)) {
             return Err(invalid(
@@ -103,6 +106,47 @@ impl Entry {
             kind: self.kind,
             ..Model::default()
         })
+    }
+
+    /// The first thing that no real vessel on this bench would have. The profile is known to rise.
+    fn implausible(&self) -> Option<&'static str> {
+        let profile = &self.profile_mm;
+        let ([bottom, base], [_, lip]) = (profile[0], profile[profile.len() - 1]);
+        let marks = |step: f64| (1.0..=100.0).contains(&(self.nominal_ml / step));
+        let is_tube = profile[1][0] == bottom && profile[1][1] > bottom && self.foot_mm.is_none();
+        let rules = [
+            (profile.len() <= 16, "may have 16 points in its profile at most"),
+            (
+                profile.iter().all(|[across, _]| (4.0..=200.0).contains(across))
+                    && (5.0..=400.0).contains(&lip),
+                "must be 4 to 200 mm across and 5 to 400 mm high; `profile_mm` is [diameter, height]",
+            ),
+            (
+                base == self.foot_mm.map_or(0.0, |[_, height]| height),
+                "needs a profile that starts at height 0, or at the top of its foot",
+            ),
+            (
+                self.foot_mm.is_none_or(|[across, height]| {
+                    (bottom..=200.0).contains(&across) && height > 0.0
+                }),
+                "needs a foot that has a height, and is from as wide as its base to 200 mm",
+            ),
+            (
+                base + self.wall_mm < profile[1][1] && self.wall_mm >= 0.2,
+                "needs a wall of 0.2 mm or more, and its second point above its floor",
+            ),
+            ((0.5..=2000.0).contains(&self.mass_g), "needs a `mass_g` from 0.5 to 2000"),
+            (self.nominal_ml > 0.0, "needs a `nominal_ml` above 0"),
+            (
+                self.graduation_ml.is_none_or(marks),
+                "needs a `graduation_ml` that gives 1 to 100 marks",
+            ),
+            (
+                !self.round_bottom || is_tube,
+                "has a round bottom, and so needs no foot, and a first stretch that is straight and longer than it is wide",
+            ),
+        ];
+        rules.into_iter().find(|(kept, _)| !kept).map(|(_, problem)| problem)
     }
 
     fn outside_and_inside(&self, profile: &[DVec2], wall: f64) -> (Vec<DVec2>, Vec<DVec2>) {

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use look_up::{Dosed, Identified};
+pub(crate) use table::Entry;
 
 use crate::ROOM_CELSIUS;
 

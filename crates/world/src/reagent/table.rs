@@ -104,6 +104,10 @@ impl Entry {
         }
         Ok(Self { reagent, about, phrases })
     }
+
+    pub fn shares_a_name_with(&self, other: &Self) -> bool {
+        self.phrases.iter().any(|phrase| other.phrases.contains(phrase))
+    }
 }
 
 /// An entry, and which of some words name it.

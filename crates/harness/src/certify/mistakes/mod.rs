@@ -16,7 +16,6 @@ use labwright_protocol::{Operation, Procedure, Step, Until};
 use labwright_world::{Scene, Truth};
 
 use super::Skipped;
-use crate::task::CATALOGUE;
 use crate::{Moments, Task};
 pub(super) use amount::Figure;
 
@@ -161,8 +160,8 @@ impl<'a> Exemplar<'a> {
         let step = |(_, operation): &(_, Operation)| Step { line: 0, operation: operation.clone() };
         let altered = Procedure { steps: steps.iter().map(step).collect() };
         let (altered, usual) = (
-            SkillProgram::of(&altered, scene, &CATALOGUE),
-            SkillProgram::of(procedure, scene, &CATALOGUE),
+            SkillProgram::of(&altered, scene, self.task.catalogue()),
+            SkillProgram::of(procedure, scene, self.task.catalogue()),
         );
         let skills_of = |program: &SkillProgram, step: usize| -> Vec<_> {
             let calls = program.skills.iter().filter(|call| call.step == step);
