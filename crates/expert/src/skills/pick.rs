@@ -18,6 +18,8 @@ use crate::performer::{Held, Outcome, Performer, gap_for};
 pub(super) const FINGER_ROOM: f64 = 0.011;
 /// Room round the closed hand, so that the object can be put down even if it has turned a little.
 const CLEARANCES: [f64; 2] = [0.006, 0.0];
+/// Degrees below the horizontal. A low hand stays furthest back from what stands beside its load.
+const THROUGH_A_DOORWAY: [f64; 5] = [22.0, 32.0, 15.0, 42.0, 60.0];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -63,8 +65,13 @@ impl Behaviour for Pick {
             heading - at.truncate().to_angle() + access.base.truncate().to_angle()
         });
         let headings = access.headings(wanted);
-        let holds = holds(&object.model, self.to_tip, doorway.is_some() || outs[0] != DVec3::ZERO);
-        let steepness = self.steepness(performer.style.grasp, &object.model);
+        let must_slant = doorway.is_some() || outs[0] != DVec3::ZERO;
+        let holds = holds(&object.model, self.to_tip, must_slant);
+        let steepness = if must_slant && !self.to_tip {
+            THROUGH_A_DOORWAY
+        } else {
+            self.steepness(performer.style.grasp, &object.model)
+        };
         let ways = CLEARANCES.into_iter().flat_map(|clearance| {
             let mut ways = Vec::new();
             for degrees in steepness {

@@ -117,8 +117,8 @@ pub(super) fn set_down(performer: &mut Performer, spots: &[Spot]) -> Outcome {
     let Some(holder) = first.seat.filter(|_| object.model.needs_socket.is_none()) else {
         return Err(refusal.into());
     };
-    let aside =
-        Spot::free_bench(performer.truth(), held.object, object.pose.translation.with_z(0.0));
+    // In the middle of the bench the hand has the most ways to come at it.
+    let aside = Spot::free_bench(performer.truth(), held.object, DVec3::X * 0.52);
     performer.bound_for = Some(performer.object(holder).name.clone());
     let afresh = set_down_as_held(performer, &aside)
         .and_then(|()| Pick { object: object.name, to_tip: false }.perform(performer))

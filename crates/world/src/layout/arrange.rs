@@ -139,11 +139,15 @@ impl Piece {
         (at, DVec2::from_angle(way_in + PI))
     }
 
-    /// The gap that it needs however crowded the bench is: a wall leaves the hand no way over it.
-    fn berth(&self) -> f64 {
-        let is_wall =
-            self.height > 0.25 && self.footprint.half_width(self.footprint.facing.perp()) > 0.12;
-        if is_wall { 0.09 } else { 0.0 }
+    /// Whether it is a wall that leaves the hand no room at the other, or the arm no way to it.
+    fn walls_off(&self, other: &Self) -> bool {
+        const BERTH: f64 = 0.11;
+        let own = &self.footprint;
+        let on_the_way = |share: f64| Footprint::round(other.footprint.centre * share, 0.0);
+        self.height > 0.25
+            && own.half_width(own.facing.perp()) > 0.12
+            && (own.gap(&other.footprint) < BERTH
+                || [0.6, 0.8].iter().any(|&at| own.gap(&on_the_way(at)) < BERTH))
     }
 
     /// On the bench, and clear of the arm as it starts.
@@ -182,7 +186,9 @@ impl Piece {
             trial.footprint = self.footprint.moved_to(origin, facing);
             let reached = self.work.iter().all(|at| reach.contains(origin + facing.rotate(*at)));
             let crowds = |other: &Self| {
-                trial.footprint.gap(&other.footprint) < gap.max(self.berth()).max(other.berth())
+                trial.footprint.gap(&other.footprint) < gap
+                    || trial.walls_off(other)
+                    || other.walls_off(&trial)
             };
             if !reached || placed.iter().any(crowds) || !trial.is_free_standing() {
                 continue;

@@ -89,7 +89,7 @@ impl Plan {
         first_that_works(direct, take).or_else(|reason| {
             // Straight up and down between tall things, or wide of them, or of the wrist's limit.
             let detours = [0.0, 0.12, -0.1].into_iter().flat_map(|bulge| {
-                [0.04, 0.14, 0.28].map(|extra| Route { extra, overlap: 0.0, bulge })
+                [0.04, 0.14, 0.28, 0.44].map(|extra| Route { extra, overlap: 0.0, bulge })
             });
             let worth_it = self.could_end_at(&to);
             detours.filter(|_| worth_it).find_map(|route| take(route).ok()).ok_or(reason)
