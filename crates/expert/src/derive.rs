@@ -168,7 +168,6 @@ impl Writer<'_> {
                     Motion::Swirl => self.push(Swirl { until }),
                     Motion::Magnetic(stirrer) => self.push(Whirl { vessel, stirrer, until }),
                     Motion::Vortex(mixer) => self.push(Vortex { mixer, until }),
-                    _ => todo!(),
                 }
             }
             Operation::Open { object } => self.push(Open { object }),

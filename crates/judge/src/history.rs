@@ -114,16 +114,12 @@ impl Track {
             Motion::Pipette(_) => self.agitation.pipetted_s,
             Motion::Magnetic(_) => self.agitation.spun_s,
             Motion::Vortex(_) => self.agitation.vortexed_s,
-            _ => todo!(),
         }
     }
 
-    /// For a motion that is counted.
-    pub fn agitated_times(&self, motion: &Motion) -> u32 {
-        match motion {
-            Motion::Pipette(_) => self.agitation.strokes,
-            _ => 0,
-        }
+    /// Of a pipette, up and down in it.
+    pub fn strokes(&self) -> u32 {
+        self.agitation.strokes
     }
 
     pub fn is_whirled(&self) -> bool {

@@ -287,11 +287,6 @@ pub enum Motion {
 }
 
 impl Motion {
-    /// It is done a number of times. Of any other, each time is taken to last a second.
-    pub fn is_counted(&self) -> bool {
-        matches!(self, Self::Pipette(_) | Self::Invert)
-    }
-
     /// The tool or instrument that does it.
     pub fn tool(&self) -> Option<&str> {
         match self {

@@ -20,7 +20,7 @@ pub struct Agitated {
     pub motion: Motion,
     pub duration: Option<Duration>,
     pub dissolved: Option<Dissolved>,
-    /// Strokes or inversions. With this, it has no other end.
+    /// Strokes of a pipette. With this, it has no other end.
     pub times: Option<u32>,
 }
 
@@ -51,7 +51,7 @@ impl Agitated {
             Until::Seconds(seconds) => (duration(seconds), None),
             Until::Dissolved => (None, dissolved),
             Until::SecondsOrDissolved(seconds) => (duration(seconds), dissolved),
-            Until::Times(times) if motion.is_counted() => {
+            Until::Times(times) if matches!(motion, Motion::Pipette(_)) => {
                 return Self {
                     vessel,
                     motion,
@@ -60,6 +60,7 @@ impl Agitated {
                     times: Some(times),
                 };
             }
+            // Of any other motion, each is taken to last a second.
             Until::Times(times) => (duration(f64::from(times) * time_scale), None),
         };
         Self { vessel, motion, duration, dissolved, times: None }
@@ -72,7 +73,7 @@ impl Agitated {
 
     fn done_times(&self, view: &View) -> u32 {
         let (then, now) = view.tracks(&self.vessel);
-        now.agitated_times(&self.motion) - then.agitated_times(&self.motion)
+        now.strokes() - then.strokes()
     }
 
     fn verb(&self) -> &'static str {
@@ -84,7 +85,6 @@ impl Agitated {
             Motion::Pipette(_) => "pipetted up and down",
             Motion::Magnetic(_) => "stirred by its bar",
             Motion::Vortex(_) => "vortexed",
-            _ => todo!(),
         }
     }
 }
@@ -121,7 +121,6 @@ impl Predicate for Agitated {
             }
             Motion::Shake | Motion::Swirl => bench.carried(&self.vessel)?,
             Motion::Invert => return Err("inversions are counted by the check `inverted`".into()),
-            _ => todo!(),
         };
         if let Some(Duration { seconds, short_by_s }) = self.duration {
             positive(&[("seconds", seconds)])?;
@@ -134,8 +133,8 @@ impl Predicate for Agitated {
         let ends = self.duration.is_some() || self.dissolved.is_some();
         match self.times {
             Some(times) => require(
-                times > 0 && !ends && self.motion.is_counted(),
-                "`times` must be above 0, alone, and of strokes or inversions",
+                times > 0 && !ends && matches!(self.motion, Motion::Pipette(_)),
+                "`times` must be above 0, alone, and for a pipette",
             ),
             None => require(ends, "it needs `times`, or `duration`, `dissolved` or both"),
         }
@@ -169,7 +168,9 @@ impl Predicate for Agitated {
         // A stirrer that an earlier step left running begins nothing.
         let left_running =
             matches!(self.motion, Motion::Magnetic(_)) && view.tracks(&self.vessel).0.is_whirled();
-        !left_running && (self.done_s(view) >= SHORTEST_S / 2.0 || self.done_times(view) > 0)
+        !left_running
+            && (self.done_s(view) >= SHORTEST_S / 2.0
+                || (self.times.is_some() && self.done_times(view) > 0))
     }
 
     fn tolerance(&self) -> Option<Tolerance> {

@@ -5,6 +5,7 @@ mod ending;
 mod filling;
 mod handling;
 mod instruments;
+mod pipetting;
 mod run;
 mod scooping;
 mod specification;

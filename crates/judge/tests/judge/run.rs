@@ -45,6 +45,8 @@ pub fn scene() -> Scene {
         ("balance", "balance"),
         ("rod", "glass-rod-200"),
         ("spatula", "spatula"),
+        ("pipette", "micropipette-1000"),
+        ("pipette stand", "pipette-stand-1000"),
     ];
     Scene {
         time_scale: TIME_SCALE,

@@ -17,11 +17,13 @@ const PROUD: f64 = 0.0008;
 pub(super) fn button(button: &Button) -> Vec<Item> {
     const WHITE: [u8; 4] = [255; 4];
     let body = Geometry::cylinder(button.radius, -0.01, 0.0, 0.002, 20);
-    let mut canvas = Canvas::new(Vec2::new(128.0, 64.0), [255, 255, 255, 0]);
+    // One digit can stand twice as tall as a word.
+    let tall = if button.name.len() == 1 { 1.0 } else { 0.5 };
+    let mut canvas = Canvas::new(Vec2::new(64.0 / tall as f32, 64.0), [255, 255, 255, 0]);
     let name = Paragraph::fitted(&button.name.to_uppercase(), canvas.size(), 12.0, 64.0);
     canvas.write_centred(&name, canvas.size() / 2.0, WHITE);
     let half = 0.8 * button.radius;
-    let print = Geometry::rectangle(DVec3::Z * 0.0001, DVec3::Y * half, DVec3::X * -half / 2.0);
+    let print = Geometry::rectangle(DVec3::Z * 0.0001, DVec3::Y * half, DVec3::X * -half * tall);
     vec![
         body.into_item(Material::plastic(srgb(226, 92, 30), 0.4)),
         print.into_item(Material::decal(canvas.into_texture(Wrap::Clamp))),

@@ -101,13 +101,7 @@ fn plate(counts: [u32; 2], pitch: f64, well_radius: f64) -> Model {
     const SLAB: f64 = 0.002;
     let (half, white) = (DVec3::new(0.053, 0.074, 0.0), Finish::Plastic([240, 241, 242]));
     let mut solids = vec![Solid::block((-half).into(), half.with_z(SLAB).into(), white)];
-    solids.extend(frame(
-        DVec2::ZERO,
-        DVec2::new(0.041, 0.062),
-        0.001,
-        [SLAB, 0.016],
-        Finish::Glass,
-    ));
+    solids.extend(frame(DVec2::ZERO, DVec2::new(0.041, 0.062), 0.001, [SLAB, 0.005], white));
     let socket = |at: DVec2| Seat::Socket {
         floor: at.extend(SLAB),
         radius: well_radius + 0.001,

@@ -2,6 +2,7 @@
 
 mod closures;
 mod handling;
+mod pipetting;
 mod pouring;
 mod programs;
 mod rig;
