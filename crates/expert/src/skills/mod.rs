@@ -201,10 +201,7 @@ impl Need<'_> {
                 model.all_seats().next().is_some() || model.cavity.is_some(),
                 "has no opening".into(),
             ),
-            Self::Opens => (
-                model.door().is_some() || model.closure.is_some(),
-                "has no door, lid or cap".into(),
-            ),
+            Self::Opens => (model.door().is_some(), "has no door".into()),
             Self::Button(name) => {
                 (model.buttons.iter().any(|b| b.name == name), format!("has no `{name}` button"))
             }

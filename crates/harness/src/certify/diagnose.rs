@@ -111,6 +111,11 @@ fn agree(one: &Check, other: &Check) -> bool {
             (&a.vessel, &a.source, a.held, a.goal, a.seconds)
                 == (&b.vessel, &b.source, b.held, b.goal, b.seconds)
         }
+        (Check::Inverted(a), Check::Inverted(b)) => {
+            (&a.vessel, a.times, a.most_left.is_some())
+                == (&b.vessel, b.times, b.most_left.is_some())
+        }
+        (Check::Wiped(a), Check::Wiped(b)) => a.tool == b.tool,
         (Check::Pressed(a), Check::Pressed(b)) => a == b,
         (Check::Measured(a), Check::Measured(b)) => {
             (&a.object, &a.instrument) == (&b.object, &b.instrument)

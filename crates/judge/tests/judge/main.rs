@@ -1,6 +1,7 @@
 //! The judge against made-up runs, on both sides of each threshold.
 
 mod agitating;
+mod closures;
 mod ending;
 mod filling;
 mod handling;
@@ -12,3 +13,4 @@ mod specification;
 mod throughout;
 mod transferring;
 mod waiting;
+mod wiping;

@@ -109,7 +109,11 @@ pub struct Run {
 impl Run {
     /// Everything starts in a row on the bench, and the arm is moving.
     pub fn of(operations: impl IntoIterator<Item = Operation>) -> Self {
-        let (scene, catalogue) = (scene(), catalogue());
+        Self::on(&scene(), &specify(operations))
+    }
+
+    pub fn on(scene: &Scene, specification: &Specification) -> Self {
+        let catalogue = catalogue();
         let state = |(object, place): (&SceneObject, u8)| {
             let model = catalogue.get(&object.model).unwrap().clone();
             let reading = model.weighs_up_to_g.map(|_| 0.0);
@@ -127,7 +131,7 @@ impl Run {
             objects: scene.objects.iter().zip(0..).map(state).collect(),
             ..Truth::default()
         };
-        Self { judge: Judge::new(&specify(operations), &truth).unwrap(), truth, looks: 0 }
+        Self { judge: Judge::new(specification, &truth).unwrap(), truth, looks: 0 }
     }
 
     pub fn index(&self, name: &str) -> usize {

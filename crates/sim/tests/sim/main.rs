@@ -1,3 +1,4 @@
+mod closures;
 mod export;
 mod heat;
 mod look;

@@ -44,7 +44,7 @@ fn a_cap_rises_with_its_thread_comes_off_and_goes_back_on() {
 }
 
 #[test]
-fn a_vial_turns_with_its_cap_unless_its_holder_is_keyed() {
+fn the_expert_says_so_if_there_is_no_holder() {
     let mut setup = outfitted(Setup::new().with("vial", "vial-20").then(open("vial")));
     setup.scene.objects.truncate(1);
     setup.scene.objects[0].on = None;

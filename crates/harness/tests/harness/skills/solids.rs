@@ -10,7 +10,7 @@ use super::rig::Setup;
 #[test]
 fn the_pan_balance_sinks_by_the_difference_between_its_loads() {
     let setup = Setup::new().with("quartz", "mineral-quartz").with("weight", "weight-50");
-    let mut rig = setup
+    let rig = setup
         .with("balance", "pan-balance")
         .moving("quartz", Place::Pan("balance".into(), Side::Left))
         .moving("weight", Place::Pan("balance".into(), Side::Right))
@@ -20,8 +20,8 @@ fn the_pan_balance_sinks_by_the_difference_between_its_loads() {
     // 20.94 cm³ of quartz at 2.65 g/cm³ is 5.5 g heavier, at 0.8 mm a gram.
     let [left, right] = pans_mm(rig.truth());
     assert!((left + 4.4).abs() < 0.5 && (left + right).abs() < 0.05, "{left} {right}");
-    rig.history.retain(|truth| truth.objects[1].support == Support::Bench);
-    assert!((pans_mm(rig.history.last().unwrap())[0] + 8.0).abs() < 0.5);
+    let alone = rig.history.iter().rfind(|truth| truth.objects[1].support == Support::Bench);
+    assert!((pans_mm(alone.unwrap())[0] + 8.0).abs() < 0.5);
 }
 
 #[test]
