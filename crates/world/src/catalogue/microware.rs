@@ -3,7 +3,7 @@
 use glamx::{DVec2, DVec3};
 
 use super::pipette_stand::{frame, grid};
-use super::{Finish, Glassware, Grip, Model, Seat, Solid};
+use super::{Closure, Finish, Glassware, Grip, Model, Seat, Solid};
 use crate::Cavity;
 
 const WALL: f64 = 0.0009;
@@ -28,6 +28,7 @@ fn microtube(nominal_ml: f64, cone: f64) -> Model {
         id: format!("microtube-{nominal_ml}"),
         kind: "microtube".into(),
         mass_kg: 0.0012,
+        closure: Some(Closure::Cap),
         grips: vec![Grip { radius: TUBE, low: 0.023, high: HEIGHT }],
         ..vessel(&outside, nominal_ml, Some(0.5))
     }
@@ -92,6 +93,7 @@ fn rack() -> Model {
         fixed: true,
         solids,
         seats: centres.iter().map(socket).collect(),
+        keyed: true,
         ..Model::default()
     }
 }
