@@ -56,7 +56,7 @@ fn offset(frame: &Frame, index: usize) -> Option<f64> {
     // A top that is seen too low may only be hidden.
     let top = object.pose.transform_point(DVec3::Z * height).with_z(lowest_top);
     let clear = frame.shots.iter().any(|shot| shot.has_clear_view(top, radius, index));
-    clear.then_some(seen_top - lowest_top)
+    (clear && !object.is_covered()).then_some(seen_top - lowest_top)
 }
 
 /// With its buttons, and its parts as they stand.
