@@ -78,6 +78,9 @@ pub struct Object {
     pub kind: String,
     /// The name of what it rests on or in: another object, or `bench`.
     pub on: String,
+    /// If it has a door, a lid or a cap.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub closed: Option<bool>,
     /// For a vessel.
     #[serde(flatten)]
     pub held: Option<Held>,
@@ -117,7 +120,13 @@ impl Object {
                 contents: contents.collect(),
             }
         });
-        Self { name: name.into(), kind: kind.into(), on: on.unwrap_or("bench").into(), held }
+        Self {
+            name: name.into(),
+            kind: kind.into(),
+            on: on.unwrap_or("bench").into(),
+            closed: None,
+            held,
+        }
     }
 }
 

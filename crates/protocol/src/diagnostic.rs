@@ -88,6 +88,9 @@ pub(crate) enum Code {
     CannotCarry,
     CannotPlace,
     WrongTool,
+    Closed,
+    OutOfRange,
+    CannotReach,
     NoSteps,
     TooLong,
 }
@@ -111,6 +114,9 @@ impl Code {
             Self::CannotCarry => "cannot-carry",
             Self::CannotPlace => "cannot-place",
             Self::WrongTool => "wrong-tool",
+            Self::Closed => "closed",
+            Self::OutOfRange => "out-of-range",
+            Self::CannotReach => "cannot-reach",
             Self::NoSteps => "no-steps",
             Self::TooLong => "too-long",
         }

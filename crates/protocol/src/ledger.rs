@@ -1,6 +1,7 @@
 //! The arithmetic of contents, which the compiler and the validator share.
 
-use labwright_world::{Mixture, Model};
+use labwright_world::cavity::Surface;
+use labwright_world::{Cavity, Mixture, Model};
 
 use crate::Until;
 
@@ -18,6 +19,11 @@ pub(crate) fn is_all(share: f64) -> bool {
 pub(crate) fn capacity_ml(model: &Model) -> f64 {
     let brim = model.cavity.as_ref().map_or(0.0, |cavity| cavity.brim_ml());
     model.nominal_ml().map_or(brim, |nominal| (0.9 * brim).clamp(nominal, OVER_NOMINAL * nominal))
+}
+
+/// What an upright vessel holds below this height.
+pub(crate) fn ml_below(cavity: &Cavity, height: f64) -> f64 {
+    cavity.ml_under(Surface { up: [0.0, 0.0, 1.0].into(), level: height })
 }
 
 pub(crate) const OVER_NOMINAL: f64 = 1.1;

@@ -48,7 +48,7 @@ pub struct Compiled {
 
 pub fn compile(text: &str, catalogue: &Catalogue) -> Compiled {
     let passages = text::passages(text);
-    let mut draft = read::read(&passages);
+    let mut draft = read::read(&passages, catalogue);
     let settled = settle::settle(&mut draft, catalogue);
     let check = summary::check(text, &passages, &draft, &settled, catalogue);
 

@@ -1,5 +1,7 @@
 //! Reads the passages in order, into a draft.
 
+use labwright_world::Catalogue;
+
 use crate::diagnostic::{Code, Fault};
 use crate::grammar;
 use crate::ground::Draft;
@@ -10,8 +12,8 @@ const LONGEST_SENTENCE: usize = 300;
 /// No one reads further than this, and later ones mostly follow from earlier ones.
 const MOST_FAULTS: usize = 200;
 
-pub(crate) fn read(passages: &[Passage]) -> Draft {
-    let mut draft = Draft::default();
+pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
+    let mut draft = Draft::new(catalogue);
     let gives_amount = |passage: &Passage| {
         passage.purpose != Purpose::Note && grammar::gives_amount(&passage.tokens)
     };

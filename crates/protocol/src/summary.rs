@@ -2,21 +2,23 @@
 
 use std::collections::BTreeSet;
 
+use labwright_world::catalogue::Dial;
+use labwright_world::person::Deed;
 use labwright_world::reagent::Phase;
 use labwright_world::{Catalogue, Mixture};
 
 use crate::check::rounded;
 use crate::diagnostic::{Fault, Span};
 use crate::grammar::Cursor;
-use crate::grammar::lexicon::{COLOURS, NEGATIONS};
+use crate::grammar::lexicon::{COLOURS, NEGATIONS, WELL};
 use crate::ground::{Act, Draft, NAME_MARK};
 use crate::settle::Settled;
 use crate::text::{Passage, Purpose};
 use crate::validate::{self, Bench};
 use crate::wording::number;
 use crate::{
-    Actor, Amount, Assumption, Check, Diagnostic, Line, Material, Object, Operation, Place, Role,
-    Step, StepSummary, Until,
+    Actor, Amount, Assumption, Check, Diagnostic, Line, Material, Object, Operation, Role, Step,
+    StepSummary, Temperature, Until,
 };
 
 pub(crate) fn check(
@@ -62,14 +64,10 @@ pub(crate) fn check(
         }
     }
     let steps: Vec<_> = steps.into_iter().map(|(_, step)| step).collect();
-    let objects = bench.things.iter().map(|thing| {
-        let contents = thing.model.glassware.as_ref().map(|_| &thing.contents);
-        Object::new(
-            thing.name,
-            &thing.model.kind,
-            thing.on.map(|on| bench.things[on].name),
-            contents,
-        )
+    let objects = bench.things.iter().filter(|thing| !thing.is_away).map(|thing| {
+        let contents = thing.model.nominal_ml().map(|_| &thing.contents);
+        let on = thing.on.map(|on| bench.things[on].name);
+        Object { closed: thing.closed, ..Object::new(thing.name, &thing.model.kind, on, contents) }
     });
     let lines = lines(text, passages, draft, &diagnostics);
     Check {
@@ -133,7 +131,7 @@ fn with_names(message: &str, names: &[String]) -> String {
     message.split(NAME_MARK).enumerate().map(piece).collect()
 }
 
-/// `moved` is what the step moved, if it is a transfer.
+/// `moved` is what the step moved or heated.
 fn summary(step: &Step, moved: &Mixture) -> StepSummary {
     let operation = &step.operation;
     let mut own = StepSummary {
@@ -153,14 +151,32 @@ fn summary(step: &Step, moved: &Mixture) -> StepSummary {
                 _ => own.ml = Some(rounded(moved.volume_ml())),
             }
         }
-        Operation::Move { to: Place::On(name) | Place::In(name), .. } => {
-            own.to = Some(name.clone())
+        Operation::Move { to, .. } => own.to = Some(to.holder().unwrap_or("bench").into()),
+        Operation::Temper { goal, seconds, .. } => {
+            own.celsius = Some(match *goal {
+                Temperature::About(own) | Temperature::AtLeast(own) | Temperature::AtMost(own) => {
+                    own
+                }
+                Temperature::Boiling => rounded(moved.celsius()),
+            });
+            own.seconds = (*seconds > 0.0).then_some(*seconds);
         }
-        Operation::Move { to: Place::Bench, .. } => own.to = Some("bench".into()),
+        Operation::Set { dial: Dial::Celsius, value, .. } => own.celsius = Some(*value),
+        Operation::Attend { deed } => {
+            own.by = Actor::Human;
+            if let Deed::Add { from, to, grams } = deed {
+                let portion = moved.portions().first();
+                own.substance = portion.map(|own| own.reagent.name.clone());
+                (own.from, own.to) = (Some(from.clone()), Some(to.clone()));
+                own.ml = portion.and_then(|own| own.ml()).map(|ml| (ml * 1e3).round() / 1e3);
+                own.grams = own.ml.is_none().then_some(*grams);
+            }
+        }
         Operation::Agitate {
             until: Until::Seconds(seconds) | Until::SecondsOrDissolved(seconds),
             ..
         }
+        | Operation::Spin { seconds, .. }
         | Operation::Await { seconds } => own.seconds = Some(*seconds),
         _ => {}
     }
@@ -182,18 +198,35 @@ fn materials(settled: &Settled, catalogue: &Catalogue) -> Vec<Material> {
                 Operation::Transfer {
                     from, amount: Amount::Grams(grams), tool: Some(_), ..
                 } if *from == object.name => Some(*grams),
+                Operation::Transfer { from, amount: Amount::Ml(ml), tool: Some(_), .. }
+                    if *from == object.name =>
+                {
+                    Some(ml * reagent.grams_per_ml)
+                }
+                Operation::Attend { deed: Deed::Add { from, grams, .. } }
+                    if *from == object.name =>
+                {
+                    Some(*grams)
+                }
                 _ => None,
             });
-            // A stock that is scooped from also holds a bed that stays behind.
+            // A stock that is not poured from also holds some that stays behind.
             let scooped: f64 = doses.sum();
-            grams +=
-                if held > 0.0 && scooped > 0.0 && object.fill.is_some() { scooped } else { held };
+            grams += if held > 0.0 && scooped > 0.0 && (object.fill.is_some() || object.with_person)
+            {
+                scooped
+            } else {
+                held
+            };
         }
         let ml = (reagent.phase == Phase::Liquid).then(|| rounded(grams / reagent.grams_per_ml));
         materials.push(Material::Reagent { name: reagent.name.clone(), grams: rounded(grams), ml });
     }
     for object in &scene.objects {
         let Ok(model) = catalogue.get(&object.model) else { continue };
+        if model.kind == WELL.name {
+            continue;
+        }
         let colour = COLOURS.iter().find(|(_, srgb)| Some(*srgb) == object.colour);
         let own = match (model.nominal_ml(), colour) {
             (Some(ml), _) => format!("{} mL {}", number(ml), model.kind),

@@ -40,7 +40,8 @@ pub(super) fn certify(task: Task, episodes: &Episodes, observer: Observer) -> Ce
     if let Some(kept) = kept.as_ref().filter(|_| !passed.is_empty()) {
         let last = &kept.recording.truths[kept.recording.actions.len()];
         let own = &last.objects[..task.scene.objects.len()];
-        certificate.objects = own.iter().map(|object| measured(object, last)).collect();
+        certificate.objects =
+            own.iter().filter(|own| !own.with_person).map(|own| measured(own, last)).collect();
         certificate.spilled_ml = last.spilled_ml();
         certificate.couplings = labwright_sim::couplings(&kept.recording.layout);
         if diagnose::expert_passes(&certificate) && diagnose::drift(&task).is_empty() {
@@ -126,6 +127,6 @@ fn measured(object: &ObjectState, truth: &Truth) -> Object {
         Support::Object(holder) => Some(truth.objects[holder].name.as_str()),
         Support::Bench | Support::Nothing => None,
     };
-    let contents = object.model.glassware.is_some().then_some(&object.contents);
-    Object::new(&object.name, &object.model.kind, on, contents)
+    let contents = object.model.nominal_ml().map(|_| &object.contents);
+    Object { closed: object.closed, ..Object::new(&object.name, &object.model.kind, on, contents) }
 }

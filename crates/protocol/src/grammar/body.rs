@@ -11,7 +11,7 @@ use crate::verbs::{self, Frame};
 
 /// Each is tried in turn, and gives the next part.
 const RULES: &[fn(&mut Cursor, &Clause) -> Option<Part>] =
-    &[prepositional, |cursor, _| parts::particle(cursor), list_item];
+    &[bare_ph, prepositional, |cursor, _| parts::particle(cursor), list_item];
 
 pub(super) fn body(cursor: &mut Cursor, clause: &mut Clause) -> Outcome {
     while !cursor.is_done() && !at_next_clause(*cursor) {
@@ -36,6 +36,16 @@ pub(super) fn body(cursor: &mut Cursor, clause: &mut Clause) -> Outcome {
     Ok(())
 }
 
+/// The "to 7" of "adjust the pH to 7".
+fn bare_ph(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
+    let is_ph = |own: &super::Name| own.text.to_lowercase().ends_with("ph");
+    clause
+        .has(|part| matches!(part, Part::Object(Phrase::Matter(own)) if own.name.as_ref().is_some_and(is_ph)))
+        .then_some(())?;
+    cursor.need("to|up to|down to")?;
+    Some(Part::End(Some(labwright_world::EndPoint::Ph(super::targets::ph(cursor)?))))
+}
+
 fn has_object(clause: &Clause) -> bool {
     clause.has(|part| matches!(part, Part::Object(_)))
 }
@@ -51,6 +61,7 @@ fn setting(clause: &Clause, preposition: Option<Preposition>) -> Setting {
         goal_pending: clause.verb.frame != Frame::Plain && !after_goal,
         with_pending: clause.verb.frame == Frame::With && (comes_first || is_at_goal),
         after_goal,
+        at_pending: clause.verb.is_thermal() || clause.verb.is("put"),
         depth: 0,
     }
 }
@@ -76,7 +87,8 @@ fn filler(cursor: &mut Cursor, clause: &Clause) -> Option<()> {
     // "Still water" and "a little salt" are objects.
     let may_begin_object =
         !has_object(clause) && cursor.sees("still|a little|a bit|hard|fast|first|very");
-    cursor.need_not("on top of|together with|as well as")?;
+    cursor.need_not("on top of|together with|as well as|well plate")?;
+    (!super::thing::at_well(*cursor)).then_some(())?;
     lexicon::manner(cursor).then_some(())?;
     (!(may_begin_object && (at_name_word(*cursor) || cursor.sees("of|more")))).then_some(())
 }
@@ -108,7 +120,7 @@ fn phrase_in(
 }
 
 fn prepositional(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
-    let says_at = cursor.sees("at");
+    let says_at = cursor.sees("at|for|through|via|under");
     let preposition = cursor.pick(PREPOSITIONS)?;
     let mut setting = setting(clause, Some(preposition));
     // In "mix it with the water in the flask", the flask is where the water is.
@@ -181,13 +193,12 @@ fn unread(mut cursor: Cursor, clause: &Clause) -> Fault {
     let is_absent = |at: usize| {
         let noun = lexicon::noun(&mut Cursor::new(&tokens[at..]));
         noun.is_some_and(|(noun, _)| noun.class == Class::Absent)
-            || lexicon::has("ph|°|degrees|rpm|ice|heat|dropwise", &tokens[at].word)
     };
     if (0..tokens.len()).any(is_absent) {
         return verbs::beyond_bench(span, &format!("“{words}”"));
     }
     if start.sees(
-        "to taste|as needed|as required|as desired|for a while|for a few|for several|for some|overnight",
+        "to taste|as needed|as required|as desired|for a while|for a few|for several|for some",
     ) {
         return super::clause::unknowable(span, &words);
     }

@@ -1,6 +1,9 @@
 //! A verb and its parts. A verb takes the parts that it understands; any left are a diagnostic.
 
+use labwright_world::EndPoint;
+
 use super::{Phrase, Quantity, Thing};
+use crate::Temperature;
 use crate::diagnostic::{Code, Fault, Outcome, Span};
 use crate::text::Token;
 use crate::verbs::Verb;
@@ -22,6 +25,8 @@ pub(crate) struct Clause {
     pub meanwhile: bool,
     /// Another clause follows in the same sentence.
     pub followed: bool,
+    /// A person does it, and the robot waits.
+    pub by_person: bool,
 }
 
 #[derive(Clone)]
@@ -34,6 +39,13 @@ pub(crate) enum Part {
     /// "Until the balance reads 5 g".
     Reading(Quantity),
     Until(Ending),
+    /// With what is to reach it, if an "until" says.
+    Heat(Temperature, Option<Box<Phrase>>),
+    /// A pH or a colour; none for whichever change of colour comes.
+    End(Option<EndPoint>),
+    /// "To the mark".
+    Mark,
+    Value(Value),
     Times(usize),
     /// "Back", "down" and the like.
     Particle(&'static str),
@@ -42,6 +54,16 @@ pub(crate) enum Part {
     /// "Where it was".
     Home,
     Respectively,
+}
+
+/// What an instrument is set to, other than a temperature.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Value {
+    Rpm(f64),
+    Gravities(f64),
+    /// A share of full speed.
+    Pace(f64),
+    Nanometres(f64),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -56,6 +78,10 @@ pub(crate) enum Preposition {
     With,
     Between,
     Of,
+    Through,
+    /// As in "swap this for that" and "weigh this against that".
+    For,
+    Under,
 }
 
 impl Preposition {
@@ -70,6 +96,8 @@ pub(crate) enum Ending {
     Mixed,
     Empty,
     Steady,
+    /// "Added", "finished".
+    Done,
     /// Something that the bench cannot tell.
     Unknown,
 }
@@ -150,6 +178,30 @@ impl Clause {
         self.take_one(|part, _| if let Part::Level(own) = part { Some(own.clone()) } else { None })
     }
 
+    pub fn heat(&mut self) -> Option<Temperature> {
+        self.take_one(|part, _| if let Part::Heat(own, _) = part { Some(*own) } else { None })
+    }
+
+    pub fn end(&mut self) -> Option<Option<EndPoint>> {
+        self.take_one(|part, _| if let Part::End(own) = part { Some(*own) } else { None })
+    }
+
+    pub fn value(&mut self) -> Option<Value> {
+        self.take_one(|part, _| if let Part::Value(own) = part { Some(*own) } else { None })
+    }
+
+    /// Its first object, if that is a thing.
+    pub fn thing(&self) -> Option<&Thing> {
+        match self.parts.iter().find(|(part, _)| matches!(part, Part::Object(_))) {
+            Some((Part::Object(Phrase::Thing(thing)), _)) => Some(thing),
+            _ => None,
+        }
+    }
+
+    pub fn push(&mut self, part: Part) {
+        self.parts.push((part, self.verb_span));
+    }
+
     pub fn times(&mut self) -> Option<usize> {
         self.take_one(|part, _| if let Part::Times(count) = part { Some(*count) } else { None })
     }
@@ -183,7 +235,7 @@ impl Clause {
         let Some((part, span)) = self.parts.first() else { return Ok(()) };
         let words = self.words_at(*span);
         Err(match part {
-            Part::Until(..) | Part::Reading(_) => unknowable(*span, &words),
+            Part::Until(..) | Part::Reading(_) | Part::End(_) => unknowable(*span, &words),
             _ => span.fault(
                 Code::UnreadWords,
                 format!("cannot use “{words}” with “{}”", self.word),

@@ -41,6 +41,31 @@ fn tag(cursor: &mut Cursor) -> Option<String> {
     })
 }
 
+/// The tags after `first` and up to `last`: of "1 to 4", "A to D", "A1 to A4" or "A1 to C1".
+fn run(first: &str, last: &str) -> Option<Vec<String>> {
+    let parts = |tag: &str| {
+        let letter = tag.chars().next().filter(char::is_ascii_alphabetic);
+        (letter, tag[usize::from(letter.is_some())..].parse::<usize>().ok())
+    };
+    let tags: Vec<String> = match (parts(first), parts(last)) {
+        ((row, Some(low)), (same, Some(high))) if row == same => {
+            let row = row.map(String::from).unwrap_or_default();
+            (low..=high).skip(1).take(50).map(|own| format!("{row}{own}")).collect()
+        }
+        ((Some(low), column), (Some(high), same)) if column == same => {
+            (low..=high).skip(1).map(|own| format!("{own}{}", &first[1..])).collect()
+        }
+        _ => return None,
+    };
+    (!tags.is_empty()).then_some(tags)
+}
+
+/// Like `B3`.
+pub(crate) fn is_well_tag(text: &str) -> bool {
+    text.starts_with(|row| ('A'..='H').contains(&row))
+        && text[1..].parse::<u8>().is_ok_and(|column| (1..=12).contains(&column))
+}
+
 pub(super) fn tags(cursor: &mut Cursor, thing: &mut Thing) {
     let named =
         cursor.probe(|c| c.eat("labelled|labeled|marked|called|named")).then(|| cursor.advance());
@@ -62,10 +87,9 @@ pub(super) fn tags(cursor: &mut Cursor, thing: &mut Thing) {
     while let Some(first) = next {
         let last = cursor.attempt(|cursor| {
             cursor.need("-|to|through")?;
-            let (first, last): (usize, usize) = (first.parse().ok()?, tag(cursor)?.parse().ok()?);
-            (first < last && last - first < 50).then_some(first + 1..=last)
+            run(&first, &tag(cursor)?)
         });
-        let tags = [first].into_iter().chain(last.into_iter().flatten().map(|own| own.to_string()));
+        let tags = [first].into_iter().chain(last.into_iter().flatten());
         thing
             .variants
             .extend(tags.map(|tag| Description { tag: Some(tag), ..thing.description.clone() }));
@@ -76,7 +100,7 @@ pub(super) fn tags(cursor: &mut Cursor, thing: &mut Thing) {
 /// One phrase after the noun that says what it holds, how big it is or where it is.
 pub(super) fn follower(cursor: &mut Cursor, thing: &mut Thing, setting: Setting) -> Option<()> {
     let class = thing.noun.map(|noun| noun.class);
-    let is_vessel = matches!(class, None | Some(Class::Vessel(_)));
+    let is_vessel = matches!(class, None | Some(Class::Vessel(_) | Class::Spill));
     let bracketed = cursor.eat("(");
     let aside = bracketed || cursor.eat(",");
     if thing.plural
@@ -136,13 +160,29 @@ fn location(
     aside: bool,
 ) -> Option<Thing> {
     let said = cursor.eat(LOCATED);
-    let of_instrument = class == Some(Class::Button) && cursor.eat("of");
+    let is_part = matches!(
+        class,
+        Some(Class::Button | Class::Closure | Class::Tip | Class::Station("pan balance"))
+    );
+    let is_well = matches!(class, None | Some(Class::Vessel("well")));
+    let of_plate = is_well
+        && cursor.probe(|c| {
+            c.eat("of|on|in")
+                && thing(c, setting)
+                    .is_some_and(|own| own.class() == Some(Class::Station("well plate")))
+        });
+    let of_instrument = (is_part && cursor.eat("of")) || (of_plate && cursor.eat("of|on|in"));
+    // "The cap on the vial" is where it is put, and no description of it.
+    (of_instrument || !matches!(class, Some(Class::Closure | Class::Tip))).then_some(())?;
     if !of_instrument {
         cursor.need("on|in|on top of|inside")?;
     }
     let place = thing(cursor, Setting { with_pending: true, ..setting })?;
-    let holds =
-        matches!(place.noun?.class, Class::Mat | Class::Rack | Class::Balance | Class::Bench);
+    let holds = of_instrument
+        || matches!(
+            place.noun?.class,
+            Class::Mat | Class::Rack | Class::Balance | Class::Bench | Class::Station(_)
+        );
     let attaches = said
         || of_instrument
         || (!aside && (!setting.goal_pending || goal_follows(*cursor, "on|in")));
@@ -152,7 +192,8 @@ fn location(
 /// Whether the verb's destination is still to come, before the clause ends.
 pub(super) fn goal_follows(mut cursor: Cursor, also: &str) -> bool {
     while !cursor.is_done() && !cursor.sees("and|then|,|;|followed|until|while|before|after") {
-        let purpose = cursor.probe(|c| c.eat("to") && crate::verbs::is_verb(c.peek()));
+        let purpose = cursor.probe(|c| c.eat("to") && crate::verbs::is_verb(c.peek()))
+            || cursor.probe(super::parts::adverbial).is_some();
         if !purpose
             && !cursor.probe(lexicon::manner)
             && (cursor.sees("into|onto|to") || cursor.sees(also))

@@ -1,6 +1,7 @@
-//! The closed classes of words, and the names of labware. Verbs are in [`crate::verbs`].
+//! The closed classes of words. Verbs are in [`crate::verbs`].
 
 use super::Cursor;
+pub(crate) use super::nouns::*;
 pub(crate) use super::quantity::is_unit;
 use crate::verbs;
 
@@ -39,6 +40,8 @@ const MANNERS: &str = "well|gently|carefully|slowly|quickly|vigorously|thoroughl
     in a circular motion|a few times|several times|a couple of times|a little|a bit|slightly|\
     to mix|to mix it|to mix them|to mix the contents|to mix its contents|to mix the solution|\
     to mix the solutions|to mix everything|to combine|to combine them|to blend|please|first|\
+    each time|every time|tightly|loosely|all the way|occasionally|end over end|\
+    without knocking anything over|without touching anything|without touching anything else|\
     on top|over the top|afterwards|at the end|when done|when finished|respectively|separately";
 
 const FUNCTION_WORDS: &str = "a|an|the|this|that|these|those|it|its|them|their|they|you|we|which|\
@@ -52,13 +55,14 @@ const FUNCTION_WORDS: &str = "a|an|the|this|that|these|those|it|its|them|their|t
     yet|first|well|together|about|approximately|overnight|dropwise|tomorrow|today|optional|\
     labelled|labeled|marked|sitting|standing|resting|placed|located|along|during|upon|towards|\
     toward|like|one|two|three|four|five|six|seven|eight|nine|ten|contents|please|afterwards|\
-    fast|hard|undisturbed|alone|halfway|upside|sideways|left|right|apiece";
+    fast|hard|undisturbed|alone|someone|halfway|upside|sideways|left|right|apiece";
 const NOT_ADVERBS: &str =
     "jelly|lily|holly|chilly|bubbly|italy|sicily|oily|poly|finely|freshly|coarsely";
 /// Verbs that also turn up in the names of substances.
 const ALSO_NOUNS: &str = "mix|blend|shake|cool|dry|warm|dilute|clean|spray|rinse|wash|filter|\
     steam|roast|smoke|brew|grind|drink|extract|concentrate|sample|whip|cap|top|zero|light|fresh|\
-    spin|stock|dip|sprinkle|table|crush|chill|culture|squash|open|rest|test|store";
+    spin|stock|dip|sprinkle|table|crush|chill|culture|squash|open|rest|test|store|\
+    balance|blank|waste";
 
 pub(crate) fn is_function_word(word: &str) -> bool {
     has(FUNCTION_WORDS, word) || (word.ends_with("ly") && !has(NOT_ADVERBS, word))
@@ -95,139 +99,3 @@ pub(crate) const COLOURS: &[(&str, [u8; 3])] = &[
     ("gray", [132, 136, 142]),
     ("violet", [140, 90, 200]),
 ];
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Class {
-    /// Of this kind in the catalogue.
-    Vessel(&'static str),
-    Rod,
-    Spatula,
-    Mat,
-    Rack,
-    Balance,
-    Button,
-    Bench,
-    /// Real equipment that this bench lacks.
-    Absent,
-}
-
-#[derive(Debug, PartialEq)]
-pub(crate) struct Noun {
-    /// What an object of this sort is called. Nouns with different names mean different objects.
-    pub name: &'static str,
-    pub class: Class,
-    singular: &'static str,
-    plural: &'static str,
-}
-
-const fn entry(
-    name: &'static str,
-    class: Class,
-    singular: &'static str,
-    plural: &'static str,
-) -> Noun {
-    Noun { name, class, singular, plural }
-}
-
-pub(crate) const BEAKER: &Noun = &entry("beaker", Class::Vessel("beaker"), "beaker", "beakers");
-/// Stands for a vessel of any kind.
-pub(crate) const VESSEL: &Noun =
-    &entry("vessel", Class::Vessel("beaker"), "vessel|container|receptacle", "vessels|containers");
-pub(crate) const BOTTLE: &Noun = &entry("bottle", Class::Vessel("bottle"), "bottle", "bottles");
-pub(crate) const JAR: &Noun = &entry("jar", Class::Vessel("jar"), "jar", "jars");
-pub(crate) const ROD: &Noun = &entry(
-    "glass rod",
-    Class::Rod,
-    "rod|glass rod|stirring rod|stir rod|glass stirring rod|glass stir rod|stirrer|glass stirrer|\
-     stirring stick|stir stick|glass stick|bar spoon|barspoon|swizzle stick",
-    "rods|glass rods",
-);
-pub(crate) const SPATULA: &Noun =
-    &entry("spatula", Class::Spatula, "spatula|spoon|scoopula", "spatulas|spoons");
-pub(crate) const MAT: &Noun =
-    &entry("mat", Class::Mat, "mat|pad|coaster|placemat|place mat", "mats|pads|coasters");
-pub(crate) const RACK: &Noun = &entry(
-    "rack",
-    Class::Rack,
-    "rack|stand|holder|tube rack|tube stand|tube holder|test tube rack|test tube stand|\
-     test tube holder|test-tube rack|test-tube stand",
-    "racks|stands|tube racks|test tube racks",
-);
-pub(crate) const BALANCE: &Noun = &entry(
-    "balance",
-    Class::Balance,
-    "balance|scale|scales|weighing scale|weighing scales|weighing balance|weighing machine|\
-     balance pan|scale pan|weighing pan|top-pan balance",
-    "balances",
-);
-
-const NOUNS: &[&Noun] = &[
-    BEAKER,
-    VESSEL,
-    BOTTLE,
-    JAR,
-    ROD,
-    SPATULA,
-    MAT,
-    RACK,
-    BALANCE,
-    &entry("cup", Class::Vessel("beaker"), "cup|mug", "cups|mugs"),
-    &entry("glass", Class::Vessel("beaker"), "glass|tumbler|highball", "glasses|tumblers"),
-    &entry("bowl", Class::Vessel("beaker"), "bowl", "bowls"),
-    &entry("jug", Class::Vessel("beaker"), "jug|pitcher|carafe", "jugs|pitchers"),
-    &entry("pot", Class::Vessel("beaker"), "pot|saucepan", "pots"),
-    &entry("shaker", Class::Vessel("conical flask"), "shaker|cocktail shaker", "shakers"),
-    &entry("flask", Class::Vessel("conical flask"), "flask|erlenmeyer", "flasks"),
-    &entry("cylinder", Class::Vessel("graduated cylinder"), "cylinder", "cylinders"),
-    &entry(
-        "tube",
-        Class::Vessel("test tube"),
-        "tube|test tube|test-tube|testtube",
-        "tubes|test tubes|test-tubes",
-    ),
-    &entry("vial", Class::Vessel("bottle"), "vial", "vials"),
-    &entry(
-        "dish",
-        Class::Vessel("petri dish"),
-        "dish|petri dish|watch glass",
-        "dishes|petri dishes",
-    ),
-    &entry(
-        "weighing dish",
-        Class::Vessel("petri dish"),
-        "weighing dish|weigh boat|weighing boat",
-        "weigh boats",
-    ),
-    &entry(
-        "button",
-        Class::Button,
-        "button|key|tare button|tare key|zero button|zero key|tare|zero",
-        "buttons",
-    ),
-    &entry(
-        "bench",
-        Class::Bench,
-        "bench|table|desk|benchtop|bench top|tabletop|table top|workbench|worktop|counter|work surface",
-        "",
-    ),
-    &entry(
-        "equipment",
-        Class::Absent,
-        "pipette|pipet|micropipette|dropper|syringe|burette|buret|funnel|thermometer|hot plate|\
-         hotplate|heater|heating plate|heating device|heat device|stir plate|stir bar|\
-         magnetic stirrer|burner|lamp|flame|stove|water bath|ice bath|bath|oven|drying box|\
-         microwave|fridge|refrigerator|freezer|incubator|centrifuge|vortexer|blender|autoclave|\
-         drawer|basket|tray|shelf|cabinet|sink|drain|tripod|retort stand|pipette stand|clamp|lid|\
-         cap|stopper|door|ph meter|ph paper|litmus paper|filter paper|weighing paper|strainer|\
-         sieve|mortar|spectrophotometer|cuvette|microtube|microcentrifuge tube|eppendorf tube|\
-         volumetric flask|pan balance|two-pan balance|beam balance|rag|cloth|whisk|straw|tongs|\
-         fume hood|power button|start button",
-        "pipettes|cuvettes|microtubes|volumetric flasks|lids|caps",
-    ),
-];
-
-/// A name of labware, and whether it is plural.
-pub(crate) fn noun(cursor: &mut Cursor) -> Option<(&'static Noun, bool)> {
-    let forms = NOUNS.iter().flat_map(|noun| [(*noun, false), (*noun, true)]);
-    cursor.pick_by(forms, |(noun, plural)| if *plural { noun.plural } else { noun.singular })
-}

@@ -4,7 +4,7 @@ use labwright_world::Reagent;
 use labwright_world::reagent::Dosed;
 
 use super::follower::goal_follows;
-use super::lexicon::{self, Class, at_name_word, has};
+use super::lexicon::{self, at_name_word, has};
 use super::name::{COMPOUNDS, Name, name, strength, temperature};
 use super::quantity::{self, Dimension, Quantity};
 use super::thing::{self, Determiner, Thing};
@@ -44,6 +44,8 @@ pub(crate) enum Dose {
     Same(Option<Dimension>),
     /// "Some".
     Part,
+    /// "A few drops".
+    Drops,
     /// "A pinch", "enough".
     Vague,
     /// A number with no unit.
@@ -77,7 +79,7 @@ const EQUALS: &[(&str, Option<Dimension>)] = &[
 ];
 /// They stand for whatever a vessel holds.
 const GENERIC: &str = "solution|mixture|contents|content|liquid|mix|drink|cocktail|suspension|\
-    result|fluid|solid|powder|everything|sample|blend|slurry";
+    result|fluid|solid|powder|everything|sample|blend|slurry|rinsings|washings|rinse";
 const GENERIC_PLURAL: &str = "solutions|liquids|ingredients|solids|powders|reagents|above";
 const BACKWARD: &str = "resulting|combined|mixed|final|whole|entire|same|prepared|stirred|shaken|\
     weighed|measured|new|finished|dissolved|two|three";
@@ -109,7 +111,7 @@ pub(super) fn contents(cursor: &mut Cursor, setting: Setting) -> Option<Vec<Matt
         amount(cursor, &mut matter);
         cursor.eat("of");
         (!is_thing).then(|| substance(cursor, &mut matter, setting, true))??;
-        cursor.attempt(|cursor| aside(cursor, &mut matter));
+        cursor.attempt(|cursor| aside(cursor, &mut matter, setting));
         matter.span = cursor.span_since(start);
         matter.within.is_none().then_some(matter)
     };
@@ -164,10 +166,12 @@ fn amount(cursor: &mut Cursor, matter: &mut Matter) {
         Some(Dose::Share(share))
     } else if let Some(dimension) = cursor.pick(EQUALS) {
         Some(Dose::Same(dimension))
+    } else if cursor.eat("a few drops|several drops|a couple of drops|some drops") {
+        Some(Dose::Drops)
     } else if cursor.eat(VAGUE) {
         cursor.eat("drops|more|grams|ml|spoonfuls");
         Some(Dose::Vague)
-    } else if cursor.eat("some|part|a part|a portion|some more") {
+    } else if cursor.eat("some|part|a part|a portion|some more|an aliquot|a sample of") {
         Some(Dose::Part)
     } else if cursor.eat("more") {
         Some(Dose::Vague)
@@ -213,6 +217,7 @@ fn substance(
         && let Some(vessel) = cursor.attempt(|c| {
             thing::thing(c, setting)
                 .filter(|t| t.description.capacity_ml.is_none() || t.noun.is_some())
+                .filter(|t| t.noun.is_none() || t.names_vessel())
         })
     {
         matter.definite = true;
@@ -239,6 +244,10 @@ fn substance(
         (!cursor.sees("the")).then(|| name(cursor, true))?
     });
     let generic = cursor.attempt(|cursor| {
+        // A measured part of what stands over a pellet is a part of the contents, but all of it is not.
+        if matter.definite && matter.exact().is_some() && cursor.eat("supernatant") {
+            return Some(false);
+        }
         let plural = cursor.sees(GENERIC_PLURAL);
         let whole = cursor.sees("everything|contents|ingredients");
         (cursor.eat(GENERIC) || cursor.eat(GENERIC_PLURAL)).then_some(())?;
@@ -272,10 +281,10 @@ fn owner(cursor: &mut Cursor) -> Option<Thing> {
 }
 
 /// A dose, a strength or a temperature that comes after the name.
-fn aside(cursor: &mut Cursor, matter: &mut Matter) -> Option<()> {
+fn aside(cursor: &mut Cursor, matter: &mut Matter, setting: Setting) -> Option<()> {
     let start = *cursor;
     let bracketed = cursor.eat("(");
-    let at = cursor.eat("at");
+    let at = (bracketed || !setting.at_pending) && cursor.eat("at");
     let name = matter.name.as_mut()?;
     if (bracketed || at)
         && let Some(celsius) = temperature(cursor)
@@ -301,7 +310,7 @@ fn aside(cursor: &mut Cursor, matter: &mut Matter) -> Option<()> {
 }
 
 fn follower(cursor: &mut Cursor, matter: &mut Matter, setting: Setting) -> Option<()> {
-    if cursor.attempt(|cursor| aside(cursor, matter)).is_some() {
+    if cursor.attempt(|cursor| aside(cursor, matter, setting)).is_some() {
         return Some(());
     }
     matter.within.is_none().then_some(())?;
@@ -311,7 +320,7 @@ fn follower(cursor: &mut Cursor, matter: &mut Matter, setting: Setting) -> Optio
         cursor.need("in|inside")?;
     }
     let vessel = thing::thing(cursor, setting)?;
-    let is_vessel = vessel.noun.is_none_or(|noun| matches!(noun.class, Class::Vessel(_)));
+    let is_vessel = vessel.noun.is_none() || vessel.names_vessel();
     // "Pour the water in the flask and the oil in the tube into the beaker."
     let shares_goal = matter.definite
         && cursor.sees("and")

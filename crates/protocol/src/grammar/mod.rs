@@ -4,18 +4,24 @@ mod body;
 mod clause;
 mod cursor;
 mod follower;
+mod idioms;
 pub(crate) mod lexicon;
 mod matter;
 mod name;
+mod nouns;
 mod parts;
+mod person;
 mod quantity;
 mod sentence;
+mod targets;
 mod thing;
 
-pub(crate) use clause::{Clause, Ending, Part, Preposition};
+pub(crate) use clause::{Clause, Ending, Part, Preposition, Value};
 pub(crate) use cursor::Cursor;
+pub(crate) use follower::is_well_tag;
 pub(crate) use matter::{Dose, Matter};
 pub(crate) use name::Name;
+pub(crate) use person::names_a_person;
 pub(crate) use quantity::{Dimension, Quantity, count, times};
 pub(crate) use sentence::{clauses, states};
 pub(crate) use thing::{Description, Determiner, Size, Thing};
@@ -56,6 +62,8 @@ struct Setting {
     with_pending: bool,
     /// The verb's destination has been given, so another one starts a new clause.
     after_goal: bool,
+    /// A following "at 37 °C" belongs to the verb.
+    at_pending: bool,
     /// How many phrases it lies within.
     depth: usize,
 }
@@ -95,6 +103,25 @@ pub(crate) fn materials(tokens: &[Token]) -> Option<Vec<Phrase>> {
         }
     }
     Some(items)
+}
+
+/// The noun phrases that the words begin with, whatever comes after them.
+pub(crate) fn leading_phrases(tokens: &[Token]) -> Vec<Phrase> {
+    let (mut cursor, mut found) = (Cursor::new(tokens), Vec::new());
+    let setting =
+        Setting { goal_pending: true, with_pending: true, at_pending: true, ..Setting::default() };
+    while let Some(own) = phrase(&mut cursor, setting) {
+        found.push(own);
+        if !cursor.eat(",|and|, and") {
+            break;
+        }
+    }
+    found
+}
+
+/// In degrees Celsius.
+pub(crate) fn temperatures(tokens: &[Token]) -> impl Iterator<Item = f64> {
+    quantities(tokens).filter(|own| own.dimension == Dimension::Celsius).map(|own| own.value)
 }
 
 fn quantities(tokens: &[Token]) -> impl Iterator<Item = Quantity> {

@@ -68,7 +68,7 @@ fn word(cursor: &mut Cursor, is_first: bool, expected: bool) -> Option<()> {
     }
     let is_labware = cursor.probe(|c| {
         let noun = lexicon::noun(c);
-        noun.is_some_and(|(noun, _)| {
+        noun.filter(|(noun, _)| !matches!(noun.class, Class::Piece(_))).is_some_and(|(noun, _)| {
             !at_name_word(*c) || (noun.class == Class::Absent && !is_first)
         })
     });

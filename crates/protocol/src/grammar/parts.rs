@@ -3,7 +3,7 @@
 use super::clause::{Ending, Part, Preposition};
 use super::lexicon::{self, at_name_word};
 use super::quantity::{self, Dimension, Quantity};
-use super::{Cursor, Setting, phrase};
+use super::{Cursor, Setting, phrase, targets};
 use crate::verbs;
 
 pub(super) const PREPOSITIONS: &[(&str, Preposition)] = &[
@@ -12,11 +12,14 @@ pub(super) const PREPOSITIONS: &[(&str, Preposition)] = &[
     ("to|over to|across to", Preposition::To),
     ("in", Preposition::In),
     ("on|at", Preposition::On),
-    ("over", Preposition::Over),
+    ("over|above", Preposition::Over),
     ("from|out of|off|off of|out from|from inside", Preposition::From),
     ("with|using|by using|by means of", Preposition::With),
     ("between|among|amongst|across", Preposition::Between),
     ("of", Preposition::Of),
+    ("through|via", Preposition::Through),
+    ("for|against", Preposition::For),
+    ("under|beneath|below|underneath", Preposition::Under),
 ];
 const PARTICLES: &[&str] = &[
     "back and forth",
@@ -32,6 +35,9 @@ const PARTICLES: &[&str] = &[
     "there",
     "away",
     "instead",
+    "inside",
+    "dropwise",
+    "upside down",
 ];
 const HOME: &str = "where it was|where it came from|where it stood|where it started|where it belongs|\
     where you found it|in place|in its place|to its place|into place|in its original place|\
@@ -49,6 +55,7 @@ const ENDINGS: &[(&str, Ending)] = &[
         Ending::Mixed,
     ),
     ("empty", Ending::Empty),
+    ("added|filled|finished|done|complete|stopped|stops|swapped|dry|ready|over", Ending::Done),
     (
         "steady|stable|settles|settled|stabilises|stabilizes|stabilised|stabilized|settle|stabilise|stabilize",
         Ending::Steady,
@@ -63,7 +70,18 @@ pub(super) fn adverbial(cursor: &mut Cursor) -> Option<Part> {
     if cursor.eat("respectively") {
         return Some(Part::Respectively);
     }
-    let rules = [duration, reading, level, until, means];
+    let rules = [
+        duration,
+        reading,
+        targets::mark,
+        level,
+        targets::acidity,
+        targets::heat,
+        targets::colour,
+        targets::value,
+        until,
+        means,
+    ];
     let found = rules.iter().find_map(|rule| cursor.attempt(rule));
     found.or_else(|| quantity::times(cursor).map(Part::Times))
 }
@@ -73,6 +91,17 @@ pub(super) fn particle(cursor: &mut Cursor) -> Option<Part> {
 }
 
 fn duration(cursor: &mut Cursor) -> Option<Part> {
+    let start = *cursor;
+    if cursor.eat("overnight") {
+        return Some(Part::Duration(Quantity {
+            value: 16.0 * 3600.0,
+            dimension: Dimension::Seconds,
+            is_household: false,
+            is_counted: false,
+            assumption: Some("“Overnight” is taken as 16 h.".into()),
+            span: cursor.span_since(start),
+        }));
+    }
     cursor.eat("for|or for");
     cursor.eat("another|a further|an additional|an extra|at least|a total of|a full|up to");
     let duration = quantity::quantity(cursor).filter(Quantity::is_duration)?;
@@ -85,8 +114,9 @@ fn level(cursor: &mut Cursor) -> Option<Part> {
         .need("to|up to|until the volume is|until the volume reaches|until the total volume is")?;
     cursor.eat("the|a volume of|a final volume of|a total volume of|a total of");
     let level = quantity::quantity(cursor).filter(|own| own.dimension == Dimension::Ml)?;
-    cursor.eat("mark|line|total|in total");
+    cursor.eat("mark|line|total|in total|calibration mark");
     (!at_name_word(*cursor)
+        && cursor.probe(lexicon::noun).is_none()
         && !cursor.sees("of")
         && cursor.token().is_none_or(|t| t.number.is_none()))
     .then_some(Part::Level(level))
@@ -100,12 +130,19 @@ fn reading(cursor: &mut Cursor) -> Option<Part> {
 }
 
 fn means(cursor: &mut Cursor) -> Option<Part> {
-    const MEANS: &[(&str, &str)] =
-        &[("stirring", "stir"), ("shaking", "shake"), ("swirling", "swirl"), ("pouring", "pour")];
+    const MEANS: &[(&str, &str)] = &[
+        ("stirring", "stir"),
+        ("shaking", "shake"),
+        ("swirling", "swirl"),
+        ("pouring", "pour"),
+        ("inverting|inversion", "invert"),
+        ("vortexing", "vortex"),
+        ("pipetting|pipeting", "pipette"),
+    ];
     cursor.need("by")?;
     cursor.eat("gently|gentle|vigorously|vigorous|carefully");
     let means = cursor.pick(MEANS)?;
-    cursor.eat("it");
+    cursor.eat("it|the tube|the flask|the vial");
     Some(Part::Means(means))
 }
 

@@ -14,6 +14,10 @@ pub(crate) enum Dimension {
     Ounces,
     Seconds,
     Celsius,
+    Rpm,
+    /// Times the pull of gravity.
+    Gravities,
+    Nanometres,
 }
 
 #[derive(Debug, Clone)]
@@ -22,12 +26,19 @@ pub(crate) struct Quantity {
     pub dimension: Dimension,
     /// A kitchen measure, which says nothing of whether the substance is a liquid.
     pub is_household: bool,
+    /// It is a number of drops.
+    pub is_counted: bool,
     /// How it was read, where there was a choice.
     pub assumption: Option<String>,
     pub span: Span,
 }
 
 impl Quantity {
+    /// A volume that the text does not state.
+    pub fn ml(value: f64, span: Span) -> Self {
+        let dimension = Dimension::Ml;
+        Self { value, dimension, is_household: false, is_counted: false, assumption: None, span }
+    }
     pub fn is_dose(&self) -> bool {
         matches!(self.dimension, Dimension::Grams | Dimension::Ml | Dimension::Ounces)
     }
@@ -54,9 +65,13 @@ const UNITS: &[(&str, (Dimension, f64))] = &[
     ("min|mins|minute|minutes", (Dimension::Seconds, 60.0)),
     ("h|hr|hrs|hour|hours", (Dimension::Seconds, 3600.0)),
     (
-        "° c|℃|oc|degrees c|deg c|degrees celsius|degrees centigrade|celsius",
+        "° c|℃|oc|degrees c|deg c|degrees celsius|degrees centigrade|celsius|degc|degree celsius",
         (Dimension::Celsius, 1.0),
     ),
+    ("day|days", (Dimension::Seconds, 86400.0)),
+    ("rpm|r / min|revolutions per minute", (Dimension::Rpm, 1.0)),
+    ("x g|× g|xg|rcf", (Dimension::Gravities, 1.0)),
+    ("nm|nanometres|nanometers", (Dimension::Nanometres, 1.0)),
 ];
 /// In millilitres.
 const HOUSEHOLD: &[(&str, f64)] = &[
@@ -66,6 +81,7 @@ const HOUSEHOLD: &[(&str, f64)] = &[
     ("shot|shots|jigger|jiggers", 44.4),
     ("drop|drops", 0.05),
 ];
+const OTHER_SCALES: &str = "° f|degrees f|degrees fahrenheit|° k|degrees kelvin";
 const ROUGHLY: &str =
     "about|approximately|approx|around|roughly|ca|circa|~|≈|exactly|precisely|just";
 const SMALL: [&str; 20] = [
@@ -168,6 +184,10 @@ pub(crate) fn times(cursor: &mut Cursor) -> Option<usize> {
         cursor.attempt(|cursor| {
             cursor.eat("another|a further");
             let count = count(cursor)?;
+            // Of "3 to 5 times", the most is sure to be enough.
+            let count = cursor
+                .attempt(|c| c.need("-|to|or").and_then(|()| self::count(c)))
+                .unwrap_or(count);
             cursor.eat("more|additional");
             cursor.need("times|time|x|×|times more")?;
             Some(count)
@@ -246,10 +266,19 @@ fn simple(cursor: &mut Cursor) -> Option<Quantity> {
     cursor.eat("more|additional|extra|further|level|full");
     let (dimension, factor, is_household) = match cursor.pick(UNITS) {
         Some((dimension, factor)) => (dimension, factor, false),
+        // These are units only straight after digits.
+        None if start.token()?.number.is_some()
+            && !cursor.sees(OTHER_SCALES)
+            && cursor.eat("c|°|degrees") =>
+        {
+            (Dimension::Celsius, 1.0, false)
+        }
         None => (Dimension::Ml, cursor.pick(HOUSEHOLD)?, true),
     };
-    let is_vessel =
-        is_household && !cursor.sees("of|more") && !super::lexicon::at_name_word(*cursor);
+    let is_vessel = is_household
+        && !cursor.since(start).iter().any(|own| has("drop|drops", &own.word))
+        && !cursor.sees("of|more")
+        && !super::lexicon::at_name_word(*cursor);
     let holds_a_dose = is_household && cursor.probe(|c| c.eat("of") && number(c).is_some());
     if cursor.sees("/|per")
         || is_vessel
@@ -263,10 +292,18 @@ fn simple(cursor: &mut Cursor) -> Option<Quantity> {
         value += factor / 2.0;
     }
     let written = quote(cursor.since(start));
-    let assumption = match (is_household, is_range) {
+    let is_counted = written.contains("drop");
+    let assumption = match (is_household && !is_counted, is_range) {
         (true, _) => Some(format!("“{written}” is taken as {} mL.", wording::number(value))),
         (false, true) => Some(middle_of(*cursor, start)),
         (false, false) => None,
     };
-    Some(Quantity { value, dimension, is_household, assumption, span: cursor.span_since(start) })
+    Some(Quantity {
+        value,
+        dimension,
+        is_household,
+        is_counted,
+        assumption,
+        span: cursor.span_since(start),
+    })
 }

@@ -4,6 +4,7 @@ use super::clause::{Clause, Part, Preposition};
 use super::follower::HOLDING;
 use super::lexicon::{self, CONNECTIVES, NEGATIONS, at_name_word};
 use super::parts::{self, PREPOSITIONS};
+use super::person::MARK;
 use super::thing::{self, Determiner};
 use super::{Cursor, Phrase, Setting, matter, phrase, quantity};
 use crate::diagnostic::{Code, Fault, Outcome, Span};
@@ -15,7 +16,8 @@ pub(super) const JOINS: &str =
 
 /// Reading goes on after a fault, at the next clause.
 pub(crate) fn clauses(tokens: &[Token]) -> Vec<Outcome<Clause>> {
-    let mut cursor = Cursor::new(tokens);
+    let tokens = super::idioms::plain(tokens);
+    let mut cursor = Cursor::new(&tokens);
     let mut found: Vec<Outcome<Clause>> = Vec::new();
     // "Before adding …" waits for the clause after it.
     let mut postponed = None;
@@ -36,9 +38,15 @@ pub(crate) fn clauses(tokens: &[Token]) -> Vec<Outcome<Clause>> {
         if let Ok(clause) = &mut clause {
             clause.followed = !cursor.is_done();
         }
-        let subordinate =
-            start.probe(|c| c.eat("before|after|while|whilst") && verbs::gerund(c).is_some());
+        let subordinate = start.probe(|c| {
+            c.eat("before|after|while|whilst") && (c.sees(MARK) || verbs::gerund(c).is_some())
+        });
+        // What is stirred "while heating" is made hot first.
+        let is_heating = clause.as_ref().is_ok_and(|own| own.verb.is_thermal());
         match start.peek() {
+            "while" | "whilst" if subordinate && is_heating => {
+                found.insert(found.len().saturating_sub(1), clause)
+            }
             "before" | "while" | "whilst" if subordinate && first => postponed = Some(clause),
             "after" if subordinate && !first && cursor.is_done() => {
                 found.insert(found.len() - 1, clause)
@@ -82,7 +90,7 @@ fn share_goal(first: &mut Clause, second: &mut Clause) {
 
 /// Whether the sentence says what is on the bench.
 pub(crate) fn states(tokens: &[Token]) -> bool {
-    statement(&mut Cursor::new(tokens)).is_some()
+    statement(&mut Cursor::new(&super::idioms::plain(tokens))).is_some()
 }
 
 fn openers(cursor: &mut Cursor) {
@@ -104,7 +112,9 @@ pub(super) fn at_next_clause(mut cursor: Cursor) -> bool {
     while cursor.eat(JOINS) {
         joined = true;
     }
-    if cursor.probe(|c| c.eat("before|after|while|whilst") && verbs::gerund(c).is_some()) {
+    if cursor.sees("someone|after someone")
+        || cursor.probe(|c| c.eat("before|after|while|whilst") && verbs::gerund(c).is_some())
+    {
         return true;
     }
     openers(&mut cursor);
@@ -115,9 +125,21 @@ pub(super) fn at_next_clause(mut cursor: Cursor) -> bool {
     });
     joined
         && (cursor.sees(NEGATIONS)
+            || cursor.sees(MARK)
+            || cursor.probe(leads_a_verb)
             || goes_on_mixing
             || cursor.probe(statement).is_some()
             || cursor.probe(|c| verbs::verb(c).is_some()))
+}
+
+/// The "with a fresh tip" of ", then with a fresh tip transfer …".
+fn leads_a_verb(cursor: &mut Cursor) -> bool {
+    cursor.eat("with|using")
+        && thing::thing(cursor, Setting { goal_pending: true, ..Setting::default() }).is_some()
+        && cursor.probe(|c| {
+            c.eat(",");
+            verbs::is_action(c.peek()) && !verbs::verb(c).is_some_and(Verb::is_agitation)
+        })
 }
 
 pub(super) fn skip_to_next_clause(cursor: &mut Cursor) {
@@ -138,6 +160,7 @@ fn begin(verb: &'static Verb, written: &[Token]) -> Clause {
         gapped: false,
         meanwhile: false,
         followed: false,
+        by_person: false,
     }
 }
 
@@ -195,13 +218,18 @@ fn continues(mut cursor: Cursor) -> bool {
 /// All up to the verb, with any parts that come before it.
 fn head(cursor: &mut Cursor) -> Outcome<Clause> {
     let start = *cursor;
+    if cursor.eat("someone|after someone") {
+        return head(cursor).map(|clause| Clause { by_person: true, ..clause });
+    }
     if let Some(things) = cursor.attempt(statement) {
         let parts = things.into_iter().map(|thing| (thing.span(), thing));
         let parts = parts.map(|(span, thing)| (Part::Object(thing), span)).collect();
         return Ok(Clause { parts, ..begin(verbs::STATEMENT, cursor.since(start)) });
     }
-    if cursor.attempt(condition).is_some() {
-        return Ok(begin(verbs::CONDITION, cursor.since(start)));
+    if let Some(part) = cursor.attempt(condition) {
+        let verb = if let Part::Heat(..) = part { verbs::WAIT } else { verbs::CONDITION };
+        let parts = vec![(part, cursor.span_since(start))];
+        return Ok(Clause { parts, ..begin(verb, cursor.since(start)) });
     }
     if let Some(wait) = cursor.attempt(|c| {
         c.need("after").and_then(|()| quantity::quantity(c)).filter(|own| own.is_duration())
@@ -215,6 +243,7 @@ fn head(cursor: &mut Cursor) -> Outcome<Clause> {
         let start = *cursor;
         let uses = cursor.eat("use");
         let preposition = if uses { Preposition::With } else { cursor.pick(PREPOSITIONS)? };
+        (preposition != Preposition::For).then_some(())?;
         let phrase = phrase(cursor, setting)?;
         let span = cursor.span_since(start);
         (!uses || cursor.eat("to|and")).then_some((Part::After(preposition, phrase), span))
@@ -253,9 +282,10 @@ fn head(cursor: &mut Cursor) -> Outcome<Clause> {
 }
 
 /// "Once it has dissolved".
-fn condition(cursor: &mut Cursor) -> Option<()> {
+fn condition(cursor: &mut Cursor) -> Option<Part> {
+    cursor.need_not("once done|when done|once finished|when finished|once that is done")?;
     cursor.need("once|when|after")?;
-    parts::ending(cursor).map(drop)
+    cursor.attempt(parts::ending).map(Part::Until).or_else(|| super::targets::reached(cursor))
 }
 
 fn no_verb(mut cursor: Cursor) -> Fault {
@@ -287,8 +317,9 @@ fn negation(cursor: &mut Cursor) -> Outcome<Clause> {
         if at_next_clause(*cursor) && (contrasts || !listed) {
             break;
         }
+        // "Do not touch it until they have finished" asks for what waiting for them implies.
         if cursor.sees("stop|until|unless|without|before|except|instead")
-            && !cursor.sees("without spilling")
+            && !cursor.sees("without spilling|until they|until the person|before they|until then")
         {
             let message = "cannot tell what this asks for, as it says only what not to do";
             return Err(span_of(start.rest()).fault(
@@ -304,6 +335,10 @@ fn negation(cursor: &mut Cursor) -> Outcome<Clause> {
 
 /// "A flask holds 80 mL of water", "the beaker is on the mat".
 fn statement(cursor: &mut Cursor) -> Option<Vec<Phrase>> {
+    const RUNNING: &[(&str, bool)] = &[
+        ("on|switched on|turned on|running|lit|burning|alight", true),
+        ("off|switched off|turned off|unlit|not lit", false),
+    ];
     let setting = Setting { after_goal: true, ..Setting::default() };
     let mut thing = thing::thing(cursor, setting)?;
     let mut said = false;
@@ -315,13 +350,21 @@ fn statement(cursor: &mut Cursor) -> Option<Vec<Phrase>> {
             cursor.eat("each|both|initially|also");
             if cursor.eat("is empty|are empty|starts empty") {
                 thing.empty = true;
-            } else if cursor
-                .eat("is|are|sits|sit|stands|stand|rests|rest|starts|is standing|is sitting")
-                && cursor.eat("on|in")
+                return Some(());
+            }
+            cursor.need("is|are|sits|sit|stands|stand|rests|rest|starts|is standing|is sitting")?;
+            cursor.eat("already|still");
+            if let Some(place) =
+                cursor.attempt(|c| c.need("on|in|inside").and_then(|()| thing::thing(c, setting)))
             {
-                thing.at = Some(Box::new(thing::thing(cursor, setting)?));
+                thing.at = Some(Box::new(place));
+            } else if let Some(closed) = cursor.pick(thing::SHUT) {
+                thing.closed = Some(closed);
+            } else if let Some(running) = cursor.pick(RUNNING) {
+                thing.running = Some(running);
             } else {
-                return None;
+                thing.is_cluttered = cursor.need("cluttered|crowded").is_some();
+                thing.is_cluttered.then_some(())?;
             }
             Some(())
         });

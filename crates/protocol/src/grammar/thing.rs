@@ -1,7 +1,7 @@
 //! Phrases that name labware: "the other small beaker, which contains water".
 
-use super::follower::{follower, is_letter, tags};
-use super::lexicon::{self, COLOURS, Class, Noun, at_name_word};
+use super::follower::{follower, is_letter, is_well_tag, tags};
+use super::lexicon::{self, COLOURS, Class, Noun, WELL, at_name_word};
 use super::matter::Matter;
 use super::quantity::{self, Dimension};
 use super::{Cursor, Setting};
@@ -20,6 +20,17 @@ pub(crate) struct Thing {
     /// One for each, as in "tubes A and B" and "the red and blue mats".
     pub variants: Vec<Description>,
     pub empty: bool,
+    /// Whether it is said to be shut or capped, or to be open.
+    pub closed: Option<bool>,
+    /// Whether it is said to be on or lit, or not to be.
+    pub running: Option<bool>,
+    /// As in "a 37 °C water bath".
+    pub celsius: Option<f64>,
+    /// It is said to be clean or new, or to be cluttered.
+    pub is_fresh: bool,
+    pub is_cluttered: bool,
+    /// Its words rule out the things that its noun may stand for: a "test tube" is no microtube.
+    pub is_exact: bool,
     pub holding: Vec<Matter>,
     /// What it is said to be on or in.
     pub at: Option<Box<Thing>>,
@@ -80,6 +91,8 @@ pub(crate) struct Description {
     pub ordinal: Option<usize>,
     pub size: Option<Size>,
     pub capacity_ml: Option<f64>,
+    /// Of a weight.
+    pub grams: Option<f64>,
     pub colour: Option<&'static str>,
     /// Any other words before the noun, as in "waste beaker".
     pub epithet: Option<String>,
@@ -113,10 +126,14 @@ const ORDINALS: &[(&str, usize)] = &[
     ("fifth|5 th", 5),
     ("sixth|6 th", 6),
 ];
+pub(super) const SHUT: &[(&str, bool)] = &[
+    ("closed|shut|capped|sealed|stoppered|covered|lidded|screw-capped", true),
+    ("open|opened|uncapped|uncovered|unstoppered", false),
+];
 /// True of everything that they could describe here.
-const IDLE: &str = "clean|dry|open|graduated|measuring|electronic|digital|analytical|kitchen|lab|\
+const IDLE: &str = "clean|dry|sterile|graduated|measuring|electronic|digital|analytical|kitchen|lab|\
     laboratory|glass|plastic|metal|steel|clear|transparent|coloured|colored|standard|suitable|\
-    single|same|original|full|filled|identical|separate|new|fresh|pyrex";
+    single|same|original|full|filled|identical|separate|new|fresh|pyrex|preheated|unused";
 pub(super) fn thing(cursor: &mut Cursor, setting: Setting) -> Option<Thing> {
     let setting = setting.inner()?;
     cursor.attempt(|cursor| {
@@ -128,6 +145,12 @@ pub(super) fn thing(cursor: &mut Cursor, setting: Setting) -> Option<Thing> {
         }
         Some(thing)
     })
+}
+
+/// Whether "well" comes next, and is the noun of "well A1".
+pub(super) fn at_well(mut cursor: Cursor) -> bool {
+    cursor.eat("well")
+        && cursor.token().is_some_and(|token| is_well_tag(&token.text.to_uppercase()))
 }
 
 fn pronoun(cursor: &mut Cursor) -> Option<Thing> {
@@ -151,14 +174,16 @@ fn pronoun(cursor: &mut Cursor) -> Option<Thing> {
 fn head(cursor: &mut Cursor) -> Option<Thing> {
     let mut thing = Thing::default();
     let bare = *cursor;
-    let tag_alone =
-        cursor.token().is_some_and(|token| is_letter(&token.text) && token.is_capitalised());
+    let tag_alone = cursor.token().is_some_and(|token| {
+        (is_letter(&token.text) && token.is_capitalised()) || is_well_tag(&token.text)
+    });
     if tag_alone
         && cursor.probe(|c| {
             c.advance().is_some()
                 && !at_name_word(*c)
-                && quantity::number(c).is_none()
-                && !c.sees("first|second|third")
+                && c.probe(|c| quantity::times(c).is_some() || quantity::number(c).is_none())
+                && !c.sees("first|second|third|well|lit|open")
+                && c.probe(lexicon::noun).is_none()
         })
     {
         thing.description.tag = Some(cursor.advance()?.text.clone());
@@ -169,6 +194,12 @@ fn head(cursor: &mut Cursor) -> Option<Thing> {
     let every = cursor.sees("each|every");
     cursor.eat("each of|both of|all of|all|both|each|every");
     let determiner = cursor.pick(DETERMINERS);
+    // "Each of A1 to A4" has no noun.
+    if every && cursor.token().is_some_and(|token| is_well_tag(&token.text)) {
+        (thing.noun, thing.plural) = (Some(WELL), true);
+        tags(cursor, &mut thing);
+        return Some(thing);
+    }
     thing.determiner = determiner.unwrap_or_default();
     thing.count = cursor.attempt(|cursor| {
         let count = cursor
@@ -180,17 +211,41 @@ fn head(cursor: &mut Cursor) -> Option<Thing> {
             })
             .or_else(|| quantity::count(cursor))?;
         let is_measure = quantity::is_unit(cursor.peek()) && !cursor.sees("cup|cups|shot");
-        let is_measure = is_measure || cursor.sees("-|%|st|nd|rd|th|m|mm|x|more");
+        let is_measure = is_measure || cursor.sees("-|%|st|nd|rd|th|m|mm|x|more|°|c|degrees");
         (!is_measure).then_some(count)
     });
     let mut epithet = Vec::new();
     let found = loop {
         let mut ahead = *cursor;
         let noun = lexicon::noun(&mut ahead);
-        if let Some(noun) = noun.filter(|_| !at_name_word(ahead) || is_letter(ahead.peek())) {
+        let is_tagged = |ahead: Cursor| {
+            ahead.token().is_some_and(|next| is_letter(&next.text) || is_well_tag(&next.text))
+        };
+        let part = lexicon::noun(&mut { ahead })
+            .filter(|(own, _)| matches!(own.class, Class::Closure | Class::Button));
+        if let (Some((owner, _)), Some(_)) = (noun, part) {
+            // "The oven door" is the door of the oven.
+            let description = std::mem::take(&mut thing.description);
+            thing.at = Some(Box::new(Thing {
+                span: ahead.span_since(bare),
+                noun: Some(owner),
+                description,
+                ..Thing::default()
+            }));
+            *cursor = ahead;
+            continue;
+        }
+        if let Some(noun) = noun.filter(|_| !at_name_word(ahead) || is_tagged(ahead)) {
+            thing.is_exact = cursor.peek().starts_with("test")
+                || (noun.0.class == Class::Rack && !cursor.sees("stand|holder"));
             *cursor = ahead;
             break Some(noun);
         }
+        let is_picked = epithet.is_empty() && (every || bare.sees("the|a|another|one"));
+        if (at_well(*cursor) || is_picked) && cursor.eat("well") {
+            break Some((WELL, false));
+        }
+        thing.is_fresh |= cursor.sees("clean|new|fresh|unused");
         if epithet.is_empty() && adjective(cursor, &mut thing).is_some() || cursor.eat(IDLE) {
             cursor.attempt(|cursor| {
                 cursor.need(",|and")?;
@@ -205,6 +260,15 @@ fn head(cursor: &mut Cursor) -> Option<Thing> {
             break None;
         }
     };
+    thing.is_fresh |= bare.sees("a new|a fresh");
+    let takes_celsius =
+        found.is_some_and(|(noun, _)| matches!(noun.class, Class::Station(_) | Class::Elsewhere));
+    let takes_grams = found.is_some_and(|(noun, _)| matches!(noun.class, Class::Piece(_)));
+    if (thing.celsius.is_some() && !takes_celsius)
+        || (thing.description.grams.is_some() && !takes_grams)
+    {
+        return None;
+    }
     if !epithet.is_empty() {
         thing.description.epithet = Some(quote(&epithet));
     }
@@ -269,6 +333,20 @@ fn adjective(cursor: &mut Cursor, thing: &mut Thing) -> Option<()> {
         description.colour = Some(colour);
     } else if cursor.eat("empty|now empty|now-empty|emptied") {
         thing.empty = true;
+    } else if let Some(closed) = cursor.pick(SHUT) {
+        thing.closed = Some(closed);
+    } else if let Some(running) = cursor.pick(&[("lit|burning|lighted", true), ("unlit", false)]) {
+        thing.running = Some(running);
+    } else if cursor.eat("cluttered|crowded") {
+        thing.is_cluttered = true;
+    } else if let Some(celsius) = super::name::temperature(cursor) {
+        thing.celsius = Some(celsius);
+    } else if cursor.sees("boiling water bath") && cursor.eat("boiling") {
+        thing.celsius = Some(100.0);
+    } else if let Some(mass) =
+        cursor.attempt(|c| quantity::quantity(c).filter(|own| own.dimension == Dimension::Grams))
+    {
+        description.grams = Some(mass.value);
     } else {
         description.capacity_ml = Some(capacity(cursor)?);
     }

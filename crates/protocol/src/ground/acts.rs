@@ -1,10 +1,12 @@
-//! The steps of a draft, and what each does to the things that later words refer to.
+//! The steps of a draft.
 
-use super::{Draft, Id, Spot};
-use crate::diagnostic::{Code, Outcome, Span};
-use crate::{Amount, Until};
+use labwright_world::EndPoint;
+use labwright_world::catalogue::Dial;
 
-const MOST_STEPS: usize = 500;
+use super::{Id, Spot};
+use crate::diagnostic::Span;
+use crate::grammar::Value;
+use crate::{Amount, Temperature, Until};
 
 #[derive(Clone)]
 pub(crate) struct DraftStep {
@@ -23,12 +25,43 @@ pub(crate) enum Act {
         motion: Agitation,
         until: Until,
     },
+    /// Of a balance, or of a spectrophotometer.
     Tare(Id),
-    Weigh {
+    Measure {
         object: Id,
-        balance: Id,
+        instrument: Id,
+    },
+    Probe {
+        vessel: Id,
+        probe: Id,
     },
     Wait(f64),
+    Set(Id, Dial, f64),
+    /// Sets how fast it stirs or spins.
+    Speed(Id, Value),
+    Switch(Id, bool),
+    /// Closes its door, lid or cap, or opens it.
+    Shut(Id, bool),
+    Temper(Temper),
+    Spin {
+        centrifuge: Id,
+        speed: Value,
+        seconds: f64,
+    },
+    Wipe(Id),
+    /// Whichever pipette is used next is to have a fresh tip.
+    FreshTip,
+    ChangeTip(Id),
+    /// A person lights it or switches it on, or does the reverse.
+    Light(Id, bool),
+    Swap {
+        old: Id,
+        new: Id,
+    },
+    Chore {
+        object: Id,
+        what: &'static str,
+    },
     /// Left to a person, as it changes nothing on the bench.
     Clerical {
         verb: String,
@@ -43,8 +76,34 @@ pub(crate) struct Transfer {
     pub measure: Measure,
     /// Known if the source holds only one.
     pub substance: Option<usize>,
-    /// The spatula, if it is scooped.
+    pub way: Way,
+    /// The spatula or the pipette, once one has been named or chosen.
     pub tool: Option<Id>,
+    /// What it comes to, once the amounts on the bench are settled.
+    pub ml: f64,
+}
+
+/// How the text says that it gets across.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub(crate) enum Way {
+    #[default]
+    Any,
+    Poured,
+    /// In a pipette.
+    Drawn,
+    Drops,
+    /// From a burette.
+    Tap,
+    Person,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Temper {
+    pub vessel: Id,
+    pub source: Option<Id>,
+    pub held: bool,
+    pub goal: Temperature,
+    pub seconds: f64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -59,6 +118,10 @@ pub(crate) enum Measure {
     Amount(Amount),
     /// Until the receiver holds this many millilitres.
     UpTo(f64),
+    /// Until the receiver is as full as its size.
+    Mark,
+    /// Until the receiver turns: to this, or to whichever colour it does.
+    Turn(Option<EndPoint>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -66,127 +129,102 @@ pub(crate) enum Agitation {
     Stir(Id),
     Shake,
     Swirl,
+    Magnetic(Id),
+    Vortex(Id),
+    Invert,
+    /// None until a pipette has been named or chosen.
+    Pipette(Option<Id>),
+}
+
+impl Agitation {
+    fn tool(self) -> Option<Id> {
+        match self {
+            Self::Stir(tool) | Self::Magnetic(tool) | Self::Vortex(tool) => Some(tool),
+            Self::Pipette(tool) => tool,
+            Self::Shake | Self::Swirl | Self::Invert => None,
+        }
+    }
+}
+
+impl Source {
+    pub fn vessel(self) -> Option<Id> {
+        if let Self::Vessel(id) = self { Some(id) } else { None }
+    }
 }
 
 impl Act {
     /// What the gripper picks up for it, if that is on the bench already.
     pub fn carried(&self) -> Option<Id> {
         match *self {
-            Self::Hold(id) | Self::Move(id, _) => Some(id),
-            Self::Transfer(Transfer { tool: Some(tool), .. }) => Some(tool),
-            Self::Transfer(Transfer { from: Source::Vessel(id), .. }) => Some(id),
-            Self::Agitate { motion: Agitation::Stir(tool), .. } => Some(tool),
+            Self::Hold(id)
+            | Self::Move(id, _)
+            | Self::Probe { probe: id, .. }
+            | Self::Wipe(id)
+            | Self::ChangeTip(id)
+            | Self::Temper(Temper { vessel: id, held: true, .. })
+            | Self::Transfer(Transfer { tool: Some(id), .. }) => Some(id),
+            Self::Transfer(Transfer { from, way: Way::Any | Way::Poured, .. }) => from.vessel(),
+            Self::Agitate { motion: Agitation::Magnetic(_), .. } => None,
+            Self::Agitate {
+                motion: motion @ (Agitation::Stir(_) | Agitation::Pipette(_)), ..
+            } => motion.tool(),
             Self::Agitate { vessel, .. } => Some(vessel),
             _ => None,
         }
     }
 
-    pub fn involves(&self, id: Id) -> bool {
-        self.carried() == Some(id)
-            || match *self {
-                Self::Move(_, spot) => spot == Spot::At(id),
-                Self::Transfer(Transfer { from, to, .. }) => from == Source::Vessel(id) || to == id,
-                Self::Agitate { vessel: own, .. } | Self::Tare(own) => own == id,
-                Self::Weigh { object, balance } => object == id || balance == id,
-                _ => false,
+    /// The vessels whose mouths have to be open for it.
+    pub fn mouths(&self) -> Vec<Id> {
+        match *self {
+            Self::Transfer(Transfer { from, to, .. }) => {
+                from.vessel().into_iter().chain([to]).collect()
             }
-    }
-}
-
-impl Draft {
-    /// Adds a step for the words being read.
-    pub fn perform(&mut self, act: Act) -> Outcome {
-        if self.steps.len() >= MOST_STEPS {
-            let message = format!("this makes more than {MOST_STEPS} steps");
-            return Err(self.span.fault(Code::TooLong, message, "split the protocol in parts"));
-        }
-        self.clear_the_way(&act)?;
-        if !matches!(act, Act::Clerical { .. } | Act::Wait(_) | Act::Weigh { .. }) {
-            let is_held = |id: &Id| act.carried() == Some(*id);
-            self.focus.held = self.focus.held.filter(is_held);
-            (self.focus.topic, self.focus.staged) = (None, None);
-        }
-        if let Some(id) = act.carried() {
-            self.entities[id].lifted = true;
-            if !(self.entities[id].is_tool() && self.entities[id].implied) {
-                self.focus.carried.push(id);
+            Self::Probe { vessel, .. }
+            | Self::Agitate {
+                vessel, motion: Agitation::Stir(_) | Agitation::Pipette(_), ..
             }
+            | Self::Move(_, Spot::At(vessel)) => vec![vessel],
+            _ => Vec::new(),
         }
-        for (id, entity) in self.entities.iter_mut().enumerate() {
-            entity.used |= act.involves(id);
-        }
-        match act {
-            Act::Hold(id) => self.take_in_hand(id),
-            Act::Move(id, spot) => {
-                let entity = &mut self.entities[id];
-                (entity.came_from, entity.spot, entity.lifted) = (entity.spot, spot, false);
-                self.focus.held = None;
-                self.mention(id);
-            }
-            Act::Transfer(ref transfer) => self.move_contents(transfer),
-            Act::Agitate { vessel, until, .. } => {
-                self.entities[vessel].undissolved &= matches!(until, Until::Seconds(_));
-                self.attend_to(vessel);
-            }
-            Act::Weigh { object, .. } => self.attend_to(object),
-            Act::Tare(balance) => self.mention(balance),
-            Act::Wait(_) | Act::Clerical { .. } => {}
-        }
-        self.steps.push(DraftStep { span: self.span, act });
-        if let Some(sentence) = self.sentences.last_mut() {
-            sentence.steps.end = self.steps.len();
-        }
-        Ok(())
     }
 
-    /// Takes out whatever stands in a vessel that is about to be carried.
-    fn clear_the_way(&mut self, act: &Act) -> Outcome {
-        let Some(vessel) = act.carried() else { return Ok(()) };
-        for id in self.occupants(vessel) {
-            self.assume(format!(
-                "The {} is first taken out of the {}.",
-                self.name(id),
-                self.name(vessel)
-            ));
-            self.perform(Act::Move(id, Spot::Start))?;
-        }
-        Ok(())
-    }
-
-    fn move_contents(&mut self, transfer: &Transfer) {
-        let (moved, undissolved) = match transfer.from {
-            Source::Stock(substance) => (vec![substance], self.substances[substance].is_powder()),
-            Source::Vessel(id) => {
-                self.mention(id);
-                let source = &mut self.entities[id];
-                let moved = (source.holds.clone(), source.undissolved);
-                source.changed = true;
-                if transfer.measure == Measure::Amount(Amount::All) {
-                    (source.holds, source.undissolved) = (Vec::new(), false);
-                }
-                moved
-            }
+    /// All that it is about, the chief thing first.
+    pub fn things(&self) -> Vec<Id> {
+        let all = match *self {
+            Self::Hold(id)
+            | Self::Tare(id)
+            | Self::Set(id, ..)
+            | Self::Speed(id, _)
+            | Self::Switch(id, _)
+            | Self::Shut(id, _)
+            | Self::Spin { centrifuge: id, .. }
+            | Self::Wipe(id)
+            | Self::ChangeTip(id)
+            | Self::Light(id, _)
+            | Self::Chore { object: id, .. } => [Some(id), None, None],
+            Self::Move(id, spot) => [Some(id), spot.holder(), None],
+            Self::Transfer(Transfer { from, to, tool, .. }) => [Some(to), from.vessel(), tool],
+            Self::Agitate { vessel, motion, .. } => [Some(vessel), motion.tool(), None],
+            Self::Measure { object: one, instrument: other }
+            | Self::Probe { vessel: one, probe: other }
+            | Self::Swap { old: one, new: other } => [Some(one), Some(other), None],
+            Self::Temper(Temper { vessel, source, .. }) => [Some(vessel), source, None],
+            Self::Wait(_) | Self::FreshTip | Self::Clerical { .. } => [None; 3],
         };
-        let receiver = &mut self.entities[transfer.to];
-        for substance in moved {
-            if !receiver.holds.contains(&substance) {
-                receiver.holds.push(substance);
-            }
-        }
-        receiver.undissolved |= undissolved;
-        (receiver.changed, receiver.received, receiver.share_left) = (true, true, 1.0);
-        self.attend_to(transfer.to);
+        all.into_iter().flatten().collect()
     }
 
-    pub fn has_undissolved(&self, id: Id) -> bool {
-        self.entities[id].undissolved
+    pub fn involves(&self, id: Id) -> bool {
+        self.things().contains(&id)
     }
 
-    pub fn last_act(&self) -> Option<&Act> {
-        self.steps
-            .iter()
-            .rev()
-            .map(|step| &step.act)
-            .find(|act| !matches!(act, Act::Clerical { .. }))
+    pub fn is_persons(&self) -> bool {
+        matches!(
+            self,
+            Self::Transfer(Transfer { way: Way::Person, .. })
+                | Self::Light(..)
+                | Self::Swap { .. }
+                | Self::Chore { .. }
+        )
     }
 }

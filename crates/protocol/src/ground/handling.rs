@@ -2,17 +2,18 @@
 
 use super::reference::unclear;
 use super::{Act, Draft, Entity, Id, Spot, Want};
-use crate::diagnostic::{Code, Outcome};
-use crate::grammar::lexicon::{BALANCE, Class, RACK};
+use crate::Side;
+use crate::diagnostic::{Code, Outcome, Span};
+use crate::grammar::lexicon::{BALANCE, CUVETTE, Class, PAN_BALANCE, RACK, ROD, STIRRER, WELL};
 use crate::grammar::{Determiner, Matter, Phrase, Thing};
 
 impl Draft {
     /// What it is on or in now, as far as the text has said.
     pub fn place_of(&self, id: Id) -> Option<Id> {
         match self.entities[id].spot {
+            _ if self.entities[id].is_gone => None,
             Spot::Start => self.entities[id].start,
-            Spot::Bench => None,
-            Spot::At(place) => Some(place),
+            spot => spot.holder(),
         }
     }
 
@@ -22,7 +23,8 @@ impl Draft {
 
     /// Whether anything has been on or in it so far.
     pub fn has_been_taken(&self, place: Id) -> bool {
-        let moved_to = |act: &Act| matches!(act, Act::Move(_, Spot::At(own)) if *own == place);
+        let moved_to =
+            |act: &Act| matches!(act, Act::Move(_, spot) if spot.holder() == Some(place));
         self.entities.iter().any(|entity| entity.start == Some(place))
             || self.steps.iter().any(|step| moved_to(&step.act))
     }
@@ -31,7 +33,7 @@ impl Draft {
     pub(super) fn start_at(&mut self, id: Id, place: &Thing) -> Outcome {
         let (class, entity) = (place.class(), &self.entities[id]);
         if class == Some(Class::Bench)
-            || !entity.is_portable()
+            || !(entity.is_portable() || entity.noun == WELL)
             || (entity.is_tool() && class == Some(Class::Rack))
         {
             return Ok(());
@@ -39,7 +41,7 @@ impl Draft {
         let Some(&(mut seat)) = self.resolve(place, Want::default())?.first() else {
             return Ok(());
         };
-        self.require_fit(id, seat, place)?;
+        self.require_fit(id, seat, place.span)?;
         if self.entities[seat].is_vessel() {
             let message = "nothing can start inside a vessel";
             return Err(place.span.fault(
@@ -48,7 +50,7 @@ impl Draft {
                 "make putting it there a step",
             ));
         }
-        if class != Some(Class::Rack) && self.has_been_taken(seat) {
+        if matches!(class, Some(Class::Mat | Class::Balance)) && self.has_been_taken(seat) {
             seat = self.twin(seat);
         }
         self.entities[id].start = Some(seat);
@@ -65,14 +67,14 @@ impl Draft {
         twin
     }
 
-    fn require_fit(&self, id: Id, seat: Id, place: &Thing) -> Outcome {
+    pub(super) fn require_fit(&self, id: Id, seat: Id, span: Span) -> Outcome {
         if fits(&self.entities[id], self.entities[seat].noun.class) && id != seat {
             return Ok(());
         }
         let message =
             format!("the {} cannot stand on or in the {}", self.name(id), self.name(seat));
-        let hint = "a tube goes in a rack, a tool in its stand or a vessel, and anything else on a mat or a balance";
-        Err(place.span.fault(Code::CannotPlace, message, hint))
+        let hint = "a tube goes in a rack, a bath or a centrifuge, a tool in its stand or a vessel, and anything else on a level top";
+        Err(span.fault(Code::CannotPlace, message, hint))
     }
 
     /// The things to be picked up. `bound_for` is the class of their destination, and `back` says
@@ -90,7 +92,11 @@ impl Draft {
                     vec![self.in_hand(bound_for, back).ok_or_else(|| unclear(thing))?]
                 }
                 Phrase::Thing(thing) => {
-                    self.resolve(thing, Want { not: &ids, supplied: true, ..Want::default() })?
+                    let noun = thing.noun.map(|noun| if noun == STIRRER { ROD } else { noun });
+                    self.resolve(
+                        &Thing { noun, ..thing.clone() },
+                        Want { not: &ids, supplied: true, ..Want::default() },
+                    )?
                 }
                 Phrase::Matter(matter) => self.holders(matter, &[])?,
             };
@@ -132,6 +138,10 @@ impl Draft {
         self.in_hand(None, false).is_some_and(|id| self.entities[id].is_tool())
     }
 
+    pub fn holds_a_piece(&self) -> bool {
+        self.in_hand(None, false).is_some_and(|id| self.entities[id].is_piece())
+    }
+
     pub fn holds_a_tube(&self) -> bool {
         self.focus.held.is_some_and(|id| self.entities[id].is_tube())
     }
@@ -147,7 +157,7 @@ impl Draft {
 
     /// Off a mat or a balance, or out of a vessel, and stays what "it" is.
     pub fn take_off(&mut self, id: Id) -> Outcome {
-        self.go(id, if self.entities[id].stands() { Spot::Bench } else { Spot::Start })?;
+        self.go(id, self.out_of_the_way(id))?;
         self.attend_to(id);
         Ok(())
     }
@@ -162,12 +172,13 @@ impl Draft {
         let entity = &self.entities[id];
         match place.class() {
             Some(Class::Bench) => return self.set_down(id),
-            Some(Class::Rack) if entity.is_tool() => return self.go(id, Spot::Start),
+            Some(Class::Rack) if entity.is_tool() => return self.go(id, self.out_of_the_way(id)),
             _ => {}
         }
         let was_carried = entity.lifted || entity.spot != Spot::Start || back;
-        let own_rack = self.entities[id].start.filter(|_| {
-            place.determiner == Determiner::Definite
+        let own_rack = self.entities[id].start.filter(|start| {
+            self.entities[*start].noun == RACK
+                && place.determiner == Determiner::Definite
                 && place.description == Default::default()
                 && was_carried
                 && place.noun == Some(RACK)
@@ -187,9 +198,38 @@ impl Draft {
                 _ => return Err(unclear(place)),
             },
         };
-        self.require_fit(id, seat, place)?;
         let class = self.entities[seat].noun.class;
-        if class == Class::Rack && self.entities[id].start.is_none() {
+        if class == Class::Rack && self.entities[id].is_tool() {
+            return self.go(id, Spot::Start);
+        }
+        if matches!(
+            self.entities[id].noun.class,
+            Class::Tool("thermometer" | "pH meter" | "pH paper")
+        ) && self.entities[seat].is_vessel()
+        {
+            self.require_contents(seat)?;
+            return self.perform(Act::Probe { vessel: seat, probe: id });
+        }
+        self.require_fit(id, seat, place.span)?;
+        let side = match place.description.epithet.as_deref().map(str::to_lowercase).as_deref() {
+            Some("left" | "left-hand") => Some(Side::Left),
+            Some("right" | "right-hand") => Some(Side::Right),
+            _ => None,
+        };
+        if let Some(side) = side.filter(|_| class == PAN_BALANCE.class) {
+            self.resume_carrying(id);
+            return self.perform(Act::Move(id, Spot::Pan(seat, side)));
+        }
+        // A rack has holes of one size.
+        let is_unlike =
+            |other: &Entity| other.start == Some(seat) && other.noun != self.entities[id].noun;
+        if class == Class::Rack && was_carried && self.entities.iter().any(is_unlike) {
+            return self.go(id, self.out_of_the_way(id));
+        }
+        if class == Class::Rack
+            && self.entities[id].start.is_none()
+            && !self.entities[id].with_person
+        {
             let elsewhere = place.determiner != Determiner::Definite
                 || place.description.ordinal > Some(1)
                 || place.empty;
@@ -200,6 +240,7 @@ impl Draft {
             && self.entities[id].start.is_none()
             && !self.has_been_taken(seat)
             && !self.entities[seat].is_vessel()
+            && !self.entities[id].with_person
         {
             self.entities[id].start = Some(seat);
         }
@@ -218,7 +259,7 @@ impl Draft {
         })
     }
 
-    fn put_at(&mut self, id: Id, mut seat: Id) -> Outcome {
+    pub fn put_at(&mut self, id: Id, mut seat: Id) -> Outcome {
         let class = self.entities[seat].noun.class;
         let own_twin = self
             .place_of(id)
@@ -236,35 +277,35 @@ impl Draft {
             } else {
                 self.clear(seat, id)?;
             }
+        } else if self.takes_one(seat) {
+            self.clear(seat, id)?;
         }
         let is_new = !self.entities[id].used;
         self.go(id, Spot::At(seat))?;
-        if class == Class::Balance || (is_new && self.entities[id].is_vessel()) {
+        if matches!(class, Class::Balance | Class::Station(_))
+            || (is_new && self.entities[id].is_vessel())
+        {
             self.attend_to(id);
         }
         Ok(())
     }
 
-    /// Moves whatever else is on the balance to the bench.
-    fn clear(&mut self, balance: Id, except: Id) -> Outcome {
-        for other in self.occupants(balance).into_iter().filter(|own| *own != except) {
-            self.assume(format!(
-                "The {} is first moved to the bench, to make room.",
-                self.name(other)
-            ));
-            self.perform(Act::Move(other, Spot::Bench))?;
+    /// Moves whatever else is there out of the way.
+    fn clear(&mut self, place: Id, except: Id) -> Outcome {
+        for other in self.occupants(place).into_iter().filter(|own| *own != except) {
+            let spot = self.out_of_the_way(other);
+            let to = if self.entities[other].stands() { "the bench" } else { "its holder" };
+            self.assume(format!("The {} is first moved to {to}, to make room.", self.name(other)));
+            self.perform(Act::Move(other, spot))?;
         }
         Ok(())
     }
 
     /// Moves it, unless it stands there already and has not been picked up.
     fn go(&mut self, id: Id, spot: Spot) -> Outcome {
+        self.resume_carrying(id);
         let entity = &self.entities[id];
-        let target = match spot {
-            Spot::Start => entity.start,
-            Spot::Bench => None,
-            Spot::At(place) => Some(place),
-        };
+        let target = if spot == Spot::Start { entity.start } else { spot.holder() };
         let in_hand = entity.lifted || self.focus.held == Some(id);
         if target == self.place_of(id) && !in_hand {
             self.attend_to(id);
@@ -282,7 +323,7 @@ impl Draft {
             "The {} cannot stand on the bench, so it goes in its holder.",
             self.name(id)
         ));
-        self.go(id, Spot::Start)
+        self.go(id, self.out_of_the_way(id))
     }
 
     pub fn put_back(&mut self, id: Id) -> Outcome {
@@ -310,10 +351,11 @@ impl Draft {
             return Ok(balance);
         }
         let balance = self.the_only(BALANCE);
-        self.require_fit(id, balance, &Thing { span: self.span, ..Thing::default() })?;
+        self.require_fit(id, balance, self.span)?;
         let entity = &self.entities[id];
         if may_start_there
             && !entity.used
+            && !entity.with_person
             && entity.is_empty()
             && entity.start.is_none()
             && !self.has_been_taken(balance)
@@ -321,6 +363,7 @@ impl Draft {
             self.entities[id].start = Some(balance);
             self.assume(format!("The {} starts on the balance.", self.name(id)));
         } else {
+            self.resume_carrying(id);
             self.clear(balance, id)?;
             self.perform(Act::Move(id, Spot::At(balance)))?;
         }
@@ -341,10 +384,10 @@ impl Draft {
 
     /// Does nothing if that was the last thing done.
     pub fn weigh(&mut self, object: Id, balance: Id) -> Outcome {
-        if matches!(self.last_act(), Some(Act::Weigh { object: own, .. }) if *own == object) {
+        if matches!(self.last_act(), Some(Act::Measure { object: own, .. }) if *own == object) {
             return Ok(());
         }
-        self.perform(Act::Weigh { object, balance })
+        self.perform(Act::Measure { object, instrument: balance })
     }
 
     /// Does nothing if that was the last thing done.
@@ -357,10 +400,20 @@ impl Draft {
 }
 
 fn fits(entity: &Entity, place: Class) -> bool {
+    let is_slender = entity.is_tube() || (entity.is_tool() && !entity.stands());
     match place {
-        Class::Mat | Class::Balance | Class::Bench => entity.stands(),
-        Class::Rack => entity.is_tube() || entity.is_tool(),
-        Class::Vessel(_) => entity.is_tube() || entity.is_tool(),
+        Class::Mat | Class::Balance | Class::Bench | Class::Vessel("burette") => entity.stands(),
+        Class::Station("hot plate" | "magnetic stirrer" | "tripod" | "pan balance") => {
+            entity.stands()
+        }
+        Class::Rack | Class::Station("retort stand") => is_slender,
+        Class::Vessel("petri dish" | "weigh boat") if entity.is_piece() => true,
+        Class::Vessel(_) => is_slender,
+        Class::Station("centrifuge") => entity.is_tube(),
+        Class::Station("spectrophotometer") => entity.noun == CUVETTE,
+        Class::Station("well plate") => entity.noun == WELL,
+        Class::Station("alcohol lamp" | "vortex mixer") => false,
+        Class::Station(_) => entity.is_portable(),
         _ => false,
     }
 }

@@ -1,7 +1,7 @@
 //! Which of the things on the bench fit a phrase, and which of those is the likeliest.
 
 use super::{Draft, Entity, Id, Spot, Want};
-use crate::grammar::lexicon::{self, Class, Noun, VESSEL};
+use crate::grammar::lexicon::{self, BURETTE, Class, Noun, RACK, VESSEL};
 use crate::grammar::{Description, Determiner, Matter, Size, Thing};
 
 impl Draft {
@@ -12,7 +12,17 @@ impl Draft {
         let unused = |id: &&Id| !entity(id).used && entity(id).initial.is_empty();
         let latest = |ids: &[Id]| self.recent().find(|id| ids.contains(id)).or(ids.last().copied());
         let is_only = thing.noun.is_some_and(|noun| {
-            matches!(noun.class, Class::Balance | Class::Bench | Class::Spatula | Class::Rod)
+            noun == BURETTE
+                || matches!(
+                    noun.class,
+                    Class::Balance
+                        | Class::Bench
+                        | Class::Spatula
+                        | Class::Rod
+                        | Class::Tool(_)
+                        | Class::Station(_)
+                        | Class::Spill
+                )
         });
         if let Some(ordinal) = thing.description.ordinal {
             let own = ids.iter().find(|id| entity(id).description.ordinal == Some(ordinal));
@@ -25,7 +35,8 @@ impl Draft {
             return own.or(counted).copied().filter(|_| !is_new);
         }
         match thing.determiner {
-            _ if is_only => ids.first().copied(),
+            _ if is_only && thing.class() == Some(Class::Balance) => ids.first().copied(),
+            _ if is_only => latest(&ids),
             Determiner::Pronoun => self.likeliest(want),
             Determiner::Indefinite if thing.description.tag.is_none() => None,
             Determiner::Another => {
@@ -56,6 +67,7 @@ impl Draft {
                 };
                 narrow(&mut ids, &|own| !want.contents || !own.is_empty() || own.is_unknown());
                 narrow(&mut ids, &|own| own.named && own.description == thing.description);
+                narrow(&mut ids, &|own| own.named && Some(own.noun) == thing.noun);
                 narrow(&mut ids, &|own| !want.contents || !own.is_empty());
                 latest(&ids).or_else(|| self.supplied(thing, want))
             }
@@ -86,6 +98,10 @@ impl Draft {
             let sort = match noun {
                 Some(noun) if noun != VESSEL => {
                     entity.noun == noun
+                        || (noun.covers(entity.noun) && !thing.is_exact)
+                        || (noun == RACK
+                            && entity.noun.class == Class::Station("retort stand")
+                            && !thing.is_exact)
                         || (entity.noun == VESSEL
                             && matches!(noun.class, Class::Vessel(_))
                             && thing.description == Description::default()
@@ -93,8 +109,10 @@ impl Draft {
                 }
                 _ => entity.is_vessel(),
             };
-            let named = !(entity.implied && entity.is_vessel()) || noun == Some(VESSEL);
-            let free = entity.twin_of.is_none() && !want.not.contains(id);
+            let named = !(entity.implied && entity.is_vessel())
+                || noun == Some(VESSEL)
+                || noun == Some(BURETTE);
+            let free = !entity.is_gone && entity.twin_of.is_none() && !want.not.contains(id);
             sort && named
                 && free
                 && self.is_described(*id, &thing.description)
@@ -133,7 +151,9 @@ impl Draft {
     fn is_described(&self, id: Id, said: &Description) -> bool {
         let entity = &self.entities[id];
         let own = &entity.description;
-        if !entity.is_vessel() && !matches!(entity.noun.class, Class::Mat | Class::Rack) {
+        if !entity.is_vessel()
+            && !matches!(entity.noun.class, Class::Mat | Class::Rack | Class::Piece(_))
+        {
             return true;
         }
         let by_capacity =
@@ -147,7 +167,11 @@ impl Draft {
                 || self.holds_named(id, epithet, true)
         });
         let capacity = said.capacity_ml.is_none() || said.capacity_ml == own.capacity_ml;
-        size && colour && epithet && capacity && (said.tag.is_none() || said.tag == own.tag)
+        size && colour
+            && epithet
+            && capacity
+            && (said.grams.is_none() || said.grams == own.grams)
+            && (said.tag.is_none() || said.tag == own.tag)
     }
 
     pub(super) fn is_in_state(&self, id: Id, thing: &Thing) -> bool {
@@ -162,6 +186,7 @@ impl Draft {
             None => !entity.is_empty(),
         };
         let is_at = |place: &Thing| match (self.place_of(id), place.class()) {
+            _ if !entity.is_portable() => true,
             (Some(own), _) => self
                 .matches(place, Want::default())
                 .contains(&self.entities[own].twin_of.unwrap_or(own)),

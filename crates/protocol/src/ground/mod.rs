@@ -1,25 +1,34 @@
 //! The draft of a task: what is on the bench and what is done to it, before anything has a size.
 
 mod acts;
+mod delivery;
+mod effects;
+mod entity;
 mod handling;
 mod holding;
 mod list;
 mod matching;
+mod person;
+mod pipetting;
 mod receivers;
 mod reference;
 mod sources;
+mod stations;
 mod substances;
 mod transfers;
 
 use std::ops::Range;
 
-pub(crate) use acts::{Act, Agitation, DraftStep, Measure, Source, Transfer};
+use labwright_world::Catalogue;
+
+pub(crate) use acts::{Act, Agitation, DraftStep, Measure, Source, Temper, Transfer, Way};
+pub(crate) use entity::{Entity, Initial, Spot, TINY_ML};
 pub(crate) use reference::Want;
 pub(crate) use substances::Substance;
-pub(crate) use transfers::Manner;
+pub(crate) use transfers::{Manner, spread};
 
 use crate::diagnostic::{Code, Fault, Span};
-use crate::grammar::lexicon::{Class, Noun};
+use crate::grammar::lexicon::{BURETTE, Noun};
 use crate::grammar::{Clause, Description, Quantity};
 
 /// An index into [`Draft::entities`].
@@ -28,8 +37,8 @@ pub(crate) type Id = usize;
 /// Stands on both sides of an [`Id`] in a message, until the things have their names.
 pub(crate) const NAME_MARK: char = '\u{1}';
 
-#[derive(Default)]
 pub(crate) struct Draft {
+    pub catalogue: Catalogue,
     pub entities: Vec<Entity>,
     pub substances: Vec<Substance>,
     pub steps: Vec<DraftStep>,
@@ -38,11 +47,16 @@ pub(crate) struct Draft {
     pub faults: Vec<Fault>,
     /// The protocol gives no mass or volume anywhere.
     pub is_qualitative: bool,
+    pub is_cluttered: bool,
 
     /// Each sentence so far that asked for something, and the one being read.
     pub sentences: Vec<Sentence>,
     /// The words being read.
     pub span: Span,
+    /// The clause being read asks for a fresh tip each time.
+    pub wants_fresh_tips: bool,
+    /// "It" is a lid that has just been picked up.
+    pub holds_a_lid: bool,
     pub list: list::List,
     doubts: Vec<Doubt>,
     /// Each mass and volume that the steps have stated so far.
@@ -88,122 +102,37 @@ struct Focus {
     group: Vec<Id>,
     /// The last clause's destination, for a clause that shares its verb.
     receivers: Vec<Id>,
-}
-
-#[derive(Clone)]
-pub(crate) struct Entity {
-    pub noun: &'static Noun,
-    pub description: Description,
-    /// Where it is first mentioned or needed.
-    pub span: Span,
-    /// The text does not name it.
-    pub implied: bool,
-    /// It only holds a dose between its being measured out and its being used.
-    pub is_staging: bool,
-    /// It stands in for this mat or balance, which was taken.
-    pub twin_of: Option<Id>,
-    /// What it starts on or in, if the text says.
-    pub start: Option<Id>,
-    pub initial: Vec<Initial>,
-    /// It holds water only because it must hold something.
-    pub presumed: bool,
-    /// It was first mentioned with "the", so its description is its name.
-    named: bool,
-    said_empty: bool,
-    /// Indices into [`Draft::substances`], as of the step being read.
-    holds: Vec<usize>,
-    undissolved: bool,
-    /// Something has been put in or taken out.
-    changed: bool,
-    received: bool,
-    /// A step has involved it.
-    used: bool,
-    /// The part of its contents that this sentence has left in it.
-    share_left: f64,
-    spot: Spot,
-    came_from: Spot,
-    /// It has been carried since it was last put anywhere.
-    lifted: bool,
-}
-
-#[derive(Clone)]
-pub(crate) struct Initial {
-    pub substance: usize,
-    /// None if the text does not say.
-    pub grams: Option<f64>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Spot {
-    /// Wherever it starts.
-    Start,
-    Bench,
-    At(Id),
-}
-
-impl Entity {
-    pub fn is_vessel(&self) -> bool {
-        matches!(self.noun.class, Class::Vessel(_))
-    }
-
-    pub fn is_tube(&self) -> bool {
-        self.noun.class == Class::Vessel("test tube")
-    }
-
-    pub fn is_tool(&self) -> bool {
-        matches!(self.noun.class, Class::Rod | Class::Spatula)
-    }
-
-    pub fn is_portable(&self) -> bool {
-        self.is_vessel() || self.is_tool()
-    }
-
-    /// Whether it can stand on a flat surface.
-    pub fn stands(&self) -> bool {
-        self.is_vessel() && !self.is_tube()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.holds.is_empty()
-    }
-
-    pub fn is_used(&self) -> bool {
-        self.used
-    }
-
-    /// Nothing so far rules out that it held something from the start.
-    fn is_unknown(&self) -> bool {
-        self.is_vessel()
-            && !self.said_empty
-            && !self.received
-            && (self.presumed || self.initial.is_empty())
-    }
+    drawn: Option<pipetting::Drawn>,
+    /// The millilitres that a pipette has been set to.
+    pipette_ml: Option<f64>,
+    /// What has only been taken out of something, and how many steps there were then.
+    unloaded: Option<(Id, usize)>,
 }
 
 impl Draft {
+    pub fn new(catalogue: &Catalogue) -> Self {
+        Self {
+            catalogue: catalogue.clone(),
+            entities: Vec::new(),
+            substances: Vec::new(),
+            steps: Vec::new(),
+            assumptions: Vec::new(),
+            faults: Vec::new(),
+            is_qualitative: false,
+            is_cluttered: false,
+            sentences: Vec::new(),
+            span: Span::default(),
+            wants_fresh_tips: false,
+            holds_a_lid: false,
+            list: list::List::default(),
+            doubts: Vec::new(),
+            doses: Vec::new(),
+            focus: Focus::default(),
+        }
+    }
+
     pub fn add(&mut self, noun: &'static Noun, description: Description) -> Id {
-        self.entities.push(Entity {
-            noun,
-            description,
-            span: self.span,
-            implied: false,
-            is_staging: false,
-            twin_of: None,
-            start: None,
-            initial: Vec::new(),
-            presumed: false,
-            named: false,
-            said_empty: false,
-            holds: Vec::new(),
-            undissolved: false,
-            changed: false,
-            received: false,
-            used: false,
-            share_left: 1.0,
-            spot: Spot::Start,
-            came_from: Spot::Start,
-            lifted: false,
-        });
+        self.entities.push(Entity::new(noun, description, self.span));
         self.entities.len() - 1
     }
 
@@ -217,7 +146,8 @@ impl Draft {
     pub fn the_only(&mut self, noun: &'static Noun) -> Id {
         let known = self.entities.iter().position(|entity| entity.noun.class == noun.class);
         known.unwrap_or_else(|| {
-            self.assume(format!("A {} is supplied.", noun.name));
+            let article = if noun.name.starts_with(['a', 'i', 'o']) { "An" } else { "A" };
+            self.assume(format!("{article} {} is supplied.", noun.name));
             self.supply(noun)
         })
     }
@@ -252,6 +182,7 @@ impl Draft {
     /// Reports what only the end of the protocol can show.
     pub fn close(&mut self) {
         self.close_list();
+        self.close_pipette();
         for Doubt { span, other, step } in std::mem::take(&mut self.doubts) {
             // If both are in use, they are two.
             if !self.steps[step..].iter().any(|own| own.act.involves(other)) {
@@ -266,7 +197,7 @@ impl Draft {
     }
 
     /// Makes it the thing most recently mentioned.
-    fn mention(&mut self, id: Id) {
+    pub fn mention(&mut self, id: Id) {
         self.focus.mentioned.retain(|own| *own != id);
         self.focus.mentioned.push(id);
     }
@@ -274,7 +205,7 @@ impl Draft {
     /// Makes it the vessel that steps are about.
     pub fn attend_to(&mut self, id: Id) {
         self.mention(id);
-        if self.entities[id].is_vessel() {
+        if self.entities[id].is_vessel() && self.entities[id].noun != BURETTE {
             self.focus.working = Some(id);
         }
     }

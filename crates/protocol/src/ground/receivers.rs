@@ -4,12 +4,16 @@ use super::reference::unclear;
 use super::transfers::is_unnamed;
 use super::{Act, Draft, Id, Manner, Source, Transfer, Want};
 use crate::diagnostic::{Code, Outcome};
+use crate::grammar::lexicon::{BURETTE, FUNNEL, WASH_BOTTLE, WASTE};
 use crate::grammar::{Description, Determiner, Matter, Phrase, Thing};
 
 impl Draft {
     /// The vessel that a step with no vessel is about.
     fn working_vessel(&self, not: &[Id]) -> Option<Id> {
-        let free = |id: &Id| self.entities[*id].is_vessel() && !not.contains(id);
+        let is_sort = |own: &super::Entity| {
+            own.is_vessel() && ![BURETTE, WASH_BOTTLE, WASTE].contains(&own.noun)
+        };
+        let free = |id: &Id| is_sort(&self.entities[*id]) && !not.contains(id);
         self.focus.working.filter(free).or_else(|| self.recent().find(free))
     }
 
@@ -72,6 +76,10 @@ impl Draft {
             let found = match goal {
                 Phrase::Thing(thing) if thing.is_it() => {
                     vec![self.likeliest(want).ok_or_else(|| unclear(thing))?]
+                }
+                Phrase::Thing(thing) if thing.noun == Some(FUNNEL) => {
+                    let funnel = self.single(thing)?;
+                    vec![self.place_of(funnel).ok_or_else(|| unclear(thing))?]
                 }
                 Phrase::Thing(thing) => {
                     let before = self.entities.len();

@@ -3,8 +3,8 @@
 use super::substances::known_as;
 use super::{Draft, Id};
 use crate::diagnostic::{Code, Fault, Outcome};
-use crate::grammar::lexicon::{BEAKER, Class, VESSEL, has};
-use crate::grammar::{Description, Determiner, Matter, Name, Thing};
+use crate::grammar::lexicon::{BEAKER, BURETTE, Class, VESSEL, WASTE, WELL, WELL_PLATE, has};
+use crate::grammar::{Description, Determiner, Matter, Name, Thing, is_well_tag};
 use crate::verbs;
 
 pub(super) const MOST_AT_ONCE: usize = 24;
@@ -23,8 +23,14 @@ pub(crate) struct Want<'a> {
 
 impl Draft {
     pub fn resolve(&mut self, thing: &Thing, want: Want) -> Outcome<Vec<Id>> {
-        if thing.class() == Some(Class::Absent) {
-            return Err(verbs::beyond_bench(thing.span, "this equipment"));
+        match thing.class() {
+            Some(Class::Absent) => return Err(verbs::beyond_bench(thing.span, "this equipment")),
+            Some(Class::Elsewhere) => return Err(verbs::beyond_bench(thing.span, "this place")),
+            Some(Class::Closure | Class::Tip | Class::Button) => {
+                let message = "this is part of something else, and cannot be used like that";
+                return Err(thing.span.fault(Code::WrongTool, message, "name the thing itself"));
+            }
+            _ => {}
         }
         let ids = if thing.determiner == Determiner::Pronoun {
             self.pronoun(thing, want)?
@@ -59,7 +65,10 @@ impl Draft {
     }
 
     fn pronoun(&mut self, thing: &Thing, want: Want) -> Outcome<Vec<Id>> {
-        let free = |id: &Id| self.entities[*id].is_vessel() && !want.not.contains(id);
+        let is_sort = |own: &super::Entity| own.is_vessel() || (own.is_piece() && !want.contents);
+        let free = |id: &Id| {
+            is_sort(&self.entities[*id]) && !self.entities[*id].is_gone && !want.not.contains(id)
+        };
         let filled = |id: &Id| !want.contents || !self.entities[*id].is_empty();
         if !thing.plural {
             return self.likeliest(want).map(|id| vec![id]).ok_or_else(|| unclear(thing));
@@ -81,7 +90,9 @@ impl Draft {
 
     /// The vessel that "it" stands for.
     pub(super) fn likeliest(&self, want: Want) -> Option<Id> {
-        let free = |id: &Id| self.entities[*id].is_vessel() && !want.not.contains(id);
+        let is_sort =
+            |own: &super::Entity| own.is_vessel() && ![BURETTE, WASTE].contains(&own.noun);
+        let free = |id: &Id| is_sort(&self.entities[*id]) && !want.not.contains(id);
         let filled = |id: &Id| !self.entities[*id].is_empty();
         let unknown = |id: &Id| self.entities[*id].is_unknown() && !self.entities[*id].changed;
         if !want.contents {
@@ -194,14 +205,16 @@ impl Draft {
     /// Takes in what a later mention adds.
     fn learn(&mut self, id: Id, thing: &Thing) -> Outcome {
         let entity = &mut self.entities[id];
-        if let Some(noun) =
-            thing.noun.filter(|noun| *noun != VESSEL && (entity.implied || entity.noun == VESSEL))
-        {
+        if let Some(noun) = thing.noun.filter(|noun| {
+            *noun != VESSEL && ((entity.implied && entity.is_vessel()) || entity.noun == VESSEL)
+        }) {
             (entity.noun, entity.description) = (noun, thing.description.clone());
             (entity.implied, entity.is_staging) = (false, false);
         }
         entity.description.ordinal = entity.description.ordinal.or(thing.description.ordinal);
         entity.said_empty |= thing.empty;
+        entity.is_exact |= thing.is_exact;
+        self.learn_state(id, thing);
         match thing.at.as_deref() {
             Some(place) if self.place_of(id).is_none() => self.start_at(id, place),
             _ => Ok(()),
@@ -213,7 +226,8 @@ impl Draft {
             let message = format!("this makes more than {MOST_THINGS} things on the bench");
             return Err(thing.span.fault(Code::TooLong, message, "split the protocol in parts"));
         }
-        let Some(noun) = thing.noun.or_else(|| self.understood_noun(thing)) else {
+        let well = thing.description.tag.as_deref().filter(|tag| is_well_tag(tag)).map(|_| WELL);
+        let Some(noun) = thing.noun.or(well).or_else(|| self.understood_noun(thing)) else {
             let hint = "name it with its kind, like `beaker A`";
             return Err(thing.span.fault(
                 Code::UnclearReference,
@@ -239,6 +253,7 @@ impl Draft {
         };
         if thing.holding.is_empty()
             && !thing.empty
+            && matches!(noun.class, Class::Vessel(_) | Class::Spill)
             && let Some(text) = thing.description.epithet.take_if(names_contents)
         {
             let name = Some(Name { text, celsius: None });
@@ -248,6 +263,11 @@ impl Draft {
         let entity = &mut self.entities[id];
         entity.span = thing.span;
         (entity.named, entity.said_empty) = (thing.determiner == Determiner::Definite, thing.empty);
+        entity.is_exact = thing.is_exact;
+        self.learn_state(id, &thing);
+        if noun == WELL && thing.at.is_none() {
+            self.entities[id].start = Some(self.the_only(WELL_PLATE));
+        }
         self.mention(id);
         for matter in &thing.holding {
             self.stock_with(id, matter)?;
@@ -301,7 +321,7 @@ impl Draft {
     }
 
     /// Gives the tag to a vessel that has none yet, if the phrase fits one.
-    pub fn label(&mut self, thing: &Thing) -> Outcome {
+    pub fn label(&mut self, thing: &Thing) -> Outcome<Vec<Id>> {
         let description = Description { tag: None, ..thing.description.clone() };
         let bare = Thing { description, variants: Vec::new(), ..thing.clone() };
         let mut untagged = self.matches(&bare, Want::default());
@@ -314,7 +334,7 @@ impl Draft {
                 self.entities[*id].description.tag = Some(tag);
             }
         }
-        self.resolve(thing, Want { supplied: true, ..Want::default() }).map(drop)
+        self.resolve(thing, Want { supplied: true, ..Want::default() })
     }
 
     /// A beaker for a step that names no vessel.

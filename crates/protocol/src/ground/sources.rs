@@ -1,11 +1,14 @@
 //! Where the substance that a phrase names is to be found.
 
 use super::substances::{no_amount, says_solution};
-use super::{Act, Draft, Id, Manner, Source};
+use super::{Act, Draft, Id, Manner, Source, Way};
 use crate::Amount;
 use crate::diagnostic::{Code, Outcome, Span};
-use crate::grammar::lexicon::{BOTTLE, JAR};
-use crate::grammar::{Dose, Matter, Name, Thing};
+use crate::grammar::lexicon::{BOTTLE, BURETTE, JAR, WASH_BOTTLE};
+use crate::grammar::{Dose, Matter, Name, Quantity, Thing};
+
+/// With more than this in a vessel, "pipette it" cannot mean all of it.
+const MOST_PIPETTED_ML: f64 = 30.0;
 
 /// Something to be moved, and where from.
 #[derive(Clone)]
@@ -17,6 +20,10 @@ pub(super) struct Draw {
     pub only: Option<String>,
     /// A share is of what is left, and not of what the sentence began with.
     pub of_the_rest: bool,
+    /// It is counted in drops.
+    pub in_drops: bool,
+    /// A pipette takes some, and the text does not say how much.
+    pub is_open: bool,
 }
 
 impl Draft {
@@ -28,6 +35,13 @@ impl Draft {
         manner: Manner,
     ) -> Outcome<Vec<Draw>> {
         let unplaced = matter.within.is_none() && !matter.definite;
+        let is_drawn = matches!(manner.way, Way::Drawn | Way::Drops);
+        if let Some(Dose::Drops) = matter.dose {
+            let dose = Some(Dose::Exact(Quantity::ml(1.0, matter.span)));
+            let mut draws = self.draws(&Matter { dose, ..matter.clone() }, avoid, manner)?;
+            draws.iter_mut().for_each(|draw| self.few_drops(draw));
+            return Ok(draws);
+        }
         match matter.dose {
             Some(Dose::Bare(_) | Dose::Vague | Dose::Same(_)) => return Err(no_amount(matter)),
             Some(Dose::Part) if unplaced && matter.name.is_some() => return Err(no_amount(matter)),
@@ -51,10 +65,20 @@ impl Draft {
                 None => self.holders(matter, avoid)?.into_iter().map(Source::Vessel).collect(),
             },
         };
-        sources.into_iter().map(|from| self.draw(matter, from)).collect()
+        let draws = sources.into_iter().map(|from| self.draw(matter, from, is_drawn));
+        draws.collect()
     }
 
-    fn draw(&mut self, matter: &Matter, from: Source) -> Outcome<Draw> {
+    fn draw(&mut self, matter: &Matter, from: Source, is_drawn: bool) -> Outcome<Draw> {
+        let is_unmeasured = from.vessel().is_some_and(|id| {
+            self.entities[id].about_ml.is_none_or(|ml| self.is_qualitative || ml > MOST_PIPETTED_ML)
+        });
+        let is_open = is_drawn
+            && match matter.dose {
+                None => is_unmeasured || !matter.definite,
+                Some(Dose::Part) => true,
+                _ => false,
+            };
         let held = match from {
             Source::Stock(substance) => vec![substance],
             Source::Vessel(id) => self.entities[id].holds.clone(),
@@ -72,7 +96,7 @@ impl Draft {
                 ));
             }
             (Some(Dose::Share(share)), _) => Amount::Share(*share),
-            (Some(Dose::Part), _) => {
+            (Some(Dose::Part), _) if !is_open => {
                 self.assume("“Some” is taken as half.".into());
                 Amount::Share(0.5)
             }
@@ -87,7 +111,16 @@ impl Draft {
         let only = name.filter(singled_out).filter(|name| {
             !self.is_qualitative && held.iter().any(|own| self.is_called(*own, name, true))
         });
-        Ok(Draw { from, amount, span: matter.span, only, of_the_rest: matter.remaining })
+        let in_drops = matter.exact().is_some_and(|dose| dose.is_counted);
+        Ok(Draw {
+            from,
+            amount,
+            span: matter.span,
+            only,
+            of_the_rest: matter.remaining,
+            in_drops,
+            is_open,
+        })
     }
 
     /// "The rest", "10 g more", and a second "20 mL of it", all come from where the last came from.
@@ -162,11 +195,15 @@ impl Draft {
     fn is_drawn_on(&self, id: Id, matter: &Matter, name: &Name, manner: Manner) -> bool {
         let (entity, same) = (&self.entities[id], self.substance_named(name));
         let in_hand = self.focus.held == Some(id);
-        let is_store = [BOTTLE, JAR].contains(&entity.noun) || entity.changed || in_hand;
+        let is_store =
+            [BOTTLE, JAR, BURETTE, WASH_BOTTLE].contains(&entity.noun) || entity.changed || in_hand;
         let has_stock =
             self.list.has(name) || same.is_some_and(|own| self.substances[own].stock_is_definite);
         match (entity.holds.len(), entity.received) {
             _ if manner.into_the_only => false,
+            _ if entity.noun == BURETTE => {
+                manner.way == Way::Tap || (!entity.implied && manner.end.is_some())
+            }
             // It was said to hold it.
             (1, false) => matter.definite || manner.pours || is_store,
             // An earlier step put it there.

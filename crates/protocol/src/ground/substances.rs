@@ -7,7 +7,7 @@ use labwright_world::reagent::{Dosed, Phase};
 
 use super::{Draft, Id, Initial};
 use crate::diagnostic::{Code, Fault, Outcome};
-use crate::grammar::lexicon::{Class, has};
+use crate::grammar::lexicon::{Class, WASH_BOTTLE, has};
 use crate::grammar::{Dimension, Dose, Matter, Name, Quantity};
 use crate::{Amount, wording};
 
@@ -31,7 +31,7 @@ impl Substance {
 fn dosed(dose: Option<&Quantity>) -> Dosed {
     match dose {
         Some(dose) if dose.dimension == Dimension::Grams => Dosed::ByMass,
-        Some(dose) if !dose.is_household => Dosed::ByVolume,
+        Some(dose) if !dose.is_household || dose.is_counted => Dosed::ByVolume,
         _ => Dosed::Unsaid,
     }
 }
@@ -72,7 +72,7 @@ impl Draft {
         self.substance_dosed(name, dosed(dose))
     }
 
-    fn substance_dosed(&mut self, name: &Name, dosed: Dosed) -> usize {
+    pub(super) fn substance_dosed(&mut self, name: &Name, dosed: Dosed) -> usize {
         if let Some(known) = self.substance_named(name) {
             return known;
         }
@@ -126,7 +126,7 @@ impl Draft {
             return Err(dose.span.fault(
                 code,
                 message,
-                "give an amount from 0.2 g or 1 mL up to 2 L",
+                "give an amount from 0.1 g or 2 µL up to 2 L",
             ));
         }
         self.doses.push(dose.clone());
@@ -162,7 +162,7 @@ impl Draft {
     }
 
     /// Records that the vessel has held this from the start.
-    pub(super) fn stock_with(&mut self, id: Id, matter: &Matter) -> Outcome {
+    pub fn stock_with(&mut self, id: Id, matter: &Matter) -> Outcome {
         let water = Name { text: "water".into(), celsius: None };
         if let Some(Dose::Bare(_)) = matter.dose {
             return Err(no_amount(matter));
@@ -186,7 +186,11 @@ impl Draft {
         let is_dry_ware =
             matches!(self.entities[id].noun.class, Class::Vessel("jar" | "petri dish"));
         let is_formula = name.text.contains(|letter: char| letter.is_ascii_digit());
-        let dosed = if is_formula && !is_dry_ware && self.is_qualitative {
+        let is_wet_ware = matches!(
+            self.entities[id].noun.class,
+            Class::Vessel("burette" | "wash bottle") | Class::Spill
+        );
+        let dosed = if is_wet_ware || (is_formula && !is_dry_ware && self.is_qualitative) {
             Dosed::ByVolume
         } else {
             dosed(matter.exact())
@@ -206,6 +210,7 @@ impl Draft {
         }
         entity.initial.push(Initial { substance, grams });
         entity.holds.push(substance);
+        entity.about_ml = entity.about_ml.zip(grams).map(|(held, grams)| held + grams);
         entity.undissolved |= self.substances[substance].is_powder();
         Ok(())
     }
@@ -217,7 +222,10 @@ impl Draft {
             return Ok(());
         }
         // Where amounts are given, a vessel with no word of its contents is more likely a slip.
-        if !entity.is_unknown() || entity.changed || !self.is_qualitative {
+        if !entity.is_unknown()
+            || entity.changed
+            || !(self.is_qualitative || entity.noun == WASH_BOTTLE)
+        {
             let message = format!("the {} is empty at this point", self.name(id));
             let hint = "put something in it first, or say what it holds, like `the flask of water`";
             return Err(self.span.fault(Code::EmptyVessel, message, hint));
@@ -226,7 +234,7 @@ impl Draft {
         let entity = &mut self.entities[id];
         (entity.initial, entity.holds) =
             (vec![Initial { substance, grams: None }], vec![substance]);
-        entity.presumed = true;
+        (entity.presumed, entity.about_ml) = (true, None);
         Ok(())
     }
 }

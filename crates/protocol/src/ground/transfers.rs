@@ -1,12 +1,11 @@
 //! From what is to be moved, and where to, to transfers.
 
 use super::sources::Draw;
-use super::{Act, Draft, Id, Measure, Source, Transfer, Want};
+use super::{Draft, Id, Measure, Source, Want, Way};
 use crate::Amount;
 use crate::diagnostic::{Code, Outcome};
-use crate::grammar::lexicon::SPATULA;
+
 use crate::grammar::{Description, Determiner, Dose, Matter, Phrase, Thing};
-use crate::validate::LEAST_POURED_G;
 
 /// How the verb and its parts ask for a transfer to be made.
 #[derive(Clone, Copy, Default)]
@@ -28,8 +27,12 @@ pub(crate) struct Manner {
     pub apart: bool,
     /// No receiver is named, and there is only one vessel that it could be.
     pub into_the_only: bool,
-    /// Until the receiver holds this many millilitres.
-    pub up_to_ml: Option<f64>,
+    /// Where it stops, if that is not at an amount.
+    pub end: Option<Measure>,
+    pub way: Way,
+    /// The pipette, burette or wash bottle that is named.
+    pub tool: Option<Id>,
+    pub funnel: Option<Id>,
 }
 
 impl Draft {
@@ -46,16 +49,24 @@ impl Draft {
         matters.iter_mut().try_for_each(|matter| self.equate(matter))?;
         let likely = self.likely_receivers(goals, manner);
         let vessels = self.entities.iter().filter(|own| own.is_vessel()).count();
-        let manner = Manner {
+        let mut manner = Manner {
             into_the_only: vessels == 1 && !manner.as_before && is_unnamed(goals),
             ..manner
         };
         let mut draws: Vec<Draw> = Vec::new();
         for matter in &matters {
+            if let Some((draw, own)) = self.let_out(matter, manner)? {
+                draws.push(draw);
+                manner = own;
+                continue;
+            }
             let mut avoid = if is_vaguer(matter, goals) { likely.clone() } else { Vec::new() };
             if matter.within.as_ref().is_some_and(|thing| thing.determiner != Determiner::Pronoun) {
                 avoid.extend(
-                    draws.iter().filter(|own| own.amount == Amount::All).filter_map(vessel),
+                    draws
+                        .iter()
+                        .filter(|own| own.amount == Amount::All && !own.is_open)
+                        .filter_map(vessel),
                 );
             }
             if self.is_staged_in(matter, &likely) {
@@ -223,6 +234,7 @@ impl Draft {
     pub(super) fn deliver(&mut self, draw: &Draw, receivers: &[Id], manner: Manner) -> Outcome {
         let count = receivers.len() as f64;
         let each = match draw.amount {
+            amount if draw.is_open => amount,
             Amount::All if count > 1.0 => {
                 self.assume("It is shared out equally.".into());
                 Amount::Share(1.0 / count)
@@ -244,30 +256,12 @@ impl Draft {
                     self.entities[id].holds.clone()
                 }
             };
-            let amount = self.of_what_is_left(each, draw)?;
-            let is_powder = held.iter().all(|own| self.substances[*own].is_powder());
-            if manner.scoops && !is_powder {
-                return Err(self.span.fault(
-                    Code::WrongTool,
-                    "a spatula carries only powder",
-                    "pour a liquid",
-                ));
-            }
-            let is_small = matches!(amount, Amount::Grams(grams) if grams < LEAST_POURED_G);
-            let tool = (is_powder && (manner.scoops || is_small)).then(|| self.the_only(SPATULA));
-            if manner.weighs && self.entities[to].stands() {
-                let balance = self.onto_balance(to, true)?;
-                self.tare(balance)?;
-            }
-            let measure = manner.up_to_ml.map_or(Measure::Amount(amount), Measure::UpTo);
-            let substance = held.first().copied().filter(|_| held.len() == 1);
-            self.perform(Act::Transfer(Transfer {
-                from: draw.from,
-                to,
-                measure,
-                substance,
-                tool,
-            }))?;
+            let amount = match draw.is_open {
+                true => self.one_filling(draw.from, to, manner),
+                false => self.of_what_is_left(each, draw)?,
+            };
+            let way = if draw.in_drops { Way::Drops } else { manner.way };
+            self.deliver_one((draw.from, &held), to, amount, Manner { way, ..manner })?;
         }
         Ok(())
     }
@@ -298,7 +292,7 @@ pub(super) fn is_unnamed(goals: &[Phrase]) -> bool {
 }
 
 fn vessel(draw: &Draw) -> Option<Id> {
-    if let Source::Vessel(id) = draw.from { Some(id) } else { None }
+    draw.from.vessel()
 }
 
 /// Whether the goals say more exactly which vessel they mean than the source does.
@@ -316,7 +310,7 @@ fn is_vaguer(source: &Matter, goals: &[Phrase]) -> bool {
 
 /// Gives each item of a list what it shares with its neighbours: the dose in "5 g each of salt and
 /// sugar", the name in "5 g and 10 g of salt".
-fn spread(mut matters: Vec<Matter>) -> Vec<Matter> {
+pub(crate) fn spread(mut matters: Vec<Matter>) -> Vec<Matter> {
     for at in 1..matters.len() {
         if matters[at - 1].each && matters[at].dose.is_none() {
             (matters[at].dose, matters[at].each) = (matters[at - 1].dose.clone(), true);

@@ -1,11 +1,13 @@
 //! What each vessel will hold, before any has a size.
 
-use labwright_world::Mixture;
+use std::collections::BTreeSet;
+
+use labwright_world::{EndPoint, Mixture};
 
 use super::Item;
-use crate::Amount;
-use crate::ground::{Act, Agitation, Draft, Measure, Source};
-use crate::ledger::{self};
+use crate::grammar::lexicon::Class;
+use crate::ground::{Act, Agitation, Draft, Id, Measure, Source, Temper, Transfer};
+use crate::{Amount, Temperature, ledger};
 
 #[derive(Clone, Default)]
 pub(super) struct Load {
@@ -14,104 +16,176 @@ pub(super) struct Load {
     pub peak_ml: f64,
     /// The least that it holds while it is stirred.
     pub stirred_ml: Option<f64>,
+    /// All that is measured out of it.
+    pub drawn_grams: f64,
     pub is_carried: bool,
     pub is_poured_into: bool,
+    pub is_inverted: bool,
+    /// All that it is ever on or in.
+    pub places: Vec<Id>,
     /// The vessels whose open amounts it gets some of, itself included.
-    pub fed_by: Vec<usize>,
+    pub fed_by: Vec<Id>,
+}
+
+/// What one step comes to.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Result {
+    /// None for an end point that never comes, and for anything but a transfer.
+    pub amount: Option<Amount>,
+    /// What is moved, or what is mixed.
+    pub ml: f64,
+    pub is_powder: bool,
+    /// Of what is heated.
+    pub boils_celsius: Option<f64>,
 }
 
 pub(super) struct Forecast {
     /// For each entity.
     pub loads: Vec<Load>,
-    /// For each step, how long it lasts in the lab.
-    pub seconds: Vec<f64>,
-    /// For each step, the amount that it comes to if it is a transfer.
-    pub amounts: Vec<Option<Amount>>,
+    /// For each step.
+    pub results: Vec<Result>,
 }
 
 /// How full a vessel may be, as a share of its nominal size.
 const STANDING: f64 = 0.85;
 const CARRIED: f64 = 0.7;
 const SHAKEN: f64 = 0.5;
+const MOST_TITRANT_ML: f64 = 1000.0;
 
-/// `end` is 0 for the least that open amounts can be, and 1 for the most.
-pub(super) fn play(draft: &Draft, items: &[Item], end: usize) -> Forecast {
+struct Bench<'a> {
+    draft: &'a Draft,
+    held: Vec<Mixture>,
+    loads: Vec<Load>,
+}
+
+/// With the most that open amounts can be.
+pub(super) fn play(draft: &Draft, items: &[Item]) -> Forecast {
     let start = |item: &Item| {
-        let factor = item.fill.map_or(1.0, |fill| fill[end]);
+        let factor = item.fill.map_or(1.0, |fill| fill[1]);
         let mut mixture = Mixture::default();
         for (substance, grams) in &item.contents {
             mixture.add(Mixture::of(draft.substances[*substance].reagent.clone(), grams * factor));
         }
         mixture
     };
-    let mut held: Vec<Mixture> = items.iter().map(start).collect();
-    let mut loads = vec![Load::default(); items.len()];
-    let note = |load: &mut Load, mixture: &Mixture, share: f64| {
-        load.peak_ml = load.peak_ml.max(mixture.volume_ml());
-        load.comfortable_ml = load.comfortable_ml.max(mixture.volume_ml() / share);
-    };
+    let (held, loads) = (items.iter().map(start).collect(), vec![Load::default(); items.len()]);
+    let mut bench = Bench { draft, held, loads };
     for (id, item) in items.iter().enumerate() {
-        note(&mut loads[id], &held[id], STANDING);
-        loads[id].fed_by.extend(item.fill.map(|_| id));
+        bench.note(id, STANDING);
+        bench.loads[id].fed_by.extend(item.fill.map(|_| id));
+        bench.loads[id].places.extend(draft.entities[id].start);
     }
-    let (mut seconds, mut amounts) = (Vec::new(), Vec::new());
-    for step in &draft.steps {
-        if let Some(id) = step.act.carried() {
-            loads[id].is_carried = true;
-            note(&mut loads[id], &held[id], CARRIED);
+    let results = draft.steps.iter().map(|step| bench.play(&step.act)).collect();
+    Forecast { loads: bench.loads, results }
+}
+
+impl Bench<'_> {
+    fn note(&mut self, id: Id, share: f64) {
+        // These are made to be filled to their size.
+        let is_exact = matches!(
+            self.draft.entities[id].noun.class,
+            Class::Vessel("volumetric flask" | "burette" | "cuvette" | "microtube")
+        );
+        let (load, ml) = (&mut self.loads[id], self.held[id].volume_ml());
+        load.peak_ml = load.peak_ml.max(ml);
+        load.comfortable_ml = load.comfortable_ml.max(if is_exact { ml } else { ml / share });
+    }
+
+    fn play(&mut self, act: &Act) -> Result {
+        if let Some(id) = act.carried() {
+            self.loads[id].is_carried = true;
+            self.note(id, CARRIED);
         }
-        let (mut length, mut moved) = (0.0, None);
-        match &step.act {
-            Act::Transfer(transfer) => {
-                let mut amount = match transfer.measure {
-                    Measure::Amount(amount) => amount,
-                    Measure::UpTo(ml) => {
-                        Amount::Ml(super::tidy(ml - held[transfer.to].volume_ml()))
-                    }
-                };
-                let portion = match transfer.from {
-                    Source::Stock(substance) => {
-                        let reagent = &draft.substances[substance].reagent;
-                        Mixture::of(reagent.clone(), super::stocks::grams(amount, reagent).max(0.0))
-                    }
-                    Source::Vessel(id) => {
-                        let fed_by = loads[id].fed_by.clone();
-                        let share = amount.share_of(&held[id], &held[transfer.to]);
-                        if fed_by.is_empty() && ledger::is_all(share) {
-                            amount = Amount::All;
-                        }
-                        if matches!(amount, Amount::All | Amount::Share(_)) {
-                            let own = &mut loads[transfer.to].fed_by;
-                            *own = fed_by
-                                .into_iter()
-                                .chain(own.iter().copied())
-                                .collect::<std::collections::BTreeSet<_>>()
-                                .into_iter()
-                                .collect();
-                        }
-                        held[id].take(share)
-                    }
-                };
-                held[transfer.to].add(portion);
-                loads[transfer.to].is_poured_into = true;
-                note(&mut loads[transfer.to], &held[transfer.to], STANDING);
-                moved = Some(amount);
-            }
-            &Act::Agitate { vessel, motion, until } => {
-                let (load, mixture) = (&mut loads[vessel], &mut held[vessel]);
-                let is_stirred = matches!(motion, Agitation::Stir(_));
-                note(load, mixture, if is_stirred { CARRIED } else { SHAKEN });
+        let mut result = Result::default();
+        match *act {
+            Act::Transfer(ref transfer) => return self.transfer(transfer),
+            Act::Move(id, spot) => self.loads[id].places.extend(spot.holder()),
+            Act::Agitate { vessel, motion, until } => {
+                result.ml = self.held[vessel].volume_ml();
+                let is_stirred = matches!(motion, Agitation::Stir(_) | Agitation::Magnetic(_));
+                let is_gentle =
+                    is_stirred || matches!(motion, Agitation::Pipette(_) | Agitation::Invert);
+                self.note(vessel, if is_gentle { CARRIED } else { SHAKEN });
+                let load = &mut self.loads[vessel];
+                load.is_inverted |= motion == Agitation::Invert;
                 if is_stirred {
-                    load.stirred_ml =
-                        Some(load.stirred_ml.unwrap_or(f64::MAX).min(mixture.volume_ml()));
+                    load.stirred_ml = Some(load.stirred_ml.unwrap_or(f64::MAX).min(result.ml));
                 }
-                length = ledger::agitate(mixture, until);
+                ledger::agitate(&mut self.held[vessel], until);
             }
-            &Act::Wait(own) => length = own,
+            Act::Temper(Temper { vessel, goal, .. }) => {
+                let held = &mut self.held[vessel];
+                result.boils_celsius = held.boiling_celsius();
+                held.set_celsius(match goal {
+                    Temperature::About(own)
+                    | Temperature::AtLeast(own)
+                    | Temperature::AtMost(own) => own,
+                    Temperature::Boiling => result.boils_celsius.unwrap_or(held.celsius()),
+                });
+            }
             _ => {}
         }
-        seconds.push(length);
-        amounts.push(moved);
+        result
     }
-    Forecast { loads, seconds, amounts }
+
+    fn transfer(&mut self, transfer: &Transfer) -> Result {
+        let (to, receiver) = (transfer.to, &self.held[transfer.to]);
+        let source = match transfer.from {
+            Source::Stock(own) => Mixture::of(self.draft.substances[own].reagent.clone(), 1e4),
+            Source::Vessel(id) => self.held[id].clone(),
+        };
+        let mut amount = match transfer.measure {
+            Measure::Amount(amount) => Some(amount),
+            Measure::UpTo(ml) => Some(Amount::UpToMl(ml)),
+            Measure::Turn(end) => {
+                end.or_else(|| first_change(receiver, &source)).map(Amount::Until)
+            }
+            Measure::Mark => None,
+        };
+        let share = amount.map(|own| own.share_of(&source, receiver)).filter(|own| own.is_finite());
+        let Some(share) = share else { return Result::default() };
+        let portion = match transfer.from {
+            Source::Stock(_) => source.scaled(share),
+            Source::Vessel(id) => {
+                let fed_by = self.loads[id].fed_by.clone();
+                let is_stated = matches!(amount, Some(Amount::Grams(_) | Amount::Ml(_)));
+                if fed_by.is_empty() && is_stated && ledger::is_all(share) {
+                    amount = Some(Amount::All);
+                }
+                if matches!(amount, Some(Amount::All | Amount::Share(_))) {
+                    let own = &mut self.loads[to].fed_by;
+                    let all: BTreeSet<_> = fed_by.into_iter().chain(own.iter().copied()).collect();
+                    *own = all.into_iter().collect();
+                } else {
+                    self.loads[id].drawn_grams += share * source.grams();
+                }
+                // A source of open amount will be made big enough.
+                self.held[id].take(share);
+                source.scaled(if self.loads[id].fed_by.is_empty() { share.min(1.0) } else { share })
+            }
+        };
+        let result = Result {
+            amount,
+            ml: portion.volume_ml(),
+            is_powder: source.is_powder(),
+            boils_celsius: None,
+        };
+        self.held[to].pour_in(portion);
+        self.loads[to].is_poured_into = true;
+        self.note(to, STANDING);
+        result
+    }
+}
+
+/// The colour that an indicator has just past its end point.
+fn first_change(mixture: &Mixture, titrant: &Mixture) -> Option<EndPoint> {
+    let after = |ml: f64| {
+        let mut both = mixture.clone();
+        both.add(titrant.scaled(ml / titrant.volume_ml().max(1e-12)));
+        both.hue()
+    };
+    let rising = std::iter::successors(Some(0.05), |ml| Some(ml * 1.1));
+    let ml =
+        rising.take_while(|ml| *ml < MOST_TITRANT_ML).find(|ml| after(*ml) != mixture.hue())?;
+    Some(EndPoint::Colour(after(1.1 * ml)))
 }

@@ -1,4 +1,4 @@
-//! Finds models for all that is not a vessel, and a holder for all that cannot stand.
+//! Finds models for mats, racks, rods and the balance, and a holder for all that cannot stand.
 
 use std::sync::Arc;
 
@@ -6,17 +6,17 @@ use labwright_world::catalogue::Seat;
 use labwright_world::{Catalogue, Model};
 
 use super::Item;
+use super::equipment::loads_of as tubes_of;
 use crate::Amount;
 use crate::diagnostic::Code;
-use crate::grammar::lexicon::{BALANCE, Class, RACK};
-use crate::ground::{Act, Agitation, Draft, Id, Measure, Spot};
+use crate::grammar::lexicon::{BALANCE, CENTRIFUGE_TUBE, Class, MICROTUBE, RACK, TUBE};
+use crate::ground::{Act, Agitation, Draft, Id, Measure, Spot, Way};
 
 /// A rod stands this far out of what it stirs, for the gripper, in metres.
 const HANDLE: f64 = 0.07;
 
 pub(super) fn supply(draft: &mut Draft, items: &mut Vec<Item>, catalogue: &Catalogue) {
     weigh_the_first_receiver(draft, items, catalogue);
-    match_tubes_to_racks(draft, items);
     for id in 0..draft.entities.len() {
         let first = |test: &dyn Fn(&Model) -> bool| catalogue.models().find(|model| test(model));
         let entity = &draft.entities[id];
@@ -28,11 +28,14 @@ pub(super) fn supply(draft: &mut Draft, items: &mut Vec<Item>, catalogue: &Catal
             Class::Rack => {
                 let tube =
                     tubes_of(draft, id).into_iter().find_map(|tube| items[tube].model.clone());
-                first(&|model| {
+                let is_capped =
+                    tubes_of(draft, id).into_iter().any(|tube| is_unscrewed(draft, tube));
+                let fits = |model: &Model| {
                     model.kind == "rack" && tube.as_ref().is_none_or(|tube| takes(model, tube))
-                })
+                };
+                first(&|model| fits(model) && model.keyed == is_capped).or_else(|| first(&fits))
             }
-            Class::Vessel(_) | Class::Button | Class::Bench | Class::Absent => continue,
+            _ => continue,
         };
         if model.is_none() {
             let message = format!("the catalogue has no {}", entity.noun.name);
@@ -41,14 +44,28 @@ pub(super) fn supply(draft: &mut Draft, items: &mut Vec<Item>, catalogue: &Catal
         items[id].model = model.cloned();
     }
     for id in 0..draft.entities.len() {
-        let Some(model) = items[id].model.clone().filter(|model| model.needs_socket.is_some())
-        else {
-            continue;
+        let needs_one = |model: &Arc<Model>| model.needs_socket.is_some() && !model.fixed;
+        let Some(model) = items[id].model.clone().filter(needs_one) else { continue };
+        let entity = &draft.entities[id];
+        let is_put_down = draft
+            .steps
+            .iter()
+            .any(|step| matches!(step.act, Act::Move(own, Spot::Bench) if own == id));
+        items[id].home = match (entity.start, entity.replaces) {
+            (_, Some(old)) => items[old].home,
+            (Some(start), _) if draft.entities[start].noun == RACK => Some(start),
+            (Some(_), _) if !is_put_down => None,
+            _ => holder(draft, items, id, &model, catalogue),
         };
-        if draft.entities[id].start.is_none() {
-            draft.entities[id].start = holder(draft, items, id, &model, catalogue);
+        let entity = &mut draft.entities[id];
+        if !entity.with_person {
+            entity.start = entity.start.or(items[id].home);
         }
     }
+}
+
+fn is_unscrewed(draft: &Draft, tube: Id) -> bool {
+    draft.steps.iter().any(|step| matches!(step.act, Act::Shut(own, _) if own == tube))
 }
 
 fn takes(holder: &Model, thing: &Model) -> bool {
@@ -59,35 +76,27 @@ fn takes(holder: &Model, thing: &Model) -> bool {
     holder.seats.iter().any(|seat| seat.takes(thing) && has_play(seat))
 }
 
-/// All that start in the rack or are put in it.
-fn tubes_of(draft: &Draft, rack: Id) -> Vec<Id> {
-    let is_put_in = |id: Id| {
-        draft.steps.iter().any(|step| matches!(step.act, Act::Move(own, Spot::At(place)) if own == id && place == rack))
-    };
-    (0..draft.entities.len())
-        .filter(|id| draft.entities[*id].start == Some(rack) || is_put_in(*id))
-        .collect()
-}
-
 /// A rack has holes of one size, so the tubes that share one all get the largest size among them.
-fn match_tubes_to_racks(draft: &mut Draft, items: &mut [Item]) {
+pub(super) fn match_tubes(draft: &mut Draft, items: &mut [Item]) {
     let is_free = |id: &Id| {
         draft.entities[*id].description.size.is_none()
             && draft.entities[*id].description.capacity_ml.is_none()
     };
-    let racks =
-        (0..draft.entities.len()).filter(|id| draft.entities[*id].noun.class == Class::Rack);
-    let mut groups: Vec<Vec<Id>> = racks.map(|rack| tubes_of(draft, rack)).collect();
-    groups.push(
-        (0..draft.entities.len())
-            .filter(|id| draft.entities[*id].is_tube())
-            .filter(is_free)
-            .collect(),
-    );
+    let all = || 0..draft.entities.len();
+    let racks = all()
+        .filter(|id| matches!(draft.entities[*id].noun.class, Class::Rack | Class::Station(_)));
+    let sharing = racks.map(|rack| tubes_of(draft, rack)).chain([all().filter(is_free).collect()]);
+    let of_each_kind = |ids: Vec<Id>| {
+        [TUBE, MICROTUBE, CENTRIFUGE_TUBE]
+            .map(|noun| ids.iter().copied().filter(|id| draft.entities[*id].noun == noun).collect())
+    };
+    let groups: Vec<Vec<Id>> = sharing.flat_map(of_each_kind).collect();
     let mut changed = Vec::new();
     for group in groups.iter().cycle().take(groups.len() * 3) {
         let models = group.iter().filter_map(|id| items[*id].model.clone());
-        let Some(widest) = models.max_by(|a, b| a.radius().total_cmp(&b.radius())) else {
+        let Some(widest) = models
+            .max_by(|a, b| a.nominal_ml().unwrap_or(0.0).total_cmp(&b.nominal_ml().unwrap_or(0.0)))
+        else {
             continue;
         };
         for &id in group {
@@ -104,7 +113,7 @@ fn match_tubes_to_racks(draft: &mut Draft, items: &mut [Item]) {
         draft.assumptions.retain(|(_, message)| !message.starts_with(&format!("The {name} is a ")));
         draft.assume_at(
             draft.entities[id].span.line,
-            format!("The {name} is a {ml} mL test tube, like the others in its rack."),
+            format!("The {name} is a {ml} mL tube, like the others in its rack."),
         );
     }
 }
@@ -137,23 +146,30 @@ fn holder(
     model: &Model,
     catalogue: &Catalogue,
 ) -> Option<Id> {
+    let (is_tube, is_capped) = (draft.entities[id].is_tube(), is_unscrewed(draft, id));
+    let tip = model.draws.as_ref().and_then(|own| own.tip.as_ref());
+    let suits = |own: &Model| match tip {
+        Some(tip) => own.tips.as_ref().is_some_and(|own| own.tip == *tip),
+        None => takes(own, model) && own.kind == if is_tube { "rack" } else { "stand" },
+    };
     let has_room = |rack: &Id| {
-        let own = items[*rack].model.as_ref().filter(|own| {
-            takes(own, model) && (own.kind == "rack") == draft.entities[id].is_tube()
+        let own = items[*rack].model.as_ref().filter(|own| suits(own) && (own.keyed || !is_capped));
+        let waiting = (0..items.len()).filter(|own| {
+            items[*own].home == Some(*rack) && draft.entities[*own].start != Some(*rack)
         });
-        own.is_some_and(|own| tubes_of(draft, *rack).len() < own.seats.len())
+        own.is_some_and(|own| tubes_of(draft, *rack).len() + waiting.count() < own.seats.len())
     };
     if let Some(rack) = (0..items.len()).find(has_room) {
         return Some(rack);
     }
-    let is_tube = draft.entities[id].is_tube();
-    let holder =
-        catalogue.models().find(|own| takes(own, model) && (own.kind == "rack") == is_tube)?;
+    let holders = || catalogue.models().filter(|own| suits(own));
+    let holder = holders().find(|own| own.keyed == is_capped).or_else(|| holders().next())?;
     draft.span = draft.entities[id].span;
     let rack = draft.supply(RACK);
-    if !is_tube {
+    if !is_tube && tip.is_none() {
+        let name = draft.entities[id].noun.name;
         draft.entities[rack].description.epithet =
-            draft.entities[id].noun.name.rsplit(' ').next().map(str::to_owned);
+            Some(name.trim_start_matches("glass ").to_owned());
     }
     items.push(Item { model: Some(holder.clone()), ..Item::default() });
     Some(rack)
@@ -170,10 +186,17 @@ fn weigh_the_first_receiver(draft: &mut Draft, items: &mut Vec<Item>, catalogue:
     let is_put =
         |id: Id| draft.steps.iter().any(|step| matches!(step.act, Act::Move(own, _) if own == id));
     let first = draft.steps.iter().find_map(|step| match &step.act {
-        Act::Transfer(own) if matches!(own.measure, Measure::Amount(Amount::Grams(_))) => {
+        Act::Transfer(own)
+            if matches!(own.measure, Measure::Amount(Amount::Grams(_)))
+                && own.way != Way::Person =>
+        {
             let fits = items[own.to].model.as_ref().is_some_and(|model| takes(balance, model));
-            (fits && draft.entities[own.to].start.is_none() && !is_put(own.to))
-                .then_some((own.to, step.span))
+            (fits
+                && !draft.entities[own.to].with_person
+                && !is_unscrewed(draft, own.to)
+                && draft.entities[own.to].start.is_none()
+                && !is_put(own.to))
+            .then_some((own.to, step.span))
         }
         _ => None,
     });

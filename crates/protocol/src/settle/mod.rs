@@ -1,21 +1,27 @@
-//! From a draft to a scene and a procedure: amounts, sizes, stocks, holders and names.
+//! From a draft to a scene and a procedure: amounts, sizes, tools, stocks, holders and names.
 
+mod access;
+mod amounts;
+mod equipment;
 mod forecast;
 mod holders;
 mod names;
+mod operations;
 mod shortcuts;
 mod sizes;
 mod stocks;
+mod tools;
 
 use std::sync::Arc;
 
 use labwright_world::scene::Filling;
-use labwright_world::{Catalogue, Model, Scene, SceneObject};
+use labwright_world::{Catalogue, Model, Scene, SceneObject, Variation};
 
 use crate::diagnostic::Span;
-use crate::grammar::lexicon::Class;
-use crate::ground::{Act, Agitation, Draft, Id, Measure, Source, Spot, Transfer};
-use crate::{Motion, Operation, Place, Procedure, Step};
+use crate::grammar::lexicon::{LAMP, SPILL};
+use crate::ground::{Draft, Id};
+use crate::validate::Bench;
+use crate::{Procedure, Step};
 
 /// The range of the random factor on an amount that the text leaves open.
 const OPEN_FILL: [f64; 2] = [0.85, 1.15];
@@ -28,7 +34,7 @@ pub(crate) struct Settled {
     pub procedure: Procedure,
     /// The words behind each step of the procedure.
     pub step_spans: Vec<Span>,
-    /// For each object of the scene, the words behind it and the size that they give it.
+    /// For each object that the text calls for, the words behind it and the size that they give it.
     pub object_spans: Vec<(Span, Option<f64>)>,
     /// The name of each entity of the draft.
     pub names: Vec<String>,
@@ -44,121 +50,114 @@ struct Item {
     fill: Option<[f64; 2]>,
     /// The substance, if it is a supplied stock.
     stock_of: Option<usize>,
+    /// Which seat of its holder it starts in, if that matters.
+    seat: Option<usize>,
+    /// The rack or stand that it waits in, if it cannot stand.
+    home: Option<Id>,
 }
 
 pub(crate) fn settle(draft: &mut Draft, catalogue: &Catalogue) -> Settled {
     shortcuts::skip_staging(draft);
     shortcuts::draw_on_idle_vessels(draft);
-    let mut items = sizes::fit_vessels(draft, catalogue);
-    let time_scale = time_scale(draft, &items);
+    let (mut items, forecast) = sizes::fit_vessels(draft, catalogue);
+    amounts::settle(draft, &forecast);
+    holders::match_tubes(draft, &mut items);
+    tools::choose(draft, &mut items, &forecast, catalogue);
+    equipment::choose(draft, &mut items, &forecast, catalogue);
+    equipment::fit_dials(draft, &items);
     stocks::supply(draft, &mut items, catalogue);
+    access::open_and_shut(draft);
     holders::supply(draft, &mut items, catalogue);
+    tools::change_tips(draft, &items);
     let names = names::assign(draft, &items);
-    let colours = names::colours(draft);
 
-    let mut scene = Scene { time_scale, ..Scene::default() };
-    let mut object_spans = Vec::new();
-    for (id, (entity, item)) in draft.entities.iter().zip(&items).enumerate() {
-        let Some(model) = &item.model else { continue };
-        let reagents =
-            item.contents.iter().map(|(own, grams)| (&*draft.substances[*own].reagent, *grams));
+    let (mut scene, object_spans) = scene(draft, &items, &names);
+    let namer = operations::Namer { draft, items: &items, names: &names };
+    let steps = draft.steps.iter().filter_map(|step| {
+        let operation = namer.operation(&step.act)?;
+        Some((Step { line: step.span.line, operation }, step.span))
+    });
+    let (steps, step_spans) = steps.unzip();
+    let procedure = Procedure { steps };
+    for assumption in crate::outfit(&mut scene, &procedure, catalogue) {
+        draft.assume_at(assumption.line, sentence(&assumption.message));
+    }
+    scene.time_scale = time_scale(draft, &scene, &procedure, catalogue);
+    Settled { scene, procedure, step_spans, object_spans, names }
+}
+
+fn scene(draft: &Draft, items: &[Item], names: &[String]) -> (Scene, Vec<(Span, Option<f64>)>) {
+    let variation = if draft.is_cluttered { Variation::cluttered() } else { Variation::default() };
+    let (mut scene, mut spans) = (Scene { variation, ..Scene::default() }, Vec::new());
+    let colours = names::colours(draft);
+    for (id, (entity, item)) in draft.entities.iter().zip(items).enumerate() {
+        if item.model.is_none() && entity.noun != SPILL {
+            continue;
+        }
         let mut contents = Vec::new();
-        for (reagent, grams) in reagents {
+        for &(substance, grams) in &item.contents {
+            let reagent = &*draft.substances[substance].reagent;
             if !scene.reagents.contains(reagent) {
                 scene.reagents.push(reagent.clone());
             }
             contents.push(Filling { substance: reagent.name.clone(), grams });
         }
+        let Some(model) = &item.model else {
+            scene.spills.extend(contents);
+            continue;
+        };
+        // A lamp stands between the legs of a tripod, which is its second seat.
+        let under = entity.start.filter(|_| entity.noun == LAMP).map(|_| 1);
         scene.objects.push(SceneObject {
             name: names[id].clone(),
             model: model.id.clone(),
-            label: names::label(draft, &items, &names, id),
+            label: names::label(draft, items, names, id),
             colour: colours[id],
             on: entity.start.map(|place| names[place].clone()),
             contents,
             fill: item.fill,
+            seat: item.seat.or(under),
+            open: entity.starts_closed.map(|closed| !closed),
+            running: entity.starts_running,
+            with_person: entity.with_person,
             ..SceneObject::default()
         });
-        object_spans.push((entity.span, entity.description.capacity_ml));
+        spans.push((entity.span, entity.description.capacity_ml));
     }
-    let steps = draft.steps.iter().filter_map(|step| {
-        let operation = operation(draft, &items, &names, &step.act)?;
-        Some((Step { line: step.span.line, operation }, step.span))
-    });
-    let (steps, step_spans) = steps.unzip();
-    Settled { scene, procedure: Procedure { steps }, step_spans, object_spans, names }
+    (scene, spans)
 }
 
-fn time_scale(draft: &mut Draft, items: &[Item]) -> f64 {
-    let forecast = forecast::play(draft, items, 1);
-    let lengths = draft.steps.iter().zip(&forecast.seconds);
-    let Some((line, longest)) =
-        lengths.map(|(step, s)| (step.span.line, *s)).max_by(|a, b| a.1.total_cmp(&b.1))
-    else {
-        return 1.0;
-    };
+/// The least that keeps the longest step short. Any more, and things would cool as they are carried.
+fn time_scale(
+    draft: &mut Draft,
+    scene: &Scene,
+    procedure: &Procedure,
+    catalogue: &Catalogue,
+) -> f64 {
+    let mut bench = Bench::new(scene, catalogue, 1.0);
+    let lengths = procedure.steps.iter().map(|step| {
+        // Its faults are found later.
+        let _ = bench.play(&step.operation, Span::default());
+        (step.line, bench.seconds)
+    });
+    let Some((line, longest)) = lengths.max_by(|a, b| a.1.total_cmp(&b.1)) else { return 1.0 };
     let doubled = std::iter::successors(Some(120.0), |scale| Some(scale * 2.0)).take(12);
     let enough = |scale: &f64| longest / scale <= LONGEST_ROBOT_S;
     let scale = TIME_SCALES.iter().copied().chain(doubled).find(enough).unwrap_or(1.0);
     if scale > 1.0 {
-        draft.assume_at(
-            line,
-            format!(
-                "Lab time runs {scale} times as fast as the robot's, to keep long steps short."
-            ),
+        let message = format!(
+            "Lab time runs {scale} times as fast as the robot's, to keep long steps short."
         );
+        draft.assume_at(line, message);
     }
     scale
 }
 
-/// None for what a person does, and for a step on something that the catalogue lacks.
-fn operation(draft: &Draft, items: &[Item], names: &[String], act: &Act) -> Option<Operation> {
-    let name = |id: Id| items[id].model.as_ref().map(|_| names[id].clone());
-    Some(match *act {
-        Act::Hold(id) => Operation::Hold { object: name(id)? },
-        Act::Move(id, spot) => {
-            let place = match spot {
-                Spot::Start => draft.entities[id].start,
-                Spot::Bench => None,
-                Spot::At(place) => Some(place),
-            };
-            let to = match place.map(|place| (place, draft.entities[place].noun.class)) {
-                None => Place::Bench,
-                Some((place, Class::Mat | Class::Balance)) => Place::On(name(place)?),
-                Some((place, _)) => Place::In(name(place)?),
-            };
-            Operation::Move { object: name(id)?, to }
-        }
-        Act::Transfer(Transfer {
-            from: Source::Vessel(from),
-            to,
-            measure: Measure::Amount(amount),
-            substance,
-            tool,
-        }) => Operation::Transfer {
-            from: name(from)?,
-            to: name(to)?,
-            amount,
-            substance: substance.map(|own| draft.substances[own].reagent.name.clone()),
-            tool: tool.and_then(name),
-        },
-        Act::Agitate { vessel, motion, until } => {
-            let motion = match motion {
-                Agitation::Stir(tool) => Motion::Stir(name(tool)?),
-                Agitation::Shake => Motion::Shake,
-                Agitation::Swirl => Motion::Swirl,
-            };
-            Operation::Agitate { vessel: name(vessel)?, motion, until }
-        }
-        Act::Tare(balance) => {
-            Operation::Operate { instrument: name(balance)?, button: "tare".into() }
-        }
-        Act::Weigh { object, balance } => {
-            Operation::Measure { object: name(object)?, instrument: name(balance)? }
-        }
-        Act::Wait(seconds) => Operation::Await { seconds },
-        Act::Transfer(_) | Act::Clerical { .. } => return None,
-    })
+/// With a capital and a full stop.
+fn sentence(words: &str) -> String {
+    let mut letters = words.trim_end_matches('.').chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).chain(['.']).collect()
 }
 
 /// To three significant figures, so that the scene's file reads well.

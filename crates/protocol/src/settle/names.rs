@@ -20,7 +20,10 @@ fn first_content(draft: &Draft, entity: &Entity) -> Option<String> {
 fn plain_name(draft: &Draft, entity: &Entity, item: &Item) -> String {
     if let Some(substance) = item.stock_of {
         let name = &draft.substances[substance].reagent.name;
-        return format!("{} stock", name.strip_suffix(" stock").unwrap_or(name));
+        return match entity.with_person {
+            true => format!("person's {name}"),
+            false => format!("{} stock", name.strip_suffix(" stock").unwrap_or(name)),
+        };
     }
     let own = &entity.description;
     let size = own.size.map(|size| match size {
@@ -29,16 +32,23 @@ fn plain_name(draft: &Draft, entity: &Entity, item: &Item) -> String {
         Size::Large => "large",
     });
     let noun = match (entity.noun.class, &item.model) {
-        (Class::Rack, Some(model)) => model.kind.as_str(),
+        (Class::Rack | Class::Station(_), Some(model)) => model.kind.as_str(),
         _ if entity.noun == VESSEL => "beaker",
         _ => entity.noun.name,
     };
-    let is_described = entity.is_vessel() || matches!(entity.noun.class, Class::Mat | Class::Rack);
+    let is_described = entity.is_vessel()
+        || matches!(entity.noun.class, Class::Mat | Class::Rack | Class::Piece(_));
+    let draws = item.model.as_ref().and_then(|own| own.draws.as_ref());
+    if let Some(draws) = draws.filter(|own| own.tip.is_some() && entity.implied) {
+        return format!("{} µL {noun}", number(draws.ml[1] * 1000.0));
+    }
     if !is_described {
         return noun.into();
     }
     let words = [
+        entity.replaces.map(|_| "new".into()),
         own.ordinal.map(ordinal),
+        own.grams.map(|grams| format!("{} g", number(grams))),
         size.map(Into::into),
         own.capacity_ml.map(|ml| format!("{} mL", number(ml))),
         own.colour.map(Into::into),
@@ -94,7 +104,8 @@ pub(super) fn assign(draft: &Draft, items: &[Item]) -> Vec<String> {
 /// What is written on a vessel, where its shape alone would not say which it is.
 pub(super) fn label(draft: &Draft, items: &[Item], names: &[String], id: Id) -> Option<String> {
     let (entity, item) = (&draft.entities[id], &items[id]);
-    let (own, model) = (&entity.description, item.model.as_ref().filter(|_| entity.is_vessel())?);
+    let (own, model) =
+        (&entity.description, item.model.as_ref().filter(|own| entity.is_vessel() && !own.fixed)?);
     if let Some(substance) = item.stock_of {
         return Some(draft.substances[substance].reagent.name.clone());
     }

@@ -1,7 +1,7 @@
 //! Choices that can be made only once the whole protocol has been read.
 
 use crate::Amount;
-use crate::ground::{Act, Draft, Measure, Source, Transfer};
+use crate::ground::{Act, Draft, Measure, Source, Transfer, Way};
 
 /// "Measure 50 mL of water and add it to the beaker" needs no vessel in between.
 pub(super) fn skip_staging(draft: &mut Draft) {
@@ -12,8 +12,14 @@ pub(super) fn skip_staging(draft: &mut Draft) {
         else {
             continue;
         };
-        let Act::Transfer(Transfer { from, to, measure: Measure::Amount(Amount::All), .. }) =
-            draft.steps[last].act
+        let Act::Transfer(Transfer {
+            from,
+            to,
+            measure: Measure::Amount(Amount::All),
+            way,
+            tool,
+            ..
+        }) = draft.steps[last].act
         else {
             continue;
         };
@@ -25,6 +31,9 @@ pub(super) fn skip_staging(draft: &mut Draft) {
         for dose in &mut doses {
             if let Act::Transfer(transfer) = &mut dose.act {
                 transfer.to = to;
+                if matches!(way, Way::Drawn | Way::Drops) {
+                    (transfer.way, transfer.tool) = (way, tool);
+                }
             }
         }
         draft.steps.splice(last..=last, doses);
@@ -36,11 +45,13 @@ pub(super) fn skip_staging(draft: &mut Draft) {
 pub(super) fn draw_on_idle_vessels(draft: &mut Draft) {
     for id in 0..draft.entities.len() {
         let entity = &draft.entities[id];
-        let ([initial], false) = (&entity.initial[..], entity.is_used()) else { continue };
+        let is_spare = !entity.is_used() && entity.is_vessel() && entity.is_portable();
+        let ([initial], true) = (&entity.initial[..], is_spare) else { continue };
         let (substance, mut line) = (initial.substance, None);
         for step in &mut draft.steps {
             if let Act::Transfer(transfer) = &mut step.act
                 && transfer.from == Source::Stock(substance)
+                && transfer.way != Way::Person
             {
                 transfer.from = Source::Vessel(id);
                 line.get_or_insert(step.span.line);

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use labwright_world::catalogue::Closure;
 use labwright_world::{Catalogue, Model};
 
-use super::forecast::{self, Load};
+use super::forecast::{self, Forecast, Load};
 use super::{Item, OPEN_FILL, tidy};
 use crate::diagnostic::Code;
 use crate::grammar::Size;
-use crate::grammar::lexicon::Class;
-use crate::ground::{Act, Draft, Entity, Id, Measure, Source, Spot};
+use crate::grammar::lexicon::{BEAKER, Class, MICROTUBE, TUBE, WELL};
+use crate::ground::{Act, Draft, Entity, Id, Source, Spot, TINY_ML};
 use crate::ledger::capacity_ml;
 use crate::wording::number;
 
@@ -58,11 +59,28 @@ const SIZES: &[Sizes] = &[
         plain: [25.0, 25.0],
         classes: [[25.0, 25.0], [25.0, 25.0], [90.0, 90.0]],
     },
+    Sizes::usually("microtube", [1.5, 1.5, 2.0]),
+    Sizes::usually("centrifuge tube", [15.0, 15.0, 50.0]),
+    Sizes::usually("vial", [4.0, 20.0, 40.0]),
+    Sizes::usually("volumetric flask", [25.0, 100.0, 500.0]),
+    Sizes::usually("burette", [50.0, 50.0, 100.0]),
+    Sizes::usually("wash bottle", [250.0, 250.0, 500.0]),
+    Sizes::usually("cuvette", [4.0; 3]),
+    Sizes::usually("weigh boat", [20.0; 3]),
+    Sizes::usually("well", [3.0; 3]),
 ];
+
+impl Sizes {
+    /// For a kind that is of the medium size unless it is said not to be.
+    const fn usually(kind: &'static str, [small, medium, large]: [f64; 3]) -> Self {
+        Self { kind, plain: [medium; 2], classes: [[small; 2], [medium; 2], [large; 2]] }
+    }
+}
 /// Of the nominal size, for an amount that the text leaves open.
 const USUAL_SHARE: f64 = 0.38;
 /// A rod needs this depth of liquid to stir it well, in metres.
 const STIRRING_DEPTH: f64 = 0.01;
+const MOST_SPILLED_G: f64 = 16.0;
 
 fn kind_of(entity: &Entity) -> Option<&'static str> {
     if let Class::Vessel(kind) = entity.noun.class { Some(kind) } else { None }
@@ -92,18 +110,25 @@ fn usual_ml(entity: &Entity, load: &Load) -> [f64; 2] {
 }
 
 /// An item for each entity, with a model and contents for each vessel.
-pub(super) fn fit_vessels(draft: &mut Draft, catalogue: &Catalogue) -> Vec<Item> {
+pub(super) fn fit_vessels(draft: &mut Draft, catalogue: &Catalogue) -> (Vec<Item>, Forecast) {
     let count = draft.entities.len();
     let mut items = vec![Item::default(); count];
     let mut scales = vec![1.0; count];
-    let blank = forecast::play(draft, &items, 1).loads;
-    let mut loads = Vec::new();
+    let blank = forecast::play(draft, &items).loads;
+    let fill_all = |draft: &Draft, items: &mut [Item], loads: &[Load], scales: &[f64]| {
+        for (id, item) in items.iter_mut().enumerate() {
+            let load = Load { drawn_grams: loads[id].drawn_grams, ..blank[id].clone() };
+            fill(draft, id, item, &load, scales[id]);
+        }
+    };
+    // What is drawn from a vessel shows only once it holds something.
+    fill_all(draft, &mut items, &blank, &scales);
+    let first = forecast::play(draft, &items).loads;
+    prefer_microtubes(draft, &first);
     // Open amounts shrink until all that they flow into has room.
     for _ in 0..10 {
-        for (id, item) in items.iter_mut().enumerate() {
-            fill(draft, id, item, &blank[id], scales[id]);
-        }
-        loads = forecast::play(draft, &items, 1).loads;
+        fill_all(draft, &mut items, &first, &scales);
+        let loads = forecast::play(draft, &items).loads;
         choose_models(draft, &mut items, &loads, catalogue);
         let is_cramped = |id: &Id| {
             let entity = &draft.entities[*id];
@@ -125,14 +150,44 @@ pub(super) fn fit_vessels(draft: &mut Draft, catalogue: &Catalogue) -> Vec<Item>
     if start_heavy_things_in_place(draft, &items) {
         return fit_vessels(draft, catalogue);
     }
-    settle_amounts(draft, &items, &loads);
     (0..count).for_each(|id| explain(draft, id, &items[id]));
-    items
+    let forecast = forecast::play(draft, &items);
+    (items, forecast)
+}
+
+/// A "tube", or a vessel that is not named, is a microtube if it never holds more than one does.
+fn prefer_microtubes(draft: &mut Draft, loads: &[Load]) {
+    for (id, load) in loads.iter().enumerate() {
+        let entity = &draft.entities[id];
+        let is_open = entity.noun == TUBE && !entity.is_exact && entity.description.size.is_none();
+        let is_unplaced = entity.implied
+            && entity.noun == BEAKER
+            && load.places.is_empty()
+            && load.stirred_ml.is_none();
+        let is_wet = load.fed_by.is_empty() && load.peak_ml > 0.0;
+        let is_tiny = entity
+            .description
+            .capacity_ml
+            .map_or(is_wet && load.peak_ml <= TINY_ML, |ml| ml <= 2.0);
+        let is_flamed = draft
+            .steps
+            .iter()
+            .any(|step| matches!(step.act, Act::Temper(own) if own.vessel == id && own.held));
+        let gets_powder = draft.steps.iter().any(|step| {
+            matches!(&step.act, Act::Transfer(own) if own.to == id && own.substance.is_some_and(|own| draft.substances[own].is_powder()))
+        });
+        if (is_open || is_unplaced) && is_tiny && !is_flamed && !gets_powder {
+            draft.entities[id].noun = MICROTUBE;
+        }
+    }
 }
 
 /// Gives the item its contents. An open amount is `scale` times what is usual.
 fn fill(draft: &Draft, id: Id, item: &mut Item, load: &Load, scale: f64) {
     const SPARE: f64 = 1.5;
+    const LEAST_G: f64 = 2.5;
+    const SPILL_ML: f64 = 5.0;
+    const FULL: f64 = 0.85;
     let entity = &draft.entities[id];
     let open = entity.initial.iter().filter(|own| own.grams.is_none()).count() as f64;
     let is_wet = entity.initial.iter().any(|own| !draft.substances[own.substance].is_powder());
@@ -140,27 +195,27 @@ fn fill(draft: &Draft, id: Id, item: &mut Item, load: &Load, scale: f64) {
     let room_ml = usual_ml(entity, &alone)[0].min(if load.is_carried { 400.0 } else { 600.0 });
     let grams = |own: &crate::ground::Initial| {
         let substance = &draft.substances[own.substance];
-        let drawn = draft.steps.iter().filter_map(|step| match &step.act {
-            Act::Transfer(transfer) if transfer.from == Source::Vessel(id) => {
-                match transfer.measure {
-                    Measure::Amount(amount) => {
-                        Some(super::stocks::grams(amount, &substance.reagent))
-                    }
-                    Measure::UpTo(ml) => Some(ml),
-                }
-            }
-            _ => None,
-        });
         // A powder that is to meet a liquid is kept to what could dissolve.
         let meets_liquid = is_wet
             || load.is_poured_into
             || draft.steps.iter().any(|step| matches!(step.act, Act::Agitate { .. }));
         let share =
             if substance.is_powder() && meets_liquid { USUAL_SHARE / 8.0 } else { USUAL_SHARE };
-        let is_scooped = draft.steps.iter().any(|step| matches!(&step.act, Act::Transfer(own) if own.from == Source::Vessel(id) && own.tool.is_some()));
+        let is_scooped = draft.steps.iter().any(|step| matches!(&step.act, Act::Transfer(own) if own.from == Source::Vessel(id) && own.tool.is_some() && substance.is_powder()));
         let share = if is_scooped { 0.55 } else { share };
         let usual = room_ml * share * scale / open * substance.reagent.poured_grams_per_ml();
-        own.grams.unwrap_or_else(|| tidy(usual.max(drawn.sum::<f64>() * SPARE / open).max(2.5)))
+        let grams_of = |ml: f64| ml * substance.reagent.poured_grams_per_ml();
+        own.grams.unwrap_or_else(|| match entity.noun.class {
+            Class::Spill => tidy(grams_of(SPILL_ML)),
+            // It starts nearly full, and is of the smaller size if that holds enough.
+            Class::Vessel("burette") => {
+                let is_enough =
+                    |ml: &f64| grams_of(ml * FULL * OPEN_FILL[0]) >= 1.1 * load.drawn_grams;
+                let size = entity.description.capacity_ml.or([50.0].into_iter().find(is_enough));
+                tidy(grams_of(FULL * size.unwrap_or(100.0)))
+            }
+            _ => tidy(usual.max(load.drawn_grams * SPARE / open).max(LEAST_G.min(room_ml / 4.0))),
+        })
     };
     item.contents = entity.initial.iter().map(|own| (own.substance, grams(own))).collect();
     // A stated amount stays exact, even beside an open one.
@@ -176,17 +231,52 @@ fn choose_models(draft: &Draft, items: &mut [Item], loads: &[Load], catalogue: &
             let is_idle = entity.implied
                 && entity.initial.is_empty()
                 && !draft.steps.iter().any(|step| step.act.involves(id));
-            let Some(kind) = kind_of(entity).filter(|_| !is_idle) else { continue };
+            // A well's size is that of its plate.
+            let Some(kind) = kind_of(entity).filter(|_| !is_idle && entity.noun != WELL) else {
+                continue;
+            };
             let larger = draft.entities.iter().zip(&*items).filter(|(other, _)| {
                 size.is_some() && other.description.size > size && kind_of(other) == Some(kind)
             });
             let below_ml = larger
                 .filter_map(|(_, item)| item.model.as_deref().map(nominal))
                 .fold(f64::MAX, f64::min);
-            let models: Vec<_> = catalogue.models().filter(|model| model.kind == kind).collect();
+            let mut models: Vec<_> =
+                catalogue.models().filter(|model| model.kind == kind).collect();
+            let suits = |model: &&Arc<Model>| {
+                let has_cap = !loads[id].is_inverted || model.closure == Some(Closure::Cap);
+                let has_room = capacity_ml(model) >= loads[id].peak_ml;
+                has_cap
+                    && has_room
+                    && loads[id]
+                        .places
+                        .iter()
+                        .all(|place| fits(model, &draft.entities[*place], catalogue))
+            };
+            if entity.description.capacity_ml.is_none() && models.iter().any(suits) {
+                models.retain(suits);
+            }
             items[id].model = choose(entity, &loads[id], &models, below_ml).cloned();
         }
     }
+    // The person swaps like for like.
+    for (new, entity) in draft.entities.iter().enumerate() {
+        let Some(old) = entity.replaces else { continue };
+        let both = [old, new].into_iter().filter_map(|id| items[id].model.clone());
+        let larger = both.max_by(|a, b| nominal(a).total_cmp(&nominal(b)));
+        (items[old].model, items[new].model) = (larger.clone(), larger);
+    }
+}
+
+/// Whether some size of the holder takes it.
+fn fits(model: &Model, holder: &Entity, catalogue: &Catalogue) -> bool {
+    let (Class::Station(kind) | Class::Vessel(kind @ "burette")) = holder.noun.class else {
+        return true;
+    };
+    let takes = |own: &Model| {
+        if own.dispenses.is_some() { own.takes_under(model) } else { own.has_room_for(model) }
+    };
+    catalogue.models().any(|own| own.kind == kind && takes(own))
 }
 
 /// `models` are of one kind, smallest first.
@@ -224,27 +314,28 @@ fn choose<'a>(
     deep.iter().find(|model| nominal(model) >= usual).or(deep.last()).copied().or(smallest)
 }
 
-/// A vessel too big to carry, whose only journey is its first step, starts where that ends.
+/// A vessel too big to carry, with only one journey to make, starts where that ends.
 fn start_heavy_things_in_place(draft: &mut Draft, items: &[Item]) -> bool {
     for (id, item) in items.iter().enumerate() {
         let is_heavy = item.model.as_ref().is_some_and(|model| !model.can_be_carried());
-        let Some(first) =
-            draft.steps.iter().position(|step| step.act.involves(id)).filter(|_| is_heavy)
-        else {
-            continue;
-        };
-        let Act::Move(_, Spot::At(seat)) = draft.steps[first].act else { continue };
+        let steps = || draft.steps.iter().map(|step| &step.act).enumerate();
+        let journeys: Vec<_> =
+            steps().filter(|(_, act)| is_heavy && act.carried() == Some(id)).collect();
+        let [(at, &Act::Move(_, Spot::At(seat)))] = journeys[..] else { continue };
         let is_free = !draft.entities.iter().any(|own| own.start == Some(seat))
-            && !draft.steps[..first]
-                .iter()
-                .any(|step| matches!(step.act, Act::Move(_, Spot::At(own)) if own == seat));
-        let journeys = draft.steps.iter().filter(|step| step.act.carried() == Some(id)).count();
+            && !steps()
+                .take(at)
+                .any(|(_, act)| matches!(act, Act::Move(_, Spot::At(own)) if *own == seat));
+        let is_first = !steps().take(at).any(|(_, act)| act.involves(id));
+        // On a plate that is not yet on, it can be filled just as well as on the bench.
+        let can_wait_there = draft.entities[seat].is_station()
+            && !draft.entities[seat].encloses()
+            && draft.entities[id].start.is_none();
         if is_free
-            && journeys == 1
-            && draft.steps.len() > 1
-            && draft.steps[first + 1..].iter().any(|step| step.act.involves(id))
+            && (is_first || can_wait_there)
+            && steps().skip(at + 1).any(|(_, act)| act.involves(id))
         {
-            let line = draft.steps.remove(first).span.line;
+            let line = draft.steps.remove(at).span.line;
             draft.entities[id].start = Some(seat);
             let (vessel, seat) = (draft.name(id), draft.name(seat));
             draft.assume_at(
@@ -257,38 +348,13 @@ fn start_heavy_things_in_place(draft: &mut Draft, items: &[Item]) -> bool {
     false
 }
 
-/// Turns "up to 100 mL" into a dose, and a dose of all there is into "all".
-fn settle_amounts(draft: &mut Draft, items: &[Item], loads: &[Load]) {
-    let amounts = forecast::play(draft, items, 1).amounts;
-    for (step, amount) in draft.steps.iter_mut().zip(amounts) {
-        let (Act::Transfer(transfer), Some(amount)) = (&mut step.act, amount) else { continue };
-        if let Measure::UpTo(ml) = transfer.measure {
-            let problem = match amount {
-                _ if !loads[transfer.to].fed_by.is_empty() => Some((
-                    Code::MissingAmount,
-                    "how much the vessel holds already is not stated".into(),
-                )),
-                crate::Amount::Ml(..=0.0) => Some((
-                    Code::Overflow,
-                    format!("the vessel holds {} mL or more already", number(ml)),
-                )),
-                _ => None,
-            };
-            if let Some((code, message)) = problem {
-                draft.faults.push(step.span.fault(
-                    code,
-                    message,
-                    "give the amount to add, like `Add 20 mL of water`",
-                ));
-                continue;
-            }
-        }
-        transfer.measure = Measure::Amount(amount);
-    }
-}
-
 fn explain(draft: &mut Draft, id: Id, item: &Item) {
     let (entity, name) = (draft.entities[id].clone(), draft.name(id));
+    let grams: f64 = item.contents.iter().map(|own| own.1).sum();
+    if entity.noun.class == Class::Spill && grams > MOST_SPILLED_G {
+        let hint = format!("a cloth soaks up {MOST_SPILLED_G} g at most");
+        draft.faults.push(entity.span.fault(Code::Overflow, "this is too much to wipe up", hint));
+    }
     let Some(model) = &item.model else { return };
     let (line, size) = (entity.span.line, format!("{} mL {}", number(nominal(model)), model.kind));
     match entity.description.capacity_ml {

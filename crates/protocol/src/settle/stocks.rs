@@ -6,56 +6,109 @@ use labwright_world::{Catalogue, Model, Reagent};
 
 use super::Item;
 use crate::Amount;
-use crate::grammar::lexicon::{BOTTLE, JAR};
-use crate::ground::{Act, Draft, DraftStep, Id, Measure, Source, Transfer};
+use crate::grammar::lexicon::{BOTTLE, JAR, MICROTUBE};
+use crate::ground::{Act, Draft, DraftStep, Id, Measure, Source, Transfer, Way};
+use crate::ledger::ml_below;
 use crate::wording::number;
 
 /// A stock holds this many times what is needed, so that a dose is never "pour it all".
 const FILL: [f64; 2] = [1.5, 3.0];
+/// The person's holds this many times what they add.
+const PERSONS_FILL: f64 = 1.3;
 /// Of its nominal size.
 const FULLEST: f64 = 0.9;
 /// The spatula's bowl cannot gather the last of a bed of powder this deep, in metres.
 const BED: f64 = 0.015;
+/// Nor can a pipette draw from less liquid than this.
+const DREGS: f64 = 0.004;
 /// The spatula fits into jars in this range of sizes, and reaches their powder.
 const SCOOPED_ML: std::ops::RangeInclusive<f64> = 60.0..=125.0;
+/// Every pipette reaches the bottom of a bottle up to this size.
+const DRAWN_ML: f64 = 125.0;
 
-/// 0 for an amount that depends on the source.
-pub(super) fn grams(amount: Amount, reagent: &Reagent) -> f64 {
-    match amount {
-        Amount::Grams(grams) => grams,
-        Amount::Ml(ml) => ml * reagent.poured_grams_per_ml(),
-        Amount::All | Amount::Share(_) => 0.0,
-        _ => todo!(),
+/// Of a transfer from a stock.
+pub(super) fn grams(transfer: &Transfer, reagent: &Reagent) -> f64 {
+    match transfer.measure {
+        Measure::Amount(Amount::Grams(grams)) => grams,
+        Measure::Amount(Amount::Ml(ml)) => ml * reagent.poured_grams_per_ml(),
+        _ => transfer.ml * reagent.poured_grams_per_ml(),
     }
+}
+
+/// How it is got out of the stock.
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    Poured,
+    Scooped,
+    Drawn,
+    /// By a pipette whose tip goes into a microtube.
+    FinelyDrawn,
+    Persons,
 }
 
 struct Stock {
     id: Id,
     substance: usize,
-    is_scooped: bool,
+    how: Use,
     needed_ml: f64,
 }
 
-fn vessels(catalogue: &Catalogue, is_powder: bool, is_scooped: bool) -> Vec<&Arc<Model>> {
-    let fits = |model: &&Arc<Model>| {
-        let is_reachable =
-            !is_scooped || model.nominal_ml().is_some_and(|ml| SCOOPED_ML.contains(&ml));
-        model.kind == if is_powder { "jar" } else { "bottle" }
-            && model.can_be_carried()
-            && is_reachable
-    };
-    catalogue.models().filter(fits).collect()
+impl Use {
+    fn of(transfer: &Transfer, items: &[Item]) -> Self {
+        let draws = transfer.tool.and_then(|id| items[id].model.as_ref()?.draws.as_ref());
+        match (transfer.way, transfer.tool, draws) {
+            (Way::Person, ..) => Self::Persons,
+            (_, _, Some(own)) if own.tip.is_some() && own.ml[1] <= 1.0 => Self::FinelyDrawn,
+            (_, _, Some(_)) => Self::Drawn,
+            (_, Some(_), None) => Self::Scooped,
+            (_, None, None) => Self::Poured,
+        }
+    }
+
+    /// What does for both, if one stock can.
+    fn and(self, other: Self) -> Option<Self> {
+        match (self, other) {
+            (Self::Persons, _) | (_, Self::Persons) => None,
+            (Self::Drawn, Self::FinelyDrawn) | (Self::FinelyDrawn, Self::Drawn) => {
+                Some(Self::Drawn)
+            }
+            _ => (self == other).then_some(self),
+        }
+    }
+
+    /// Smallest first.
+    fn vessels(self, catalogue: &Catalogue, is_powder: bool) -> Vec<&Arc<Model>> {
+        let of_kind = |kind: &'static str| {
+            catalogue.models().filter(move |model| model.kind == kind && model.can_be_carried())
+        };
+        let is_reachable = |model: &&Arc<Model>| {
+            model.nominal_ml().is_some_and(|ml| match self {
+                Self::Scooped => SCOOPED_ML.contains(&ml),
+                Self::Drawn | Self::FinelyDrawn => ml <= DRAWN_ML,
+                Self::Poured | Self::Persons => true,
+            })
+        };
+        let tiny = of_kind("microtube").take(usize::from(self == Self::FinelyDrawn));
+        tiny.chain(of_kind(if is_powder { "jar" } else { "bottle" }).filter(is_reachable)).collect()
+    }
+
+    /// What stays behind in it.
+    fn bed_ml(self, model: &Model) -> f64 {
+        let depth = match self {
+            Self::Scooped => BED,
+            Self::Drawn | Self::FinelyDrawn => DREGS,
+            Self::Poured | Self::Persons => return 0.0,
+        };
+        model.cavity.as_ref().map_or(0.0, |cavity| ml_below(cavity, cavity.floor() + depth))
+    }
+
+    fn least_fill(self) -> f64 {
+        if self == Self::Persons { PERSONS_FILL } else { FILL[0] }
+    }
 }
 
 fn room_ml(model: &Model) -> f64 {
     FULLEST * model.nominal_ml().unwrap_or(0.0)
-}
-
-fn bed_ml(model: &Model, is_scooped: bool) -> f64 {
-    let area = |cavity: &labwright_world::Cavity| {
-        std::f64::consts::PI * cavity.radius_at(cavity.floor()).powi(2)
-    };
-    model.cavity.as_ref().filter(|_| is_scooped).map_or(0.0, |cavity| area(cavity) * BED * 1e6)
 }
 
 pub(super) fn supply(draft: &mut Draft, items: &mut Vec<Item>, catalogue: &Catalogue) {
@@ -72,34 +125,42 @@ pub(super) fn supply(draft: &mut Draft, items: &mut Vec<Item>, catalogue: &Catal
             draft.steps.push(step);
             continue;
         };
-        let (substance, is_scooped) = (*substance, transfer.tool.is_some());
+        let (substance, how) = (*substance, Use::of(transfer, items));
         let (reagent, is_powder) =
             (draft.substances[substance].reagent.clone(), draft.substances[substance].is_powder());
-        let Some(&largest) = vessels(catalogue, is_powder, is_scooped).last() else { continue };
-        let most_ml = room_ml(largest) / FILL[0] - bed_ml(largest, is_scooped);
-        let ml = grams(*amount, &reagent) / reagent.poured_grams_per_ml();
+        let Some(&largest) = how.vessels(catalogue, is_powder).last() else { continue };
+        let most_ml = room_ml(largest) / how.least_fill() - how.bed_ml(largest);
+        let ml = grams(transfer, &reagent) / reagent.poured_grams_per_ml();
         let parts = (ml / most_ml).ceil().max(1.0);
         if parts > 1.0 {
-            draft.assume_at(step.span.line, format!("{amount} is more than one stock can give, so it is added in {parts} equal parts."));
+            let all = if let Amount::Grams(_) = amount { *amount } else { Amount::Ml(ml) };
+            draft.assume_at(
+                step.span.line,
+                format!(
+                    "{all} is more than one stock can give, so it is added in {parts} equal parts."
+                ),
+            );
         }
-        let part = match *amount {
-            Amount::Grams(grams) => Amount::Grams(grams / parts),
-            Amount::Ml(ml) => Amount::Ml(ml / parts),
-            other => other,
-        };
-        for _ in 0..parts as usize {
+        for left in (0..parts as usize).rev() {
+            let part = match *amount {
+                Amount::Grams(grams) => Amount::Grams(grams / parts),
+                Amount::UpToMl(_) | Amount::Until(_) if left == 0 => *amount,
+                _ if parts == 1.0 => *amount,
+                _ => Amount::Ml(ml / parts),
+            };
             let has_room = |own: &Stock| {
                 own.substance == substance
-                    && own.is_scooped == is_scooped
+                    && own.how.and(how).is_some()
                     && own.needed_ml + ml / parts <= most_ml
             };
             let at = stocks.iter().position(has_room).unwrap_or_else(|| {
                 draft.span = step.span;
                 let id = draft.supply(if is_powder { JAR } else { BOTTLE });
-                stocks.push(Stock { id, substance, is_scooped, needed_ml: 0.0 });
+                stocks.push(Stock { id, substance, how, needed_ml: 0.0 });
                 stocks.len() - 1
             });
             stocks[at].needed_ml += ml / parts;
+            stocks[at].how = stocks[at].how.and(how).unwrap_or(how);
             let own = Transfer {
                 from: Source::Vessel(stocks[at].id),
                 measure: Measure::Amount(part),
@@ -116,28 +177,46 @@ pub(super) fn supply(draft: &mut Draft, items: &mut Vec<Item>, catalogue: &Catal
 
 fn item(draft: &mut Draft, stock: &Stock, catalogue: &Catalogue) -> Item {
     let substance = &draft.substances[stock.substance];
-    let models = vessels(catalogue, substance.is_powder(), stock.is_scooped);
-    let needed_ml = |model: &Model| stock.needed_ml + bed_ml(model, stock.is_scooped);
-    // The bed grows with the jar, so a larger one is taken only if the smaller will not do at all.
-    let wanted = if stock.is_scooped { 2.0 } else { FILL[1] };
+    let (reagent, models) =
+        (substance.reagent.clone(), stock.how.vessels(catalogue, substance.is_powder()));
+    let needed_ml = |model: &Model| stock.needed_ml + stock.how.bed_ml(model);
+    let wanted = match stock.how {
+        // The bed grows with the vessel, so a larger one is taken only if the smaller will not do at all.
+        Use::Scooped | Use::FinelyDrawn => 2.0,
+        Use::Persons => PERSONS_FILL,
+        Use::Poured | Use::Drawn => FILL[1],
+    };
     let roomy = models.iter().find(|model| needed_ml(model) * wanted <= room_ml(model));
     let Some(&model) = roomy.or(models.last()) else { return Item::default() };
+    let grams = needed_ml(model) * reagent.poured_grams_per_ml();
+    let item =
+        Item { model: Some(model.clone()), stock_of: Some(stock.substance), ..Item::default() };
+    let entity = &mut draft.entities[stock.id];
+    if stock.how == Use::Persons {
+        entity.with_person = true;
+        return Item {
+            contents: vec![(stock.substance, super::tidy(grams * PERSONS_FILL))],
+            ..item
+        };
+    }
+    if model.needs_socket.is_some() {
+        entity.noun = MICROTUBE;
+    }
     let most =
         ((room_ml(model) / needed_ml(model) * 100.0).floor() / 100.0).clamp(FILL[0], FILL[1]);
-    let grams = crate::check::rounded(needed_ml(model) * substance.reagent.poured_grams_per_ml());
     let message = format!(
         "The {} comes from a {} mL {}, which holds {} to {} times what is needed.",
-        substance.reagent.name,
+        reagent.name,
         number(model.nominal_ml().unwrap_or(0.0)),
         model.kind,
         FILL[0],
         number(most),
     );
-    draft.assume_at(draft.entities[stock.id].span.line, message);
+    let line = entity.span.line;
+    draft.assume_at(line, message);
     Item {
-        model: Some(model.clone()),
-        contents: vec![(stock.substance, grams)],
+        contents: vec![(stock.substance, crate::check::rounded(grams))],
         fill: Some([FILL[0], most]),
-        stock_of: Some(stock.substance),
+        ..item
     }
 }

@@ -196,7 +196,8 @@ fn purpose_of(tokens: &[Token], within: Purpose, numbered: bool) -> Purpose {
             Purpose::Material
         }
         Purpose::Material
-            if tokens.len() <= 3 && lexicon::noun(&mut Cursor::new(tokens)).is_some() =>
+            if lexicon::noun(&mut Cursor::new(tokens)).is_some()
+                && (tokens.len() <= 3 || grammar::materials(tokens).is_some()) =>
         {
             Purpose::Material
         }
@@ -214,6 +215,9 @@ fn purpose_of(tokens: &[Token], within: Purpose, numbered: bool) -> Purpose {
 /// It describes, and nothing in it could be asking for something to be done.
 fn is_remark(tokens: &[Token]) -> bool {
     let any = |words| tokens.iter().any(|token| has(words, &token.word));
+    if grammar::names_a_person(tokens) || any("spilled|spilt") {
+        return false;
+    }
     if Cursor::new(tokens).sees("be careful|take care|make sure not to|cheers|done") {
         return !grammar::has_quantity(tokens) && !any("and|then|;");
     }
@@ -238,7 +242,10 @@ fn introduces(tokens: &[Token]) -> bool {
     let is_passive = tokens.iter().any(|token| verbs::is_inflected(&token.word))
         && grammar::has_dose(tokens)
         && names_labware(tokens);
-    makes || !(starts_like_step(tokens) || grammar::states(tokens) || acts || is_passive)
+    let tells = grammar::states(tokens)
+        || grammar::names_a_person(tokens)
+        || tokens.iter().any(|token| has("spilled|spilt", &token.word));
+    makes || !(starts_like_step(tokens) || tells || acts || is_passive)
 }
 
 fn is_ingredient(tokens: &[Token]) -> bool {

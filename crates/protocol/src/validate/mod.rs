@@ -1,15 +1,17 @@
 //! Plays a procedure on its scene without physics, and finds what could not be done.
 
 mod contents;
+mod heat;
+mod instruments;
+mod places;
 
 use std::sync::Arc;
 
 use labwright_world::{Catalogue, Mixture, Model, Scene};
 
 use crate::diagnostic::{Code, Fault, Outcome, Span};
-use crate::wording::number;
-use crate::{Diagnostic, Operation, Place, Procedure};
-pub(crate) use contents::LEAST_POURED_G;
+use crate::{Diagnostic, Operation, Procedure};
+pub(crate) use contents::{LEAST_POURED_G, LEAST_POURED_ML};
 
 /// Why this procedure cannot be done on this scene; either may have been edited by hand.
 /// The scene's own faults are for [`Scene::validate`] to find.
@@ -44,8 +46,11 @@ pub(crate) fn faults<'a>(
 
 pub(crate) struct Bench<'a> {
     pub things: Vec<Thing<'a>>,
-    /// What the last transfer moved.
+    /// What the last step moved or heated.
     pub moved: Mixture,
+    /// The longest stretch of lab time in the last step.
+    pub seconds: f64,
+    has_spill: bool,
 }
 
 pub(crate) struct Thing<'a> {
@@ -53,6 +58,13 @@ pub(crate) struct Thing<'a> {
     pub model: &'a Arc<Model>,
     pub on: Option<usize>,
     pub contents: Mixture,
+    /// None if it has no door, lid or cap.
+    pub closed: Option<bool>,
+    /// It is with the person, and not on the bench.
+    pub is_away: bool,
+    running: bool,
+    /// What its thermostat is set to.
+    celsius: Option<f64>,
     /// The size that the text gives it, where the model is only the nearest.
     pub stated_ml: Option<f64>,
     /// It has been reported as too full, or too wide, which need not be said again.
@@ -75,72 +87,103 @@ impl<'a> Bench<'a> {
                 model,
                 on: known.iter().position(|(other, _)| Some(&other.name) == object.on.as_ref()),
                 contents: scene.contents(object, least + end * (most - least)),
+                closed: object.open.map(|open| !open).or(model.door().map(|_| true)),
+                is_away: object.with_person,
+                running: object.running,
+                celsius: None,
                 stated_ml: None,
                 overflowed: false,
                 too_wide: false,
             }
         });
-        Self { things: things.collect(), moved: Mixture::default() }
+        Self {
+            things: things.collect(),
+            moved: Mixture::default(),
+            seconds: 0.0,
+            has_spill: !scene.spills.is_empty(),
+        }
     }
 
     /// Does as much of it as can be done, so that later steps are judged fairly.
     pub fn play(&mut self, operation: &Operation, span: Span) -> Outcome {
-        match operation {
-            Operation::Hold { object } => self.carry(self.find(object, span)?, span),
-            Operation::Move { object, to } => self.put(self.find(object, span)?, to, span),
-            Operation::Transfer { from, to, amount, tool, .. } => {
-                let tool = tool.as_ref().map(|tool| self.find(tool, span)).transpose()?;
-                self.transfer(
-                    [self.vessel(from, span)?, self.vessel(to, span)?],
-                    *amount,
-                    tool,
-                    span,
-                )
+        self.seconds = 0.0;
+        let find = |name: &str| self.find(name, span);
+        match *operation {
+            Operation::Hold { ref object } => self.carry(find(object)?, span),
+            Operation::Move { ref object, ref to } => self.put(find(object)?, to, span),
+            Operation::Transfer { ref from, ref to, amount, ref tool, .. } => {
+                let tool = tool.as_deref().map(find).transpose()?;
+                let ends = [self.vessel(from, span)?, self.vessel(to, span)?];
+                self.transfer(ends, amount, tool, span)
             }
-            Operation::Agitate { vessel, motion, until } => {
-                self.agitate(self.vessel(vessel, span)?, motion, *until, span)
+            Operation::Agitate { ref vessel, ref motion, until } => {
+                self.agitate(self.vessel(vessel, span)?, motion, until, span)
             }
-            Operation::Operate { instrument, button } => {
-                let buttons = &self.things[self.find(instrument, span)?].model.buttons;
-                let names: Vec<_> = buttons.iter().map(|own| own.name.as_str()).collect();
-                require(names.contains(&button.as_str()), || {
-                    span.fault(
-                        Code::UnknownObject,
-                        format!("the {instrument} has no `{button}` button"),
-                        format!("it has: {}", listed(&names)),
-                    )
-                })
+            Operation::Operate { ref instrument, ref button } => {
+                self.press(find(instrument)?, button, span)
             }
-            Operation::Measure { object, instrument } => {
-                let (thing, scale) = (self.find(object, span)?, self.find(instrument, span)?);
-                require(self.things[scale].model.weighs_up_to_g.is_some(), || {
-                    span.fault(
-                        Code::WrongTool,
-                        format!("the {instrument} measures nothing"),
-                        "name a balance",
-                    )
-                })?;
-                require(self.things[thing].on == Some(scale), || {
-                    span.fault(
-                        Code::CannotPlace,
-                        format!("the {object} is not on the {instrument}"),
-                        "move it there first",
-                    )
-                })
+            Operation::Measure { ref object, ref instrument } => {
+                self.measure(find(object)?, find(instrument)?, span)
+            }
+            Operation::Probe { ref vessel, ref probe } => {
+                self.probe(self.vessel(vessel, span)?, find(probe)?, span)
             }
             Operation::Await { seconds } => {
-                require_time(*seconds, span)?;
-                for thing in &mut self.things {
-                    thing.contents.advance(*seconds, 0.0);
-                    labwright_world::heat::leave(thing.model, &mut thing.contents, *seconds);
-                }
+                require_time(seconds, span)?;
+                self.pass(seconds);
                 Ok(())
             }
-            _ => todo!(),
+            Operation::Set { ref instrument, dial, value } => {
+                self.set(find(instrument)?, dial, value, span)
+            }
+            Operation::Switch { ref instrument, on } => self.switch(find(instrument)?, on, span),
+            Operation::Open { ref object } => self.shut(find(object)?, false, span),
+            Operation::Close { ref object } => self.shut(find(object)?, true, span),
+            Operation::Temper { ref vessel, ref source, held, goal, seconds } => {
+                let (vessel, source) = (find(vessel)?, source.as_deref().map(find).transpose()?);
+                self.require_source(vessel, source, held, span)?;
+                self.temper(vessel, source, goal, seconds, span)
+            }
+            Operation::Spin { ref centrifuge, rpm, seconds } => {
+                self.spin(find(centrifuge)?, rpm, seconds, span)
+            }
+            Operation::Wipe { ref tool } => self.wipe(find(tool)?, span),
+            Operation::ChangeTip { ref pipette } => {
+                self.require_able(find(pipette)?, Model::takes_tips, "takes no tips", span)
+            }
+            Operation::Attend { ref deed } => self.attend(deed, span),
         }
     }
 
+    /// `lack` says what is wrong with it if it fails the test.
+    fn require_able(
+        &self,
+        at: usize,
+        test: impl Fn(&Model) -> bool,
+        lack: &str,
+        span: Span,
+    ) -> Outcome {
+        let Thing { name, model, .. } = self.things[at];
+        require(test(model), || {
+            span.fault(
+                Code::WrongTool,
+                format!("the {name} {lack}"),
+                "name something that can do this",
+            )
+        })
+    }
+
+    /// One that is on the bench.
     fn find(&self, name: &str, span: Span) -> Outcome<usize> {
+        let at = self.find_anywhere(name, span)?;
+        require(!self.things[at].is_away, || {
+            let message = format!("the {name} is with the person at this point");
+            span.fault(Code::UnknownObject, message, "use it only while it is on the bench")
+        })?;
+        Ok(at)
+    }
+
+    fn find_anywhere(&self, name: &str, span: Span) -> Outcome<usize> {
         self.things.iter().position(|thing| thing.name == name).ok_or_else(|| {
             let names: Vec<_> = self.things.iter().map(|thing| thing.name).collect();
             span.fault(
@@ -154,84 +197,10 @@ impl<'a> Bench<'a> {
     fn vessel(&self, name: &str, span: Span) -> Outcome<usize> {
         let at = self.find(name, span)?;
         let model = self.things[at].model;
-        require(model.cavity.is_some() && !model.scoops, || {
+        require(model.cavity.is_some() && !model.scoops && model.draws.is_none(), || {
             span.fault(Code::WrongTool, format!("the {name} is not a vessel"), "name a vessel")
         })?;
         Ok(at)
-    }
-
-    fn carry(&mut self, at: usize, span: Span) -> Outcome {
-        let Thing { name, model, too_wide, .. } = self.things[at];
-        self.things[at].too_wide = true;
-        require(model.can_be_carried() || too_wide, || {
-            match model.nominal_ml() {
-            Some(ml) => span.fault(
-                Code::CannotCarry,
-                format!("the {name} would have to be carried, and a {} mL {} is too big for the gripper", number(ml), model.kind),
-                "use a beaker of up to 400 mL or a flask of up to 500 mL, or let this vessel stay where it is",
-            ),
-            None => span.fault(Code::CannotCarry, format!("the {name} cannot be carried"), "the robot carries vessels and tools"),
-        }
-        })?;
-        match self.things.iter().find(|other| other.on == Some(at)) {
-            None => Ok(()),
-            Some(other) => Err(span.fault(
-                Code::CannotCarry,
-                format!("the {} is still in the {name}", other.name),
-                "take it out first",
-            )),
-        }
-    }
-
-    fn put(&mut self, at: usize, place: &Place, span: Span) -> Outcome {
-        let Thing { name, model, .. } = self.things[at];
-        let (Place::On(holder) | Place::In(holder)) = place else {
-            self.things[at].on = None;
-            self.carry(at, span)?;
-            return require(model.needs_socket.is_none(), || {
-                span.fault(
-                    Code::CannotPlace,
-                    format!("the {name} cannot stand on the bench"),
-                    "put it in its rack or stand",
-                )
-            });
-        };
-        let seat = self.find(holder, span)?;
-        let own = self.things[seat].model;
-        let others = self
-            .things
-            .iter()
-            .enumerate()
-            .filter(|(other, thing)| *other != at && thing.on == Some(seat))
-            .count();
-        self.things[at].on = (seat != at).then_some(seat);
-        self.carry(at, span)?;
-        let is_socket = matches!(place, Place::In(_));
-        let room = match &own.cavity {
-            Some(cavity) => {
-                let passes =
-                    model.needs_socket.is_some() && model.radius() + 0.001 < cavity.lip().x;
-                let stays_in =
-                    cavity.lip().y > 0.2 * model.height() && model.height() > cavity.lip().y;
-                usize::from(is_socket && passes && stays_in && seat != at)
-            }
-            None => own
-                .seats
-                .iter()
-                .filter(|seat| seat.takes(model) && is_socket == model.needs_socket.is_some())
-                .count(),
-        };
-        require(room > 0, || {
-            span.fault(Code::CannotPlace, format!("the {name} does not fit {place}"), "a tube goes in a rack of its size, and a tool in its stand or in a vessel that is shorter than it")
-        })?;
-        require(others < room, || {
-            span.fault(
-                Code::CannotPlace,
-                format!("there is no room left {place}"),
-                "move something away first",
-            )
-        })?;
-        self.check_weight(at, span)
     }
 }
 

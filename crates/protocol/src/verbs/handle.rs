@@ -1,9 +1,12 @@
 //! Picking up, putting down and putting back.
 
-use super::{Frame, Verb, transfer};
+use super::heat::{self, Aim};
+use super::operands::names_station;
+use super::pipette::{self, is_pipette};
+use super::{Frame, Verb, chores, controls, gauge, mix, transfer};
 use crate::diagnostic::{Code, Outcome};
-use crate::grammar::Preposition::{From, In, Into, On, Onto, To};
-use crate::grammar::lexicon::Class;
+use crate::grammar::Preposition::{From, In, Into, On, Onto, Over, To, Under, With};
+use crate::grammar::lexicon::{BURETTE, Class, LAMP, VORTEX_MIXER};
 use crate::grammar::{Clause, Determiner, Part, Phrase, Thing};
 use crate::ground::{Act, Draft, Id, Manner};
 
@@ -27,7 +30,7 @@ pub(super) const VERBS: &[Verb] = &[
         meaning: remove,
     },
     Verb {
-        words: "put|place|set|position|stand|rest|lay|insert|deposit|drop|lower|park|slot|dip",
+        words: "put|place|set|position|stand|rest|lay|insert|deposit|drop|lower|park|slot|dip|immerse|submerge|plunge",
         frame: Frame::Goal,
         example: "Put the beaker on the green mat",
         meaning: |draft, clause| put(draft, clause, false),
@@ -49,11 +52,70 @@ pub(super) const VERBS: &[Verb] = &[
         frame: Frame::Goal,
         example: "Lift the beaker. Release it",
         meaning: |draft, clause| {
-            clause.parts.push((Part::Particle("down"), clause.verb_span));
+            if draft.has_drawn() {
+                return transfer::transfer(draft, clause, Manner::default());
+            }
+            clause.push(Part::Particle("down"));
             put(draft, clause, false)
         },
     },
 ];
+
+/// These verbs do duty for many others: "hold it at 60 °C", "take its temperature".
+pub(super) fn meaning(draft: &Draft, clause: &Clause) -> fn(&mut Draft, &mut Clause) -> Outcome {
+    let has = |test: fn(&Part) -> bool| clause.has(test);
+    let (is_heat, is_timed) =
+        (has(|own| matches!(own, Part::Heat(..))), has(|own| matches!(own, Part::Duration(_))));
+    let is_taken = ["pick", "take", "remove"].iter().any(|word| clause.verb.is(word));
+    let is_held = clause.word == "hold";
+    let is_matter = has(|own| matches!(own, Part::Object(Phrase::Matter(_))));
+    let by_source =
+        |test: fn(&Thing) -> bool| names_station(clause, test) && (is_held || !is_taken);
+    let over_it = has(|own| matches!(own, Part::After(Over, Phrase::Thing(it)) if it.is_it()))
+        && draft.latest(|own| own.noun == LAMP).is_some();
+    let with_pipette = clause.has(
+        |own| matches!(own, Part::After(With | Into, Phrase::Thing(tool)) if is_pipette(tool)),
+    ) || (draft.tool_in_hand().is_some() && is_dosed(clause));
+    match () {
+        () if controls::is_setting(clause) && !clause.says("bring|hold") => controls::set,
+        () if has(|own| matches!(own, Part::End(_))) => pipette::adjust,
+        () if is_taken
+            && gauge::is_gauged(clause)
+            && is_matter
+            && !is_held
+            && !is_dosed(clause)
+            && clause.says("ph|temperature|absorbance|reading") =>
+        {
+            gauge::gauge
+        }
+        () if by_source(chores::is_elsewhere) => chores::store,
+        () if by_source(|own| own.noun == Some(VORTEX_MIXER)) => onto_vortex,
+        () if is_heat && clause.word == "bring" => {
+            |draft, clause| heat::temper(draft, clause, Aim::Heat)
+        }
+        () if is_heat
+            || over_it
+            || by_source(|own| own.noun == Some(LAMP) || own.celsius.is_some())
+            || (is_timed && by_source(heat::is_source))
+            || (is_held && is_timed && matches!(draft.last_act(), Some(Act::Temper(_)))) =>
+        {
+            |draft, clause| heat::temper(draft, clause, Aim::Keep)
+        }
+        () if is_taken && with_pipette && is_matter => pipette::draw,
+        () => clause.verb.meaning,
+    }
+}
+
+/// The mixer runs while a tube is pressed on it.
+pub(super) fn onto_vortex(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    if !clause.followed || clause.has(|part| matches!(part, Part::Duration(_))) {
+        return mix::mix(draft, clause, Some("vortex"), false);
+    }
+    let objects = clause.objects();
+    clause.parts.clear();
+    things(draft, clause, &objects, None, false)?.into_iter().for_each(|id| draft.attend_to(id));
+    Ok(())
+}
 
 fn class_of(phrase: &Phrase) -> Option<Class> {
     if let Phrase::Thing(thing) = phrase { thing.class() } else { None }
@@ -63,9 +125,11 @@ fn class_of(phrase: &Phrase) -> Option<Class> {
 fn objects(clause: &mut Clause) -> Vec<Phrase> {
     let mut objects = clause.objects();
     let from = clause.thing_after(&[From], |_| true);
+    let is_heat = clause.says("heater");
     for object in &mut objects {
         if let (Phrase::Thing(thing), Some(from)) = (object, &from) {
-            thing.at = Some(Box::new(from.clone())).filter(|from| from.noun.is_some());
+            // "The heat" is whatever it stands on.
+            thing.at = Some(Box::new(from.clone())).filter(|from| from.noun.is_some() && !is_heat);
         }
     }
     objects
@@ -95,8 +159,10 @@ fn pick(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         return Ok(());
     }
     for id in things(draft, clause, &objects, None, false)? {
+        if draft.place_of(id).is_some_and(|place| draft.entities[place].encloses()) {
+            draft.unload(id)?;
         // "Pick it up and lift it" is one step.
-        if !matches!(draft.last_act(), Some(Act::Hold(own)) if *own == id) {
+        } else if !matches!(draft.last_act(), Some(Act::Hold(own)) if *own == id) {
             draft.perform(Act::Hold(id))?;
         }
         if let Some(time) = &time {
@@ -139,12 +205,17 @@ fn take(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         return remove(draft, clause);
     }
     if clause.has(|part| !matches!(part, Part::Object(_))) {
-        return pick(draft, clause);
+        return if clause.says("out|from") && !has_destination(clause) {
+            take_out(draft, clause)
+        } else {
+            pick(draft, clause)
+        };
     }
     let objects = clause.objects();
     if objects.iter().all(|own| {
-        class_of(own)
-            .is_some_and(|class| matches!(class, Class::Mat | Class::Rack | Class::Balance))
+        class_of(own).is_some_and(|class| {
+            matches!(class, Class::Mat | Class::Rack | Class::Balance | Class::Station(_))
+        })
     }) {
         return super::declare::declare_all(draft, clause, objects);
     }
@@ -154,6 +225,20 @@ fn take(draft: &mut Draft, clause: &mut Clause) -> Outcome {
             draft.take_in_hand(id)
         } else {
             draft.attend_to(id)
+        }
+    }
+    Ok(())
+}
+
+/// Out of an instrument it is put down, and out of a rack it is held.
+fn take_out(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    clause.particle("up|out");
+    let objects = objects(clause);
+    for id in things(draft, clause, &objects, None, false)? {
+        if draft.place_of(id).is_some_and(|place| draft.entities[place].is_station()) {
+            draft.unload(id)?;
+        } else if !matches!(draft.last_act(), Some(Act::Hold(own)) if *own == id) {
+            draft.perform(Act::Hold(id))?;
         }
     }
     Ok(())
@@ -177,6 +262,9 @@ fn remove(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     for id in things(draft, clause, &objects, None, false)? {
         let from = draft.place_of(id).map(|place| draft.entities[place].noun.class);
         match from {
+            Some(Class::Station(_)) => draft.unload(id)?,
+            // A probe is taken out as soon as it has been read.
+            _ if was_dipped(draft, id) => {}
             Some(Class::Mat | Class::Balance | Class::Vessel(_))
                 if !draft.entities[id].is_tube() =>
             {
@@ -187,6 +275,11 @@ fn remove(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         }
     }
     Ok(())
+}
+
+fn was_dipped(draft: &Draft, id: Id) -> bool {
+    let last = draft.steps.iter().rfind(|step| step.act.involves(id));
+    last.is_some_and(|step| matches!(step.act, Act::Probe { probe, .. } if probe == id))
 }
 
 /// What the clause is about; what is in hand, if it does not say.
@@ -203,14 +296,13 @@ fn things(
 
 fn carry(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     // "Bring it to 100 mL with water."
-    if clause.has(|part| matches!(part, Part::Level(_))) {
-        clause.take(|part, _| matches!(part, Part::Object(Phrase::Matter(own)) if own.name.as_ref().is_some_and(|name| name.text.ends_with("volume"))).then_some(()));
+    if clause.has(|part| matches!(part, Part::Level(_) | Part::Mark)) {
         return transfer::fill(draft, clause);
     }
     put(draft, clause, false)
 }
 
-fn put(draft: &mut Draft, clause: &mut Clause, returns: bool) -> Outcome {
+pub(super) fn put(draft: &mut Draft, clause: &mut Clause, returns: bool) -> Outcome {
     if is_pouring(draft, clause) {
         let pours = !clause.verb.is("put");
         return transfer::transfer(draft, clause, Manner { pours, ..Manner::default() });
@@ -218,7 +310,13 @@ fn put(draft: &mut Draft, clause: &mut Clause, returns: bool) -> Outcome {
     let back = clause.particle("back") | clause.flag(|part| matches!(part, Part::Home)) | returns;
     let down = clause.particle("down|aside|away");
     clause.particle(if back { "up|over|instead|in|on" } else { "up|over|instead" });
-    let places = clause.after(&[Onto, To, Into, On, In]);
+    let mut places = clause.after(&[Onto, To, Into, On, In]);
+    places.extend(clause.thing_after(&[Under], |own| own.noun == Some(BURETTE)).map(Phrase::Thing));
+    if places.is_empty() && clause.particle("inside|in|there|on") {
+        places.push(Phrase::Thing(Thing::it(clause.span)));
+    }
+    // "Put the mineral on the pan balance, followed by the weight."
+    let as_before = draft.last_place().filter(|_| clause.gapped && !back && !down);
     let places = places.into_iter().map(|place| match place {
         Phrase::Thing(thing) => Ok(thing),
         Phrase::Matter(matter) => draft.vessel_as_place(&matter),
@@ -236,6 +334,7 @@ fn put(draft: &mut Draft, clause: &mut Clause, returns: bool) -> Outcome {
     for (index, &id) in ids.iter().enumerate() {
         match places.get(index).or(places.first()) {
             Some(place) => draft.put(id, place, back)?,
+            None if let Some(place) = as_before => draft.load(id, place)?,
             None if back => draft.put_back(id)?,
             None if down => draft.let_go(id)?,
             None => {
@@ -248,7 +347,7 @@ fn put(draft: &mut Draft, clause: &mut Clause, returns: bool) -> Outcome {
             }
         }
     }
-    Ok(())
+    super::wait::as_said(draft, clause)
 }
 
 /// Whether it is substance that is moved, as in "put 5 g of salt in the beaker".
@@ -273,6 +372,7 @@ fn is_pouring(draft: &Draft, clause: &Clause) -> bool {
             matter.dose.is_some() || clause.has(|part| matches!(part, Part::Particle("in")))
         }
         (_, None) => false,
+        _ if draft.has_drawn() && object.is_none_or(|own| class_of(own).is_none()) => true,
         (_, Some(goal)) if !into_vessel(goal) => {
             is_dosed(clause) && class_of(goal) != Some(Class::Balance)
         }
@@ -280,6 +380,11 @@ fn is_pouring(draft: &Draft, clause: &Clause) -> bool {
         (Some(Phrase::Thing(thing)), _) if thing.noun.is_some() => {
             clause.verb.is("move") && !onto && thing.names_vessel()
         }
-        _ => !(onto || draft.holds_a_tool() || clause.verb.is("put") && draft.holds_a_tube()),
+        _ => {
+            !(onto
+                || draft.holds_a_tool()
+                || draft.holds_a_piece()
+                || clause.verb.is("put") && draft.holds_a_tube())
+        }
     }
 }

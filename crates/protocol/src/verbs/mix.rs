@@ -1,18 +1,14 @@
 //! Stirring, shaking, swirling and dissolving.
 
+use super::motions::{self, Mixing};
+use super::operands::station;
 use super::transfer::{cargo, goals, manner_of};
-use super::{Frame, Verb};
-use crate::Until;
+use super::{Frame, Verb, heat};
 use crate::diagnostic::{Code, Outcome};
-use crate::grammar::Preposition::{In, Into, With};
-use crate::grammar::lexicon::{Class, ROD};
+use crate::grammar::Preposition::{From, In, Into, With};
+use crate::grammar::lexicon::{Class, HOT_PLATE, ROD, STIRRER};
 use crate::grammar::{Clause, Determiner, Dose, Ending, Matter, Part, Phrase, Thing};
-use crate::ground::{Act, Agitation, Draft, Id, Manner, Want};
-use crate::wording::duration;
-
-const USUAL_SECONDS: f64 = 10.0;
-/// A turn of the rod, or a shake to and fro.
-const SECONDS_A_TIME: f64 = 1.0;
+use crate::ground::{Act, Draft, Id, Manner, Want};
 
 pub(super) const VERBS: &[Verb] = &[
     Verb {
@@ -34,10 +30,22 @@ pub(super) const VERBS: &[Verb] = &[
         meaning: |draft, clause| mix(draft, clause, Some("swirl"), false),
     },
     Verb {
-        words: "mix|homogenise|homogenize",
+        words: "mix|homogenise|homogenize|resuspend",
         frame: Frame::With,
         example: "Mix 20 g of syrup with 80 g of water in a beaker",
         meaning: |draft, clause| mix(draft, clause, None, false),
+    },
+    Verb {
+        words: "vortex",
+        frame: Frame::With,
+        example: "Vortex the tube of water for 5 s",
+        meaning: |draft, clause| mix(draft, clause, Some("vortex"), false),
+    },
+    Verb {
+        words: "invert|flip|upend",
+        frame: Frame::With,
+        example: "Invert the vial of water 5 times",
+        meaning: |draft, clause| mix(draft, clause, Some("invert"), false),
     },
     Verb {
         words: "dissolve",
@@ -64,20 +72,21 @@ pub(crate) const CONDITION: &Verb = &Verb {
     words: "",
     frame: Frame::Plain,
     example: "Stir until dissolved",
-    meaning: |draft, clause| match draft.last_act() {
-        Some(
-            Act::Agitate { .. } | Act::Wait(_) | Act::Weigh { .. } | Act::Move(..) | Act::Tare(_),
-        ) => Ok(()),
-        _ => Err(clause.span.fault(
-            Code::UnreadWords,
-            "no step before this brings that about",
-            "first write `Stir until dissolved`",
-        )),
+    meaning: |draft, clause| {
+        let is_done = clause.until(Ending::Done).is_some();
+        clause.parts.clear();
+        match draft.last_act() {
+            Some(Act::Transfer(_) | Act::Hold(_)) if !is_done => {}
+            Some(_) => return Ok(()),
+            None => {}
+        }
+        let hint = "first write `Stir until dissolved`";
+        Err(clause.span.fault(Code::UnreadWords, "no step before this brings that about", hint))
     },
 };
 
 /// Brings together what the clause names, and returns the vessels that it ends up in.
-fn gather(draft: &mut Draft, clause: &mut Clause) -> Outcome<Vec<Id>> {
+pub(super) fn gather(draft: &mut Draft, clause: &mut Clause) -> Outcome<Vec<Id>> {
     let adds_to_the_rest = clause.particle("in");
     let manner = manner_of(draft, clause, Manner::default())?;
     let mut what = cargo(clause);
@@ -112,7 +121,7 @@ fn gather(draft: &mut Draft, clause: &mut Clause) -> Outcome<Vec<Id>> {
         matches!(phrase, Phrase::Thing(_))
             || matches!(phrase, Phrase::Matter(Matter { within: Some(_), dose: None, .. }))
     });
-    let apart = ["stir", "shake", "swirl"].iter().any(|word| clause.verb.is(word))
+    let apart = !["mix", "dissolve", "combine"].iter().any(|word| clause.verb.is(word))
         && !adds_to_the_rest
         && !clause.says("together");
     if goals.is_empty()
@@ -155,111 +164,119 @@ fn vessels_of(draft: &mut Draft, what: Vec<Phrase>, stirred: bool) -> Outcome<Ve
     Ok(ids)
 }
 
-fn mix(draft: &mut Draft, clause: &mut Clause, means: Option<&str>, dissolves: bool) -> Outcome {
-    let is_tool =
-        |thing: &Thing| thing.noun.is_none_or(|noun| !matches!(noun.class, Class::Vessel(_)));
-    let tool = clause.thing_after(&[With], |thing| {
-        is_tool(thing) && (thing.noun.is_some() || draft.holds_a_tool())
-    });
+pub(super) fn mix(
+    draft: &mut Draft,
+    clause: &mut Clause,
+    means: Option<&str>,
+    dissolves: bool,
+) -> Outcome {
     let said = clause.take_one(|part, _| {
         if let Part::Means(own) = part { Some(*own).filter(|own| *own != "pour") } else { None }
     });
-    let (time, times) = (clause.duration(), clause.times());
+    let tool = mixer(draft, clause)?;
+    let (time, times, speed) = (clause.duration(), clause.times(), clause.value());
     let dissolved =
         clause.until(Ending::Dissolved).map(|()| clause.says("or")).or(dissolves.then_some(false));
     clause.until(Ending::Mixed);
-    clause.particle("back and forth|up|over");
-    let tool = tool.map(|tool| stirrer(draft, &tool)).transpose()?;
-    if clause.has(|part| matches!(part, Part::Until(..))) {
-        clause.parts.retain(|(part, _)| matches!(part, Part::Until(..)));
+    clause.particle("back and forth|up|over|down|upside down");
+    if clause.has(|part| matches!(part, Part::Until(..) | Part::End(_))) {
+        clause.parts.retain(|(part, _)| matches!(part, Part::Until(..) | Part::End(_)));
         clause.finish()?;
     }
+    // "Stir it on the hot plate at 60 °C".
+    let mut heating = Clause { parts: Vec::new(), ..clause.clone() };
+    clause.heat().into_iter().for_each(|goal| heating.push(Part::Heat(goal, None)));
+    let place = station(clause, heat::is_source);
     let vessels = gather(draft, clause)?;
     draft.span = clause.span;
-    let seconds = match time {
-        Some(time) => Some(super::wait::seconds(draft, &time)?),
-        None => times.map(|times| (times as f64 * SECONDS_A_TIME).clamp(3.0, 600.0)),
-    };
-    if let (Some(times), Some(seconds), true) = (times, seconds, !clause.says("for")) {
-        draft.assume(format!("{times} times is taken as {}.", duration(seconds)));
+    require_some(draft, &vessels)?;
+    let place = place.map(|own| draft.single(&own)).transpose()?;
+    let seconds = time.map(|time| super::wait::seconds(draft, &time)).transpose()?;
+    let mixing = Mixing { means: said.or(means), tool, speed, seconds, times, dissolved };
+    for vessel in vessels {
+        place.iter().try_for_each(|place| draft.load(vessel, *place))?;
+        if !heating.parts.is_empty() {
+            draft.attend_to(vessel);
+            heat::temper(draft, &mut heating.clone(), heat::Aim::Heat)?;
+        }
+        motions::agitate(draft, vessel, &mixing)?;
     }
-    agitate(draft, &vessels, said.or(means), tool, seconds, dissolved)
+    Ok(())
 }
 
-fn stirrer(draft: &mut Draft, thing: &Thing) -> Outcome<Id> {
-    let id = match thing.noun {
-        None => draft.in_hand(None, false),
-        Some(_) => draft.resolve(thing, Want::default())?.first().copied(),
+/// The tool or the instrument that the clause names to mix with.
+fn mixer(draft: &mut Draft, clause: &mut Clause) -> Outcome<Option<Id>> {
+    let is_with = clause.has(
+        |part| matches!(part, Part::After(With, Phrase::Thing(own)) if own.noun == Some(STIRRER)),
+    );
+    let is_mixer = |own: &Thing| {
+        matches!(own.class(), Some(Class::Station("magnetic stirrer" | "vortex mixer")))
     };
-    id.filter(|id| draft.entities[*id].is_tool()).ok_or_else(|| {
-        thing.span.fault(
-            Code::WrongTool,
-            "this cannot be stirred with",
-            "write `with the glass rod`",
-        )
+    let mut found = None;
+    while let Some(thing) = station(clause, is_mixer) {
+        let is_rod = is_with && draft.latest(|own| own.noun.class == STIRRER.class).is_none();
+        let on_hot_plate = draft
+            .vessels_in_use()
+            .first()
+            .filter(|id| draft.noun_under(**id) == Some(HOT_PLATE))
+            .copied();
+        found = Some(
+            match on_hot_plate.filter(|_| clause.says("bar|flea")).and_then(|id| draft.place_of(id))
+            {
+                Some(plate) => plate,
+                None => draft.single(&Thing {
+                    noun: if is_rod { Some(ROD) } else { thing.noun },
+                    ..thing
+                })?,
+            },
+        );
+    }
+    let is_tool = |own: &Thing| !own.names_vessel() && (own.noun.is_some() || draft.holds_a_tool());
+    Ok(match clause.thing_after(&[With], is_tool) {
+        Some(thing) if thing.noun.is_some() => Some(draft.single(&thing)?),
+        Some(_) => draft.in_hand(None, false),
+        None => found,
     })
 }
 
-/// `dissolved` is there if it is to go on until all has dissolved, and says whether that is as an
-/// alternative to `seconds`.
-fn agitate(
-    draft: &mut Draft,
-    vessels: &[Id],
-    means: Option<&str>,
-    tool: Option<Id>,
-    seconds: Option<f64>,
-    dissolved: Option<bool>,
-) -> Outcome {
+pub(super) fn require_some(draft: &Draft, vessels: &[Id]) -> Outcome {
     if vessels.is_empty() {
         let hint = "put something in a vessel first, or name one, like `the beaker of water`";
-        return Err(draft.span.fault(Code::EmptyVessel, "there is nothing to mix yet", hint));
+        return Err(draft.span.fault(Code::EmptyVessel, "there is nothing to work on yet", hint));
     }
-    for &vessel in vessels {
-        draft.require_contents(vessel)?;
-        let motion = match (means, tool) {
-            (Some("shake" | "swirl"), Some(_)) => {
-                return Err(draft.span.fault(
-                    Code::WrongTool,
-                    "only stirring is done with a tool",
-                    "write `Stir`, or leave the tool out",
-                ));
+    Ok(())
+}
+
+/// "Add a stir bar to the beaker".
+pub(super) fn stir_bar(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    clause.objects();
+    clause.particle("in|out");
+    clause.after(&[From]);
+    let mut vessels = Vec::new();
+    for goal in goals(clause) {
+        vessels.extend(match goal {
+            Phrase::Thing(thing) => {
+                draft.vessels(&thing, Want { supplied: true, ..Want::default() })?
             }
-            (Some("shake"), _) => Agitation::Shake,
-            (Some("swirl"), _) => Agitation::Swirl,
-            (_, Some(tool)) => Agitation::Stir(tool),
-            (None, None) if draft.entities[vessel].is_tube() => Agitation::Shake,
-            _ => Agitation::Stir(draft.tool_in_hand().unwrap_or_else(|| draft.the_only(ROD))),
-        };
-        let until = match (seconds, dissolved.filter(|_| draft.has_undissolved(vessel))) {
-            (Some(seconds), Some(true)) => Until::SecondsOrDissolved(seconds),
-            (Some(seconds), _) => Until::Seconds(seconds),
-            (None, Some(_)) => Until::Dissolved,
-            (None, None) => {
-                let seconds = if matches!(motion, Agitation::Stir(_)) {
-                    USUAL_SECONDS
-                } else {
-                    USUAL_SECONDS / 2.0
-                };
-                let why = if dissolved.is_some() {
-                    "There is no powder to dissolve"
-                } else {
-                    "No time is given"
-                };
-                draft.assume(format!("{why}, so it is mixed for {}.", duration(seconds)));
-                Until::Seconds(seconds)
-            }
-        };
-        draft.perform(Act::Agitate { vessel, motion, until })?;
+            Phrase::Matter(matter) => draft.holders(&matter, &[])?,
+        });
     }
+    for vessel in if vessels.is_empty() { draft.vessels_in_use() } else { vessels } {
+        draft.entities[vessel].has_stir_bar = true;
+        draft.attend_to(vessel);
+    }
+    draft.assume(
+        "A vessel that is stirred magnetically has its bar in it from start to end.".into(),
+    );
     Ok(())
 }
 
 /// "Give the flask a quick swirl for 5 s" is read as "Swirl the flask for 5 s".
 fn give(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     let tokens = &clause.tokens;
-    let verb = tokens
-        .iter()
-        .rposition(|token| ["stir", "shake", "swirl", "mix"].contains(&token.word.as_str()));
+    let verb = tokens.iter().rposition(|token| {
+        ["stir", "shake", "swirl", "mix", "vortex", "spin"].contains(&token.word.as_str())
+    });
     let article = verb.and_then(|verb| {
         tokens[..verb]
             .iter()

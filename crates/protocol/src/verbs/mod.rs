@@ -1,14 +1,24 @@
 //! What verbs mean. A new family of verbs is a file here and a line in [`FAMILIES`].
 
 mod beyond;
+mod chores;
 mod clerical;
+mod controls;
 mod declare;
+mod gauge;
 mod handle;
+mod heat;
 mod mix;
+mod motions;
+mod operands;
+mod person;
+mod pipette;
 mod repeat;
+mod shut;
 mod transfer;
 mod wait;
 mod weigh;
+mod wipe;
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -16,15 +26,25 @@ use std::sync::LazyLock;
 pub(crate) use beyond::beyond_bench;
 pub(crate) use declare::STATEMENT;
 pub(crate) use mix::CONDITION;
+pub(crate) use person::FINISH;
 pub(crate) use wait::WAIT;
 
 use crate::diagnostic::{Code, Outcome};
-use crate::grammar::{Clause, Cursor};
+use crate::grammar::lexicon::Class;
+use crate::grammar::{Clause, Cursor, Preposition, Thing};
 use crate::ground::Draft;
 
 const FAMILIES: &[&[Verb]] = &[
     transfer::VERBS,
+    pipette::VERBS,
     mix::VERBS,
+    heat::VERBS,
+    controls::VERBS,
+    gauge::VERBS,
+    shut::VERBS,
+    wipe::VERBS,
+    person::VERBS,
+    chores::VERBS,
     handle::VERBS,
     weigh::VERBS,
     wait::VERBS,
@@ -67,7 +87,11 @@ impl Verb {
     }
 
     pub fn is_agitation(&self) -> bool {
-        ["stir", "shake", "swirl", "mix"].iter().any(|word| self.is(word))
+        ["stir", "shake", "swirl", "mix", "vortex", "invert"].iter().any(|word| self.is(word))
+    }
+
+    pub fn is_thermal(&self) -> bool {
+        heat::VERBS.iter().any(|own| own.words == self.words)
     }
 
     /// It may follow "to", as what the step before was for.
@@ -88,6 +112,9 @@ static INDEX: LazyLock<BTreeMap<&str, Vec<&Verb>>> = LazyLock::new(|| {
 });
 
 pub(crate) fn verb(cursor: &mut Cursor) -> Option<&'static Verb> {
+    cursor.need_not(
+        "test tube|test tubes|test strip|test paper|power button|start button|stop button",
+    )?;
     cursor.pick_by(INDEX.get(cursor.peek())?.iter().copied(), |verb| verb.words)
 }
 
@@ -110,6 +137,23 @@ pub(crate) fn gerund(cursor: &mut Cursor) -> Option<&'static Verb> {
     cursor.attempt(|cursor| of_inflected(&cursor.advance()?.word, "ing"))
 }
 
+/// The "add" of "adds", "added" or "adding".
+pub(crate) fn bare_form(word: &str) -> Option<String> {
+    let irregular = [("lit", "light"), ("froze", "freeze"), ("frozen", "freeze"), ("dried", "dry")];
+    let stems = ["", "s", "es", "ed", "ing"].into_iter().filter_map(|own| word.strip_suffix(own));
+    let forms = stems.flat_map(|stem| {
+        let undoubled =
+            stem.char_indices().next_back().filter(|(at, last)| stem[..*at].ends_with(*last));
+        [
+            Some(stem.to_owned()),
+            Some(format!("{stem}e")),
+            undoubled.map(|(at, _)| stem[..at].to_owned()),
+        ]
+    });
+    let irregular = irregular.into_iter().filter(|own| own.0 == word).map(|own| own.1.to_owned());
+    irregular.chain(forms.flatten()).find(|form| INDEX.contains_key(form.as_str()))
+}
+
 pub(crate) fn is_verb(word: &str) -> bool {
     of_word(word).is_some()
 }
@@ -127,14 +171,18 @@ pub(crate) fn is_action_in_any_form(word: &str) -> bool {
     let forms = ["", "ing", "ed", "s", "es", "n"]
         .into_iter()
         .filter_map(|suffix| of_inflected(word, suffix));
-    forms
-        .into_iter()
-        .any(|verb| !clerical::VERBS.iter().any(|own| own.words == verb.words) && !verb.is("make"))
+    forms.into_iter().any(|verb| {
+        !(verb.is("serve")
+            || verb.is("store")
+            || verb.is("label")
+            || verb.is("make")
+            || verb.is("test"))
+    })
 }
 
 /// A few verbs, for a hint.
 pub(crate) fn examples() -> &'static str {
-    "add, pour, weigh, stir, shake, swirl, pick up, put, tare or wait"
+    "add, pour, pipette, weigh, stir, heat, measure, open, put or wait"
 }
 
 /// Adds what the clause asks for to the draft.
@@ -150,18 +198,44 @@ pub(crate) fn apply(draft: &mut Draft, mut clause: Clause) -> Outcome {
     }
     let said = clause.parts.clone();
     // "Shake it three times" is one step, which the verb sizes by itself.
-    let times =
-        if clause.verb.is_agitation() || clause.verb.is("pour") { None } else { clause.times() };
+    let is_counted = clause.verb.is_agitation()
+        || clause.verb.is("pour")
+        || (clause.says("down") && clause.says("up|upside"));
+    let times = if is_counted { None } else { clause.times() };
     let first = draft.steps.len();
     if let Some(sentence) = draft.sentences.last_mut().filter(|_| clause.verb.frame != Frame::Free)
     {
         sentence.clauses.push(Clause { parts: said, ..clause.clone() });
     }
-    let meant = (clause.verb.meaning)(draft, &mut clause);
-    draft.span = clause.span;
+    let is_tip = |thing: &Thing| thing.class() == Some(Class::Tip);
+    draft.wants_fresh_tips = !clause.thing().is_some_and(is_tip)
+        && clause.thing_after(&[Preposition::With], is_tip).is_some();
+    draft.is_cluttered |= clause.says("knocking");
+    let meant = meaning(draft, &clause)(draft, &mut clause);
+    (draft.span, draft.wants_fresh_tips) = (clause.span, false);
     meant?;
     clause.finish()?;
     again(draft, first..draft.steps.len(), times.unwrap_or(1) - 1)
+}
+
+/// That of its verb, unless who does it, or what it is done to, says more.
+fn meaning(draft: &Draft, clause: &Clause) -> fn(&mut Draft, &mut Clause) -> Outcome {
+    let handles = handle::VERBS.iter().any(|own| own.words == clause.verb.words);
+    let object = clause.thing();
+    match object.and_then(Thing::class) {
+        _ if clause.by_person => person::deed,
+        Some(Class::Tip) => pipette::tip,
+        Some(Class::Closure) if handles || clause.verb.is("change") || clause.verb.is("press") => {
+            shut::handle
+        }
+        Some(Class::Station("drawer")) if clause.verb.is("press") || clause.says("pull|slide") => {
+            shut::handle
+        }
+        Some(Class::Station("magnetic stirrer")) if clause.says("bar|flea") => mix::stir_bar,
+        None if handles && draft.holds_a_lid && object.is_some_and(Thing::is_it) => shut::handle,
+        _ if handles => handle::meaning(draft, clause),
+        _ => clause.verb.meaning,
+    }
 }
 
 /// Does these steps `times` more times.

@@ -1,15 +1,16 @@
 //! Adding, pouring and filling.
 
+use super::pipette::is_pipette;
 use super::{Frame, Verb, again};
 use crate::diagnostic::{Code, Outcome};
-use crate::grammar::Preposition::{Between, From, In, Into, On, Onto, Over, To, With};
-use crate::grammar::lexicon::Class;
-use crate::grammar::{Clause, Dose, Ending, Matter, Part, Phrase, Thing};
-use crate::ground::{Act, Draft, Manner, Want};
+use crate::grammar::Preposition::{Between, From, In, Into, On, Onto, Over, Through, To, With};
+use crate::grammar::lexicon::{BURETTE, Class, DROPPER, FUNNEL, WASH_BOTTLE};
+use crate::grammar::{Clause, Dose, Ending, Matter, Name, Part, Phrase, Quantity, Thing};
+use crate::ground::{Act, Draft, Id, Manner, Measure, Want, Way};
 
 pub(super) const VERBS: &[Verb] = &[
     Verb {
-        words: "add|dispense|introduce|sprinkle|drizzle|dose|precision-pour|free-pour|splash|float|layer|throw|toss|squirt|follow with|finish with",
+        words: "add|dispense|expel|eject|introduce|sprinkle|drizzle|dose|precision-pour|free-pour|splash|float|layer|throw|toss|squirt|follow with|finish with",
         frame: Frame::Goal,
         example: "Add 20 g of sugar to the beaker",
         meaning: |draft, clause| transfer(draft, clause, Manner::default()),
@@ -50,6 +51,21 @@ pub(super) const VERBS: &[Verb] = &[
         frame: Frame::With,
         example: "Fill the beaker with 50 mL of water",
         meaning: fill,
+    },
+    Verb {
+        words: "make",
+        frame: Frame::With,
+        example: "Add 20 mL of syrup to a cylinder. Make it up to 50 mL with water",
+        meaning: |draft, clause| match clause
+            .has(|part| matches!(part, Part::Level(_) | Part::Mark))
+        {
+            true => fill(draft, clause),
+            false => Err(clause.span.fault(
+                Code::MissingAmount,
+                "this does not say how it is to be made",
+                "write the steps that make it, like `Dissolve 5 g of salt in 100 mL of water`",
+            )),
+        },
     },
     Verb {
         words: "measure",
@@ -115,7 +131,10 @@ pub(super) fn manner_of(draft: &mut Draft, clause: &mut Clause, manner: Manner) 
         return Err(super::beyond_bench(absent.span, "this equipment"));
     }
     let weighs = clause.thing_after(&[With], is_class(Class::Balance)).is_some();
-    clause.particle("in|on|out|over|up|off|there");
+    let funnel = clause.thing_after(&[With, Through], |own| own.noun == Some(FUNNEL));
+    let funnel = funnel.map(|own| draft.single(&own)).transpose()?;
+    let (way, tool) = way_of(draft, clause, manner.way)?;
+    clause.particle("in|on|out|over|up|off|there|inside");
     clause.until(Ending::Empty);
     clause.flag(|part| matches!(part, Part::Means("pour")));
     Ok(Manner {
@@ -124,15 +143,55 @@ pub(super) fn manner_of(draft: &mut Draft, clause: &mut Clause, manner: Manner) 
         back: clause.particle("back"),
         respectively: clause.flag(|part| matches!(part, Part::Respectively)),
         as_before: clause.gapped,
+        way,
+        tool,
+        funnel,
         ..manner
     })
+}
+
+/// How it gets across, and the pipette, burette or wash bottle that the clause names for that.
+fn way_of(draft: &mut Draft, clause: &mut Clause, way: Way) -> Outcome<(Way, Option<Id>)> {
+    let dispenses =
+        |own: &Thing| own.noun.is_some_and(|noun| [BURETTE, WASH_BOTTLE].contains(&noun));
+    let in_hand = draft.tool_in_hand().filter(|id| {
+        matches!(
+            draft.entities[*id].noun.class,
+            Class::Tool("pipette" | "micropipette" | "dropper")
+        )
+    });
+    let named = clause.thing_after(&[With, From], is_pipette).or_else(|| {
+        let has_matter = clause
+            .has(|part| matches!(part, Part::Object(_) | Part::After(With, Phrase::Matter(_))));
+        clause.thing_after(&[With], |own| {
+            (dispenses(own) && has_matter) || (own.is_it() && in_hand.is_some())
+        })
+    });
+    let tool = match named {
+        Some(thing) if !thing.is_it() => Some(draft.single(&thing)?),
+        _ => in_hand.filter(|_| way != Way::Poured),
+    };
+    let way = match tool.map(|id| draft.entities[id].noun) {
+        Some(noun) if noun == BURETTE => Way::Tap,
+        Some(noun) if noun == DROPPER => Way::Drops,
+        Some(noun) if noun != WASH_BOTTLE => Way::Drawn,
+        _ if draft.wants_fresh_tips
+            || clause.flag(|part| matches!(part, Part::Means("pipette"))) =>
+        {
+            Way::Drawn
+        }
+        _ => way,
+    };
+    let drips = clause.particle("dropwise") && way != Way::Tap;
+    Ok((if drips { Way::Drops } else { way }, tool))
 }
 
 pub(super) fn transfer(draft: &mut Draft, clause: &mut Clause, manner: Manner) -> Outcome {
     let manner = manner_of(draft, clause, manner)?;
     let (mut what, goals) = (cargo(clause), goals(clause));
-    if let Some(level) = clause.level() {
-        return up_to(draft, what, &goals, level, manner);
+    if let Some(end) = end_of(clause) {
+        clause.finish()?;
+        return to_an_end(draft, what, &goals, Manner { end: Some(end), ..manner });
     }
     if let [Phrase::Matter(matter @ Matter { dose: None, .. })] = &mut what[..]
         && matches!(draft.last_act(), Some(Act::Tare(_)))
@@ -141,7 +200,13 @@ pub(super) fn transfer(draft: &mut Draft, clause: &mut Clause, manner: Manner) -
             |part: &Part, _| if let Part::Reading(own) = part { Some(own.clone()) } else { None };
         matter.dose = clause.take_one(reading).map(Dose::Exact);
     }
-    if what.is_empty() && goals.is_empty() && clause.followed && !manner.back && !manner.pours {
+    if what.is_empty()
+        && goals.is_empty()
+        && clause.followed
+        && !draft.has_drawn()
+        && !manner.back
+        && !manner.pours
+    {
         // "Add and stir in 5 g of salt": the next verb has the object.
         return Ok(());
     }
@@ -158,7 +223,7 @@ pub(super) fn transfer(draft: &mut Draft, clause: &mut Clause, manner: Manner) -
 }
 
 fn pour(draft: &mut Draft, clause: &mut Clause) -> Outcome {
-    let manner = Manner { pours: true, ..Manner::default() };
+    let manner = Manner { pours: true, way: Way::Poured, ..Manner::default() };
     let (first, times) = (draft.steps.len(), clause.times().unwrap_or(1));
     if clause.particle("back and forth") {
         let mut ends = clause.after(&[Between]);
@@ -189,10 +254,38 @@ fn pour(draft: &mut Draft, clause: &mut Clause) -> Outcome {
 }
 
 pub(super) fn fill(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    super::operands::property(clause, "volume|level");
+    if let Some(thing) = clause.thing().cloned() {
+        match thing.class() {
+            Some(Class::Tool(_)) if is_pipette(&thing) => {
+                clause.objects();
+                clause.after(&[With]).into_iter().for_each(|own| clause.push(Part::Object(own)));
+                clause.push(Part::After(With, Phrase::Thing(thing)));
+                return super::pipette::draw(draft, clause);
+            }
+            Some(
+                Class::Vessel("burette" | "wash bottle")
+                | Class::Station("water bath" | "ice bath"),
+            ) => {
+                return fill_beforehand(draft, clause, thing);
+            }
+            _ => {}
+        }
+    }
+    // "Load the tube into the centrifuge".
+    if clause.word == "load" && !clause.has(|part| matches!(part, Part::After(With, _))) {
+        return super::handle::put(draft, clause, false);
+    }
     let manner = manner_of(draft, clause, Manner::default())?;
-    let (goals, what) = (clause.objects(), clause.after(&[With]));
-    if let Some(level) = clause.level() {
-        return up_to(draft, what, &goals, level, manner);
+    let (goals, mut what) = (clause.objects(), clause.after(&[With]));
+    what.extend(clause.after(&[From]));
+    if let Some(end) = end_of(clause) {
+        if what.is_empty() {
+            draft.assume("It is made up with water.".into());
+            let name = Some(Name { text: "water".into(), celsius: None });
+            what.push(Phrase::Matter(Matter { span: clause.span, name, ..Matter::default() }));
+        }
+        return to_an_end(draft, what, &goals, Manner { end: Some(end), ..manner });
     }
     let dosed = |phrase: &Phrase| matches!(phrase, Phrase::Matter(own) if own.dose.is_some() || own.definite);
     if what.is_empty() || !what.iter().all(dosed) {
@@ -207,38 +300,66 @@ pub(super) fn fill(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     draft.transfer(what, &goals, manner).map(drop)
 }
 
-fn up_to(
+/// No arm can reach the top of a burette, and a bath is heavy, so they start full.
+fn fill_beforehand(draft: &mut Draft, clause: &mut Clause, mut thing: Thing) -> Outcome {
+    clause.objects();
+    clause.particle("up");
+    end_of(clause);
+    let what = clause.after(&[With]).into_iter().map(Phrase::into_matter);
+    if thing.names_vessel() {
+        thing.holding.extend(what);
+    }
+    for id in draft.declare(&thing)? {
+        draft.assume(format!("The {} is filled before the start.", draft.name(id)));
+    }
+    Ok(())
+}
+
+fn end_of(clause: &mut Clause) -> Option<Measure> {
+    let is_mark = clause.flag(|part| matches!(part, Part::Mark));
+    let level = clause.level().map(|level| Measure::UpTo(level.value));
+    level.or(is_mark.then_some(Measure::Mark)).or_else(|| clause.end().map(Measure::Turn))
+}
+
+/// Adds one thing until `manner.end`.
+pub(super) fn to_an_end(
     draft: &mut Draft,
     mut what: Vec<Phrase>,
     goals: &[Phrase],
-    level: crate::grammar::Quantity,
     manner: Manner,
 ) -> Outcome {
-    let [Phrase::Matter(matter @ Matter { name: Some(_), dose: None | Some(Dose::Vague), .. })] =
-        &mut what[..]
-    else {
-        let message = "cannot tell what is to be added up to this level";
-        return Err(level.span.fault(
+    let span = draft.span;
+    let only = what.pop().filter(|_| what.is_empty()).map(Phrase::into_matter);
+    let is_open = |own: &Matter| {
+        matches!(own.dose, None | Some(Dose::Vague | Dose::Part | Dose::Drops))
+            && (own.name.is_some() || own.within.is_some())
+    };
+    let Some(mut matter) = only.filter(is_open) else {
+        let hint = "write it like `Fill to 100 mL with water` or `Titrate with 0.1 M NaOH until it turns pink`";
+        return Err(span.fault(
             Code::MissingAmount,
-            message,
-            "write it like `Fill to 100 mL with water`",
+            "cannot tell what is to be added up to this point",
+            hint,
         ));
     };
-    let up_to_ml = Some(level.value);
-    matter.dose = Some(Dose::Exact(level));
-    draft.transfer(what, goals, Manner { up_to_ml, ..manner }).map(drop)
+    // Any volume shows that it is a liquid, and comes from a stock unless a vessel is said to hold it.
+    matter.dose = Some(Dose::Exact(Quantity::ml(1.0, span)));
+    draft.transfer(vec![Phrase::Matter(matter)], goals, manner).map(drop)
 }
 
 fn measure(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     let is_dose =
         |part: &Part| matches!(part, Part::Object(Phrase::Matter(own)) if own.dose.is_some());
+    if !clause.has(|part| is_dose(part)) && super::gauge::is_gauged(clause) {
+        return super::gauge::gauge(draft, clause);
+    }
     if !clause.has(|part| is_dose(part)) {
         return super::weigh::measure_mass(draft, clause);
     }
     if clause.has(|part| matches!(part, Part::After(On, _))) {
         return super::weigh::weigh(draft, clause);
     }
-    let is_vessel = |thing: &Thing| thing.names_vessel();
+    let is_vessel = |thing: &Thing| thing.names_vessel() && thing.noun != Some(BURETTE);
     let measuring = clause.thing_after(&[With], is_vessel);
     let manner = manner_of(draft, clause, Manner::default())?;
     let (what, goals) = (cargo(clause), goals(clause));

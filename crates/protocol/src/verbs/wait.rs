@@ -3,12 +3,14 @@
 use super::{Frame, Verb};
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::lexicon::has;
-use crate::grammar::{Clause, Ending, Quantity, clauses};
+use crate::grammar::{Clause, Ending, Part, Quantity, clauses};
 use crate::ground::{Act, Draft};
 
 const LONGEST_SECONDS: f64 = 24.0 * 3600.0;
 /// What a thing is let do, when it is left alone.
 const IDLING: &str = "stand|sit|rest|settle|steep|infuse|soak|react|equilibrate|be";
+
+const TEMPERING: &str = "cool|warm|boil|simmer|heat|dry|freeze|evaporate|chill|incubate|come|reach";
 
 pub(super) const VERBS: &[Verb] = &[
     Verb {
@@ -41,11 +43,30 @@ pub(super) fn seconds(draft: &mut Draft, time: &Quantity) -> Outcome<f64> {
     Ok(time.value)
 }
 
+/// Waits for as long as the clause says, if it does.
+pub(super) fn as_said(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    let Some(time) = clause.duration() else { return Ok(()) };
+    let seconds = seconds(draft, &time)?;
+    draft.perform(Act::Wait(seconds))
+}
+
 fn wait(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    if clause.has(|part| matches!(part, Part::Heat(..))) {
+        return super::heat::await_heat(draft, clause);
+    }
     let steady = clause.until(Ending::Steady).is_some();
-    if let Some(time) = clause.duration() {
-        let seconds = seconds(draft, &time)?;
-        return draft.perform(Act::Wait(seconds));
+    if clause.has(|part| matches!(part, Part::Duration(_))) {
+        return as_said(draft, clause);
+    }
+    match draft.last_act() {
+        Some(Act::Probe { .. }) if steady => return Ok(()),
+        Some(act)
+            if (act.is_persons() || matches!(act, Act::Spin { .. }))
+                && clause.until(Ending::Done).is_some() =>
+        {
+            return Ok(());
+        }
+        _ => {}
     }
     if let Some(object) = draft.on_a_balance().filter(|_| steady) {
         let balance = draft.balance();
@@ -71,34 +92,34 @@ fn leave(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         tokens.drain(first..at + 2);
     }
     tokens.retain(|token| !has("alone|there", &token.word));
-    let is_beyond =
-        tokens.iter().any(|token| has("cool|warm|boil|dry|freeze|evaporate|chill", &token.word));
-    if is_beyond {
-        return Err(super::beyond_bench(clause.span, "heating, cooling or drying"));
+    // "Let it cool to 40 °C" is read as "Cool it to 40 °C".
+    if let Some(at) = tokens.iter().skip(1).position(|token| has(TEMPERING, &token.word)) {
+        let mut verb = tokens.remove(at + 1);
+        if has("come|reach|return", &verb.word) {
+            (verb.word, verb.text) = ("keep".into(), "keep".into());
+            if tokens.get(at + 1).is_some_and(|next| next.word != "to") {
+                tokens.insert(at + 1, crate::text::Token { word: "to".into(), ..verb.clone() });
+            }
+        }
+        if tokens[at].word == "to" {
+            tokens.remove(at);
+        }
+        tokens[0] = verb;
+        return clauses(&tokens).into_iter().try_for_each(|plain| super::apply(draft, plain?));
     }
     tokens[0].word = "put".into();
     for plain in clauses(&tokens) {
         let mut plain = Clause { word: clause.word.clone(), ..plain? };
-        let time = plain.duration();
-        let is_placed = plain.has(|part| matches!(part, crate::grammar::Part::After(..)));
-        if is_placed {
+        if plain.has(|part| matches!(part, Part::After(..) | Part::Heat(..))) {
             super::apply(draft, plain)?;
-        } else {
-            let objects = plain.objects();
-            plain.parts.extend(
-                time.clone().map(|time| (crate::grammar::Part::Duration(time), clause.span)),
-            );
-            if !plain.has(|part| matches!(part, crate::grammar::Part::Until(Ending::Steady))) {
-                draft.portables(&objects, None, false)?;
-            }
-            wait(draft, &mut plain)?;
-            plain.finish()?;
             continue;
         }
-        if let Some(time) = time {
-            let seconds = seconds(draft, &time)?;
-            draft.perform(Act::Wait(seconds))?;
+        let objects = plain.objects();
+        if !plain.has(|part| matches!(part, Part::Until(Ending::Steady))) {
+            draft.portables(&objects, None, false)?;
         }
+        wait(draft, &mut plain)?;
+        plain.finish()?;
     }
     Ok(())
 }

@@ -1,12 +1,17 @@
 //! Using the balance.
 
+use super::controls::switches;
+use super::operands::{names_station, property, read_as, station};
 use super::transfer::{cargo, goals, manner_of};
 use super::{Frame, Verb};
+use crate::Side;
 use crate::diagnostic::{Code, Outcome};
-use crate::grammar::Preposition::{In, Into, Of, On, Onto, With};
-use crate::grammar::lexicon::{BALANCE, Class, has};
+use crate::grammar::Preposition::{For, In, Into, Of, On, Onto, To, With};
+use crate::grammar::lexicon::{
+    BALANCE, Class, PAN_BALANCE, SPECTROPHOTOMETER, VORTEX_MIXER, WEIGHT, has,
+};
 use crate::grammar::{Clause, Determiner, Ending, Matter, Part, Phrase, Thing};
-use crate::ground::{Act, Draft, Manner, Want};
+use crate::ground::{Act, Draft, Manner, Spot, Want};
 
 const READINGS: &str = "mass|masses|weight|weights|reading|display|value";
 
@@ -36,16 +41,16 @@ pub(super) const VERBS: &[Verb] = &[
         meaning: read,
     },
     Verb {
-        words: "switch on|turn on|power on",
-        frame: Frame::Plain,
-        example: "Lift the beaker. Switch on the balance",
-        meaning: |draft, clause| {
-            if !matches!(&clause.objects()[..], [Phrase::Thing(thing)] if is_balance(thing)) {
-                return Err(super::beyond_bench(clause.span, "this"));
+        words: "compare|balance|counterbalance",
+        frame: Frame::Free,
+        example: "Compare the galena with the 50 g weight on the pan balance",
+        meaning: |draft, clause| match clause.says("pan|weight|two-pan|mineral|specimen") {
+            true => read_as(draft, clause, "weigh"),
+            false if clause.says("centrifuge|rotor") => {
+                draft.assume("A counterweight is in the centrifuge wherever one is needed.".into());
+                Ok(())
             }
-            draft.the_only(BALANCE);
-            draft.assume("The balance is on from the start.".into());
-            Ok(())
+            false => super::clerical::only_note(draft, clause),
         },
     },
 ];
@@ -65,7 +70,35 @@ fn on_the_balance(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     named.iter().try_for_each(|balance| draft.resolve(balance, Want::default()).map(drop))
 }
 
+/// Puts one thing on the left pan, and any other on the right.
+fn compare(draft: &mut Draft, clause: &mut Clause, balance: Option<Thing>) -> Outcome {
+    let balance = match balance {
+        Some(thing) => draft.single(&thing)?,
+        None => draft.the_only(PAN_BALANCE),
+    };
+    let mut objects = clause.objects();
+    if objects.is_empty() {
+        objects.push(Phrase::Thing(Thing::it(clause.span)));
+    }
+    objects.extend(clause.after(&[For, With, To]));
+    let ids = draft.portables(&objects, Some(PAN_BALANCE.class), false)?;
+    for (at, id) in ids.into_iter().enumerate() {
+        if draft.place_of(id) != Some(balance) {
+            let side = if at == 0 { Side::Left } else { Side::Right };
+            draft.perform(Act::Move(id, Spot::Pan(balance, side)))?;
+        }
+    }
+    Ok(())
+}
+
 pub(super) fn weigh(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    let pans = station(clause, |own| own.noun == Some(PAN_BALANCE));
+    if pans.is_some()
+        || clause.word == "compare"
+        || clause.has(|part| matches!(part, Part::After(For, _)))
+    {
+        return compare(draft, clause, pans);
+    }
     on_the_balance(draft, clause)?;
     let is_dose =
         |part: &Part| matches!(part, Part::Object(Phrase::Matter(own)) if own.dose.is_some());
@@ -122,6 +155,10 @@ fn weigh_things(draft: &mut Draft, clause: &Clause, mut objects: Vec<Phrase>) ->
 
 /// "Measure the mass of the beaker."
 pub(super) fn measure_mass(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    if let Some(pans) = station(clause, |own| own.noun == Some(PAN_BALANCE)) {
+        property(clause, READINGS);
+        return compare(draft, clause, Some(pans));
+    }
     on_the_balance(draft, clause)?;
     let mut objects = Vec::new();
     for object in clause.objects() {
@@ -131,12 +168,10 @@ pub(super) fn measure_mass(draft: &mut Draft, clause: &mut Clause) -> Outcome {
             {
                 objects.extend(within.map(|thing| Phrase::Thing(*thing)));
             }
+            Phrase::Thing(thing) if thing.noun == Some(WEIGHT) && objects.is_empty() => {}
             Phrase::Thing(_) if !objects.is_empty() => objects.push(object),
             Phrase::Matter(Matter { name: Some(name), span, .. })
-                if !has(
-                    "ph|temperature|volume|absorbance|density|conductivity",
-                    &name.text.to_lowercase(),
-                ) =>
+                if !has("volume|density|conductivity", &name.text.to_lowercase()) =>
             {
                 return Err(clause.fault(
                     span,
@@ -154,10 +189,21 @@ pub(super) fn measure_mass(draft: &mut Draft, clause: &mut Clause) -> Outcome {
 /// Reading the balance is the robot's step; any other record is a person's.
 fn read(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     let any = |words| clause.says(words);
-    if any("ph|temperature|absorbance|thermometer|conductivity") {
+    if super::gauge::is_gauged(clause) {
+        return read_as(draft, clause, "measure");
+    }
+    if any("conductivity") {
         return Err(super::beyond_bench(clause.span, "measuring this"));
     }
-    if !any(READINGS) && !any("balance|scale|weighs") {
+    // What a probe or a spectrophotometer shows has been read already, and a beam shows no number.
+    let is_read = match draft.last_act() {
+        Some(Act::Probe { .. }) => !any("mass|weight|balance|scale"),
+        Some(
+            &Act::Measure { instrument: id, .. } | &Act::Move(_, Spot::At(id) | Spot::Pan(id, _)),
+        ) => draft.entities[id].is_station() && !any("of|its"),
+        _ => false,
+    };
+    if is_read || (!any(READINGS) && !any("balance|scale|weighs")) {
         return super::clerical::leave_to_person(draft, clause);
     }
     let of = clause.tokens.iter().position(|token| token.word == "of");
@@ -170,7 +216,9 @@ fn read(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         }
         Phrase::Matter(_) => false,
     });
-    if named.is_empty() && !draft.entities.iter().any(|entity| entity.is_vessel()) {
+    if named.is_empty()
+        && !draft.entities.iter().any(|entity| entity.is_vessel() || entity.is_piece())
+    {
         return Err(clause.span.fault(
             Code::UnclearReference,
             "there is nothing to weigh yet",
@@ -188,6 +236,9 @@ fn read(draft: &mut Draft, clause: &mut Clause) -> Outcome {
 }
 
 fn tare(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    if clause.thing().is_some_and(super::gauge::is_spectrophotometer) {
+        return super::gauge::blank(draft, clause);
+    }
     on_the_balance(draft, clause)?;
     let mut balance = None;
     let mut objects = clause.objects();
@@ -226,6 +277,9 @@ fn tare(draft: &mut Draft, clause: &mut Clause) -> Outcome {
 }
 
 fn press(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    if names_station(clause, |own| own.noun == Some(VORTEX_MIXER)) {
+        return super::handle::onto_vortex(draft, clause);
+    }
     clause.particle("down|on");
     let button = match &clause.objects()[..] {
         [Phrase::Thing(thing)] => Some(thing.clone()),
@@ -236,10 +290,40 @@ fn press(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         let span = button.map_or(clause.span, |thing| thing.span);
         return Err(span.fault(
             Code::BeyondBench,
-            "the only thing to press is the balance's tare button",
+            "only a button can be pressed",
             "write `Press the tare button`",
         ));
     };
+    let owner = button.at.as_deref().cloned().filter(|own| !is_balance(own));
+    let owner = owner.or_else(|| {
+        clause.thing_after(&[On, Of], |own| matches!(own.class(), Some(Class::Station(_))))
+    });
+    let is_zero = clause.says("tare|zero");
+    let instrument = match owner {
+        Some(thing) => Some(draft.single(&thing)?),
+        None if is_zero || clause.says("balance|scale") => None,
+        None => draft
+            .latest(|own| switches(own) || own.noun == BALANCE)
+            .filter(|id| switches(&draft.entities[*id])),
+    };
+    match instrument {
+        Some(id) if draft.entities[id].noun == SPECTROPHOTOMETER && is_zero => {
+            return draft.tare(id);
+        }
+        Some(id) => {
+            let is_on = draft.entities[id].is_running == Some(true);
+            let on = clause.says("start") || !(is_on || clause.says("stop"));
+            return super::controls::turn(draft, clause, id, on);
+        }
+        None if clause.says("power|start|stop") => {
+            return Err(clause.fault(
+                button.span,
+                Code::UnclearReference,
+                "cannot tell whose button this is",
+            ));
+        }
+        None => {}
+    }
     let epithet = button.description.epithet.as_deref().unwrap_or("tare").to_lowercase();
     let is_tare =
         epithet.split(' ').all(|word| has("tare|zero|reset|balance|scale|balance's|scale's", word));

@@ -1,0 +1,167 @@
+//! Turns of phrase that are rewritten, before a sentence is parsed, as plainer ones that mean the same.
+
+use super::lexicon::{at_name_word, has};
+use super::{Cursor, person};
+use crate::text::{Token, span_of};
+
+/// Each phrase, and what stands in its place.
+const PLAINER: &[(&str, &str)] = &[
+    (
+        "drop by drop|drop-by-drop|drop-wise|drop wise|one drop at a time|a drop at a time",
+        "dropwise",
+    ),
+    ("magnetically", "on the magnetic stirrer"),
+    ("at rt|at ambient temperature|at room temp", "at room temperature"),
+    ("to rt|to ambient temperature|to room temp", "to room temperature"),
+    (
+        "with stirring|with constant stirring|with gentle stirring|with continuous stirring|\
+         with occasional stirring|under stirring",
+        "while stirring",
+    ),
+    ("with swirling|with constant swirling|with gentle swirling", "while swirling"),
+    ("with heating|with gentle heating", "while heating"),
+    ("changing tips|changing the tip|changing tip|changing the tips", "with a fresh tip"),
+    (
+        "between transfers|between tubes|between wells|between steps|between samples|\
+         between additions|between each transfer|for each transfer|between dilutions",
+        "each time",
+    ),
+    ("od600|od 600|a600", "absorbance at 600 nm"),
+    ("optical density|od", "absorbance"),
+    ("a strip of ph paper|a piece of ph paper", "the ph paper"),
+    ("as soon as", "once"),
+    ("at that temperature|at this temperature|at the same temperature|at temperature", "there"),
+    ("at the boil|at a boil|at a gentle boil", "to the boil"),
+    ("press tare|press zero|hit tare", "press the tare button"),
+];
+/// The same, where no more of a name follows: "on ice" is not "on ice cubes".
+const AT_AN_END: &[(&str, &str)] = &[
+    ("on ice|in ice|into ice|onto ice|on to ice|to ice|on the ice|in the ice", "in the ice bath"),
+    ("from ice|from the ice|off ice|off the ice|out of the ice", "from the ice bath"),
+    ("from heat|from the heat|off the heat", "from the heater"),
+    ("off the heating|off the heat source", "off the heater"),
+];
+const MINERALS: &str = "aragonite|calcite|fluorite|galena|halite|quartz|pyrite|malachite|hematite|corundum|garnet|gypsum|sphalerite|\
+    haematite|magnetite|feldspar|olivine|amethyst|obsidian|granite|basalt|barite|azurite";
+
+/// `words`, standing where `old` stood.
+pub(super) fn words(words: &str, old: &[Token]) -> Vec<Token> {
+    let token = |word: &str| Token {
+        text: word.into(),
+        word: word.into(),
+        number: word.parse().ok().filter(|_| word.starts_with(|c: char| c.is_ascii_digit())),
+        spaced: true,
+        span: span_of(old),
+    };
+    words.split(' ').map(token).collect()
+}
+
+pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
+    const RULES: &[fn(&mut Cursor, &[Token]) -> Option<Vec<Token>>] =
+        &[listed, mineral, counted_plate, range, owner, slid, spilled];
+    let (mut cursor, mut plain) = (Cursor::new(tokens), Vec::new());
+    while let Some(token) = cursor.token() {
+        match RULES.iter().find_map(|rule| cursor.attempt(|cursor| rule(cursor, &plain))) {
+            Some(rewritten) => plain.extend(rewritten),
+            None => {
+                plain.push(token.clone());
+                cursor.advance();
+            }
+        }
+    }
+    person::marked(&was_spilled(plain))
+}
+
+fn last_word(before: &[Token]) -> &str {
+    before.last().map_or("", |token| &token.word)
+}
+
+fn listed(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    let start = *cursor;
+    if has("turn|switch", last_word(before)) && cursor.eat("off the heat") {
+        return Some(words("off the heater", cursor.since(start)));
+    }
+    let plainer = cursor
+        .pick(PLAINER)
+        .or_else(|| cursor.pick(AT_AN_END).filter(|_| !at_name_word(*cursor)))?;
+    Some(words(plainer, cursor.since(start)))
+}
+
+/// "The galena" and "a piece of galena" are "the galena mineral".
+fn mineral(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    let is_piece = cursor.eat("piece of|lump of|chunk of|specimen of|crystal of|sample of|mineral");
+    let name = cursor.advance().filter(|token| has(MINERALS, &token.word))?;
+    let is_said =
+        cursor.eat("crystal|sample|piece|mineral sample|mineral specimen|mineral|specimen");
+    let is_one = has("the|a|an", last_word(before)) && !at_name_word(*cursor);
+    let is_dosed = before.iter().rev().take(2).any(|token| token.word == "of") && !is_piece;
+    (is_piece || is_said || (is_one && !is_dosed))
+        .then(|| [vec![name.clone()], words("mineral", std::slice::from_ref(name))].concat())
+}
+
+/// The number in "96-well plate" is no count of plates.
+fn counted_plate(cursor: &mut Cursor, _: &[Token]) -> Option<Vec<Token>> {
+    let start = *cursor;
+    cursor.advance()?.number?;
+    cursor.eat("-");
+    cursor.need("well plate|well microplate|wells plate")?;
+    Some(words("well plate", cursor.since(start)))
+}
+
+/// "A1-A4" is one token, and means "A1 to A4".
+fn range(cursor: &mut Cursor, _: &[Token]) -> Option<Vec<Token>> {
+    let token = cursor.advance()?;
+    let (first, last) = token.text.split_once('-')?;
+    let is_tag = |text: &str| {
+        let mut letters = text.chars();
+        letters.next().is_some_and(|own| own.is_ascii_uppercase())
+            && letters.all(|own| own.is_ascii_digit())
+    };
+    let end = |text: &str| Token { text: text.into(), word: text.to_lowercase(), ..token.clone() };
+    (is_tag(first) && is_tag(last)).then(|| vec![end(first), end("through"), end(last)])
+}
+
+/// "The vial's cap" is "the vial cap".
+fn owner(cursor: &mut Cursor, _: &[Token]) -> Option<Vec<Token>> {
+    let token = cursor.advance()?;
+    let word = token.word.strip_suffix("'s").filter(|_| cursor.sees("cap|lid|door|stopper"))?;
+    Some(vec![Token { word: word.into(), ..token.clone() }])
+}
+
+/// "Pull the drawer open" is "open the drawer".
+fn slid(cursor: &mut Cursor, _: &[Token]) -> Option<Vec<Token>> {
+    let start = *cursor;
+    cursor.need("pull|push|slide|swing|screw|twist")?;
+    let verb = cursor.since(start);
+    let ahead = cursor.rest().iter().take(5).take_while(|token| !has("and|,|then", &token.word));
+    let (length, state) =
+        ahead.enumerate().find(|(_, token)| has("open|shut|closed", &token.word))?;
+    let between = &cursor.rest()[..length];
+    (!has("the|an", last_word(between))).then_some(())?;
+    (0..=length).for_each(|_| _ = cursor.advance());
+    Some([&words(if state.word == "open" { "open" } else { "close" }, verb), between].concat())
+}
+
+/// "The spilled water" is "the spill of water".
+fn spilled(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    let start = *cursor;
+    cursor.need("spilled|spilt")?;
+    (at_name_word(*cursor) || cursor.token()?.number.is_some()).then_some(())?;
+    let article = if has("the|any|some", last_word(before)) { "" } else { "the " };
+    Some(words(&format!("{article}spill of"), cursor.since(start)))
+}
+
+/// "Some water has been spilled on the bench" is "there is a spill of water on the bench".
+fn was_spilled(tokens: Vec<Token>) -> Vec<Token> {
+    let rewritten = (1..tokens.len()).find_map(|at| {
+        let mut cursor = Cursor::new(&tokens[at..]);
+        cursor.need("has been|have been|has|have|is|are|was|were|got")?;
+        cursor.need("spilled|spilt")?;
+        let mut subject = Cursor::new(&tokens[..at]);
+        subject.eat("some|a little|the");
+        let is_plain = !subject.rest().iter().any(|token| crate::verbs::is_action(&token.word));
+        let opening = words("there is a spill of", &tokens[..at]);
+        is_plain.then(|| [&opening, subject.rest(), cursor.rest()].concat())
+    });
+    rewritten.unwrap_or(tokens)
+}

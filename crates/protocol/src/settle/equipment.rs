@@ -1,0 +1,184 @@
+//! Finds models for instruments, specimens and hand tools, and fits settings to their dials.
+
+use std::sync::Arc;
+
+use labwright_world::catalogue::{Dial, well_seat};
+use labwright_world::{Catalogue, Model};
+
+use super::Item;
+use super::forecast::Forecast;
+use crate::diagnostic::Code;
+use crate::grammar::Value;
+use crate::grammar::lexicon::{Class, WELL, WELL_PLATE};
+use crate::ground::{Act, Draft, Entity, Id};
+use crate::wording::number;
+
+const USUAL_WEIGHT_G: f64 = 50.0;
+const USUAL_MINERAL: &str = "quartz";
+/// From the axis to the bottom of a tube, in the usual bench centrifuge.
+const ROTOR_M: f64 = 0.07;
+
+pub(super) fn choose(
+    draft: &mut Draft,
+    items: &mut [Item],
+    forecast: &Forecast,
+    catalogue: &Catalogue,
+) {
+    // What goes in a station decides its size, so stations come last.
+    for stations in [false, true] {
+        for id in 0..draft.entities.len() {
+            let entity = &draft.entities[id];
+            let (Class::Tool(kind) | Class::Piece(kind) | Class::Station(kind)) = entity.noun.class
+            else {
+                continue;
+            };
+            if entity.is_station() != stations || items[id].model.is_some() {
+                continue;
+            }
+            let models: Vec<_> = catalogue.models().filter(|model| model.kind == kind).collect();
+            let found = match entity.noun.class {
+                _ if models.is_empty() => {
+                    Err((format!("the catalogue has no {kind}"), "leave it out".into()))
+                }
+                Class::Piece(_) => piece(entity, &models),
+                _ if entity.noun.class == WELL_PLATE.class => {
+                    plate(draft, items, forecast, &models, catalogue)
+                }
+                Class::Station(_) => Ok(station(draft, items, id, &models)),
+                // A pipette that is only carried.
+                _ => Ok(*models
+                    .iter()
+                    .find(|own| own.draws.as_ref().is_some_and(|own| own.ml[1] == 1.0))
+                    .unwrap_or(&models[0])),
+            };
+            match found {
+                Ok(model) => items[id].model = Some(model.clone()),
+                Err((message, hint)) => {
+                    draft.faults.push(entity.span.fault(Code::BeyondBench, message, hint))
+                }
+            }
+        }
+    }
+}
+
+/// A model, or a message and a hint.
+type Found<'a> = Result<&'a Arc<Model>, (String, String)>;
+
+fn piece<'a>(entity: &Entity, models: &[&'a Arc<Model>]) -> Found<'a> {
+    let own = &entity.description;
+    let name = |model: &Model| match model.calibrated {
+        true => format!("{} g", number(model.mass_kg * 1000.0)),
+        false => model.id.trim_start_matches("mineral-").to_owned(),
+    };
+    let said = match models[0].calibrated {
+        true => format!("{} g", number(own.grams.unwrap_or(USUAL_WEIGHT_G))),
+        false => own.epithet.as_deref().unwrap_or(USUAL_MINERAL).to_lowercase(),
+    };
+    models.iter().copied().find(|model| name(model) == said).ok_or_else(|| {
+        let known: Vec<_> = models.iter().map(|model| name(model)).collect();
+        (
+            format!("there is no {said} {}", entity.noun.name),
+            format!("there is: {}", known.join(", ")),
+        )
+    })
+}
+
+/// All that starts in it or is put in it.
+pub(super) fn loads_of(draft: &Draft, holder: Id) -> Vec<Id> {
+    let is_put_in = |id: Id| {
+        draft.steps.iter().any(|step| matches!(step.act, Act::Move(own, spot) if own == id && spot.holder() == Some(holder)))
+    };
+    (0..draft.entities.len())
+        .filter(|id| draft.entities[*id].start == Some(holder) || is_put_in(*id))
+        .collect()
+}
+
+/// The first that has room for the most of what goes in it.
+fn station<'a>(draft: &Draft, items: &[Item], id: Id, models: &[&'a Arc<Model>]) -> &'a Arc<Model> {
+    let loads: Vec<_> =
+        loads_of(draft, id).into_iter().filter_map(|own| items[own].model.clone()).collect();
+    let misfits =
+        |model: &&&Arc<Model>| loads.iter().filter(|load| !model.has_room_for(load)).count();
+    models.iter().min_by_key(misfits).unwrap_or(&models[0])
+}
+
+/// The one with the smallest wells that will do. Its wells get their models too.
+fn plate<'a>(
+    draft: &Draft,
+    items: &mut [Item],
+    forecast: &Forecast,
+    plates: &[&'a Arc<Model>],
+    catalogue: &Catalogue,
+) -> Found<'a> {
+    let wells: Vec<Id> =
+        (0..draft.entities.len()).filter(|id| draft.entities[*id].noun == WELL).collect();
+    let well_of = |plate: &Model| {
+        catalogue
+            .models()
+            .find(|own| own.kind == WELL.name && plate.seats.iter().any(|seat| seat.takes(own)))
+    };
+    let has_all = |plate: &Model| {
+        let is_on_it = |id: &Id| {
+            draft.entities[*id]
+                .description
+                .tag
+                .as_ref()
+                .is_none_or(|tag| well_seat(plate, tag).is_some())
+        };
+        wells.len() <= plate.seats.len() && wells.iter().all(is_on_it)
+    };
+    let peak_ml = wells.iter().map(|id| forecast.loads[*id].peak_ml).fold(0.0, f64::max);
+    let is_deep = |plate: &&&Arc<Model>| {
+        well_of(plate).and_then(|own| own.nominal_ml()).is_some_and(|ml| ml >= peak_ml)
+    };
+    let able: Vec<_> = plates.iter().copied().filter(|plate| has_all(plate)).collect();
+    let Some(&plate) = able.iter().find(is_deep).or(able.last()) else {
+        return Err((
+            "no plate on this bench has all these wells".into(),
+            "use wells from A1 to D6".into(),
+        ));
+    };
+    for &id in &wells {
+        items[id].model = well_of(plate).cloned();
+        items[id].seat =
+            draft.entities[id].description.tag.as_ref().and_then(|tag| well_seat(plate, tag));
+    }
+    Ok(plate)
+}
+
+/// Turns each speed into revolutions a minute, and each setting into one that its dial has.
+pub(super) fn fit_dials(draft: &mut Draft, items: &[Item]) {
+    for at in 0..draft.steps.len() {
+        let (id, dial, said) = match draft.steps[at].act {
+            Act::Set(id, dial, value) => (id, dial, Value::Rpm(value)),
+            Act::Speed(id, speed) | Act::Spin { centrifuge: id, speed, .. } => {
+                (id, Dial::Rpm, speed)
+            }
+            _ => continue,
+        };
+        let model = items[id].model.as_ref();
+        let setting = model.and_then(|model| Some(&model.settings[model.setting(dial)?]));
+        let top = model.and_then(|own| own.spins_up_to_rpm).or(setting.map(|own| own.range[1]));
+        let exact = match said {
+            Value::Rpm(value) | Value::Nanometres(value) => value,
+            Value::Pace(share) => share * top.unwrap_or(0.0),
+            Value::Gravities(times) => {
+                (times * labwright_world::GRAVITY / ROTOR_M).sqrt() * 60.0 / std::f64::consts::TAU
+            }
+        };
+        let value = setting.map_or(exact, |own| (exact / own.step).round() * own.step);
+        if said != Value::Rpm(value) && setting.is_some() {
+            let message = format!(
+                "The {} is set to {} {}, the nearest that it has.",
+                draft.name(id),
+                number(value),
+                dial.unit()
+            );
+            draft.assume_at(draft.steps[at].span.line, message);
+        }
+        match &mut draft.steps[at].act {
+            Act::Spin { speed, .. } => *speed = Value::Rpm(value),
+            act => *act = Act::Set(id, dial, value),
+        }
+    }
+}
