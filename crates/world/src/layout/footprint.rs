@@ -3,7 +3,7 @@
 use glamx::{DMat3, DPose3, DQuat, DVec2};
 
 use crate::Model;
-use crate::catalogue::Shape;
+use crate::catalogue::{Dispenses, Shape};
 
 /// A rectangle grown by a radius, so a circle when the rectangle is a point.
 #[derive(Debug, Clone, Copy)]
@@ -34,6 +34,11 @@ impl Footprint {
                 (low, high) = (low.min(centre - half), high.max(centre + half));
                 boxy |= matches!(solid.shape, Shape::Box { .. });
             }
+        }
+        if model.dispenses == Some(Dispenses::Tap) {
+            // The lane by which a low hand brings vessels under a burette.
+            const LANE: DVec2 = DVec2::new(0.24, 0.08);
+            (low.y, high) = (low.y.min(-LANE.y), high.max(LANE));
         }
         let mut own = Self::round(DVec2::ZERO, model.radius());
         if boxy {

@@ -2,6 +2,7 @@
 
 mod closures;
 mod handling;
+mod measuring;
 mod pipetting;
 mod pouring;
 mod programs;
