@@ -1,3 +1,4 @@
+use labwright_expert::Bench;
 use labwright_protocol::{Amount, Operation, Place};
 use labwright_world::catalogue::Dial;
 use labwright_world::{DROP_ML, EndPoint, Hue, ObjectState};
