@@ -45,7 +45,7 @@ impl Behaviour for Press {
             return Err("these fingers have no flat tip".into());
         };
         let headings = headings(bottom, start.stance().heading);
-        let ways = [0.0, -0.5]
+        let ways = [0.0, -0.5, 0.5]
             .into_iter()
             .flat_map(|pitch: f64| headings.iter().map(move |&heading| (pitch, heading)));
         let touching = Touching { fingers: Some(index), ..Touching::default() };

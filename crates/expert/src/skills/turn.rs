@@ -6,7 +6,7 @@ use labwright_world::catalogue::Dial;
 use serde::{Deserialize, Serialize};
 
 use super::{Behaviour, Hand, Need};
-use crate::motion::{Plan, Stance, Touching, first_that_works, headings};
+use crate::motion::{Plan, Stance, Touching, WIDEST_HEADING, first_that_works, headings};
 use crate::performer::{Outcome, Performer};
 
 /// How far the grasp point is under the knob's top.
@@ -105,9 +105,15 @@ impl Knob {
         let start = performer.plan()?.opening_to(open);
         let mut turns: Vec<_> = LONGEST.map(|most| to_go.clamp(-most, most)).into();
         turns.dedup();
-        let ways = turns.into_iter().flat_map(|turn| {
+        // Leaning keeps the wrist away from something tall beside the knob.
+        let ways = [0.0, 0.35, -0.35]
+            .into_iter()
+            .flat_map(|pitch| turns.iter().map(move |&turn| (pitch, turn)));
+        let ways = ways.flat_map(|(pitch, turn)| {
             let middles = headings(self.grasp, start.stance().heading - turn / 2.0);
-            middles.into_iter().map(move |middle| (middle, turn))
+            middles.into_iter().map(move |heading| {
+                (Stance { position: self.grasp, heading, roll: 0.0, pitch }, turn)
+            })
         });
         let (plan, turn) = first_that_works(ways, |(middle, turn)| {
             Ok((self.pinch_and_turn(&start, middle, turn)?, turn))
@@ -128,18 +134,11 @@ impl Knob {
         performer.run(&released.line(released.stance().raised(HOVER), self.touching())?)
     }
 
-    fn pinch_and_turn(&self, start: &Plan, middle: f64, turn: f64) -> Result<Plan, String> {
-        // Beyond this the action's rotation vector would come close to wrapping.
-        const WIDEST: f64 = 2.9;
-        if middle.abs() + turn.abs() / 2.0 > WIDEST {
+    fn pinch_and_turn(&self, start: &Plan, middle: Stance, turn: f64) -> Result<Plan, String> {
+        if middle.heading.abs() + turn.abs() / 2.0 > WIDEST_HEADING {
             return Err("the wrist cannot turn so far".into());
         }
-        let at = |share: f64| Stance {
-            position: self.grasp,
-            heading: middle + turn * (0.5 - share),
-            roll: 0.0,
-            pitch: 0.0,
-        };
+        let at = |share: f64| Stance { heading: middle.heading + turn * (0.5 - share), ..middle };
         let open = start.opening_to_come();
         for share in [0.0, 0.25, 0.5, 0.75, 1.0] {
             start.clears(&at(share), open, 0.0, self.touching())?;
