@@ -3,6 +3,7 @@
 mod certification;
 mod episodes;
 mod folder;
+mod heating;
 mod review;
 mod scores;
 mod skills;
