@@ -181,6 +181,7 @@ fn goals(performer: &Performer, object: usize) -> Vec<Spot> {
     };
     let mut spots = Spot::free_seats(truth, holder, object, truth.objects[object].pose.translation);
 
+    spots.retain(|spot| spot.access(truth).check_is_open().is_ok());
     // Two are enough to judge a grasp by.
     spots.truncate(2);
     spots

@@ -34,7 +34,7 @@ impl Shut {
             None => Measurement::fact("open", object.closed == Some(false)),
             Some(door) => {
                 let share = object.model.parts[door].share(object.parts[door]);
-                Measurement::new("open", share * 100.0, Unit::Percent)
+                Measurement::new("open", share.max(0.0) * 100.0, Unit::Percent)
                     .at_least(self.least_open_percent)
             }
         }

@@ -2,6 +2,7 @@
 
 mod agitating;
 mod closures;
+mod doors;
 mod ending;
 mod filling;
 mod handling;

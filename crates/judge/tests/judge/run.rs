@@ -14,7 +14,13 @@ pub const TIME_SCALE: f64 = 3.0;
 
 pub fn catalogue() -> Catalogue {
     let top = DVec3::new(0.09, 0.06, 0.05);
-    Catalogue::labware().with([Model {
+    let centrifuge = Model {
+        id: "centrifuge".into(),
+        fixed: true,
+        spins_up_to_rpm: Some(15000.0),
+        ..Model::default()
+    };
+    Catalogue::labware().with([centrifuge]).with([Model {
         id: "balance".into(),
         fixed: true,
         seats: vec![Seat::Surface { centre: DVec3::new(-0.035, 0.0, 0.056), radius: 0.07 }],
@@ -43,6 +49,8 @@ pub fn scene() -> Scene {
         ("rack", "rack-18"),
         ("mat", "mat"),
         ("balance", "balance"),
+        ("drawer", "drawer"),
+        ("centrifuge", "centrifuge"),
         ("rod", "glass-rod-200"),
         ("spatula", "spatula"),
         ("pipette", "micropipette-1000"),

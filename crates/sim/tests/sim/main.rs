@@ -1,3 +1,4 @@
+mod benches;
 mod closures;
 mod export;
 mod heat;

@@ -1,6 +1,7 @@
 //! Each skill, played on the simulator.
 
 mod closures;
+mod doors;
 mod handling;
 mod measuring;
 mod pipetting;
