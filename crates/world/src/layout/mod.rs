@@ -7,6 +7,7 @@ mod loose;
 mod reshape;
 mod sample;
 mod seating;
+mod suiting;
 
 use std::sync::Arc;
 

@@ -1,7 +1,6 @@
 //! From a scene and a start to a layout.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use glamx::{DPose3, DVec2};
 use rand::RngExt;
@@ -43,17 +42,10 @@ impl Scene {
     }
 
     fn filled(&self, catalogue: &Catalogue, start: &Start) -> Result<Vec<Placed>, String> {
-        let (mut fill, mut shapes) = (start.stream("fill"), start.stream("shapes"));
+        let mut fill = start.stream("fill");
         let mut objects = Vec::new();
         for object in &self.objects {
-            let mut model = catalogue.get(&object.model).map_err(|e| e.to_string())?.clone();
-            // Things that share a surface have no room to grow.
-            let shares = |other: &&crate::SceneObject| other.on.is_some() && other.on == object.on;
-            let crowded =
-                model.needs_socket.is_none() && self.objects.iter().filter(shares).count() > 1;
-            if start.split == Split::NewObjects && !crowded {
-                model = reshape(&model, catalogue, &mut shapes).map_or(model, Arc::new);
-            }
+            let model = catalogue.get(&object.model).map_err(|e| e.to_string())?.clone();
             let [least, most] = object.fill.unwrap_or([1.0; 2]);
             objects.push(Placed {
                 name: object.name.clone(),
@@ -69,6 +61,9 @@ impl Scene {
                 with_person: object.with_person,
                 stir_bar: object.stir_bar,
             });
+        }
+        if start.split == Split::NewObjects {
+            reshape(&mut objects, self, start);
         }
         Ok(objects)
     }

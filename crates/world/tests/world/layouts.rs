@@ -140,18 +140,30 @@ fn distractors_vary_without_moving_anything_else() {
 }
 
 #[test]
-fn new_objects_differ_in_shape_but_hold_as_much_and_can_be_gripped() {
+fn all_that_is_carried_but_tools_takes_a_new_shape_that_holds_as_much_and_can_be_gripped() {
     let catalogue = catalogue();
-    let standing = |model: &&std::sync::Arc<Model>| model.needs_socket.is_none();
-    for usual in catalogue.models().filter(standing).filter(|model| model.glassware.is_some()) {
-        let scene = Scene { objects: vec![object("it", &usual.id, None)], ..small_scene() };
+    let is_ware = |own: &&std::sync::Arc<Model>| {
+        (own.glassware.is_some() && own.dispenses.is_none()) || own.is_lump() || own.wipes
+    };
+    let brim = |model: &Model| model.cavity.as_ref().map_or(0.0, |cavity| cavity.brim_ml());
+    for usual in catalogue.models().filter(is_ware) {
+        let mut holders = catalogue.models().filter(|own| own.has_room_for(usual));
+        let holder = usual.needs_socket.and_then(|_| holders.next());
+        let mut objects = vec![object("it", &usual.id, holder.map(|_| "holder"))];
+        objects.extend(holder.map(|holder| object("holder", &holder.id, None)));
+        let scene = Scene { objects, ..small_scene() };
         for layout in layouts(&scene, Split::NewObjects, 4) {
             let new = &layout.objects[0].model;
-            let brim = |model: &Model| model.cavity.as_ref().unwrap().brim_ml();
-            assert!((new.radius() / usual.radius() - 1.0).abs() >= 0.05);
-            assert!((brim(new) / brim(usual) - 1.0).abs() < 1e-3, "{}", new.id);
-            assert_eq!(new.can_be_carried(), usual.can_be_carried());
+            let changes = [new.radius() / usual.radius(), new.height() / usual.height()];
+            assert!(changes.iter().any(|by| (by - 1.0).abs() >= 0.03), "{}", new.id);
+            assert!(brim(new) >= 0.999 * brim(usual), "{}", new.id);
+            assert_eq!(
+                (new.mass_kg, new.can_be_carried()),
+                (usual.mass_kg, usual.can_be_carried())
+            );
             assert!(new.grips.iter().all(|grip| 2.0 * grip.radius <= WIDEST_GRIP));
+            assert!(holder.is_none_or(|own| own.all_seats().any(|seat| seat.takes(new))));
         }
+        assert_eq!(layouts(&scene, Split::Train, 1)[0].objects[0].model.id, usual.id);
     }
 }
