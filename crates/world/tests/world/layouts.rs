@@ -147,9 +147,12 @@ fn all_that_is_carried_but_tools_takes_a_new_shape_that_holds_as_much_and_can_be
     };
     let brim = |model: &Model| model.cavity.as_ref().map_or(0.0, |cavity| cavity.brim_ml());
     for usual in catalogue.models().filter(is_ware) {
-        let mut holders = catalogue.models().filter(|own| own.has_room_for(usual));
+        let mut holders = catalogue
+            .models()
+            .filter(|own| own.wells.is_some() == usual.fixed && own.has_room_for(usual));
         let holder = usual.needs_socket.and_then(|_| holders.next());
         let mut objects = vec![object("it", &usual.id, holder.map(|_| "holder"))];
+        objects[0].seat = usual.fixed.then_some(0);
         objects.extend(holder.map(|holder| object("holder", &holder.id, None)));
         let scene = Scene { objects, ..small_scene() };
         for layout in layouts(&scene, Split::NewObjects, 4) {
