@@ -141,8 +141,11 @@ impl Visit {
             _ => 0.0,
         });
         if let Some((object, pose)) = &mut self.carried {
-            let (height, _) = grip(&truth.objects[*object].model);
-            let turn = if let Job::Pour { .. } = self.job { hand.pose } else { self.site }.rotation;
+            let model = &truth.objects[*object].model;
+            let (height, turn) = match self.job {
+                Job::Pour { .. } => (pouring_height(model), hand.pose.rotation),
+                _ => (grip(model).0, self.site.rotation),
+            };
             *pose = DPose3::from_parts(hand.pose.translation - turn * DVec3::Z * height, turn);
         }
         if ends {
@@ -256,7 +259,7 @@ fn tipping(source: &ObjectState, wide: f64, high: f64, tipped: f64) -> DPose3 {
     let over_rim = 0.02 + shoulder + (wide / brimming.tan()).clamp(0.0, 0.06);
     let over_bench = lip.y * tilt.cos() + shoulder + 0.03 - high;
     let turn = DQuat::from_rotation_x(tilt);
-    let spout = DVec3::new(0.0, -lip.x, lip.y - grip(model).0);
+    let spout = DVec3::new(0.0, -lip.x, lip.y - pouring_height(model));
     DPose3::from_parts(DVec3::new(0.0, aside, over_rim.max(over_bench)) - turn * spout, turn)
 }
 
@@ -283,6 +286,11 @@ fn grip(model: &Model) -> (f64, f64) {
     let height = height.max(HALF_HAND);
     let inside = model.cavity.as_ref().map(|own| own.radius_at(height.min(own.lip().y)) + 0.002);
     (height, inside.unwrap_or(model.radius()))
+}
+
+/// Low enough that the fingers leave the mouth free.
+fn pouring_height(model: &Model) -> f64 {
+    grip(model).0.min(model.height() - 0.055)
 }
 
 fn ease(share: f64) -> f64 {
