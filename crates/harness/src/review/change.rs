@@ -9,6 +9,8 @@ use super::{Frame, LEAST_PIXELS, Seen, Shot};
 /// In metres. Anything less is a few pixels, and need not show.
 const VISIBLE_MOVE: f64 = 0.03;
 const VISIBLE_RISE: f64 = 0.004;
+/// Of the new liquid, seen from the side: the least rise in a test tube.
+const VISIBLE_AREA: f64 = 0.014 * VISIBLE_RISE;
 /// A label or a film of liquid may stand this far outside an object's solids, in metres.
 const SKIN: f64 = 0.004;
 /// Of 255, in any channel.
@@ -50,8 +52,9 @@ pub(super) fn filling(
     let (was, is) = (&before.truth.objects[vessel], &after.truth.objects[vessel]);
     let cavity = is.model.cavity.as_ref()?;
     let clear = is.model.glassware.as_ref()?.finish == Finish::Glass;
-    let rise = cavity.level(is.contents.volume_ml()) - cavity.level(was.contents.volume_ml());
-    if !clear || rise < VISIBLE_RISE {
+    let [low, high] = [was, is].map(|own| cavity.level(own.contents.volume_ml()));
+    let (rise, width) = (high - low, 2.0 * cavity.radius_at((low + high) / 2.0));
+    if !clear || rise < VISIBLE_RISE || rise * width < VISIBLE_AREA {
         return None;
     }
     let mut unfilled = after.truth.clone();

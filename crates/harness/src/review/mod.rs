@@ -20,6 +20,8 @@ pub use shot::Shot;
 
 /// Pixels along a picture's side. One pixel is then about 3 mm on the bench.
 const SIDE: u32 = 320;
+/// A vessel that is at most this in radius, in metres, is four pixels wide, and needs twice as many.
+const TINY: f64 = 0.006;
 /// An object is in view when one camera gives it this many pixels.
 const LEAST_PIXELS: usize = 20;
 
@@ -59,7 +61,9 @@ pub fn photographer(
     robot: &Description,
 ) -> impl FnMut(&Truth) -> Vec<Shot> + use<> {
     let mut stage = Stage::new(layout, robot);
-    let views: Vec<_> = robot.cameras.iter().map(|c| View::named(&c.name, SIDE, SIDE)).collect();
+    let mut vessels = layout.objects.iter().filter(|own| own.model.glassware.is_some());
+    let side = if vessels.any(|own| own.model.radius() <= TINY) { 2 * SIDE } else { SIDE };
+    let views: Vec<_> = robot.cameras.iter().map(|c| View::named(&c.name, side, side)).collect();
     move |truth| {
         let own = "the views are the robot's own cameras";
         let images = stage.draw(truth, &views).expect(own);
