@@ -77,6 +77,8 @@ impl Display for Operation {
                 let has_end = matches!(amount, Amount::UpToMl(_) | Amount::Until(_));
                 let verb = match tool {
                     _ if has_end => "Add",
+                    None if from.contains("burette") => "Run",
+                    None if from.contains("wash bottle") => "Squirt",
                     None => "Pour",
                     Some(_) if is_scooped => "Scoop",
                     Some(_) => "Transfer",
@@ -102,7 +104,8 @@ impl Display for Operation {
                 write!(f, "Press the {button} button of the {instrument}")
             }
             Self::Measure { object, instrument } => {
-                write!(f, "Read the {instrument} with the {object} on it")
+                let by = if instrument.contains("meter") { "in" } else { "on" };
+                write!(f, "Read the {instrument} with the {object} {by} it")
             }
             Self::Await { seconds } => write!(f, "Wait for {}", duration(*seconds)),
             Self::Probe { vessel, probe } => write!(f, "Read the {probe} in the {vessel}"),
@@ -160,6 +163,7 @@ impl Display for Place {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Bench => f.write_str("on the bench"),
+            Self::On(name) if name.contains("burette") => write!(f, "under the {name}"),
             Self::On(name) => write!(f, "on the {name}"),
             Self::In(name) => write!(f, "in the {name}"),
             Self::Pan(name, side) => write!(f, "on the {} pan of the {name}", side.name()),

@@ -96,7 +96,13 @@ fn filler(cursor: &mut Cursor, clause: &Clause) -> Option<()> {
 /// The "to" of "to weigh it", which begins another clause.
 fn purpose(cursor: &mut Cursor) -> Option<()> {
     cursor.need("to|in order to")?;
-    cursor.probe(verbs::verb)?.is_purpose().then_some(())
+    // "To warm water" is where something goes.
+    cursor
+        .probe(|c| {
+            verbs::verb(c)
+                .filter(|verb| verb.is_purpose() && !(verb.is_thermal() && at_name_word(*c)))
+        })
+        .map(drop)
 }
 
 fn object(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {

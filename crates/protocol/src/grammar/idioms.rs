@@ -58,7 +58,7 @@ pub(super) fn words(words: &str, old: &[Token]) -> Vec<Token> {
 
 pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
     const RULES: &[fn(&mut Cursor, &[Token]) -> Option<Vec<Token>>] =
-        &[listed, mineral, counted_plate, range, owner, slid, spilled];
+        &[listed, side, mineral, counted_plate, range, owner, slid, spilled];
     let (mut cursor, mut plain) = (Cursor::new(tokens), Vec::new());
     while let Some(token) = cursor.token() {
         match RULES.iter().find_map(|rule| cursor.attempt(|cursor| rule(cursor, &plain))) {
@@ -85,6 +85,22 @@ fn listed(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
         .pick(PLAINER)
         .or_else(|| cursor.pick(AT_AN_END).filter(|_| !at_name_word(*cursor)))?;
     Some(words(plainer, cursor.since(start)))
+}
+
+/// A side of a balance is one of its pans.
+fn side(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    const SIDES: &[(&str, &str)] = &[
+        ("one side|one pan|the left side|the left-hand side|the left tray", "the left pan"),
+        ("the right side|the right-hand side|the right tray", "the right pan"),
+        ("the other side|the opposite side|the opposite pan|the other tray", "the other pan"),
+    ];
+    let start = *cursor;
+    let pan = cursor.pick(SIDES)?;
+    let mut around = before.iter().chain(start.rest());
+    let is_balance =
+        around.any(|token| has("balance|scale|scales|pan", &token.word)) || !cursor.sees("of");
+    (is_balance && has("on|onto|in|into", last_word(before)))
+        .then(|| words(pan, cursor.since(start)))
 }
 
 /// "The galena" and "a piece of galena" are "the galena mineral".

@@ -42,6 +42,7 @@ const MANNERS: &str = "well|gently|carefully|slowly|quickly|vigorously|thoroughl
     to mix the solutions|to mix everything|to combine|to combine them|to blend|please|first|\
     each time|every time|tightly|loosely|all the way|occasionally|end over end|\
     without knocking anything over|without touching anything|without touching anything else|\
+    without knocking over anything|avoiding the obstacles|avoiding obstacles|through the clutter|\
     on top|over the top|afterwards|at the end|when done|when finished|respectively|separately";
 
 const FUNCTION_WORDS: &str = "a|an|the|this|that|these|those|it|its|them|their|they|you|we|which|\
@@ -55,7 +56,7 @@ const FUNCTION_WORDS: &str = "a|an|the|this|that|these|those|it|its|them|their|t
     yet|first|well|together|about|approximately|overnight|dropwise|tomorrow|today|optional|\
     labelled|labeled|marked|sitting|standing|resting|placed|located|along|during|upon|towards|\
     toward|like|one|two|three|four|five|six|seven|eight|nine|ten|contents|please|afterwards|\
-    fast|hard|undisturbed|alone|someone|halfway|upside|sideways|left|right|apiece";
+    fast|hard|undisturbed|alone|someone|against|underneath|halfway|upside|sideways|left|right|apiece";
 const NOT_ADVERBS: &str =
     "jelly|lily|holly|chilly|bubbly|italy|sicily|oily|poly|finely|freshly|coarsely";
 /// Verbs that also turn up in the names of substances.

@@ -102,6 +102,7 @@ pub(super) fn matter(cursor: &mut Cursor, setting: Setting) -> Option<Matter> {
 
 /// What a vessel is said to hold.
 pub(super) fn contents(cursor: &mut Cursor, setting: Setting) -> Option<Vec<Matter>> {
+    let is_put = setting.goal_pending && setting.at_pending;
     let setting = Setting { goal_pending: true, ..setting };
     let item = |cursor: &mut Cursor| {
         let is_thing = thing::thing(&mut { *cursor }, setting).is_some();
@@ -130,7 +131,12 @@ pub(super) fn contents(cursor: &mut Cursor, setting: Setting) -> Option<Vec<Matt
     }) {
         items.push(more);
     }
-    cursor.eat("in it|inside it|in them|each|already in it");
+    // In "put the tube of dye in it", that is where the tube goes.
+    cursor.attempt(|c| {
+        let may_be_goal = is_put && !c.sees("each|already");
+        c.need("in it|inside it|in them|each|already in it")
+            .filter(|()| !may_be_goal || goal_follows(*c, "on|in"))
+    });
     Some(items)
 }
 

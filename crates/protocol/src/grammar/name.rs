@@ -76,7 +76,7 @@ fn word(cursor: &mut Cursor, is_first: bool, expected: bool) -> Option<()> {
     let token = cursor.advance()?;
     let (word, goes_on) = (token.word.as_str(), at_name_word(*cursor));
     let fits = match word {
-        _ if is_labware || (is_first && lexicon::is_unit(word)) => false,
+        _ if is_labware || (is_first && lexicon::is_unit(word) && token.text != "LB") => false,
         "&" | "a" => !is_first && (token.text == "A" || (word == "&" && goes_on)),
         _ if verbs::is_verb(word) && !is_first && !goes_on => has(HEADS, word),
         _ if verbs::is_verb(word) => is_plain || (expected && goes_on && !has(ONLY_VERBS, word)),

@@ -279,7 +279,9 @@ fn simple(cursor: &mut Cursor) -> Option<Quantity> {
         && !cursor.since(start).iter().any(|own| has("drop|drops", &own.word))
         && !cursor.sees("of|more")
         && !super::lexicon::at_name_word(*cursor);
-    let holds_a_dose = is_household && cursor.probe(|c| c.eat("of") && number(c).is_some());
+    let holds_a_dose = is_household
+        && cursor
+            .probe(|c| c.eat("of") && super::name::strength(c).is_none() && number(c).is_some());
     if cursor.sees("/|per")
         || is_vessel
         || holds_a_dose

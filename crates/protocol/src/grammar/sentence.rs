@@ -191,7 +191,8 @@ fn clause(cursor: &mut Cursor, previous: Option<&Clause>) -> Outcome<Clause> {
         clause.gapped
             && !clause.has(|part| matches!(part, Part::Object(_) | Part::Particle("back")))
     }) {
-        let is_dose = |(part, _): &&(Part, Span)| matches!(part, Part::Object(Phrase::Matter(own)) if own.exact().is_some());
+        let is_pipetted = last.says("pipette|micropipette|dropper");
+        let is_dose = |(part, _): &&(Part, Span)| matches!(part, Part::Object(Phrase::Matter(own)) if own.exact().is_some() || is_pipetted);
         clause.parts.extend(last.parts.iter().filter(is_dose).cloned());
     }
     clause.tokens = cursor.since(start).to_vec();

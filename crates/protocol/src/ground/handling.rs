@@ -202,13 +202,8 @@ impl Draft {
         if class == Class::Rack && self.entities[id].is_tool() {
             return self.go(id, Spot::Start);
         }
-        if matches!(
-            self.entities[id].noun.class,
-            Class::Tool("thermometer" | "pH meter" | "pH paper")
-        ) && self.entities[seat].is_vessel()
-        {
-            self.require_contents(seat)?;
-            return self.perform(Act::Probe { vessel: seat, probe: id });
+        if self.entities[id].is_probe() && self.entities[seat].is_vessel() {
+            return self.dip(id, seat);
         }
         self.require_fit(id, seat, place.span)?;
         let side = match place.description.epithet.as_deref().map(str::to_lowercase).as_deref() {
@@ -292,7 +287,9 @@ impl Draft {
 
     /// Moves whatever else is there out of the way.
     fn clear(&mut self, place: Id, except: Id) -> Outcome {
-        for other in self.occupants(place).into_iter().filter(|own| *own != except) {
+        let mut others = self.occupants(place);
+        others.retain(|own| *own != except && self.entities[*own].is_portable());
+        for other in others {
             let spot = self.out_of_the_way(other);
             let to = if self.entities[other].stands() { "the bench" } else { "its holder" };
             self.assume(format!("The {} is first moved to {to}, to make room.", self.name(other)));
@@ -303,7 +300,9 @@ impl Draft {
 
     /// Moves it, unless it stands there already and has not been picked up.
     fn go(&mut self, id: Id, spot: Spot) -> Outcome {
-        self.resume_carrying(id);
+        if !self.entities[id].is_probe() {
+            self.resume_carrying(id);
+        }
         let entity = &self.entities[id];
         let target = if spot == Spot::Start { entity.start } else { spot.holder() };
         let in_hand = entity.lifted || self.focus.held == Some(id);

@@ -111,6 +111,7 @@ impl Draft {
         let find = |loosely: bool, pure: bool| {
             self.focus.held.into_iter().chain(self.recent()).find(|&id| {
                 !avoid.contains(&id)
+                    && self.entities[id].is_vessel()
                     && (!pure || self.entities[id].holds.len() == 1)
                     && !(says_solution(name) && is_dry(id))
                     && self.holds_named(id, name, loosely)

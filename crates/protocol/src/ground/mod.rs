@@ -55,6 +55,8 @@ pub(crate) struct Draft {
     pub span: Span,
     /// The clause being read asks for a fresh tip each time.
     pub wants_fresh_tips: bool,
+    /// "Use the pipette to …" holds until the full stop.
+    pub pipette_of_sentence: Option<Id>,
     /// "It" is a lid that has just been picked up.
     pub holds_a_lid: bool,
     pub list: list::List,
@@ -124,6 +126,7 @@ impl Draft {
             span: Span::default(),
             wants_fresh_tips: false,
             holds_a_lid: false,
+            pipette_of_sentence: None,
             list: list::List::default(),
             doubts: Vec::new(),
             doses: Vec::new(),
@@ -169,6 +172,7 @@ impl Draft {
     }
 
     pub fn begin_sentence(&mut self, line: usize, number: Option<usize>) {
+        self.pipette_of_sentence = None;
         self.sentences.pop_if(|last| last.steps.is_empty());
         self.sentences.push(Sentence {
             line,

@@ -3,7 +3,7 @@
 use super::{Act, Draft, Entity, Id, Spot, Want};
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::Thing;
-use crate::grammar::lexicon::{BURETTE, Class, Noun, TUBE};
+use crate::grammar::lexicon::{BURETTE, Class, Noun, PH_PAPER, TUBE};
 
 impl Draft {
     /// The one thing that the phrase names.
@@ -66,10 +66,47 @@ impl Draft {
         Ok(())
     }
 
-    /// Undoes the last step, if that only took this out.
+    /// Stands a probe in the vessel, unless the next step reads it. Paper is only ever dipped.
+    pub(super) fn dip(&mut self, probe: Id, vessel: Id) -> Outcome {
+        if self.entities[probe].noun == PH_PAPER {
+            self.probe(vessel, probe, false)?;
+        } else {
+            self.attend_to(vessel);
+            self.perform(Act::Move(probe, Spot::At(vessel)))?;
+            self.focus.unloaded = Some((probe, self.steps.len()));
+        }
+        self.mention(probe);
+        Ok(())
+    }
+
+    /// Does nothing if that was the last thing done, unless it is said to be done `again`.
+    pub fn probe(&mut self, vessel: Id, probe: Id, again: bool) -> Outcome {
+        self.require_contents(vessel)?;
+        if self.place_of(probe) == Some(vessel) {
+            self.resume_carrying(probe);
+        }
+        let is_same = |act: &Act| matches!(*act, Act::Probe { vessel: own, probe: same } if (own, same) == (vessel, probe));
+        if !again && self.last_act().is_some_and(is_same) {
+            return Ok(());
+        }
+        self.perform(Act::Probe { vessel, probe })
+    }
+
+    /// "Open the oven and take out the dish" shows that the dish has been in there.
+    pub fn was_inside(&mut self, id: Id) {
+        let entity = &self.entities[id];
+        let is_unplaced = entity.is_portable() && !entity.used && entity.start.is_none();
+        let opened = self.latest(|own| own.has_door() && own.is_closed == Some(false));
+        if is_unplaced && opened.is_some_and(|place| self.require_fit(id, place, self.span).is_ok())
+        {
+            self.entities[id].start = opened;
+        }
+    }
+
+    /// Undoes the last step, if that only took this out or stood it somewhere to be read.
     pub(super) fn resume_carrying(&mut self, id: Id) {
         if self.focus.unloaded.take() == Some((id, self.steps.len()))
-            && let Some(Act::Move(..)) = self.last_act()
+            && let Some(Act::Move(..)) = self.steps.last().map(|step| &step.act)
         {
             self.steps.pop();
             let (count, entity) = (self.steps.len(), &mut self.entities[id]);

@@ -60,7 +60,10 @@ fn starts_closed(draft: &Draft, id: Id) -> Option<bool> {
     let is_entered = |count| acts().take(count).any(|act| act.mouths().contains(&id));
     let closes_first = first.is_some_and(|at| matches!(draft.steps[at].act, Act::Shut(_, true)));
     if entity.has_door() {
-        let is_used = first.is_some_and(is_entered);
+        let is_taken_out =
+            |act: &Act| act.carried().is_some_and(|own| draft.entities[own].start == Some(id));
+        let is_used =
+            first.is_some_and(|count| is_entered(count) || acts().take(count).any(is_taken_out));
         return entity.starts_closed.or(Some(is_used || !closes_first));
     }
     let inverted = acts().position(|act| matches!(*act, Act::Agitate { vessel, motion: Agitation::Invert, .. } if vessel == id));

@@ -10,6 +10,7 @@ mod operations;
 mod shortcuts;
 mod sizes;
 mod stocks;
+mod titrants;
 mod tools;
 
 use std::sync::Arc;
@@ -19,7 +20,7 @@ use labwright_world::{Catalogue, Model, Scene, SceneObject, Variation};
 
 use crate::diagnostic::Span;
 use crate::grammar::lexicon::{LAMP, SPILL};
-use crate::ground::{Draft, Id};
+use crate::ground::{Act, Draft, Id};
 use crate::validate::Bench;
 use crate::{Procedure, Step};
 
@@ -73,11 +74,19 @@ pub(crate) fn settle(draft: &mut Draft, catalogue: &Catalogue) -> Settled {
 
     let (mut scene, object_spans) = scene(draft, &items, &names);
     let namer = operations::Namer { draft, items: &items, names: &names };
-    let steps = draft.steps.iter().filter_map(|step| {
-        let operation = namer.operation(&step.act)?;
-        Some((Step { line: step.span.line, operation }, step.span))
-    });
-    let (steps, step_spans) = steps.unzip();
+    let (mut steps, mut step_spans, mut lost) = (Vec::new(), Vec::new(), None);
+    for step in draft.steps.iter().filter(|step| !matches!(step.act, Act::Clerical { .. })) {
+        match namer.operation(&step.act) {
+            Some(operation) => {
+                steps.push(Step { line: step.span.line, operation });
+                step_spans.push(step.span);
+            }
+            None => lost = lost.or(Some(step.span)),
+        }
+    }
+    if let Some(span) = lost.filter(|_| draft.faults.is_empty()) {
+        draft.faults.push(crate::verbs::beyond_bench(span, "what this step needs"));
+    }
     let procedure = Procedure { steps };
     for assumption in crate::outfit(&mut scene, &procedure, catalogue) {
         draft.assume_at(assumption.line, sentence(&assumption.message));

@@ -123,7 +123,11 @@ pub(super) fn fit_vessels(draft: &mut Draft, catalogue: &Catalogue) -> (Vec<Item
     };
     // What is drawn from a vessel shows only once it holds something.
     fill_all(draft, &mut items, &blank, &scales);
-    let first = forecast::play(draft, &items).loads;
+    let first = forecast::play(draft, &items);
+    if super::titrants::move_one_to_a_burette(draft, &first) {
+        return fit_vessels(draft, catalogue);
+    }
+    let first = first.loads;
     prefer_microtubes(draft, &first);
     // Open amounts shrink until all that they flow into has room.
     for _ in 0..10 {

@@ -6,6 +6,7 @@ use labwright_world::{Catalogue, Model};
 
 use super::Item;
 use super::forecast::Forecast;
+use super::titrants::MOST_DRIPPED_ML;
 use crate::Amount;
 use crate::grammar::lexicon::{Class, DROPPER, GLASS_PIPETTE, MICROPIPETTE, Noun, PIPETTE};
 use crate::ground::{Act, Agitation, Draft, Id, Measure, Source, Transfer, Way};
@@ -14,8 +15,7 @@ use crate::validate::LEAST_POURED_ML;
 
 /// Less than this is pipetted, unless the text says to pour it.
 const LEAST_WELL_POURED_ML: f64 = 2.0;
-/// An end point that needs no more than this is neared drop by drop, or else from a pipette.
-const MOST_DRIPPED_ML: f64 = 3.0;
+/// An end point that needs no more than this is not neared by pouring.
 const MOST_PIPETTED_ML: f64 = 10.0;
 /// No stream is poured into a vessel of this size or less, and no dose out of one.
 const NARROW_ML: f64 = 4.0;
@@ -43,7 +43,8 @@ pub(super) fn choose(
     let mut needs: Vec<_> =
         (0..draft.steps.len()).filter_map(|at| need(draft, items, forecast, at)).collect();
     // The largest dose first, as its pipette may do for smaller ones too.
-    needs.sort_by(|a, b| a.mixes.cmp(&b.mixes).then(b.ml.total_cmp(&a.ml)));
+    let size = |need: &Need| if need.drips { 0.0 } else { need.ml };
+    needs.sort_by(|a, b| a.mixes.cmp(&b.mixes).then(size(b).total_cmp(&size(a))));
     let mut chosen: Vec<(Id, Source)> = Vec::new();
     for need in &needs {
         let noun = noun_for(draft, need);

@@ -227,7 +227,10 @@ pub(super) fn turn(draft: &mut Draft, clause: &mut Clause, id: Id, on: bool) -> 
         _ => {}
     }
     dial(draft, clause, id)?;
-    draft.perform(Act::Switch(id, on))?;
+    // "Press the button to turn it on" is one step.
+    if !matches!(draft.last_act(), Some(&Act::Switch(own, same)) if (own, same) == (id, on)) {
+        draft.perform(Act::Switch(id, on))?;
+    }
     let loads = draft.occupants(id);
     if let (&[vessel], true, true) =
         (&loads[..], on, draft.entities[id].noun.class == MAGNETIC_STIRRER.class)

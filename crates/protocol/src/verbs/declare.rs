@@ -2,7 +2,8 @@
 
 use super::{Frame, Verb};
 use crate::diagnostic::{Code, Outcome};
-use crate::grammar::{Clause, Phrase};
+use crate::grammar::lexicon::Class;
+use crate::grammar::{Clause, Phrase, Thing};
 use crate::ground::{Draft, Manner};
 
 pub(super) const VERBS: &[Verb] = &[Verb {
@@ -44,6 +45,12 @@ pub(super) fn declare_all(draft: &mut Draft, clause: &Clause, objects: Vec<Phras
     let (mut ids, mut loose) = (Vec::new(), Vec::new());
     for object in objects {
         match object {
+            // "The oven door is open" is about the oven.
+            Phrase::Thing(Thing { at: Some(owner), closed, noun: Some(noun), .. })
+                if noun.class == Class::Closure =>
+            {
+                ids.extend(draft.declare(&Thing { closed, ..*owner })?);
+            }
             Phrase::Thing(thing) => ids.extend(draft.declare(&thing)?),
             Phrase::Matter(matter) if clause.word == "prepare" => {
                 let hint =

@@ -104,23 +104,12 @@ pub(super) fn gauge(draft: &mut Draft, clause: &mut Clause) -> Outcome {
                 let cuvette = loaded(draft, vessel, instrument, nanometres)?;
                 draft.weigh(cuvette, instrument)?;
             } else {
-                probe(draft, vessel, instrument, clause.says("again"))?;
+                draft.probe(vessel, instrument, clause.says("again"))?;
             }
         }
     }
     draft.group(&ids);
     Ok(())
-}
-
-/// Does nothing if that was the last thing done: "dip the thermometer in it and read it".
-pub(super) fn probe(draft: &mut Draft, vessel: Id, probe: Id, again: bool) -> Outcome {
-    draft.require_contents(vessel)?;
-    if !again
-        && matches!(draft.last_act(), Some(&Act::Probe { vessel: own, probe: same }) if (own, same) == (vessel, probe))
-    {
-        return Ok(());
-    }
-    draft.perform(Act::Probe { vessel, probe })
 }
 
 /// Sets the wavelength and puts it in: the vessel, or a cuvette of what it holds.

@@ -5,8 +5,10 @@ use super::operands::names_station;
 use super::pipette::{self, is_pipette};
 use super::{Frame, Verb, chores, controls, gauge, mix, transfer};
 use crate::diagnostic::{Code, Outcome};
-use crate::grammar::Preposition::{From, In, Into, On, Onto, Over, To, Under, With};
-use crate::grammar::lexicon::{BURETTE, Class, LAMP, VORTEX_MIXER};
+use crate::grammar::Preposition::{
+    Between, From, In, Into, On, Onto, Over, Through, To, Under, With,
+};
+use crate::grammar::lexicon::{BURETTE, Class, LAMP, PAN_BALANCE, VORTEX_MIXER};
 use crate::grammar::{Clause, Determiner, Part, Phrase, Thing};
 use crate::ground::{Act, Draft, Id, Manner};
 
@@ -235,8 +237,13 @@ fn take_out(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     clause.particle("up|out");
     let objects = objects(clause);
     for id in things(draft, clause, &objects, None, false)? {
+        draft.was_inside(id);
         if draft.place_of(id).is_some_and(|place| draft.entities[place].is_station()) {
             draft.unload(id)?;
+        } else if draft.entities[id].is_probe() && draft.entities[id].is_used() {
+            if !was_dipped(draft, id) {
+                draft.put_back(id)?;
+            }
         } else if !matches!(draft.last_act(), Some(Act::Hold(own)) if *own == id) {
             draft.perform(Act::Hold(id))?;
         }
@@ -260,6 +267,7 @@ fn remove(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     }
     let objects = objects(clause);
     for id in things(draft, clause, &objects, None, false)? {
+        draft.was_inside(id);
         let from = draft.place_of(id).map(|place| draft.entities[place].noun.class);
         match from {
             Some(Class::Station(_)) => draft.unload(id)?,
@@ -279,7 +287,8 @@ fn remove(draft: &mut Draft, clause: &mut Clause) -> Outcome {
 
 fn was_dipped(draft: &Draft, id: Id) -> bool {
     let last = draft.steps.iter().rfind(|step| step.act.involves(id));
-    last.is_some_and(|step| matches!(step.act, Act::Probe { probe, .. } if probe == id))
+    draft.place_of(id).is_none()
+        && last.is_some_and(|step| matches!(step.act, Act::Probe { probe, .. } if probe == id))
 }
 
 /// What the clause is about; what is in hand, if it does not say.
@@ -316,7 +325,16 @@ pub(super) fn put(draft: &mut Draft, clause: &mut Clause, returns: bool) -> Outc
         places.push(Phrase::Thing(Thing::it(clause.span)));
     }
     // "Put the mineral on the pan balance, followed by the weight."
-    let as_before = draft.last_place().filter(|_| clause.gapped && !back && !down);
+    let is_alike = clause.gapped || clause.verb.is("add") || clause.says("too|also");
+    let as_before = draft.last_place().filter(|_| is_alike && !back && !down);
+    // "One on the left pan, and the other on the other".
+    if let [Phrase::Thing(other @ Thing { noun: None, .. })] = &mut places[..]
+        && !other.is_it()
+        && draft.last_place().is_some_and(|place| draft.entities[place].noun == PAN_BALANCE)
+    {
+        other.noun = Some(PAN_BALANCE);
+    }
+    clause.thing_after(&[Between, Over, Through], |own| own.class() == Some(Class::Bench));
     let places = places.into_iter().map(|place| match place {
         Phrase::Thing(thing) => Ok(thing),
         Phrase::Matter(matter) => draft.vessel_as_place(&matter),
@@ -372,6 +390,7 @@ fn is_pouring(draft: &Draft, clause: &Clause) -> bool {
             matter.dose.is_some() || clause.has(|part| matches!(part, Part::Particle("in")))
         }
         (_, None) => false,
+        (Some(object), _) if matches!(class_of(object), Some(Class::Piece(_))) => false,
         _ if draft.has_drawn() && object.is_none_or(|own| class_of(own).is_none()) => true,
         (_, Some(goal)) if !into_vessel(goal) => {
             is_dosed(clause) && class_of(goal) != Some(Class::Balance)

@@ -157,6 +157,7 @@ pub(super) fn temper(draft: &mut Draft, clause: &mut Clause, aim: Aim) -> Outcom
     };
     clause.finish()?;
     let is_held = clause.word == "hold" && !on_tripod;
+    let aim = if aim == Aim::Heat && clause.says("gently|slightly") { Aim::Warm } else { aim };
     let asked = Asked { aim, named, said, seconds: seconds.unwrap_or(0.0), is_held };
     bring(draft, &ids, asked)?;
     let mixing = Mixing { dissolved: Some(false), ..Mixing::default() };
@@ -307,7 +308,7 @@ fn goal(draft: &mut Draft, vessel: Id, source: Option<Id>, asked: Asked) -> Opti
         }
         (_, Some(dial)) => return Some(About(dial)),
         _ if is(LAMP) && asked.seconds > 0.0 => return Some(AtLeast(ROOM_CELSIUS + 3.0)),
-        _ if is(LAMP) => AtLeast(if asked.aim == Aim::Warm { 40.0 } else { 60.0 }),
+        _ if is(LAMP) => AtLeast(if asked.aim == Aim::Heat { 60.0 } else { 40.0 }),
         _ if is(OVEN) => About(if asked.aim == Aim::Dry { 105.0 } else { 60.0 }),
         _ if is(INCUBATOR) || asked.aim == Aim::Incubate => About(37.0),
         _ if is(WATER_BATH) && asked.aim == Aim::Keep => About(37.0),

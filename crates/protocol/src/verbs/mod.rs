@@ -96,7 +96,9 @@ impl Verb {
 
     /// It may follow "to", as what the step before was for.
     pub fn is_purpose(&self) -> bool {
-        ["weigh", "measure", "tare", "read"].iter().any(|word| self.is(word))
+        let words =
+            ["weigh", "measure", "tare", "read", "switch", "switch on", "switch off", "test"];
+        self.is_thermal() || words.iter().any(|word| self.is(word))
     }
 }
 
@@ -210,7 +212,7 @@ pub(crate) fn apply(draft: &mut Draft, mut clause: Clause) -> Outcome {
     let is_tip = |thing: &Thing| thing.class() == Some(Class::Tip);
     draft.wants_fresh_tips = !clause.thing().is_some_and(is_tip)
         && clause.thing_after(&[Preposition::With], is_tip).is_some();
-    draft.is_cluttered |= clause.says("knocking");
+    draft.is_cluttered |= clause.says("knocking|obstacles|clutter|cluttered|crowded");
     let meant = meaning(draft, &clause)(draft, &mut clause);
     (draft.span, draft.wants_fresh_tips) = (clause.span, false);
     meant?;
@@ -225,6 +227,9 @@ fn meaning(draft: &Draft, clause: &Clause) -> fn(&mut Draft, &mut Clause) -> Out
     match object.and_then(Thing::class) {
         _ if clause.by_person => person::deed,
         Some(Class::Tip) => pipette::tip,
+        Some(Class::Piece(_)) if clause.verb.is("add") => {
+            |draft, clause| handle::put(draft, clause, false)
+        }
         Some(Class::Closure) if handles || clause.verb.is("change") || clause.verb.is("press") => {
             shut::handle
         }

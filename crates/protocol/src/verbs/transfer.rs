@@ -5,7 +5,9 @@ use super::{Frame, Verb, again};
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::Preposition::{Between, From, In, Into, On, Onto, Over, Through, To, With};
 use crate::grammar::lexicon::{BURETTE, Class, DROPPER, FUNNEL, WASH_BOTTLE};
-use crate::grammar::{Clause, Dose, Ending, Matter, Name, Part, Phrase, Quantity, Thing};
+use crate::grammar::{
+    Clause, Determiner, Dose, Ending, Matter, Name, Part, Phrase, Quantity, Thing,
+};
 use crate::ground::{Act, Draft, Id, Manner, Measure, Want, Way};
 
 pub(super) const VERBS: &[Verb] = &[
@@ -169,8 +171,10 @@ fn way_of(draft: &mut Draft, clause: &mut Clause, way: Way) -> Outcome<(Way, Opt
     });
     let tool = match named {
         Some(thing) if !thing.is_it() => Some(draft.single(&thing)?),
-        _ => in_hand.filter(|_| way != Way::Poured),
+        _ => in_hand.or(draft.pipette_of_sentence).filter(|_| way != Way::Poured),
     };
+    draft.pipette_of_sentence =
+        tool.filter(|id| draft.entities[*id].is_tool() && clause.verb.frame == Frame::Goal);
     let way = match tool.map(|id| draft.entities[id].noun) {
         Some(noun) if noun == BURETTE => Way::Tap,
         Some(noun) if noun == DROPPER => Way::Drops,
@@ -227,6 +231,15 @@ fn pour(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     let (first, times) = (draft.steps.len(), clause.times().unwrap_or(1));
     if clause.particle("back and forth") {
         let mut ends = clause.after(&[Between]);
+        if let [Phrase::Thing(both @ Thing { plural: true, .. })] = &ends[..] {
+            let one = |determiner| Thing { determiner, plural: false, count: None, ..both.clone() };
+            let two = if both.variants.is_empty() {
+                vec![one(Determiner::Definite), one(Determiner::Other)]
+            } else {
+                both.singles()
+            };
+            ends = two.into_iter().map(Phrase::Thing).collect();
+        }
         let far_end = ends.split_off(ends.len().min(1));
         let mut what = cargo(clause);
         if let (Some(Phrase::Thing(start)), [Phrase::Matter(matter)]) =
@@ -277,7 +290,11 @@ pub(super) fn fill(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         return super::handle::put(draft, clause, false);
     }
     let manner = manner_of(draft, clause, Manner::default())?;
-    let (goals, mut what) = (clause.objects(), clause.after(&[With]));
+    let (mut goals, mut what) = (clause.objects(), clause.after(&[With]));
+    // "Dilute 1 mL of acid with 9 mL of water in a tube."
+    if let [Phrase::Matter(matter @ Matter { within: None, .. })] = &mut goals[..] {
+        matter.within = clause.thing_after(&[In], Thing::names_vessel).map(Box::new);
+    }
     what.extend(clause.after(&[From]));
     if let Some(end) = end_of(clause) {
         if what.is_empty() {

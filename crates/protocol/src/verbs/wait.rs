@@ -4,7 +4,7 @@ use super::{Frame, Verb};
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::lexicon::has;
 use crate::grammar::{Clause, Ending, Part, Quantity, clauses};
-use crate::ground::{Act, Draft};
+use crate::ground::{Act, Draft, Spot};
 
 const LONGEST_SECONDS: f64 = 24.0 * 3600.0;
 /// What a thing is let do, when it is left alone.
@@ -60,6 +60,9 @@ fn wait(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     }
     match draft.last_act() {
         Some(Act::Probe { .. }) if steady => return Ok(()),
+        Some(&Act::Move(probe, Spot::At(vessel))) if steady && draft.entities[probe].is_probe() => {
+            return draft.probe(vessel, probe, false);
+        }
         Some(act)
             if (act.is_persons() || matches!(act, Act::Spin { .. }))
                 && clause.until(Ending::Done).is_some() =>

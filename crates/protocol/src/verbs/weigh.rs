@@ -192,6 +192,14 @@ fn read(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     if super::gauge::is_gauged(clause) {
         return read_as(draft, clause, "measure");
     }
+    // "Dip the meter in it and take a reading".
+    if let Some(&Act::Move(probe, Spot::At(vessel))) = draft.last_act()
+        && draft.entities[probe].is_probe()
+        && draft.entities[vessel].is_vessel()
+        && !any("mass|weight|balance|scale")
+    {
+        return draft.probe(vessel, probe, false);
+    }
     if any("conductivity") {
         return Err(super::beyond_bench(clause.span, "measuring this"));
     }

@@ -23,6 +23,7 @@ pub(super) const VERBS: &[Verb] = &[
         example: "Lift the beaker. Clean it",
         meaning: |draft, clause| match clause
             .says("spill|puddle|spillage|mess|bench|table|benchtop")
+            || (clause.says("up") && draft.latest(|own| own.noun == SPILL).is_some())
         {
             true => read_as(draft, clause, "wipe"),
             false if clause.says("up") => super::clerical::leave_to_person(draft, clause),
