@@ -11,6 +11,7 @@ use crate::performer::{Outcome, Performer};
 
 /// Above the wick: well out of the heat.
 const AWAY: f64 = 0.12;
+const HOT_CELSIUS: f64 = 80.0;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -46,6 +47,14 @@ impl Behaviour for Warm {
     fn perform(&self, performer: &mut Performer) -> Outcome {
         let (vessel, lamp) = (performer.holding()?.object, performer.find(&self.over)?);
         let band = temper::band(self.goal, performer.object(vessel))?;
+        let aim = match self.goal {
+            // For a time in the flame, it is held in the flame until it is nearly too hot.
+            Temperature::AtLeast(_) if self.seconds > 0.0 => {
+                let boils = performer.object(vessel).contents.boiling_celsius();
+                temper::aim(band).max(boils.map_or(HOT_CELSIUS, |own| HOT_CELSIUS.min(own - 10.0)))
+            }
+            _ => temper::aim(band),
+        };
         let start = performer.plan()?;
         let state = performer.object(lamp);
         let wick = state.pose.transform_point(DVec3::Z * state.model.height());
@@ -60,7 +69,7 @@ impl Behaviour for Warm {
         })?;
         performer.run(&plan)?;
         temper::keep(performer, vessel, band, self.seconds, |performer| {
-            regulate(performer, vessel, lamp, temper::aim(band))
+            regulate(performer, vessel, lamp, aim)
         })?;
         let out = performer.plan()?.line(away, Touching::default())?;
         performer.run(&out)
