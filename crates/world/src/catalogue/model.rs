@@ -239,10 +239,14 @@ impl Seat {
     pub fn takes(self, model: &Model) -> bool {
         // In a wider hole it would lean too far to be picked up again.
         const MOST_PLAY: f64 = 0.003;
+        // In a deeper one the fingers could not get at it.
+        const LEAST_PROUD: f64 = 0.014;
         match (self, model.needs_socket) {
             (Self::Surface { radius, .. }, None) => !model.fixed && model.radius() <= radius,
-            (Self::Socket { radius, .. }, Some(needed)) => {
+            (Self::Socket { radius, depth, .. }, Some(needed)) => {
+                let stands_out = |grip: &Grip| grip.high >= depth + LEAST_PROUD;
                 (needed..needed + MOST_PLAY).contains(&radius)
+                    && (model.grips.is_empty() || model.grips.iter().any(stands_out))
             }
             _ => false,
         }
