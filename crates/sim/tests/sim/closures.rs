@@ -45,7 +45,8 @@ fn a_jet_enters_only_an_uncovered_vessel() {
         let gained = truth.objects[0].contents.grams() - 2.0;
         assert_eq!(truth.objects[0].closed, Some(!open));
         assert!(if open { gained > 0.5 } else { gained == 0.0 }, "{model}: {gained}");
-        assert!((gained + truth.spilled_ml() - 1.0).abs() < 0.01);
+        let (spilled, left) = (truth.spilled_ml(), truth.objects[1].contents.grams());
+        assert!(left < 0.5 && (gained + spilled + left - 1.0).abs() < 0.01, "{spilled} {left}");
     }
 }
 

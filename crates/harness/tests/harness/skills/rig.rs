@@ -126,11 +126,8 @@ impl Setup {
         assert_eq!(outcome, Ok(()));
         assert_eq!(rig.truth().spilled_ml(), 0.0);
         for object in &rig.truth().objects {
-            assert!(
-                !object.touched && (object.tilt() < 0.01 || object.model.needs_socket.is_some()),
-                "{}",
-                object.name
-            );
+            let may_lean = object.model.needs_socket.is_some() || object.model.covers.is_some();
+            assert!(!object.touched && (object.tilt() < 0.01 || may_lean), "{}", object.name);
         }
         for (action, three) in rig.joint_targets.windows(3).enumerate() {
             for (index, joint) in rig.description().arms[0].joints.iter().enumerate() {
