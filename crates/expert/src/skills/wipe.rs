@@ -43,34 +43,36 @@ fn soak_up(performer: &mut Performer, centre: DVec3) -> Outcome {
     const MOST_RUBS: usize = 12;
     let start = performer.plan()?;
     let on_bench = Touching::by_load(&[]);
-    let ways = [0.022, 0.012].into_iter().flat_map(|radius| {
+    let ways = [(0.022, 10), (0.018, 16), (0.01, 16)].into_iter().flat_map(|circle| {
         let kept = [start.stance().heading].into_iter();
-        kept.chain(headings(centre, start.stance().heading)).map(move |heading| (radius, heading))
+        kept.chain(headings(centre, start.stance().heading)).map(move |heading| (circle, heading))
     });
-    let (down, radius) = first_that_works(ways, |(radius, heading)| {
+    let (down, circle) = first_that_works(ways, |(circle, heading)| {
         let over = start.load()?.upright(centre, heading);
         let down = start.travel(over.raised(HOVER))?.line(over, on_bench)?;
-        rub(&down, radius).map(|_| (down, radius))
+        rub(&down, circle).map(|_| (down, circle))
     })?;
     performer.run(&down)?;
     for _ in 0..MOST_RUBS {
+        // Each rub starts from rest.
+        performer.hold_still(0.1)?;
         let plan = performer.plan()?;
         if performer.truth().puddles.iter().all(|puddle| puddle.centre != centre) {
             return performer.run(&plan.line(plan.stance().raised(HOVER), on_bench)?);
         }
-        performer.run(&rub(&plan, radius)?)?;
+        performer.run(&rub(&plan, circle)?)?;
     }
     Err("it soaks up no more".into())
 }
 
 /// Two circles, which spiral out from where it stands and back in.
-fn rub(from: &Plan, radius: f64) -> Result<Plan, String> {
-    const ACTIONS_PER_TURN: u32 = 10;
-    const ACTIONS: u32 = 2 * ACTIONS_PER_TURN + 4;
+fn rub(from: &Plan, (radius, actions_per_turn): (f64, u32)) -> Result<Plan, String> {
+    let ramp = actions_per_turn / 2;
+    let actions = 2 * actions_per_turn + ramp;
     let stance = |beat: u32| -> Stance {
-        let size = (f64::from(beat.min(ACTIONS - beat)) / 4.0).min(1.0);
-        let around = DVec2::from_angle(TAU * f64::from(beat) / f64::from(ACTIONS_PER_TURN));
+        let size = (f64::from(beat.min(actions - beat)) / f64::from(ramp)).min(1.0);
+        let around = DVec2::from_angle(TAU * f64::from(beat) / f64::from(actions_per_turn));
         from.stance().shifted((around * radius * size).extend(0.0))
     };
-    from.through(&(1..=ACTIONS).map(stance).collect::<Vec<_>>(), Touching::by_load(&[]))
+    from.through(&(1..=actions).map(stance).collect::<Vec<_>>(), Touching::by_load(&[]))
 }
