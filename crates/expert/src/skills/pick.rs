@@ -164,6 +164,8 @@ impl Pick {
             Grasp::Suited if self.to_tip => [30.0, 15.0, 45.0, 60.0, 90.0],
             // Held high and flat, a pipette would straighten the wrist until it flips over.
             Grasp::Suited if model.draws.is_some() => [60.0, 75.0, 45.0, 90.0, 30.0],
+            // A slanting hand so near the bench leaves the wrist no room to rub.
+            Grasp::Suited if model.wipes => [90.0, 70.0, 55.0, 40.0, 25.0],
             // A long tool held from above would put the wrist out of reach.
             Grasp::Suited if model.stirs || model.senses.is_some() => {
                 [55.0, 35.0, 75.0, 20.0, 90.0]
@@ -206,8 +208,9 @@ fn holds(model: &Model, to_tip: bool, must_slant: bool) -> Vec<(Grip, f64)> {
         [best, (best + top) / 2.0, top, grip.high - 0.001].map(|height| (*grip, height))
     };
     // The corner of a slanting pad would touch the bench beside something as low as a dish.
-    let low = model.grips.iter().filter(|grip| must_slant && grip.high < 0.025);
-    let over_the_rim = low.map(|grip| (*grip, (grip.high + 0.001).max(0.0175)));
+    let lowest = if must_slant { 0.0175 } else { 0.0135 };
+    let low = model.grips.iter().filter(|grip| grip.high < if must_slant { 0.025 } else { 0.015 });
+    let over_the_rim = low.map(|grip| (*grip, (grip.high + 0.001).max(lowest)));
     grips.into_iter().flat_map(heights).chain(over_the_rim).collect()
 }
 

@@ -30,7 +30,19 @@ impl Rigid {
     }
 
     pub fn release(&mut self, Coupling(weld): Coupling) {
+        // Steps for which a body must be still before it sleeps, counted up from below 0.
+        const FULLY_AWAKE: i32 = -11;
         self.data.eq_active_mut()[weld] = false;
+        // One that the weld held still would otherwise fall asleep at once, in mid-air.
+        let model = self.data.model();
+        let bodies = [model.eq_obj1id()[weld], model.eq_obj2id()[weld]];
+        for tree in bodies.map(|body| model.body_treeid()[body as usize] as usize) {
+            // SAFETY: only a countdown is set back; no link between sleeping trees changes.
+            let countdown = unsafe { &mut self.data.tree_asleep_mut()[tree] };
+            if *countdown < 0 {
+                *countdown = FULLY_AWAKE;
+            }
+        }
     }
 
     pub fn set_part(&mut self, object: usize, part: usize, position: f64) {
