@@ -49,6 +49,8 @@ impl Specification {
                 let dose = forecast.transfer(&from, &to, amount);
                 if tool.is_some() && !dose.is_powder() && dose.volume_ml() > 0.0 {
                     forecast.least_pipetted_ml = forecast.least_pipetted_ml.min(dose.volume_ml());
+                } else if dose.volume_ml() > 0.0 {
+                    forecast.least_other_ml = forecast.least_other_ml.min(dose.volume_ml());
                 }
                 Check::Transferred(Transferred::new(from, to, tool, amount, &dose))
             }
@@ -104,7 +106,11 @@ impl Specification {
         }
         Self {
             steps,
-            throughout: Throughout::new(forecast.transferred_ml, forecast.least_pipetted_ml),
+            throughout: Throughout::new(
+                forecast.transferred_ml,
+                forecast.least_pipetted_ml,
+                forecast.least_other_ml,
+            ),
             ending: Ending::default(),
         }
     }
@@ -115,6 +121,8 @@ struct Forecast {
     vessels: BTreeMap<String, Mixture>,
     transferred_ml: f64,
     least_pipetted_ml: f64,
+    /// The smallest dose that is poured, scooped or dispensed.
+    least_other_ml: f64,
 }
 
 impl Forecast {
@@ -122,7 +130,12 @@ impl Forecast {
         let vessels = scene.objects.iter().map(|object| {
             (object.name.clone(), scene.contents(object, object.fill.map_or(1.0, |fill| fill[0])))
         });
-        Self { vessels: vessels.collect(), transferred_ml: 0.0, least_pipetted_ml: f64::INFINITY }
+        Self {
+            vessels: vessels.collect(),
+            transferred_ml: 0.0,
+            least_pipetted_ml: f64::INFINITY,
+            least_other_ml: f64::INFINITY,
+        }
     }
 
     fn vessel(&mut self, name: &str) -> &mut Mixture {

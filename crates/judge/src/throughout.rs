@@ -27,13 +27,14 @@ pub struct Throughout {
 }
 
 impl Throughout {
-    pub(crate) fn new(transferred_ml: f64, least_pipetted_ml: f64) -> Self {
+    pub(crate) fn new(transferred_ml: f64, least_pipetted_ml: f64, least_other_ml: f64) -> Self {
         // The tolerance of the smallest dose.
         let fine_ml = figure(0.05 * least_pipetted_ml).max(1e-4);
         Self {
             most_lost_in_pipetting_ml: (fine_ml < 0.1).then_some(fine_ml),
             most_spilled_ml: figure((0.005 * transferred_ml).max(0.2)),
-            most_stray_ml: 0.1,
+            // A pinch of powder must not pass for a stray trace.
+            most_stray_ml: figure((0.25 * least_other_ml).clamp(1e-4, 0.1)),
             most_tilt_deg: 30.0,
             most_fall_mm: 25.0,
         }

@@ -254,7 +254,6 @@ pub enum Amount {
 impl Amount {
     /// The share of `source` that it is; above 1 if there is not enough.
     pub fn share_of(self, source: &Mixture, receiver: &Mixture) -> f64 {
-        const MOST_TITRANT_ML: f64 = 1000.0;
         let of_ml = |ml: f64| ml / source.volume_ml().max(1e-12);
         match self {
             Self::All => 1.0,
@@ -262,9 +261,9 @@ impl Amount {
             Self::Grams(grams) => grams / source.grams().max(1e-12),
             Self::Ml(ml) => of_ml(ml),
             Self::UpToMl(ml) => of_ml((ml - receiver.volume_ml()).max(0.0)),
-            Self::Until(end) => {
-                end.ml_needed(receiver, source, MOST_TITRANT_ML).map_or(f64::INFINITY, of_ml)
-            }
+            Self::Until(end) => end
+                .ml_needed(receiver, source, EndPoint::MOST_TITRANT_ML)
+                .map_or(f64::INFINITY, of_ml),
         }
     }
 }

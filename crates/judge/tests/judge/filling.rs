@@ -8,7 +8,7 @@ use labwright_protocol::{Amount, Operation};
 use labwright_world::catalogue::Sense;
 use labwright_world::{Dosed, EndPoint, Hue, Mixture, Model, Reagent};
 
-use crate::run::{Run, pour, specify, wait};
+use crate::run::{Run, pour, scoop, specify, tare, wait};
 
 fn ml(name: &str, ml: f64) -> Mixture {
     let reagent = Reagent::look_up(name, Dosed::ByVolume).reagent;
@@ -32,6 +32,13 @@ fn filling_is_judged_by_the_volume_that_it_ends_at() {
         run.object("flask").contents = ml("water", 80.0);
         assert_eq!(after_pouring(&mut run, "water", added), (passes, reason), "{added}");
     }
+}
+
+#[test]
+fn a_pinch_that_comes_early_is_no_mere_trace() {
+    let mut run = Run::of([tare(), scoop("salt", "beaker", Amount::Grams(0.1))]);
+    run.flow("salt", "spatula", 1.0).flow("spatula", "beaker", 0.1);
+    assert_eq!(run.failed(), Some((Some(0), Reason::OutOfOrder)));
 }
 
 fn titration(indicator_ml: f64) -> Run {

@@ -242,7 +242,9 @@ impl Figure {
 
     /// Whether `achieved` is outside the tolerance, on the side that was aimed at.
     pub fn is_missed_by(&self, achieved: f64) -> bool {
-        (achieved - 1.0) * (self.aim - 1.0).signum() > self.tolerance
+        // Whole drops can add up to the very limit, which passes.
+        const ROUNDING: f64 = 1e-6;
+        (achieved - 1.0) * (self.aim - 1.0).signum() > self.tolerance + ROUNDING
     }
 
     pub fn is_wait(&self) -> bool {
