@@ -47,7 +47,8 @@ pub struct Compiled {
 }
 
 pub fn compile(text: &str, catalogue: &Catalogue) -> Compiled {
-    let passages = text::passages(text);
+    let mut passages = text::passages(text);
+    grammar::lexicon::teach(passages.iter_mut().flat_map(|own| &mut own.tokens), catalogue);
     let mut draft = read::read(&passages, catalogue);
     let settled = settle::settle(&mut draft, catalogue);
     let check = summary::check(text, &passages, &draft, &settled, catalogue);

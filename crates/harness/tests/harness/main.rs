@@ -4,6 +4,7 @@ mod certification;
 mod episodes;
 mod folder;
 mod heating;
+mod person;
 mod review;
 mod scores;
 mod skills;

@@ -2,6 +2,7 @@
 
 mod answers;
 mod folders;
+mod labware;
 mod suites;
 mod walls;
 

@@ -47,6 +47,7 @@ const MINERALS: &str = "aragonite|calcite|fluorite|galena|halite|quartz|pyrite|m
 /// `words`, standing where `old` stood.
 pub(super) fn words(words: &str, old: &[Token]) -> Vec<Token> {
     let token = |word: &str| Token {
+        own_nouns: Vec::new(),
         text: word.into(),
         word: word.into(),
         number: word.parse().ok().filter(|_| word.starts_with(|c: char| c.is_ascii_digit())),

@@ -1,6 +1,11 @@
 //! The names of labware.
 
+use std::sync::{Mutex, PoisonError};
+
+use labwright_world::Catalogue;
+
 use super::Cursor;
+use crate::text::Token;
 
 /// A `&str` is a kind in the catalogue.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -351,6 +356,38 @@ const NOUNS: &[&Noun] = &[
 
 /// A name of labware, and whether it is plural.
 pub(crate) fn noun(cursor: &mut Cursor) -> Option<(&'static Noun, bool)> {
-    let forms = NOUNS.iter().flat_map(|noun| [(*noun, false), (*noun, true)]);
+    let own = cursor.token().into_iter().flat_map(|token| &token.own_nouns);
+    let forms = own.chain(NOUNS).flat_map(|noun| [(*noun, false), (*noun, true)]);
     cursor.pick_by(forms, |(noun, plural)| if *plural { noun.plural } else { noun.singular })
+}
+
+/// Lets the kinds of vessel that a user has added to the catalogue be read in these tokens.
+pub(crate) fn teach<'a>(tokens: impl Iterator<Item = &'a mut Token>, catalogue: &Catalogue) {
+    let is_known = |kind: &str| {
+        NOUNS.iter().any(|own| matches!(own.class, Class::Vessel(known) if known == kind))
+    };
+    let added =
+        catalogue.models().filter(|model| model.glassware.is_some() && !is_known(&model.kind));
+    let added: Vec<_> = added.map(|model| coined(&model.kind)).collect();
+    for token in tokens {
+        let begins = |noun: &&Noun| {
+            noun.singular.starts_with(&token.word) || noun.plural.starts_with(&token.word)
+        };
+        token.own_nouns = added.iter().copied().filter(begins).collect();
+    }
+}
+
+/// Nouns last as long as the program, so each kind is given only one.
+fn coined(kind: &str) -> &'static Noun {
+    static COINED: Mutex<Vec<&Noun>> = Mutex::new(Vec::new());
+    let mut coined = COINED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(noun) = coined.iter().find(|noun| noun.name == kind) {
+        return noun;
+    }
+    let name: &str = kind.to_owned().leak();
+    let wider = name.rsplit_once(' ').map_or("", |(_, head)| head);
+    coined.push(Box::leak(Box::new(
+        vessel(name, name, format!("{name}s|{name}es").leak()).or(wider),
+    )));
+    coined[coined.len() - 1]
 }

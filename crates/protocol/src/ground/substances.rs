@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use labwright_world::Reagent;
-use labwright_world::reagent::{Dosed, Phase};
+use labwright_world::reagent::{Dosed, Identified, Phase};
 
 use super::{Draft, Id, Initial};
 use crate::diagnostic::{Code, Fault, Outcome};
@@ -76,13 +76,12 @@ impl Draft {
         if let Some(known) = self.substance_named(name) {
             return known;
         }
-        let mut found = Reagent::look_up(&name.text, dosed);
+        let Identified { mut reagent, assumptions, .. } = self.catalogue.look_up(&name.text, dosed);
         if let Some(celsius) = name.celsius {
-            found.reagent.celsius = celsius;
+            reagent.celsius = celsius;
         }
-        found.assumptions.into_iter().for_each(|assumption| self.assume(assumption));
-        self.substances
-            .push(Substance { reagent: Arc::new(found.reagent), stock_is_definite: false });
+        assumptions.into_iter().for_each(|assumption| self.assume(assumption));
+        self.substances.push(Substance { reagent: Arc::new(reagent), stock_is_definite: false });
         self.substances.len() - 1
     }
 

@@ -13,6 +13,8 @@ pub(crate) struct Token {
     /// White space, or a line end, comes before it.
     pub spaced: bool,
     pub span: Span,
+    /// A user's own kind of vessel, whose name may begin here.
+    pub own_nouns: Vec<&'static crate::grammar::lexicon::Noun>,
 }
 
 impl Token {
@@ -63,7 +65,7 @@ pub(super) fn tokenize(chars: &[char], line: usize, from: usize) -> Vec<Token> {
         let text: String = chars[at..at + length].iter().collect();
         let word = text.to_lowercase().chars().map(plain).collect();
         let span = Span { line, column: at + 1, length };
-        tokens.push(Token { text, word, number, spaced, span });
+        tokens.push(Token { text, word, number, spaced, span, own_nouns: Vec::new() });
         at += length;
         spaced = false;
     }

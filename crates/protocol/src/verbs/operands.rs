@@ -98,6 +98,7 @@ pub(super) fn around_verb(clause: &Clause) -> (&[Token], &[Token]) {
 pub(super) fn read_as(draft: &mut Draft, clause: &Clause, verb: &str) -> Outcome {
     let (before, after) = around_verb(clause);
     let word = Token {
+        own_nouns: Vec::new(),
         text: verb.into(),
         word: verb.into(),
         number: None,
