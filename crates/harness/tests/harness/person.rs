@@ -4,6 +4,7 @@ use labwright_harness::{Episode, EpisodeResult, Outcome, Summary, Task};
 use labwright_judge::Reason;
 use labwright_robot::Action;
 use labwright_world::Truth;
+use labwright_world::person::Deed;
 
 use crate::{demonstration, start, task};
 
@@ -98,15 +99,16 @@ fn the_person_does_not_come_before_their_cue() {
 
 #[test]
 fn a_swapped_vessel_stands_where_the_old_one_stood() {
-    let played = demonstration(&task(
+    let task = task(
         "Wait for a person to swap the beaker for a clean beaker.\n\
          Put the clean beaker on the green mat.",
-    ));
+    );
+    let Deed::Swap { old, new } = &task.scene.errands[0].deed else { panic!("it is no swap") };
+    let played = demonstration(&task);
     assert_eq!(played.result.outcome, Outcome::Success);
     let truths = played.recording.unwrap().truths;
-    let (old, after) =
-        (truths[0].object("beaker").unwrap(), first(&truths, |own| own.person.done == 1));
-    let new = after.object("clean beaker").unwrap();
-    assert!(new.pose.translation.distance(old.pose.translation) < 0.001 && !new.with_person);
-    assert!(after.object("beaker").unwrap().with_person);
+    let after = first(&truths, |own| own.person.done == 1);
+    let (stood, stands) = (truths[0].object(old).unwrap(), after.object(new).unwrap());
+    assert!(stands.pose.translation.distance(stood.pose.translation) < 0.001);
+    assert!(after.object(old).unwrap().with_person && !stands.with_person);
 }

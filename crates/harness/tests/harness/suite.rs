@@ -64,3 +64,16 @@ fn the_expert_passes_an_episode_of_each_scenario() {
     let failures: Vec<_> = failures.collect();
     assert!(failures.is_empty(), "{failures:#?}");
 }
+
+#[test]
+fn every_task_has_labware_of_a_new_shape_on_the_new_objects_split() {
+    use labwright_harness::{Split, Start};
+    for entry in Suite::Lab.entries() {
+        let task = entry.task().unwrap();
+        let start = Start::new(Split::NewObjects, 0);
+        let layout = task.scene.sample(task.catalogue(), &start).unwrap();
+        let mut own = layout.objects[..task.scene.objects.len()].iter();
+        let is_new = |id: &str| task.catalogue().get(id).is_err();
+        assert!(own.any(|own| is_new(&own.model.id) && !own.with_person), "{}", entry.name);
+    }
+}

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use glamx::DVec2;
+use glamx::{DVec2, DVec3};
 use rand::RngExt;
 
 use super::Placed;
 use super::suiting::suits;
-use crate::catalogue::Shape;
+use crate::catalogue::{Finish, Shape, Solid};
+use crate::seed::Stream;
 use crate::{Cavity, Model, Scene, Start};
 
 /// Gives everything that can take one a shape that no other split has. Things of one model change
@@ -36,6 +37,33 @@ pub(super) fn reshape(objects: &mut [Placed], scene: &Scene, start: &Start) {
             object.model = new.clone();
         }
     }
+    // A task that only works a door or a dial has nothing else that could be new.
+    let mut pairs = objects.iter().zip(&scene.objects);
+    if pairs.all(|(placed, object)| placed.model.id == object.model || object.with_person) {
+        let stream = &mut start.stream("housings");
+        for (placed, object) in objects.iter_mut().zip(&scene.objects) {
+            if placed.model.fixed && object.on.is_none() {
+                placed.model = Arc::new(rehoused(&placed.model, stream));
+            }
+        }
+    }
+}
+
+/// On a plinth, so that all its controls are higher, and with a deeper back.
+fn rehoused(old: &Model, stream: &mut Stream) -> Model {
+    let (plinth, back) = (stream.random_range(0.015..0.035), stream.random_range(0.02..0.04));
+    let corners =
+        |sign: f64| old.solids.iter().map(move |own| own.centre + own.shape.half_extents() * sign);
+    let low = corners(-1.0).fold(DVec3::ZERO, DVec3::min);
+    let high = corners(1.0).fold(DVec3::ZERO, DVec3::max);
+    let finish = Finish::Plastic([0; 3].map(|_| stream.random_range(60..170)));
+    let mut model = old.clone();
+    model.id = format!("{}~{:.1}+{:.1}", old.id, 1000.0 * plinth, 1000.0 * back);
+    model.solids.extend([
+        Solid::block([low.x - back, low.y, -plinth], [high.x, high.y, 0.0], finish),
+        Solid::block([low.x - back, low.y, 0.0], [low.x, high.y, 0.8 * high.z], finish),
+    ]);
+    model
 }
 
 /// Wider by this share, or slimmer if it is below 0. It weighs the same, and holds no less.
@@ -44,7 +72,6 @@ fn reshaped(old: &Model, change: f64) -> Option<Model> {
         // The fingers need all the height that these have.
         let is_solid = (old.is_lump() || old.wipes) && change < 0.0;
         let (across, up) = (1.0 + change, (1.0 + change).powi(-2));
-        let across = if old.wipes { across.recip() } else { across };
         return is_solid.then(|| warped(old, |radius, _| radius * across, 0.0, up));
     };
     if old.dispenses.is_some() {

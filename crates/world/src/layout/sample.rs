@@ -89,7 +89,14 @@ impl Scene {
             )
         })?;
         for (&holder, piece) in standing.iter().zip(&bench) {
-            objects[holder].pose = piece.pose();
+            // A plinth is below its model's origin.
+            let bottoms = objects[holder]
+                .model
+                .solids
+                .iter()
+                .map(|own| own.centre.z - own.shape.half_extents().z);
+            let plinth = -bottoms.filter(|z| *z < -0.01).fold(0.0, f64::min);
+            objects[holder].pose = piece.pose().append_translation(glamx::DVec3::Z * plinth);
         }
         let mut holders = VecDeque::from(standing);
         while let Some(holder) = holders.pop_front() {
