@@ -71,6 +71,15 @@ fn filler(cursor: &mut Cursor, clause: &Clause) -> Option<()> {
     if cursor.attempt(parts::result).is_some() || cursor.eat(")|from there") {
         return Some(());
     }
+    if cursor
+        .attempt(|c| {
+            c.need("each|apiece")
+                .filter(|()| has_object(clause) && (c.is_done() || at_next_clause(*c)))
+        })
+        .is_some()
+    {
+        return Some(());
+    }
     // "Out of the flask and into the beaker".
     if !setting(clause, None).after_goal && cursor.sees("and into|and onto") {
         return cursor.need("and");

@@ -70,7 +70,7 @@ pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
             }
         }
     }
-    person::marked(&was_spilled(plain))
+    person::marked(&mixed_meanwhile(by_adding(was_spilled(plain))))
 }
 
 fn last_word(before: &[Token]) -> &str {
@@ -81,6 +81,13 @@ fn listed(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
     let start = *cursor;
     if has("turn|switch", last_word(before)) && cursor.eat("off the heat") {
         return Some(words("off the heater", cursor.since(start)));
+    }
+    if has("bench|table|surface|benchtop", last_word(before)) && cursor.eat("dry|clean") {
+        return Some(Vec::new());
+    }
+    // "For each tube, add …".
+    if before.is_empty() && cursor.sees("for each|for every|for both") && cursor.eat("for") {
+        return Some(words("to", cursor.since(start)));
     }
     let plainer = cursor
         .pick(PLAINER)
@@ -96,7 +103,11 @@ fn side(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
         ("the other side|the opposite side|the opposite pan|the other tray", "the other pan"),
     ];
     let start = *cursor;
-    let pan = cursor.pick(SIDES)?;
+    let at_end = |c: &Cursor| c.is_done() || c.sees(",|and|then");
+    let alone = [("the left", "the left pan"), ("the right", "the right pan")];
+    let has_pan = before.iter().any(|token| token.word == "pan");
+    let pan =
+        cursor.pick(SIDES).or_else(|| cursor.pick(&alone).filter(|_| has_pan && at_end(cursor)))?;
     let mut around = before.iter().chain(start.rest());
     let is_balance =
         around.any(|token| has("balance|scale|scales|pan", &token.word)) || !cursor.sees("of");
@@ -179,6 +190,39 @@ fn was_spilled(tokens: Vec<Token>) -> Vec<Token> {
         let is_plain = !subject.rest().iter().any(|token| crate::verbs::is_action(&token.word));
         let opening = words("there is a spill of", &tokens[..at]);
         is_plain.then(|| [&opening, subject.rest(), cursor.rest()].concat())
+    });
+    rewritten.unwrap_or(tokens)
+}
+
+/// "Make a dilution by adding …" only names what the rest of it does.
+fn by_adding(tokens: Vec<Token>) -> Vec<Token> {
+    let rewritten = tokens.iter().position(|token| token.word == "by").and_then(|at| {
+        let (aim, gerund) = (&tokens[..at], tokens.get(at + 1)?);
+        let is_plain = has("make|prepare", &aim.first()?.word)
+            && !aim.iter().any(|own| has("and|,|then", &own.word));
+        let verb =
+            crate::verbs::bare_form(&gerund.word).filter(|_| gerund.word.ends_with("ing"))?;
+        (is_plain && !super::has_dose(aim))
+            .then(|| [&words(&verb, std::slice::from_ref(gerund)), &tokens[at + 2..]].concat())
+    });
+    rewritten.unwrap_or(tokens)
+}
+
+/// In "add the base, swirling, until it turns pink", it is the adding that goes on until then.
+fn mixed_meanwhile(tokens: Vec<Token>) -> Vec<Token> {
+    let rewritten = (1..tokens.len()).find_map(|at| {
+        let mut cursor = Cursor::new(&tokens[at..]);
+        cursor.need(",|while|, while")?;
+        let start = cursor;
+        cursor.need("swirling|stirring|shaking|mixing")?;
+        let verb = cursor.since(start);
+        while cursor.eat("it|the flask|the beaker|,") || super::lexicon::manner(&mut cursor) {}
+        let (until, comma) = (cursor, words(",", verb));
+        cursor.sees("until").then_some(())?;
+        super::targets::acidity(&mut { cursor }).or_else(|| super::targets::colour(&mut cursor))?;
+        let length = until.rest().iter().position(|own| has(",|;|then|and", &own.word));
+        let (end, rest) = until.rest().split_at(length.unwrap_or(until.rest().len()));
+        Some([&tokens[..at], end, &comma, verb, rest].concat())
     });
     rewritten.unwrap_or(tokens)
 }

@@ -154,7 +154,7 @@ fn until(cursor: &mut Cursor) -> Option<Part> {
     }
     let awaited = cursor.sees("for");
     cursor.need("until|till|til|for|so that")?;
-    let ending = cursor.attempt(ending);
+    let ending = cursor.attempt(|c| ending(c).filter(|_| !at_name_word(*c)));
     cursor.eat(", whichever comes first|whichever comes first|, whichever is sooner|( whichever comes first )");
     if ending.is_none() {
         (!awaited).then_some(())?;

@@ -2,7 +2,7 @@
 
 use super::Cursor;
 use super::idioms::words;
-use super::lexicon::has;
+use super::lexicon::{NEGATIONS, has};
 use crate::text::Token;
 use crate::verbs;
 
@@ -43,13 +43,28 @@ pub(crate) fn names_a_person(tokens: &[Token]) -> bool {
 pub(super) fn marked(tokens: &[Token]) -> Vec<Token> {
     let (mut cursor, mut marked) = (Cursor::new(tokens), Vec::<Token>::new());
     let mut is_told = false;
+    // What "it" stands for in a deed that comes first, though it is told second.
+    let mut named_first = None;
     while let Some(token) = cursor.token() {
         let opens =
             marked.last().is_none_or(|last| has(",|;|:|and|then|but|first|now", &last.word));
+        // In "stir it after someone has added the dye", the order is not that of the words.
+        let is_forbidden = Cursor::new(tokens).sees(NEGATIONS) && cursor.sees("until");
+        let is_late = !opens && (cursor.sees("once|when|after") || is_forbidden);
         let rewritten = cursor
-            .attempt(|cursor| active(cursor, opens))
+            .attempt(|cursor| active(cursor, is_late).filter(|_| opens || is_late))
             .or_else(|| cursor.attempt(|cursor| passive(cursor).filter(|_| opens)))
             .or_else(|| cursor.attempt(|cursor| goes_on(cursor).filter(|_| opens && is_told)));
+        if is_late && rewritten.is_some() {
+            named_first = last_thing(&marked);
+        }
+        if token.word == "it"
+            && let Some(thing) = named_first.take()
+        {
+            marked.extend(thing);
+            cursor.advance();
+            continue;
+        }
         is_told |= rewritten.is_some();
         marked.extend(rewritten.unwrap_or_else(|| {
             cursor.advance();
@@ -59,6 +74,12 @@ pub(super) fn marked(tokens: &[Token]) -> Vec<Token> {
     marked
 }
 
+/// "The small beaker", if the words end with such a phrase.
+fn last_thing(tokens: &[Token]) -> Option<Vec<Token>> {
+    let phrase = &tokens[tokens.iter().rposition(|token| token.word == "the")?..];
+    matches!(super::materials(phrase)?[..], [super::Phrase::Thing(_)]).then(|| phrase.to_vec())
+}
+
 fn deed(verb: &str, old: &[Token]) -> Vec<Token> {
     let mut tokens = words(MARK, old);
     tokens.extend(words(verb, &old[old.len().saturating_sub(1)..]));
@@ -66,12 +87,10 @@ fn deed(verb: &str, old: &[Token]) -> Vec<Token> {
 }
 
 /// "Wait until a person has added".
-fn active(cursor: &mut Cursor, opens: bool) -> Option<Vec<Token>> {
+fn active(cursor: &mut Cursor, is_late: bool) -> Option<Vec<Token>> {
     let start = *cursor;
-    // In "stir it after someone has added the dye", the order is not that of the words.
-    let is_late = !opens && cursor.sees("once|when|after");
     let is_led = cursor.eat(WAITING) || cursor.eat(WHEN) || cursor.eat(ASKING);
-    (opens || is_late).then_some(())?;
+
     if person(cursor).is_none() {
         cursor.need(if is_led { "they|them|he|she|him|her" } else { "they|he|she" })?;
     }

@@ -81,7 +81,7 @@ const HOUSEHOLD: &[(&str, f64)] = &[
     ("shot|shots|jigger|jiggers", 44.4),
     ("drop|drops", 0.05),
 ];
-const OTHER_SCALES: &str = "° f|degrees f|degrees fahrenheit|° k|degrees kelvin";
+
 const ROUGHLY: &str =
     "about|approximately|approx|around|roughly|ca|circa|~|≈|exactly|precisely|just";
 const SMALL: [&str; 20] = [
@@ -245,7 +245,7 @@ fn middle_of(end: Cursor, start: Cursor) -> String {
 fn simple(cursor: &mut Cursor) -> Option<Quantity> {
     let start = *cursor;
     let mut is_range = false;
-    let value = if let Some(share) = cursor.pick(SHARES) {
+    let mut value = if let Some(share) = cursor.pick(SHARES) {
         cursor.eat("of");
         cursor.eat("a|an");
         share
@@ -266,9 +266,13 @@ fn simple(cursor: &mut Cursor) -> Option<Quantity> {
     cursor.eat("more|additional|extra|further|level|full");
     let (dimension, factor, is_household) = match cursor.pick(UNITS) {
         Some((dimension, factor)) => (dimension, factor, false),
+        None if cursor.eat("° f|℉|degrees f|degrees fahrenheit|fahrenheit") => {
+            value = ((value - 32.0) / 1.8).round();
+            (Dimension::Celsius, 1.0, false)
+        }
         // These are units only straight after digits.
         None if start.token()?.number.is_some()
-            && !cursor.sees(OTHER_SCALES)
+            && !cursor.sees("° k|degrees kelvin")
             && cursor.eat("c|°|degrees") =>
         {
             (Dimension::Celsius, 1.0, false)

@@ -315,12 +315,12 @@ fn negation(cursor: &mut Cursor) -> Outcome<Clause> {
     let listed = cursor.rest().iter().any(|token| lexicon::has("or|nor", &token.word));
     while !cursor.is_done() {
         let contrasts = cursor.sees(";|but|then|, but|, then|, just|, instead|and then|-");
-        if at_next_clause(*cursor) && (contrasts || !listed) {
+        if at_next_clause(*cursor) && (contrasts || !listed || cursor.sees("after someone")) {
             break;
         }
-        // "Do not touch it until they have finished" asks for what waiting for them implies.
+
         if cursor.sees("stop|until|unless|without|before|except|instead")
-            && !cursor.sees("without spilling|until they|until the person|before they|until then")
+            && !cursor.sees("without spilling|before they|until then")
         {
             let message = "cannot tell what this asks for, as it says only what not to do";
             return Err(span_of(start.rest()).fault(

@@ -316,7 +316,8 @@ fn headless(cursor: &mut Cursor, thing: &mut Thing, start: Cursor) -> Option<()>
         matches!(thing.determiner, Determiner::Other | Determiner::Another | Determiner::Last)
             || ((ordinal.is_some() || size.is_some()) && start.sees("the|a"));
     let ends = cursor.eat("one")
-        || (thing.count == Some(1) && start.sees("one|the one"))
+        || (thing.count == Some(1)
+            && (start.sees("one|the one") || thing.determiner == Determiner::Another))
         || (picks_out && capacity_ml.is_none() && thing.count.is_none());
     let more_follows = cursor.sees("half|of|third|quarter|contents")
         || cursor.probe(|c| quantity::number(c).is_some());

@@ -137,6 +137,10 @@ impl Entity {
         matches!(self.noun.class, Class::Rod | Class::Spatula | Class::Tool(_))
     }
 
+    pub fn draws(&self) -> bool {
+        matches!(self.noun.class, Class::Tool("pipette" | "micropipette" | "dropper"))
+    }
+
     pub fn is_probe(&self) -> bool {
         matches!(self.noun.class, Class::Tool("thermometer" | "pH meter" | "pH paper"))
     }

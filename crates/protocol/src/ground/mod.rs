@@ -29,7 +29,7 @@ pub(crate) use transfers::{Manner, spread};
 
 use crate::diagnostic::{Code, Fault, Span};
 use crate::grammar::lexicon::{BURETTE, Noun};
-use crate::grammar::{Clause, Description, Quantity};
+use crate::grammar::{Clause, Description, Quantity, Thing};
 
 /// An index into [`Draft::entities`].
 pub(crate) type Id = usize;
@@ -57,6 +57,8 @@ pub(crate) struct Draft {
     pub wants_fresh_tips: bool,
     /// "Use the pipette to …" holds until the full stop.
     pub pipette_of_sentence: Option<Id>,
+    /// The vessel that the pipette has been put in or over.
+    pub pipette_at: Option<Thing>,
     /// "It" is a lid that has just been picked up.
     pub holds_a_lid: bool,
     pub list: list::List,
@@ -126,6 +128,7 @@ impl Draft {
             span: Span::default(),
             wants_fresh_tips: false,
             holds_a_lid: false,
+            pipette_at: None,
             pipette_of_sentence: None,
             list: list::List::default(),
             doubts: Vec::new(),
@@ -187,6 +190,14 @@ impl Draft {
     pub fn close(&mut self) {
         self.close_list();
         self.close_pipette();
+        if let Some(vessel) = self.pipette_at.take() {
+            let hint = "go on with a step like `Draw up 1 mL`, or put it in its stand";
+            self.faults.push(vessel.span.fault(
+                Code::CannotPlace,
+                "a pipette cannot be left in this",
+                hint,
+            ));
+        }
         for Doubt { span, other, step } in std::mem::take(&mut self.doubts) {
             // If both are in use, they are two.
             if !self.steps[step..].iter().any(|own| own.act.involves(other)) {

@@ -71,6 +71,9 @@ impl Draft {
         if self.entities[probe].noun == PH_PAPER {
             self.probe(vessel, probe, false)?;
         } else {
+            if self.is_qualitative && self.entities[vessel].is_unknown() {
+                self.require_contents(vessel)?;
+            }
             self.attend_to(vessel);
             self.perform(Act::Move(probe, Spot::At(vessel)))?;
             self.focus.unloaded = Some((probe, self.steps.len()));

@@ -10,7 +10,8 @@ use super::forecast::Forecast;
 use crate::diagnostic::Code;
 use crate::grammar::Value;
 use crate::grammar::lexicon::{Class, WELL, WELL_PLATE};
-use crate::ground::{Act, Draft, Entity, Id};
+use crate::ground::{Act, Draft, Entity, Id, Spot};
+use crate::validate::can_lean_in;
 use crate::wording::number;
 
 const USUAL_WEIGHT_G: f64 = 50.0;
@@ -144,6 +145,24 @@ fn plate<'a>(
             draft.entities[id].description.tag.as_ref().and_then(|tag| well_seat(plate, tag));
     }
     Ok(plate)
+}
+
+/// A probe that would topple out of a vessel is only dipped in it.
+pub(super) fn dip_what_cannot_lean(draft: &mut Draft, items: &[Item]) {
+    for at in 0..draft.steps.len() {
+        if let Act::Move(probe, Spot::At(vessel)) = draft.steps[at].act
+            && draft.entities[probe].is_probe()
+            && let (Some(load), Some(holder)) = (&items[probe].model, &items[vessel].model)
+            && draft.entities[vessel].is_vessel()
+            && !can_lean_in(load, holder)
+        {
+            let (own, other) = (draft.name(probe), draft.name(vessel));
+            let message =
+                format!("The {own} cannot stand in the {other}, so it is held in it and read.");
+            draft.assume_at(draft.steps[at].span.line, message);
+            draft.steps[at].act = Act::Probe { vessel, probe };
+        }
+    }
 }
 
 /// Turns each speed into revolutions a minute, and each setting into one that its dial has.

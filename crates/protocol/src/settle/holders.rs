@@ -28,12 +28,11 @@ pub(super) fn supply(draft: &mut Draft, items: &mut Vec<Item>, catalogue: &Catal
             Class::Rack => {
                 let tube =
                     tubes_of(draft, id).into_iter().find_map(|tube| items[tube].model.clone());
-                let is_capped =
-                    tubes_of(draft, id).into_iter().any(|tube| is_unscrewed(draft, tube));
-                let fits = |model: &Model| {
-                    model.kind == "rack" && tube.as_ref().is_none_or(|tube| takes(model, tube))
-                };
-                first(&|model| fits(model) && model.keyed == is_capped).or_else(|| first(&fits))
+                let is_capped = tubes_of(draft, id).into_iter().any(|own| is_unscrewed(draft, own));
+                match tube {
+                    Some(tube) => best_holder(catalogue, &tube, "rack", is_capped),
+                    None => first(&|model| model.kind == "rack"),
+                }
             }
             _ => continue,
         };
@@ -138,6 +137,23 @@ fn rod<'a>(
     rods().find(|model| model.height() >= tallest + HANDLE).or_else(|| rods().last())
 }
 
+/// The one with the snuggest holes; for a micropipette, the one that has its tips.
+fn best_holder<'a>(
+    catalogue: &'a Catalogue,
+    load: &Model,
+    kind: &str,
+    keyed: bool,
+) -> Option<&'a Arc<Model>> {
+    if let Some(tip) = load.draws.as_ref().and_then(|own| own.tip.as_ref()) {
+        return catalogue.models().find(|own| own.tips.as_ref().is_some_and(|own| own.tip == *tip));
+    }
+    let hole = |holder: &Model| holder.seats.first().map_or(f64::MAX, |seat| seat.radius());
+    let able = catalogue.models().filter(|own| own.kind == kind && takes(own, load));
+    able.min_by(|a, b| {
+        (a.keyed != keyed).cmp(&(b.keyed != keyed)).then(hole(a).total_cmp(&hole(b)))
+    })
+}
+
 /// A holder with a free hole of the right size, which is supplied if there is none.
 fn holder(
     draft: &mut Draft,
@@ -147,26 +163,22 @@ fn holder(
     catalogue: &Catalogue,
 ) -> Option<Id> {
     let (is_tube, is_capped) = (draft.entities[id].is_tube(), is_unscrewed(draft, id));
-    let tip = model.draws.as_ref().and_then(|own| own.tip.as_ref());
-    let suits = |own: &Model| match tip {
-        Some(tip) => own.tips.as_ref().is_some_and(|own| own.tip == *tip),
-        None => takes(own, model) && own.kind == if is_tube { "rack" } else { "stand" },
-    };
+    let holder = best_holder(catalogue, model, if is_tube { "rack" } else { "stand" }, is_capped)?;
     let has_room = |rack: &Id| {
-        let own = items[*rack].model.as_ref().filter(|own| suits(own) && (own.keyed || !is_capped));
-        let waiting = (0..items.len()).filter(|own| {
-            items[*own].home == Some(*rack) && draft.entities[*own].start != Some(*rack)
-        });
-        own.is_some_and(|own| tubes_of(draft, *rack).len() + waiting.count() < own.seats.len())
+        let is_waiting =
+            |own: &Id| items[*own].home == Some(*rack) && draft.entities[*own].start != Some(*rack);
+        let taken = tubes_of(draft, *rack).len() + (0..items.len()).filter(is_waiting).count();
+        items[*rack]
+            .model
+            .as_ref()
+            .is_some_and(|own| own.id == holder.id && taken < own.seats.len())
     };
     if let Some(rack) = (0..items.len()).find(has_room) {
         return Some(rack);
     }
-    let holders = || catalogue.models().filter(|own| suits(own));
-    let holder = holders().find(|own| own.keyed == is_capped).or_else(|| holders().next())?;
     draft.span = draft.entities[id].span;
     let rack = draft.supply(RACK);
-    if !is_tube && tip.is_none() {
+    if !is_tube && !model.takes_tips() {
         let name = draft.entities[id].noun.name;
         draft.entities[rack].description.epithet =
             Some(name.trim_start_matches("glass ").to_owned());

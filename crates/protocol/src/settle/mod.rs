@@ -65,6 +65,7 @@ pub(crate) fn settle(draft: &mut Draft, catalogue: &Catalogue) -> Settled {
     holders::match_tubes(draft, &mut items);
     tools::choose(draft, &mut items, &forecast, catalogue);
     equipment::choose(draft, &mut items, &forecast, catalogue);
+    equipment::dip_what_cannot_lean(draft, &items);
     equipment::fit_dials(draft, &items);
     stocks::supply(draft, &mut items, catalogue);
     access::open_and_shut(draft);

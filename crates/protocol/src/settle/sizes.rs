@@ -160,10 +160,18 @@ pub(super) fn fit_vessels(draft: &mut Draft, catalogue: &Catalogue) -> (Vec<Item
 }
 
 /// A "tube", or a vessel that is not named, is a microtube if it never holds more than one does.
+/// Tubes that the text does not tell apart stay alike.
 fn prefer_microtubes(draft: &mut Draft, loads: &[Load]) {
+    let is_plain =
+        |own: &Entity| own.noun == TUBE && !own.is_exact && own.description.capacity_ml.is_none();
+    let has_large =
+        draft.entities.iter().zip(loads).any(|(own, load)| is_plain(own) && load.peak_ml > TINY_ML);
     for (id, load) in loads.iter().enumerate() {
         let entity = &draft.entities[id];
-        let is_open = entity.noun == TUBE && !entity.is_exact && entity.description.size.is_none();
+        let is_open = entity.noun == TUBE
+            && !entity.is_exact
+            && entity.description.size.is_none()
+            && !(has_large && is_plain(entity));
         let is_unplaced = entity.implied
             && entity.noun == BEAKER
             && load.places.is_empty()

@@ -69,10 +69,9 @@ impl Use {
     fn and(self, other: Self) -> Option<Self> {
         match (self, other) {
             (Self::Persons, _) | (_, Self::Persons) => None,
-            (Self::Drawn, Self::FinelyDrawn) | (Self::FinelyDrawn, Self::Drawn) => {
-                Some(Self::Drawn)
-            }
-            _ => (self == other).then_some(self),
+            _ if self == other => Some(self),
+            (Self::Scooped, _) | (_, Self::Scooped) => None,
+            _ => Some(Self::Drawn),
         }
     }
 
@@ -102,8 +101,11 @@ impl Use {
         model.cavity.as_ref().map_or(0.0, |cavity| ml_below(cavity, cavity.floor() + depth))
     }
 
-    fn least_fill(self) -> f64 {
-        if self == Self::Persons { PERSONS_FILL } else { FILL[0] }
+    /// All that the largest stock can give.
+    fn most_ml(self, catalogue: &Catalogue, is_powder: bool) -> Option<f64> {
+        let largest = *self.vessels(catalogue, is_powder).last()?;
+        let fill = if self == Self::Persons { PERSONS_FILL } else { FILL[0] };
+        Some(room_ml(largest) / fill - self.bed_ml(largest))
     }
 }
 
@@ -128,8 +130,10 @@ pub(super) fn supply(draft: &mut Draft, items: &mut Vec<Item>, catalogue: &Catal
         let (substance, how) = (*substance, Use::of(transfer, items));
         let (reagent, is_powder) =
             (draft.substances[substance].reagent.clone(), draft.substances[substance].is_powder());
-        let Some(&largest) = how.vessels(catalogue, is_powder).last() else { continue };
-        let most_ml = room_ml(largest) / how.least_fill() - how.bed_ml(largest);
+        let Some(most_ml) = how.most_ml(catalogue, is_powder) else {
+            draft.steps.push(step);
+            continue;
+        };
         let ml = grams(transfer, &reagent) / reagent.poured_grams_per_ml();
         let parts = (ml / most_ml).ceil().max(1.0);
         if parts > 1.0 {
@@ -149,9 +153,9 @@ pub(super) fn supply(draft: &mut Draft, items: &mut Vec<Item>, catalogue: &Catal
                 _ => Amount::Ml(ml / parts),
             };
             let has_room = |own: &Stock| {
+                let most_ml = own.how.and(how).and_then(|both| both.most_ml(catalogue, is_powder));
                 own.substance == substance
-                    && own.how.and(how).is_some()
-                    && own.needed_ml + ml / parts <= most_ml
+                    && most_ml.is_some_and(|most| own.needed_ml + ml / parts <= most)
             };
             let at = stocks.iter().position(has_room).unwrap_or_else(|| {
                 draft.span = step.span;

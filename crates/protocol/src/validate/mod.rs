@@ -12,6 +12,7 @@ use labwright_world::{Catalogue, Mixture, Model, Scene};
 use crate::diagnostic::{Code, Fault, Outcome, Span};
 use crate::{Diagnostic, Operation, Procedure};
 pub(crate) use contents::{LEAST_POURED_G, LEAST_POURED_ML};
+pub(crate) use places::can_lean_in;
 
 /// Why this procedure cannot be done on this scene; either may have been edited by hand.
 /// The scene's own faults are for [`Scene::validate`] to find.

@@ -165,6 +165,17 @@ impl Bench<'_> {
     }
 }
 
+/// Whether something slender can be left standing in the vessel.
+pub(crate) fn can_lean_in(load: &Model, vessel: &Model) -> bool {
+    let Some(lip) = vessel.cavity.as_ref().map(|cavity| cavity.lip()) else { return false };
+    // Only a probe's stem goes in, and its head makes it top-heavy.
+    let (radius, depths) = match load.senses {
+        Some(_) => (load.needs_socket.unwrap_or(0.0), 0.35..0.65),
+        None => (load.radius(), 0.2..1.0),
+    };
+    radius + 0.001 < lip.x && depths.contains(&(lip.y / load.height()))
+}
+
 /// How many like `load` the holder takes.
 fn room(holder: &Model, load: &Model, place: &Place) -> usize {
     let Some(cavity) = holder.cavity.as_ref().filter(|_| holder.seats.is_empty()) else {
@@ -176,9 +187,7 @@ fn room(holder: &Model, load: &Model, place: &Place) -> usize {
     let fits = match load.needs_socket {
         _ if load.funnels => load.rests_in(holder).is_some(),
         _ if load.is_lump() => lip.y <= SHALLOW && load.radius() < lip.x,
-        Some(_) => {
-            load.radius() + 0.001 < lip.x && lip.y > 0.2 * load.height() && load.height() > lip.y
-        }
+        Some(_) => can_lean_in(load, holder),
         None => false,
     };
     usize::from(fits && matches!(place, Place::In(_)))

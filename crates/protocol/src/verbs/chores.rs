@@ -85,6 +85,16 @@ fn hand_over(draft: &mut Draft, clause: &Clause, mut ids: Vec<Id>, what: &'stati
     if ids.is_empty() {
         return clerical::leave_to_person(draft, clause);
     }
+    if let Some(&full) =
+        ids.iter().find(|id| matches!(what, "wash" | "clean") && !draft.entities[**id].is_empty())
+    {
+        let message = format!("the {} still holds something", draft.name(full));
+        return Err(clause.span.fault(
+            Code::UnclearReference,
+            message,
+            "first write `Discard its contents`",
+        ));
+    }
     ids.iter().try_for_each(|&object| draft.perform(Act::Chore { object, what }))?;
     draft.group(&ids);
     Ok(())

@@ -5,7 +5,7 @@ use labwright_world::catalogue::Dial;
 use super::operands::{property, read_as, station, vessels};
 use super::{Frame, Verb};
 use crate::diagnostic::{Code, Outcome};
-use crate::grammar::Preposition::With;
+use crate::grammar::Preposition::{For, On, With};
 use crate::grammar::lexicon::{CUVETTE, Class, PH_METER, SPECTROPHOTOMETER, THERMOMETER};
 use crate::grammar::{Clause, Ending, Part, Phrase, Thing, Value};
 use crate::ground::{Act, Draft, Id};
@@ -156,9 +156,13 @@ pub(super) fn blank(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         Part::Value(Value::Nanometres(nm)) => Some(*nm),
         _ => None,
     });
-    let mut blanks =
-        clause.after(&[With, crate::grammar::Preposition::On, crate::grammar::Preposition::For]);
+    let mut blanks = clause.after(&[With, On, For]);
     blanks.extend(clause.objects());
+    if blanks.is_empty()
+        && let Some(cuvette) = draft.latest(|own| own.noun == CUVETTE && !own.is_empty())
+    {
+        loaded(draft, cuvette, instrument, nanometres)?;
+    }
     for blank in blanks {
         for vessel in draft.holders(&blank.into_matter(), &[])? {
             loaded(draft, vessel, instrument, nanometres)?;

@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Outcome};
 use crate::grammar::Preposition::{
     Between, From, In, Into, On, Onto, Over, Through, To, Under, With,
 };
-use crate::grammar::lexicon::{BURETTE, Class, LAMP, PAN_BALANCE, VORTEX_MIXER};
+use crate::grammar::lexicon::{BURETTE, Class, LAMP, PAN_BALANCE, TRIPOD, VORTEX_MIXER};
 use crate::grammar::{Clause, Determiner, Part, Phrase, Thing};
 use crate::ground::{Act, Draft, Id, Manner};
 
@@ -79,6 +79,12 @@ pub(super) fn meaning(draft: &Draft, clause: &Clause) -> fn(&mut Draft, &mut Cla
         |own| matches!(own, Part::After(With | Into, Phrase::Thing(tool)) if is_pipette(tool)),
     ) || (draft.tool_in_hand().is_some() && is_dosed(clause));
     match () {
+        () if !is_taken && pipette::is_aimed(draft, clause) => pipette::aim,
+        () if clause.thing().is_some_and(|own| own.noun == Some(LAMP))
+            && names_station(clause, |own| own.noun == Some(TRIPOD)) =>
+        {
+            heat::under_tripod
+        }
         () if controls::is_setting(clause) && !clause.says("bring|hold") => controls::set,
         () if has(|own| matches!(own, Part::End(_))) => pipette::adjust,
         () if is_taken

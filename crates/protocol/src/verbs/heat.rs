@@ -3,11 +3,11 @@
 use labwright_world::ROOM_CELSIUS;
 
 use super::motions::{self, Mixing};
-use super::operands::{property, station, vessels};
+use super::operands::{names_station, property, station, vessels};
 use super::{Frame, Verb, chores, controls, wait};
 use crate::Temperature::{self, About, AtLeast, AtMost, Boiling};
 use crate::diagnostic::{Code, Outcome};
-use crate::grammar::Preposition::{In, Into, On, Onto, Over};
+use crate::grammar::Preposition::{In, Into, On, Onto, Over, Under};
 use crate::grammar::lexicon::{
     Class, HOT_PLATE, ICE_BATH, INCUBATOR, LAMP, Noun, OVEN, TRIPOD, WATER_BATH,
 };
@@ -46,7 +46,7 @@ pub(super) const VERBS: &[Verb] = &[
         meaning: |draft, clause| temper(draft, clause, Aim::Chill),
     },
     Verb {
-        words: "incubate",
+        words: "incubate|heat shock|heat-shock",
         frame: Frame::Goal,
         example: "Incubate the tube of broth at 37 °C for 1 h",
         meaning: |draft, clause| temper(draft, clause, Aim::Incubate),
@@ -109,9 +109,10 @@ pub(super) fn temper(draft: &mut Draft, clause: &mut Clause, aim: Aim) -> Outcom
     if clause.thing().is_some_and(is_source) {
         return controls::set_and_start(draft, clause);
     }
-    let is_freezing =
-        clause.has(|part| matches!(part, Part::Heat(goal, _) if celsius(*goal) < 0.0));
-    if is_freezing || super::operands::names_station(clause, chores::is_elsewhere) {
+    let is_freezing = clause.word == "keep"
+        && !names_station(clause, is_source)
+        && clause.has(|part| matches!(part, Part::Heat(goal, _) if celsius(*goal) < 0.0));
+    if is_freezing || names_station(clause, chores::is_elsewhere) {
         return chores::store(draft, clause);
     }
     let is_heater = |own: &Thing| {
@@ -162,6 +163,16 @@ pub(super) fn temper(draft: &mut Draft, clause: &mut Clause, aim: Aim) -> Outcom
     bring(draft, &ids, asked)?;
     let mixing = Mixing { dissolved: Some(false), ..Mixing::default() };
     ids.iter().filter(|_| dissolves).try_for_each(|id| motions::agitate(draft, *id, &mixing))
+}
+
+pub(super) fn under_tripod(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    clause.objects();
+    clause.thing_after(&[Under], |own| own.noun == Some(TRIPOD));
+    let (lamp, tripod) = (draft.the_only(LAMP), draft.the_only(TRIPOD));
+    draft.entities[lamp].start = Some(tripod);
+    draft.assume("The lamp is under the tripod from the start.".into());
+    draft.mention(lamp);
+    Ok(())
 }
 
 /// "Wait until it has cooled to 40 °C".
@@ -287,7 +298,11 @@ fn goal(draft: &mut Draft, vessel: Id, source: Option<Id>, asked: Asked) -> Opti
         (Some(ROOM), _) if source.is_none() => {
             return (is_cooled || asked.seconds == 0.0 || asked.aim == Aim::Warm).then_some(ROOM);
         }
-        (Some(About(celsius)), _) if is(ICE_BATH) => return Some(AtMost(celsius.max(2.0))),
+        // Ice takes nothing quite as far as its own temperature.
+        (Some(About(0.0..=2.0)), _) if is(ICE_BATH) => return Some(AtMost(2.0)),
+        (Some(About(celsius)), _) if is(ICE_BATH) && (is_cooled || celsius <= 10.0) => {
+            return Some(AtMost(celsius));
+        }
         (Some(About(celsius)), _) if source.is_none() => {
             return is_cooled.then_some(AtMost(celsius));
         }
@@ -332,11 +347,17 @@ fn bring_one(draft: &mut Draft, vessel: Id, source: Option<Id>, asked: Asked) ->
         }
         Some(source) => draft.load(vessel, source)?,
         None => {
-            let under = source_under(draft, vessel).map(|id| draft.entities[id].noun);
-            if under.is_some_and(|noun| noun != HOT_PLATE)
-                && (goal.is_some() || asked.said.is_some())
-            {
-                draft.take_off(vessel)?;
+            let is_asked = goal.is_some() || asked.said.is_some() || asked.aim == Aim::Cool;
+            match source_under(draft, vessel).filter(|_| is_asked) {
+                Some(plate) if draft.entities[plate].noun == HOT_PLATE => {
+                    // Cooling to a temperature implies as much.
+                    let was_on = draft.entities[plate].is_running.replace(false) == Some(true);
+                    if was_on && goal.is_none() {
+                        draft.perform(Act::Switch(plate, false))?;
+                    }
+                }
+                Some(_) => draft.take_off(vessel)?,
+                None => {}
             }
         }
     }

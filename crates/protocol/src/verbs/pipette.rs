@@ -1,10 +1,12 @@
 //! Pipetting, titrating and changing tips.
 
+use labwright_world::EndPoint;
+
 use super::operands::property;
 use super::transfer::{cargo, manner_of, to_an_end, transfer};
 use super::{Frame, Verb, controls, mix};
 use crate::diagnostic::{Code, Outcome};
-use crate::grammar::Preposition::{For, From, Into, Of, On, Onto, To, With};
+use crate::grammar::Preposition::{For, From, In, Into, Of, On, Onto, Over, To, With};
 use crate::grammar::lexicon::{BURETTE, Class};
 use crate::grammar::{Clause, Matter, Part, Phrase, Thing};
 use crate::ground::{Act, Draft, Manner, Measure, Way};
@@ -61,9 +63,7 @@ pub(super) const VERBS: &[Verb] = &[
         words: "neutralise|neutralize",
         frame: Frame::With,
         example: "A flask holds 20 mL of 0.1 M HCl. Neutralise it with 0.1 M NaOH",
-        meaning: |draft, clause| {
-            titrate(draft, clause, Way::Tap, Some(labwright_world::EndPoint::Ph(7.0)))
-        },
+        meaning: |draft, clause| titrate(draft, clause, Way::Tap, Some(EndPoint::Ph(7.0))),
     },
     Verb {
         words: "change|attach|fit|mount",
@@ -84,10 +84,30 @@ pub(super) fn is_pipette(thing: &Thing) -> bool {
     matches!(thing.class(), Some(Class::Tool("pipette" | "micropipette" | "dropper")))
 }
 
+/// Whether it only says where the pipette in hand is: "dip it into the flask".
+pub(super) fn is_aimed(draft: &Draft, clause: &Clause) -> bool {
+    let is_held = draft.tool_in_hand().is_some_and(|id| draft.entities[id].draws());
+    let is_it =
+        |own: &Thing| own.is_it() && is_held && (!draft.has_drawn() || clause.says("over|above"));
+    clause.thing().is_some_and(|own| is_pipette(own) || is_it(own))
+        && clause.has(|part| matches!(part, Part::After(Into | In | Over | To, Phrase::Thing(own)) if own.names_vessel()))
+        && (clause.says("dip|insert|lower|over|above|immerse") || clause.thing().is_some_and(is_pipette))
+}
+
+/// The next drawing up, or letting out, is there.
+pub(super) fn aim(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    if let Some(pipette) = clause.thing().cloned().filter(is_pipette) {
+        let id = draft.single(&pipette)?;
+        draft.take_in_hand(id);
+    }
+    clause.objects();
+    draft.pipette_at = clause.thing_after(&[Into, In, Over, To], Thing::names_vessel);
+    Ok(())
+}
+
 /// Takes liquid up. It is one step with letting it out, which may come later.
 pub(super) fn draw(draft: &mut Draft, clause: &mut Clause) -> Outcome {
-    if let Some(pipette) = clause.thing_after(&[Into, crate::grammar::Preposition::In], is_pipette)
-    {
+    if let Some(pipette) = clause.thing_after(&[Into, In], is_pipette) {
         clause.push(Part::After(With, Phrase::Thing(pipette)));
     }
     let manner = Manner { way: Way::Drawn, pours: true, ..Manner::default() };
@@ -95,11 +115,16 @@ pub(super) fn draw(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         return transfer(draft, clause, manner);
     }
     let manner = manner_of(draft, clause, manner)?;
+    let has_source = clause.has(|part| {
+        matches!(part, Part::After(From, _))
+            || matches!(part, Part::Object(Phrase::Matter(own)) if own.within.is_some())
+    });
+    if let Some(source) = draft.pipette_at.take().filter(|_| !has_source) {
+        clause.push(Part::After(From, Phrase::Thing(source)));
+    }
     let mut what = cargo(clause);
     if let [Phrase::Matter(matter @ Matter { within: None, .. })] = &mut what[..] {
-        matter.within = clause
-            .thing_after(&[crate::grammar::Preposition::In], Thing::names_vessel)
-            .map(Box::new);
+        matter.within = clause.thing_after(&[In], Thing::names_vessel).map(Box::new);
     }
     clause.finish()?;
     match what.pop().filter(|_| what.is_empty()) {
@@ -137,12 +162,7 @@ pub(super) fn adjust(draft: &mut Draft, clause: &mut Clause) -> Outcome {
 }
 
 /// `usual` is where it stops if the clause does not say.
-fn titrate(
-    draft: &mut Draft,
-    clause: &mut Clause,
-    way: Way,
-    usual: Option<labwright_world::EndPoint>,
-) -> Outcome {
+fn titrate(draft: &mut Draft, clause: &mut Clause, way: Way, usual: Option<EndPoint>) -> Outcome {
     property(clause, "ph");
     let manner = manner_of(draft, clause, Manner { way, ..Manner::default() })?;
     let end = clause.end().unwrap_or(usual);
@@ -150,9 +170,7 @@ fn titrate(
     what.extend(clause.after(&[For, From]));
     let mut goals = clause.objects();
     if let [Phrase::Matter(matter @ Matter { within: None, .. })] = &mut goals[..] {
-        matter.within = clause
-            .thing_after(&[crate::grammar::Preposition::In], Thing::names_vessel)
-            .map(Box::new);
+        matter.within = clause.thing_after(&[In], Thing::names_vessel).map(Box::new);
     }
     clause.finish()?;
     if end.is_none() && way != Way::Tap {

@@ -156,12 +156,7 @@ pub(super) fn manner_of(draft: &mut Draft, clause: &mut Clause, manner: Manner) 
 fn way_of(draft: &mut Draft, clause: &mut Clause, way: Way) -> Outcome<(Way, Option<Id>)> {
     let dispenses =
         |own: &Thing| own.noun.is_some_and(|noun| [BURETTE, WASH_BOTTLE].contains(&noun));
-    let in_hand = draft.tool_in_hand().filter(|id| {
-        matches!(
-            draft.entities[*id].noun.class,
-            Class::Tool("pipette" | "micropipette" | "dropper")
-        )
-    });
+    let in_hand = draft.tool_in_hand().filter(|id| draft.entities[*id].draws());
     let named = clause.thing_after(&[With, From], is_pipette).or_else(|| {
         let has_matter = clause
             .has(|part| matches!(part, Part::Object(_) | Part::After(With, Phrase::Matter(_))));
@@ -192,7 +187,10 @@ fn way_of(draft: &mut Draft, clause: &mut Clause, way: Way) -> Outcome<(Way, Opt
 
 pub(super) fn transfer(draft: &mut Draft, clause: &mut Clause, manner: Manner) -> Outcome {
     let manner = manner_of(draft, clause, manner)?;
-    let (mut what, goals) = (cargo(clause), goals(clause));
+    let (mut what, mut goals) = (cargo(clause), goals(clause));
+    if let Some(vessel) = draft.pipette_at.take().filter(|_| goals.is_empty()) {
+        goals.push(Phrase::Thing(vessel));
+    }
     if let Some(end) = end_of(clause) {
         clause.finish()?;
         return to_an_end(draft, what, &goals, Manner { end: Some(end), ..manner });

@@ -48,10 +48,14 @@ fn reading(text: &str, compiled: &Compiled) -> String {
     for object in &check.objects {
         let contents = object.held.iter().flat_map(|held| &held.contents);
         let names: Vec<_> = contents.map(|own| own.substance.as_str()).collect();
-        let is_idle = names.is_empty() && (object.on == "bench" || object.on.ends_with("stand"));
+        let is_plain =
+            object.on == "bench" || object.on.ends_with("stand") || object.kind == "well";
+        let is_idle = names.is_empty() && is_plain && object.closed.is_none();
         if !is_idle && !object.name.ends_with("stock") {
             let names = if names.is_empty() { "empty".into() } else { names.join(" + ") };
-            writeln!(out, "= {}, {names}, on {}", object.name, object.on).unwrap();
+            let closed =
+                object.closed.map_or("", |closed| if closed { ", closed" } else { ", open" });
+            writeln!(out, "= {}, {names}, on {}{closed}", object.name, object.on).unwrap();
         }
     }
     out.trim().into()
