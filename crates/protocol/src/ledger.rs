@@ -21,6 +21,14 @@ pub(crate) fn capacity_ml(model: &Model) -> f64 {
     model.nominal_ml().map_or(brim, |nominal| (0.9 * brim).clamp(nominal, OVER_NOMINAL * nominal))
 }
 
+/// What stays in a vessel because the tool's end does not get down to it.
+pub(crate) fn out_of_reach_ml(tool: &Model, cavity: &Cavity) -> f64 {
+    // From this near the floor, the last of the liquid clings to it.
+    const ON_THE_FLOOR: f64 = 0.001;
+    let lowest = tool.reaches(cavity);
+    if lowest <= cavity.floor() + ON_THE_FLOOR { 0.0 } else { ml_below(cavity, lowest) }
+}
+
 /// What an upright vessel holds below this height.
 pub(crate) fn ml_below(cavity: &Cavity, height: f64) -> f64 {
     cavity.ml_under(Surface { up: [0.0, 0.0, 1.0].into(), level: height })

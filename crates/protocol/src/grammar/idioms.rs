@@ -59,7 +59,7 @@ pub(super) fn words(words: &str, old: &[Token]) -> Vec<Token> {
 
 pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
     const RULES: &[fn(&mut Cursor, &[Token]) -> Option<Vec<Token>>] =
-        &[listed, side, mineral, counted_plate, range, owner, slid, spilled];
+        &[listed, obstacles, side, mineral, counted_plate, range, owner, slid, spilled];
     let (mut cursor, mut plain) = (Cursor::new(tokens), Vec::new());
     while let Some(token) = cursor.token() {
         match RULES.iter().find_map(|rule| cursor.attempt(|cursor| rule(cursor, &plain))) {
@@ -93,6 +93,19 @@ fn listed(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
         .pick(PLAINER)
         .or_else(|| cursor.pick(AT_AN_END).filter(|_| !at_name_word(*cursor)))?;
     Some(words(plainer, cursor.since(start)))
+}
+
+/// "Without knocking over the other glassware".
+fn obstacles(cursor: &mut Cursor, _: &[Token]) -> Option<Vec<Token>> {
+    let start = *cursor;
+    cursor.need(
+        "without knocking|without touching|without hitting|without bumping|without disturbing|\
+         avoiding|while avoiding|past|around|through|between",
+    )?;
+    while cursor.eat("over|into|the|any|of|all|other|surrounding|nearby") {}
+    cursor.need("anything|glassware|obstacles|clutter|objects|things|items|equipment")?;
+    while cursor.eat("else|over|on the bench|on the table|in the way|on the way") {}
+    Some(words("avoiding obstacles", cursor.since(start)))
 }
 
 /// A side of a balance is one of its pans.

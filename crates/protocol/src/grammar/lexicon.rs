@@ -41,8 +41,7 @@ const MANNERS: &str = "well|gently|carefully|slowly|quickly|vigorously|thoroughl
     to mix|to mix it|to mix them|to mix the contents|to mix its contents|to mix the solution|\
     to mix the solutions|to mix everything|to combine|to combine them|to blend|please|first|\
     each time|every time|tightly|loosely|all the way|occasionally|end over end|\
-    without knocking anything over|without touching anything|without touching anything else|\
-    without knocking over anything|avoiding the obstacles|avoiding obstacles|through the clutter|\
+    avoiding obstacles|\
     on top|over the top|afterwards|at the end|when done|when finished|respectively|separately";
 
 const FUNCTION_WORDS: &str = "a|an|the|this|that|these|those|it|its|them|their|they|you|we|which|\

@@ -89,6 +89,7 @@ impl Draft {
         if let Amount::Ml(all) = drawn.draw.amount
             && spent + ml > all + 1e-9
         {
+            self.focus.drawn = None;
             let message = format!("only {} has been drawn up", drawn.draw.amount);
             return Err(matter.span.fault(Code::NotEnough, message, "draw up more"));
         }

@@ -10,7 +10,7 @@ use super::titrants::MOST_DRIPPED_ML;
 use crate::Amount;
 use crate::grammar::lexicon::{Class, DROPPER, GLASS_PIPETTE, MICROPIPETTE, Noun, PIPETTE};
 use crate::ground::{Act, Agitation, Draft, Id, Measure, Source, Transfer, Way};
-use crate::ledger::ml_below;
+use crate::ledger::out_of_reach_ml;
 use crate::validate::LEAST_POURED_ML;
 
 /// Less than this is pipetted, unless the text says to pour it.
@@ -47,7 +47,7 @@ pub(super) fn choose(
     needs.sort_by(|a, b| a.mixes.cmp(&b.mixes).then(size(b).total_cmp(&size(a))));
     let mut chosen: Vec<(Id, Source)> = Vec::new();
     for need in &needs {
-        let noun = noun_for(draft, need);
+        let noun = noun_for(draft, need, items, catalogue);
         let of_kind = |model: &Model| model.kind == kind(noun);
         let in_use = chosen.iter().filter(|(id, source)| {
             let Some(model) = &items[*id].model else { return false };
@@ -134,12 +134,16 @@ fn need(draft: &Draft, items: &[Item], forecast: &Forecast, step: usize) -> Opti
     is_drawn.then_some(Need { step, ml, named, drips, source: from, mixes: false })
 }
 
-fn noun_for(draft: &Draft, need: &Need) -> &'static Noun {
+fn noun_for(draft: &Draft, need: &Need, items: &[Item], catalogue: &Catalogue) -> &'static Noun {
+    let can =
+        |noun| catalogue.models().any(|own| own.kind == kind(noun) && suits(own, need, items));
     match need.named.map(|id| draft.entities[id].noun) {
         Some(noun) if noun != PIPETTE => noun,
         _ if need.drips => DROPPER,
         Some(_) if need.ml > 1.0 => GLASS_PIPETTE,
         None if need.ml > 5.0 => GLASS_PIPETTE,
+        // The glass one is the longer.
+        _ if !can(MICROPIPETTE) && can(GLASS_PIPETTE) => GLASS_PIPETTE,
         _ => MICROPIPETTE,
     }
 }
@@ -152,7 +156,7 @@ fn reaches(model: &Model, need: &Need, items: &[Item]) -> bool {
     let vessel = need.source.vessel().and_then(|id| items[id].model.as_ref());
     vessel
         .and_then(|own| own.cavity.as_ref())
-        .is_none_or(|cavity| ml_below(cavity, model.reaches(cavity)) <= 0.1 * cavity.brim_ml())
+        .is_none_or(|cavity| out_of_reach_ml(model, cavity) <= 0.1 * cavity.brim_ml())
 }
 
 fn suits(model: &Model, need: &Need, items: &[Item]) -> bool {

@@ -5,7 +5,7 @@ use labwright_world::{DROP_ML, EndPoint, Mixture, Model};
 
 use super::{Bench, Thing, require, require_time};
 use crate::diagnostic::{Code, Outcome, Span};
-use crate::ledger::{self, ml_below};
+use crate::ledger::{self, out_of_reach_ml};
 use crate::wording::number;
 use crate::{Amount, Motion, Until};
 
@@ -165,8 +165,8 @@ impl Bench<'_> {
             span.fault(Code::WrongTool, message, "pour it, or use a larger pipette")
         })?;
         let is_reached = match amount {
-            Amount::All => ml_below(cavity, model.reaches(cavity)) <= 0.05 * ml,
-            _ => ml_below(cavity, model.reaches(cavity)) <= source.contents.volume_ml() + 0.01 * ml,
+            Amount::All => out_of_reach_ml(model, cavity) <= 0.05 * ml,
+            _ => out_of_reach_ml(model, cavity) <= source.contents.volume_ml() + 0.01 * ml,
         };
         require(is_reached, || {
             let message = format!("the {name} cannot draw this much from the {}", source.name);

@@ -36,7 +36,7 @@ fn sockets(radius: f64) -> Vec<Seat> {
     let socket = |at: u8| Seat::Socket {
         floor: [0.1, 0.05 * f64::from(at), 0.0].into(),
         radius,
-        depth: 0.03,
+        depth: 0.018,
     };
     (0..4).map(socket).collect()
 }
