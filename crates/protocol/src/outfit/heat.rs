@@ -1,28 +1,29 @@
 //! Stir bars, a bath's water, and what must be on from the start.
 
-use labwright_world::catalogue::{Dial, Medium};
+use labwright_world::catalogue::{Dial, Medium, Mixes};
 use labwright_world::heat::USUAL_BATH_ML;
 use labwright_world::person::Deed;
 use labwright_world::scene::Filling;
 use labwright_world::{Catalogue, Dosed, Model, Reagent, Scene, SceneObject};
 
-use crate::{Assumption, Motion, Operation, Procedure, Step};
+use crate::{Assumption, Motion, Operation, Place, Procedure, Step};
 
 const BATH_WATER: &str = "bath water";
-
-/// Changes one object if it lacks something, and says so.
-type Supply = fn(&mut SceneObject, &Model, &[Step]) -> Option<Assumption>;
 
 pub(super) fn outfit(
     scene: &mut Scene,
     procedure: &Procedure,
     catalogue: &Catalogue,
 ) -> Vec<Assumption> {
-    let mut assumptions = Vec::new();
+    let steps = &procedure.steps;
+    let (stirrers, mut assumptions) = (stirrers(scene, steps, catalogue), Vec::new());
     for object in &mut scene.objects {
         let Ok(model) = catalogue.get(&object.model) else { continue };
-        let supplies: [Supply; 3] = [stir_bar, bath_water, power];
-        assumptions.extend(supplies.iter().filter_map(|own| own(object, model, &procedure.steps)));
+        if model.glassware.is_some() {
+            assumptions.extend(stir_bar(object, &stirrers, steps));
+        }
+        assumptions.extend(bath_water(object, model, steps));
+        assumptions.extend(power(object, model, steps));
     }
     let mut fillings = scene.objects.iter().flat_map(|object| &object.contents);
     if fillings.any(|filling| filling.substance == BATH_WATER)
@@ -34,17 +35,31 @@ pub(super) fn outfit(
     assumptions
 }
 
-fn stir_bar(vessel: &mut SceneObject, _: &Model, steps: &[Step]) -> Option<Assumption> {
-    let is_stirrer = |name: &String| {
-        steps.iter().any(|step| {
-            matches!(&step.operation, Operation::Set { instrument, dial: Dial::Rpm, .. } if instrument == name)
-        })
-    };
+/// The magnetic stirrers that some step sets going.
+fn stirrers(scene: &Scene, steps: &[Step], catalogue: &Catalogue) -> Vec<String> {
+    let model = |name: &str| catalogue.get(&scene.object(name)?.model).ok();
+    let started = steps.iter().filter_map(|step| match &step.operation {
+        Operation::Set { instrument, dial: Dial::Rpm, .. } => Some(instrument),
+        // A hot plate's key is for its heat.
+        Operation::Switch { instrument, .. } => {
+            model(instrument)?.tempers.is_none().then_some(instrument)
+        }
+        _ => None,
+    });
+    started
+        .filter(|name| model(name).is_some_and(|own| own.mixes == Some(Mixes::Magnetic)))
+        .cloned()
+        .collect()
+}
+
+fn stir_bar(vessel: &mut SceneObject, stirrers: &[String], steps: &[Step]) -> Option<Assumption> {
     let step = steps.iter().find(|step| match &step.operation {
         Operation::Agitate { vessel: own, motion: Motion::Magnetic(_), .. } => *own == vessel.name,
-        // It is stirred while it heats.
-        Operation::Temper { vessel: own, source: Some(source), .. } => {
-            *own == vessel.name && is_stirrer(source)
+        Operation::Move { object, to: Place::On(holder) } => {
+            *object == vessel.name && stirrers.contains(holder)
+        }
+        Operation::Set { instrument, .. } | Operation::Switch { instrument, .. } => {
+            vessel.on.as_ref() == Some(instrument) && stirrers.contains(instrument)
         }
         _ => false,
     })?;
