@@ -121,7 +121,8 @@ impl Knob {
         performer.run(&plan)?;
 
         // The knob slips a little in the fingers.
-        for _ in 0..if turn == to_go { 3 } else { 0 } {
+        let corrections = if turn == to_go { 3 } else { 0 };
+        for _ in 0..corrections {
             let still = performer.plan()?;
             let off = self.to_go(performer);
             if off.abs() < 0.2 * self.detent || off.abs() > 0.2 {

@@ -98,6 +98,19 @@ fn what_boils_away_is_accounted_for_and_the_salt_stays() {
 }
 
 #[test]
+fn a_hot_solution_gives_up_its_crystals_on_ice() {
+    let mut solution = of("water", 50.0);
+    solution.add(of("potassium nitrate", 30.0));
+    solution.set_celsius(70.0);
+    solution.settle();
+    assert_eq!(solution.undissolved_grams(), 0.0);
+    let mut bench = heated("ice-bath-18", 0.0, "beaker-100", solution);
+    heat::advance(&mut bench, 5000.0);
+    // 100 g of water at 0 °C holds 13.3 g.
+    within(0.03, bench[1].contents.undissolved_grams(), 30.0 - 13.3 / 2.0);
+}
+
+#[test]
 fn each_liquid_stops_at_its_own_boil() {
     for (liquid, celsius) in [("ethanol", 78.0), ("water", 100.0), ("oil", 150.0)] {
         let mut bench = heated("hot-plate", 150.0, "beaker-250", of(liquid, 150.0));

@@ -98,8 +98,12 @@ fn warm(object: &mut ObjectState, heater: &Heater, lab_seconds: f64) {
 
     let boils = object.contents.boiling_celsius().unwrap_or(f64::INFINITY);
     let (celsius, spare_joules) = heater.after(celsius, capacity, boils, lab_seconds);
+    let cooled = celsius < object.contents.celsius();
     object.celsius = celsius;
     object.contents.set_celsius(celsius);
+    if cooled {
+        object.contents.crystallise();
+    }
     if spare_joules > 0.0 {
         object.vapour.add(object.contents.boil(spare_joules));
     }

@@ -42,15 +42,6 @@ impl Mixture {
         self.crystallise();
         vapour
     }
-
-    /// What the water that is left cannot hold comes out as grains.
-    fn crystallise(&mut self) {
-        let water_grams = self.water_grams();
-        for portion in self.portions.iter_mut().filter(|own| own.reagent.dissolves.is_some()) {
-            let room_g = portion.reagent.solubility(self.celsius) * water_grams / 100.0;
-            portion.undissolved_grams = portion.undissolved_grams.max(portion.grams - room_g);
-        }
-    }
 }
 
 fn liquid_grams(portion: &Portion) -> f64 {

@@ -18,6 +18,17 @@ impl Mixture {
         self.segregation_g = 0.0;
     }
 
+    /// What the water can no longer hold, now that it is colder or less, comes out as grains.
+    pub(crate) fn crystallise(&mut self) {
+        for index in 0..self.portions.len() {
+            let portion = &self.portions[index];
+            if portion.reagent.dissolves.is_some() {
+                let grains = portion.undissolved_grams.max(portion.grams - self.room_g(portion));
+                self.portions[index].undissolved_grams = grains;
+            }
+        }
+    }
+
     pub(super) fn is_dissolving(&self) -> bool {
         self.portions.iter().any(|own| self.least_left_g(own) < own.undissolved_grams)
     }
