@@ -150,6 +150,8 @@ fn pick_from_above(performer: &mut Performer, object: usize) -> Outcome {
 }
 
 fn pick(performer: &mut Performer, object: usize) -> Outcome {
+    // Where a later skill leaves what it holds has no bearing on this grasp.
+    performer.bound_for = None;
     Pick { object: performer.object(object).name.clone(), to_tip: false }.perform(performer)
 }
 
