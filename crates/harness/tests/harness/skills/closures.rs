@@ -1,12 +1,15 @@
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
 use glamx::DVec3;
-use labwright_expert::Bench;
+use labwright_expert::{Bench, SkillProgram, Stopped, perform};
 use labwright_protocol::{Amount, Motion, Operation, Until, outfit};
-use labwright_sim::catalogue;
+use labwright_robot::{Action, Description, Robot, panda};
+use labwright_sim::{Sim, catalogue};
 use labwright_world::truth::Support;
+use labwright_world::{Split, Start, Truth};
 
-use super::rig::Setup;
+use super::rig::{Rig, Setup};
 
 const EXACT: [f64; 2] = [1.0, 1.0];
 
@@ -83,4 +86,35 @@ fn pouring_back_and_forth_mixes() {
     let setup = setup.transfer("a", "b", Amount::All, None).transfer("b", "a", Amount::All, None);
     let mixedness = setup.finish(0).truth().objects[0].contents.mixedness();
     assert!(mixedness > 0.9, "{mixedness}");
+}
+
+/// Gives the expert's actions to a second bench as well.
+struct Mirrored(Rig, Sim);
+
+impl Bench for Mirrored {
+    fn description(&self) -> &Description {
+        self.0.description()
+    }
+
+    fn truth(&self) -> &Truth {
+        self.0.truth()
+    }
+
+    fn step(&mut self, action: Action) -> Result<(), Stopped> {
+        let ticks = self.0.controller.clone().ticks(self.description(), &[action]).unwrap();
+        self.1.execute(&ticks).unwrap();
+        self.0.step(action)
+    }
+}
+
+#[test]
+fn the_same_turns_do_not_open_a_vial_on_a_smooth_holder() {
+    let setup = outfitted(Setup::new().with("vial", "vial-20").then(open("vial")));
+    let mut layout = setup.scene.sample(&catalogue(), &Start::new(Split::Test, 0)).unwrap();
+    Arc::make_mut(&mut layout.objects[1].model).keyed = false;
+    let mut both = Mirrored(setup.play_first(0, 0).0, Sim::new(&layout, &panda()).unwrap());
+    perform(&SkillProgram::of(&setup.procedure, &setup.scene, &catalogue()), &mut both).unwrap();
+    let (keyed, smooth) = (&both.truth().objects[0], &both.1.truth().objects[0]);
+    assert_eq!((keyed.closed, smooth.closed), (Some(false), Some(true)));
+    assert!(smooth.parts[0] < TAU / 4.0, "{:?}", smooth.parts);
 }
