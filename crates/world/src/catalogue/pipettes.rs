@@ -55,7 +55,7 @@ pub(super) const SIZES: [Size; 4] = [
 pub(super) fn all() -> impl Iterator<Item = Model> {
     let glass = [
         bulb_pipette("pipette-10", "pipette", [0.5, 10.0], DVec2::new(0.0048, 0.24), 0.017),
-        bulb_pipette("dropper", "dropper", [DROP_ML, 2.0], DVec2::new(0.0034, 0.135), 0.0115),
+        bulb_pipette("dropper", "dropper", [DROP_ML, 2.0], DVec2::new(0.0034, 0.16), 0.0115),
     ];
     SIZES.iter().map(Size::micropipette).chain(glass)
 }
