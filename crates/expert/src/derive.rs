@@ -40,6 +40,7 @@ impl SkillProgram {
                     writer.push(Pick { object: object.into(), to_tip: false });
                 }
             }
+            writer.balance(&step.operation, procedure);
             writer.write(&step.operation);
             writer.discard_tip(&step.operation, &procedure.steps[index + 1..]);
         }
@@ -91,6 +92,29 @@ impl Writer<'_> {
             && later.iter().all(|step| self.pipette_of(&step.operation) != Some(pipette))
         {
             self.push(DiscardTip { pipette: pipette.into() });
+        }
+    }
+
+    /// Before a centrifuge is shut, if tubes that no step names wait in a rack to balance it.
+    fn balance(&mut self, operation: &Operation, procedure: &Procedure) {
+        let Operation::Close { object: centrifuge } = operation else { return };
+        let Some(rotor) = self.model(centrifuge).filter(|own| own.spins_up_to_rpm.is_some()) else {
+            return;
+        };
+        let is_named = |name: &str| {
+            procedure.steps.iter().any(|step| step.operation.objects().contains(&name))
+        };
+        let spare = self.scene.objects.iter().filter(|own| {
+            !is_named(&own.name)
+                && self.model(&own.name).is_some_and(|model| rotor.has_room_for(model))
+        });
+        let rack = spare.clone().filter_map(|own| own.on.clone()).rfind(|on| on != centrifuge);
+        let counterweights = spare.map(|own| own.name.clone()).collect();
+        let mut later = procedure.steps[self.step..].iter();
+        if let Some(rack) =
+            rack.filter(|_| later.any(|step| matches!(step.operation, Operation::Spin { .. })))
+        {
+            self.push(Balance { centrifuge: centrifuge.clone(), counterweights, rack });
         }
     }
 

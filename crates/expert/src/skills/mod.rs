@@ -3,6 +3,7 @@
 mod access;
 mod agitation;
 mod attend;
+mod balance;
 mod closure;
 mod dip;
 mod door;
@@ -76,6 +77,7 @@ macro_rules! skills {
 
 skills![
     attend::Attend,
+    balance::Balance,
     door::Close,
     door::Open,
     insert::Insert,

@@ -64,7 +64,7 @@ impl Spot {
         };
         spots.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
         let mut spots = spots.into_iter().map(|(spot, _)| spot).collect();
-        super::spin::keep_balancing(&mut spots, truth, holder, object);
+        super::balance::keep_balancing(&mut spots, truth, holder, object);
         spots
     }
 
@@ -155,6 +155,8 @@ pub(super) fn carry_to<'a>(
     heading: f64,
 ) -> Result<(&'a Spot, DVec3, Plan), String> {
     let model = start.load()?.model.clone();
+    // Once it is let go, the load is in nothing's way.
+    let all: Vec<_> = (0..truth.objects.len()).collect();
 
     let ways = spots.iter().flat_map(|spot| {
         let access = spot.access(truth);
@@ -171,8 +173,12 @@ pub(super) fn carry_to<'a>(
         if spot.lean.is_none() {
             let gap = start.opening() + 2.0 * FINGER_ROOM;
             start.clears(&seated, gap, 0.0, Touching::by_load(spot.seat.as_slice()))?;
+            let away = seated.withdrawn(stand_off(start.opening() / 2.0));
+            start.clears(&away, gap, 0.0, Touching::by_load(&all))?;
         }
-        let above = seated.raised(spot.depth + HOVER);
+        // Through a doorway it may have to pass over a dish.
+        let is_over_a_shelf = spot.depth == 0.0 && spot.access(truth).doorway().is_some();
+        let above = seated.raised(if is_over_a_shelf { 0.022 } else { spot.depth + HOVER });
         let carry = start.travel(above.shifted(out))?.sliding(-out, Touching::default())?;
         lower_and_leave(&carry, spot, out).map(|_| (spot, out, carry))
     })

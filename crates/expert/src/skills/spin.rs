@@ -1,11 +1,10 @@
-//! Runs a centrifuge that is loaded and shut, and chooses the buckets that balance it.
+//! Runs a centrifuge that is loaded and shut.
 
 use labwright_world::catalogue::Dial;
-use labwright_world::truth::Support;
-use labwright_world::{ObjectState, Scene, Truth};
+
+use labwright_world::{ObjectState, Scene};
 use serde::{Deserialize, Serialize};
 
-use super::set_down::Spot;
 use super::{Behaviour, Hand, Need, Switch, Turn, unless_positive};
 use crate::performer::{Outcome, Performer};
 
@@ -66,24 +65,4 @@ fn wait_for(performer: &mut Performer, index: usize, is_so: fn(&ObjectState) -> 
         performer.hold_still(0.1)?;
     }
     Err("its speed does not follow its controls".into())
-}
-
-/// Of free buckets, keeps those that face a tube as heavy as this one, or else those that face none.
-pub(super) fn keep_balancing(spots: &mut Vec<Spot>, truth: &Truth, holder: usize, tube: usize) {
-    let rotor = &truth.objects[holder];
-    let Some(allowed_g) = rotor.model.most_imbalance_g() else { return };
-    let grams = |own: &ObjectState| own.model.mass_kg * 1000.0 + own.contents.grams();
-    let fault = |spot: &Spot| {
-        let opposite = (2.0 * rotor.pose.translation - spot.base).with_z(spot.base.z);
-        let is_there = |own: &&ObjectState| {
-            own.support == Support::Object(holder) && own.pose.translation.distance(opposite) < 0.02
-        };
-        match truth.objects.iter().find(is_there) {
-            Some(other) if (grams(other) - grams(&truth.objects[tube])).abs() <= allowed_g => 0,
-            None => 1,
-            Some(_) => 2,
-        }
-    };
-    let least = spots.iter().map(fault).min();
-    spots.retain(|spot| Some(fault(spot)) == least);
 }

@@ -11,13 +11,11 @@ pub(super) fn outfit(
     procedure: &Procedure,
     catalogue: &Catalogue,
 ) -> Vec<Assumption> {
-    let (mut seen, mut assumptions) = (Vec::new(), Vec::new());
+    let (mut made, mut assumptions) = (Vec::new(), Vec::new());
     for (index, step) in procedure.steps.iter().enumerate() {
-        if let Operation::Spin { centrifuge, .. } = &step.operation
-            && !seen.contains(&centrifuge)
-        {
-            seen.push(centrifuge);
-            let messages = balance(scene, centrifuge, &procedure.steps[..index], catalogue);
+        if let Operation::Spin { centrifuge, .. } = &step.operation {
+            let messages =
+                balance(scene, centrifuge, &procedure.steps[..index], &mut made, catalogue);
             let assume = |message| Assumption { line: step.line, message };
             assumptions.extend(messages.into_iter().flatten().map(assume));
         }
@@ -25,15 +23,20 @@ pub(super) fn outfit(
     assumptions
 }
 
-/// For a run that comes after these steps. None if the scene names a model that there is not.
+/// For a run that comes after these steps. The first run's counterweights start in the rotor, and
+/// those of later ones in a rack. `made` has the index and the grams of each so far. None if the
+/// scene names a model that there is not.
 fn balance(
     scene: &mut Scene,
     centrifuge: &str,
     before: &[Step],
+    made: &mut Vec<(usize, f64)>,
     catalogue: &Catalogue,
 ) -> Option<Vec<String>> {
     let rotor = catalogue.get(&scene.object(centrifuge)?.model).ok()?;
-    let tubes = loaded(scene, centrifuge, before);
+    let is_first = !before.iter().any(|step| matches!(&step.operation, Operation::Spin { centrifuge: own, .. } if own == centrifuge));
+    let mut tubes = loaded(scene, centrifuge, before);
+    tubes.retain(|tube| made.iter().all(|(own, _)| own != tube));
     fix_fills(scene, &tubes, before);
     let contents = forecast(scene, before);
     let mut waiting = Vec::new();
@@ -42,26 +45,48 @@ fn balance(
         waiting.push((tube, glass_g + contents[tube].grams()));
     }
     // The rest of what is allowed is for the error in the doses.
-    let most_apart = rotor.most_imbalance_g()? / 2.0;
-    let mut messages = Vec::new();
+    let most_apart = rotor.most_imbalance_g()? / 3.0;
+    let (mut at_hand, mut messages) = (made.clone(), Vec::new());
     for seat in (0..rotor.seats.len()).step_by(2) {
         let Some((tube, grams)) = waiting.pop() else { break };
-        let partner = waiting.iter().position(|(_, other)| (other - grams).abs() <= most_apart);
-        let partner = match partner {
-            Some(at) => waiting.remove(at).0,
+        let take_like = |from: &mut Vec<(usize, f64)>| {
+            let at = from.iter().position(|(_, other)| (other - grams).abs() <= most_apart)?;
+            Some(from.remove(at).0)
+        };
+        let partner = match take_like(&mut waiting).or_else(|| take_like(&mut at_hand)) {
+            Some(partner) => partner,
             None => {
+                let holder =
+                    if is_first { centrifuge.to_owned() } else { rack(scene, tube, catalogue)? };
                 let name = &scene.objects[tube].name;
-                messages.push(format!("A tube of water in the {centrifuge} balances the {name}."));
-                add_counterweight(scene, tube, contents[tube].grams(), centrifuge, catalogue)?
+                messages.push(format!("A tube of water in the {holder} is to balance the {name}."));
+                let weight =
+                    add_counterweight(scene, tube, contents[tube].grams(), &holder, catalogue)?;
+                made.push((weight, grams));
+                weight
             }
         };
         for (object, seat) in [(partner, seat), (tube, seat + 1)] {
-            if scene.objects[object].on.as_deref() == Some(centrifuge) {
+            if is_first && scene.objects[object].on.as_deref() == Some(centrifuge) {
                 scene.objects[object].seat = Some(seat);
             }
         }
     }
     Some(messages)
+}
+
+/// The name of the rack for counterweights like `tube`, which is added if it is not there yet.
+fn rack(scene: &mut Scene, tube: usize, catalogue: &Catalogue) -> Option<String> {
+    let name = "counterweight rack".to_owned();
+    if scene.object(&name).is_none() {
+        let tube = catalogue.get(&scene.objects[tube].model).ok()?;
+        // The widest holes that take it leave it room to go in.
+        let racks = catalogue.models().filter(|own| own.kind == "rack" && own.has_room_for(tube));
+        let model =
+            racks.max_by(|a, b| a.seats[0].radius().total_cmp(&b.seats[0].radius()))?.id.clone();
+        scene.objects.push(SceneObject { name: name.clone(), model, ..SceneObject::default() });
+    }
+    Some(name)
 }
 
 /// The indices of what is in the centrifuge after these steps.
@@ -118,7 +143,7 @@ fn add_counterweight(
     scene: &mut Scene,
     tube: usize,
     grams: f64,
-    centrifuge: &str,
+    holder: &str,
     catalogue: &Catalogue,
 ) -> Option<usize> {
     let model = scene.objects[tube].model.clone();
@@ -136,7 +161,8 @@ fn add_counterweight(
     scene.objects.push(SceneObject {
         name,
         model,
-        on: Some(centrifuge.into()),
+        label: Some(format!("{grams:.1} g")),
+        on: Some(holder.into()),
         contents: filling.into_iter().collect(),
         ..SceneObject::default()
     });

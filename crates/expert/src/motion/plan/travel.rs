@@ -9,6 +9,8 @@ use crate::motion::{Stance, Touching, first_that_works};
 
 /// The clearance kept away from the ends of a move.
 const TRAVEL_MARGIN: f64 = 0.015;
+/// Of its rise and its fall, the share that a direct move makes on its way across.
+const OVERLAP: f64 = 0.55;
 /// The joint that rolls the forearm.
 const ROLL: usize = 4;
 
@@ -16,12 +18,15 @@ impl Plan {
     /// A move across the bench, as low as is clear.
     pub fn travel(&self, to: Stance) -> Result<Self, String> {
         self.clears(&to, self.opening_to_come(), 0.0, Touching::default())?;
-        self.cross(to).or_else(|reason| {
+        let reason = match self.take(&to, Route { extra: 0.0, overlap: OVERLAP, bulge: 0.0 }) {
+            Ok(plan) => return Ok(plan),
+            Err(reason) => reason,
+        };
+        let at_home = Self { progress: Progress::at_home(&self.arm), ..self.clone() };
+        // Many goals that are tried are out of reach, and no route to those is worth looking for.
+        self.could_end_at(&to).or_else(|_| at_home.could_end_at(&to))?;
+        self.cross(to).or_else(|_| {
             // From an easy posture the arm reaches what it cannot from a twisted one.
-            let at_home = Self { progress: Progress::at_home(&self.arm), ..self.clone() };
-            if !at_home.could_end_at(&to) {
-                return Err(reason);
-            }
             let eased = if self.load.is_some() {
                 self.cross(self.easy_stance(&to))
             } else {
@@ -68,6 +73,15 @@ impl Plan {
 
     fn cross(&self, to: Stance) -> Result<Self, String> {
         const EXTRA_HEIGHTS: [f64; 6] = [0.0, 0.05, 0.1, 0.16, 0.24, 0.34];
+        let direct = EXTRA_HEIGHTS.map(|extra| Route { extra, overlap: OVERLAP, bulge: 0.0 });
+        // Straight up and down between tall things, or wide of them, or of the wrist's limit.
+        let detours = [0.0, 0.12, -0.1].into_iter().flat_map(|bulge| {
+            [0.04, 0.14, 0.28, 0.44].map(|extra| Route { extra, overlap: 0.0, bulge })
+        });
+        first_that_works(direct.into_iter().chain(detours), |route| self.take(&to, route))
+    }
+
+    fn take(&self, to: &Stance, route: Route) -> Result<Self, String> {
         let from = self.stance();
         let margin = |stance: &Stance| {
             let away = |end: &Stance| {
@@ -76,36 +90,25 @@ impl Plan {
             };
             (0.2 * away(&from))
                 .max(TIGHT_MARGIN)
-                .min((0.2 * away(&to)).max(self.close_margin))
+                .min((0.2 * away(to)).max(self.close_margin))
                 .min(TRAVEL_MARGIN)
         };
         let pace = if self.load.is_some() { Pace::CARRYING } else { Pace::EMPTY_HANDED };
-        let take = |route: Route| {
-            self.at_a_feasible_pace(pace, |pace| {
-                self.follow(&timing::over(&from, &to, route, pace), margin, Touching::default())
-            })
-        };
-        let direct = EXTRA_HEIGHTS.map(|extra| Route { extra, overlap: 0.55, bulge: 0.0 });
-        first_that_works(direct, take).or_else(|reason| {
-            // Straight up and down between tall things, or wide of them, or of the wrist's limit.
-            let detours = [0.0, 0.12, -0.1].into_iter().flat_map(|bulge| {
-                [0.04, 0.14, 0.28, 0.44].map(|extra| Route { extra, overlap: 0.0, bulge })
-            });
-            let worth_it = self.could_end_at(&to);
-            detours.filter(|_| worth_it).find_map(|route| take(route).ok()).ok_or(reason)
+        self.at_a_feasible_pace(pace, |pace| {
+            self.follow(&timing::over(&from, to, route, pace), margin, Touching::default())
         })
     }
 
     /// Whether the arm could stand there, if nothing were in the way of getting there.
-    fn could_end_at(&self, to: &Stance) -> bool {
+    fn could_end_at(&self, to: &Stance) -> Result<(), String> {
         let mut there = self.clone();
-        let route = Route { extra: 0.15, overlap: 0.55, bulge: 0.0 };
+        let route = Route { extra: 0.15, overlap: OVERLAP, bulge: 0.0 };
         for stance in
-            timing::over(&self.stance(), to, route, Pace::EMPTY_HANDED).into_iter().chain([*to; 3])
+            timing::over(&self.stance(), to, route, Pace::EMPTY_HANDED).into_iter().chain([*to; 8])
         {
             there.progress =
                 there.progress.after(&self.arm, Command { stance, ..self.progress.command });
         }
-        there.step(*to, self.close_margin, Touching::default()).is_ok()
+        Ok(there.step(*to, self.close_margin, Touching::default())?)
     }
 }
