@@ -176,9 +176,7 @@ pub(super) fn carry_to<'a>(
             let away = seated.withdrawn(stand_off(start.opening() / 2.0));
             start.clears(&away, gap, 0.0, Touching::by_load(&all))?;
         }
-        // Through a doorway it may have to pass over a dish.
-        let is_over_a_shelf = spot.depth == 0.0 && spot.access(truth).doorway().is_some();
-        let above = seated.raised(if is_over_a_shelf { 0.022 } else { spot.depth + HOVER });
+        let above = seated.raised(spot.depth + HOVER);
         let carry = start.travel(above.shifted(out))?.sliding(-out, Touching::default())?;
         lower_and_leave(&carry, spot, out).map(|_| (spot, out, carry))
     })

@@ -32,8 +32,7 @@ pub(super) fn models(kind: &str, door: Finish) -> Vec<Model> {
         parts: vec![hung(door)],
         ..Model::default()
     };
-    let places =
-        [(0.0, 0.0, 0.08), (0.03, -0.05, 0.045), (0.03, 0.05, 0.045), (-0.035, 0.0, 0.045)];
+    let places = [(0.0, 0.0, 0.08), (0.03, -0.05, 0.045), (0.03, 0.05, 0.045)];
     let seat = |(x, y, radius)| Seat::Surface { centre: DVec3::new(x, y, FLOOR), radius };
     let mut models = vec![Model { seats: places.map(seat).into(), ..body.clone() }];
     for (width_mm, radius) in TUBE_SOCKETS {

@@ -14,6 +14,8 @@ use super::{Load, Obstacles, Stance, Touching};
 /// The clearance kept when working close to things, and when that is not to be had.
 const CLOSE_MARGIN: f64 = 0.003;
 const TIGHT_MARGIN: f64 = 0.0005;
+/// In radians, from either end of a joint's range.
+const NEAREST_LIMIT: f64 = 0.03;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Command {
@@ -277,7 +279,6 @@ impl Plan {
     }
 
     fn step(&mut self, stance: Stance, margin: f64, touching: Touching) -> Result<(), Refusal> {
-        const NEAREST_LIMIT: f64 = 0.03;
         // Of the limits, which leaves the rest for corrections.
         const SHARE_USED: f64 = 0.9;
         let command = Command { stance, ..self.progress.command };

@@ -3,7 +3,7 @@
 use glamx::{DVec2, EulerRot};
 use labwright_robot::POINTING_DOWN;
 
-use super::{Command, Plan, Progress, TIGHT_MARGIN};
+use super::{Command, NEAREST_LIMIT, Plan, Progress, TIGHT_MARGIN};
 use crate::motion::timing::{self, Pace, Route};
 use crate::motion::{Stance, Touching, first_that_works};
 
@@ -108,6 +108,13 @@ impl Plan {
         {
             there.progress =
                 there.progress.after(&self.arm, Command { stance, ..self.progress.command });
+            // No other route would spare the last joint its turn.
+            let last = self.arm.joints.len() - 1;
+            let (angle, [low, high]) =
+                (there.progress.target.joints[last], self.arm.joints[last].range);
+            if angle < low + NEAREST_LIMIT || angle > high - NEAREST_LIMIT {
+                return Err(format!("joint {} would reach its limit", last + 1));
+            }
         }
         Ok(there.step(*to, self.close_margin, Touching::default())?)
     }
