@@ -141,6 +141,9 @@ fn deed_in_words(deed: &Deed) -> String {
         Deed::Add { from, to, grams } => {
             format!("add {} g from the {from} to the {to}", number(*grams))
         }
+        Deed::Light { lamp, lit } if !lamp.contains("lamp") => {
+            format!("switch the {lamp} {}", if *lit { "on" } else { "off" })
+        }
         Deed::Light { lamp, lit: true } => format!("light the {lamp}"),
         Deed::Light { lamp, lit: false } => format!("put out the {lamp}"),
         Deed::Swap { old, new } => format!("swap the {old} for the {new}"),

@@ -30,6 +30,7 @@ const PLAINER: &[(&str, &str)] = &[
     ("optical density|od", "absorbance"),
     ("a strip of ph paper|a piece of ph paper", "the ph paper"),
     ("as soon as", "once"),
+    ("turn on the heat|switch on the heat|turn the heat on|apply heat", "heat"),
     ("at that temperature|at this temperature|at the same temperature|at temperature", "there"),
     ("at the boil|at a boil|at a gentle boil", "to the boil"),
     ("press tare|press zero|hit tare", "press the tare button"),
@@ -59,7 +60,7 @@ pub(super) fn words(words: &str, old: &[Token]) -> Vec<Token> {
 
 pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
     const RULES: &[fn(&mut Cursor, &[Token]) -> Option<Vec<Token>>] =
-        &[listed, obstacles, side, mineral, counted_plate, range, owner, slid, spilled];
+        &[listed, stove, obstacles, side, mineral, counted_plate, range, owner, slid, spilled];
     let (mut cursor, mut plain) = (Cursor::new(tokens), Vec::new());
     while let Some(token) = cursor.token() {
         match RULES.iter().find_map(|rule| cursor.attempt(|cursor| rule(cursor, &plain))) {
@@ -95,6 +96,22 @@ fn listed(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
     Some(words(plainer, cursor.since(start)))
 }
 
+/// "Over low heat" is on the hot plate. For stirring, it also says that the plate is hot.
+fn stove(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    const LEVELS: &[(&str, u8)] =
+        &[("low|gentle|medium-low", 50), ("medium|moderate", 70), ("high|medium-high", 90)];
+    let start = *cursor;
+    cursor.need("on|over|at|on a|over a")?;
+    let celsius = cursor.pick(LEVELS)?;
+    cursor.need("heat")?;
+    let verb = before.iter().rfind(|token| crate::verbs::is_action(&token.word));
+    let plain = match verb.is_some_and(|verb| has("stir|mix|whisk|dissolve", &verb.word)) {
+        true => format!("on the hot plate at {celsius} ° c"),
+        false => "on the hot plate".into(),
+    };
+    Some(words(&plain, cursor.since(start)))
+}
+
 /// "Without knocking over the other glassware".
 fn obstacles(cursor: &mut Cursor, _: &[Token]) -> Option<Vec<Token>> {
     let start = *cursor;
@@ -105,7 +122,7 @@ fn obstacles(cursor: &mut Cursor, _: &[Token]) -> Option<Vec<Token>> {
     while cursor.eat("over|into|the|any|of|all|other|surrounding|nearby") {}
     cursor.need("anything|glassware|obstacles|clutter|objects|things|items|equipment")?;
     while cursor.eat("else|over|on the bench|on the table|in the way|on the way") {}
-    Some(words("avoiding obstacles", cursor.since(start)))
+    Some(words("without collisions", cursor.since(start)))
 }
 
 /// A side of a balance is one of its pans.

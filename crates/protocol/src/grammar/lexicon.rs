@@ -41,7 +41,7 @@ const MANNERS: &str = "well|gently|carefully|slowly|quickly|vigorously|thoroughl
     to mix|to mix it|to mix them|to mix the contents|to mix its contents|to mix the solution|\
     to mix the solutions|to mix everything|to combine|to combine them|to blend|please|first|\
     each time|every time|tightly|loosely|all the way|occasionally|end over end|\
-    avoiding obstacles|\
+    without collisions|quantitatively|\
     on top|over the top|afterwards|at the end|when done|when finished|respectively|separately";
 
 const FUNCTION_WORDS: &str = "a|an|the|this|that|these|those|it|its|them|their|they|you|we|which|\

@@ -4,7 +4,8 @@ use super::clause::{Ending, Part, Preposition};
 use super::lexicon::{self, at_name_word};
 use super::quantity::{self, Dimension, Quantity};
 use super::{Cursor, Setting, phrase, targets};
-use crate::verbs;
+use crate::text::quote;
+use crate::{verbs, wording};
 
 pub(super) const PREPOSITIONS: &[(&str, Preposition)] = &[
     ("into|in to|inside|inside of|over into|out into", Preposition::Into),
@@ -91,18 +92,22 @@ pub(super) fn particle(cursor: &mut Cursor) -> Option<Part> {
 }
 
 fn duration(cursor: &mut Cursor) -> Option<Part> {
+    const LOOSELY: &[(&str, f64)] = &[
+        ("overnight", 16.0 * 3600.0),
+        ("a few seconds|several seconds|a couple of seconds|a moment", 5.0),
+        ("a few minutes|several minutes|a couple of minutes", 180.0),
+    ];
+    cursor.eat("for|or for");
     let start = *cursor;
-    if cursor.eat("overnight") {
+    if let Some(value) = cursor.pick(LOOSELY) {
+        let assumption =
+            format!("“{}” is taken as {}.", quote(cursor.since(start)), wording::duration(value));
         return Some(Part::Duration(Quantity {
-            value: 16.0 * 3600.0,
             dimension: Dimension::Seconds,
-            is_household: false,
-            is_counted: false,
-            assumption: Some("“Overnight” is taken as 16 h.".into()),
-            span: cursor.span_since(start),
+            assumption: Some(assumption),
+            ..Quantity::ml(value, cursor.span_since(start))
         }));
     }
-    cursor.eat("for|or for");
     cursor.eat("another|a further|an additional|an extra|at least|a total of|a full|up to");
     let duration = quantity::quantity(cursor).filter(Quantity::is_duration)?;
     cursor.eat("more|longer|each");

@@ -298,7 +298,10 @@ fn simple(cursor: &mut Cursor) -> Option<Quantity> {
         value += factor / 2.0;
     }
     let written = quote(cursor.since(start));
-    let is_counted = written.contains("drop");
+    let is_counted = written.to_lowercase().contains("drop");
+    if is_counted {
+        value = (value / factor - 1e-9).ceil() * factor;
+    }
     let assumption = match (is_household && !is_counted, is_range) {
         (true, _) => Some(format!("“{written}” is taken as {} mL.", wording::number(value))),
         (false, true) => Some(middle_of(*cursor, start)),

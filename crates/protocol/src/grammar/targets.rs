@@ -15,7 +15,7 @@ const LINKS: &str = "is|are|is at|are at|reaches|reach|has reached|have reached|
     have cooled|has warmed|is back at|returns|to reach|to cool|to warm|to drop|to fall|to rise|\
     to come|to heat|boils|to boil|starts|begins|just boils|equals";
 const BOILING: &str = "the boil|a boil|boil|boiling|boiling point|the boiling point|\
-    its boiling point|a gentle boil|a rolling boil";
+    its boiling point|a gentle boil|a rolling boil|a simmer|simmering|a gentle simmer";
 const FEELS: &[(&str, Temperature)] = &[
     ("warm|lukewarm", Temperature::AtLeast(35.0)),
     ("hot", Temperature::AtLeast(60.0)),

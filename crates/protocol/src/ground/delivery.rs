@@ -71,6 +71,12 @@ impl Draft {
             Some(Measure::Mark) => Measure::UpTo(self.mark_of(to)?),
             end => end.unwrap_or(Measure::Amount(amount)),
         };
+        // A volumetric flask has only the one mark.
+        if let (Measure::UpTo(ml), Class::Vessel("volumetric flask")) =
+            (measure, self.entities[to].noun.class)
+        {
+            self.entities[to].mark_ml = Some(ml);
+        }
         let substance = held.first().copied().filter(|_| held.len() == 1);
         self.perform(Act::Transfer(Transfer { from, to, measure, substance, way, tool, ml: 0.0 }))
     }

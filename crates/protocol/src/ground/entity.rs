@@ -40,6 +40,8 @@ pub(crate) struct Entity {
     /// Roughly what it holds; none if an amount is open.
     pub about_ml: Option<f64>,
     pub has_stir_bar: bool,
+    /// What it is made up to, if it is a volumetric flask.
+    pub mark_ml: Option<f64>,
     /// The person has taken it away.
     pub(super) is_gone: bool,
     /// It was first mentioned with "the", so its description is its name.
@@ -106,6 +108,7 @@ impl Entity {
             celsius: None,
             about_ml: Some(0.0),
             has_stir_bar: false,
+            mark_ml: None,
             is_gone: false,
             named: false,
             said_empty: false,

@@ -60,6 +60,17 @@ impl Draft {
             (None, Some(name)) => {
                 vec![Source::Vessel(self.vessel_of(matter, name, avoid, manner.pours)?)]
             }
+            (None, None)
+                if !matter.more
+                    && !matter.remaining
+                    && let Some(id) = self.next_in_series(avoid) =>
+            {
+                self.assume(format!(
+                    "It comes from the {}, as in a dilution series.",
+                    self.name(id)
+                ));
+                vec![Source::Vessel(id)]
+            }
             _ => match self.same_source(matter, avoid, manner) {
                 Some(source) => vec![source],
                 None => self.holders(matter, avoid)?.into_iter().map(Source::Vessel).collect(),
@@ -121,6 +132,15 @@ impl Draft {
             in_drops,
             is_open,
         })
+    }
+
+    /// After "mix the first, transfer some to the second and mix that", a dose is from the second.
+    fn next_in_series(&self, avoid: &[Id]) -> Option<Id> {
+        let &Act::Agitate { vessel, .. } = self.last_act()? else { return None };
+        let before = self.focus.source?.0.vessel()?;
+        let (one, next) = (&self.entities[before], &self.entities[vessel]);
+        let is_alike = one.noun == next.noun && one.received && one.holds.len() > 1;
+        (is_alike && self.focus.receivers == [vessel] && !avoid.contains(&vessel)).then_some(vessel)
     }
 
     /// "The rest", "10 g more", and a second "20 mL of it", all come from where the last came from.

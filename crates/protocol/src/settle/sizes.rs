@@ -298,7 +298,7 @@ fn choose<'a>(
     models: &[&'a Arc<Model>],
     below_ml: f64,
 ) -> Option<&'a Arc<Model>> {
-    if let Some(ml) = entity.description.capacity_ml {
+    if let Some(ml) = entity.description.capacity_ml.or(entity.mark_ml) {
         return models.iter().find(|model| nominal(model) >= ml).or(models.last()).copied();
     }
     // Each wish narrows the choice, unless it would leave none.

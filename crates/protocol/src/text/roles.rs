@@ -60,7 +60,9 @@ pub(crate) fn passages(text: &str) -> Vec<Passage> {
             || section_label(&block.tokens)
                 .is_some_and(|(own, _)| matches!(own, Purpose::Step | Purpose::Material))
     };
-    let preamble = blocks.iter().position(begins_steps).unwrap_or(0);
+    // With no list to show where the steps begin, only the paragraph under a title may be prose.
+    let has_title = blocks.len() > 2 && blocks[0].marker == Marker::Heading;
+    let preamble = blocks.iter().position(begins_steps).unwrap_or(if has_title { 2 } else { 0 });
     for (index, block) in blocks.iter().enumerate() {
         let number = if let Marker::Number(number) = block.marker { Some(number) } else { None };
         let mut push = |purpose, tokens: &[Token]| {

@@ -14,7 +14,7 @@ use crate::grammar::{Clause, Part, Phrase, Thing, Value};
 use crate::ground::{Act, Draft, Entity, Id, Manner};
 
 const USUAL_RPM: f64 = 3000.0;
-const DIALS: &str = "temperature|speed|wavelength|dial|knob|thermostat|heat|stirring";
+const DIALS: &str = "temperature|speed|wavelength|dial|knob|thermostat|heat|heating|stirring";
 
 pub(super) const VERBS: &[Verb] = &[
     Verb {
@@ -140,6 +140,8 @@ pub(super) fn set(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     })?;
     let id = match found {
         None if is_light => draft.the_only(SPECTROPHOTOMETER),
+        // With no instrument in sight, it is the temperature of what has been made.
+        None if is_heat => return super::heat::temper(draft, clause, super::heat::Aim::Heat),
         found => found.ok_or_else(|| which(clause))?,
     };
     if dial(draft, clause, id)? {

@@ -213,7 +213,7 @@ fn take(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         return remove(draft, clause);
     }
     if clause.has(|part| !matches!(part, Part::Object(_))) {
-        return if clause.says("out|from") && !has_destination(clause) {
+        return if clause.says("out|from|off") && !has_destination(clause) {
             take_out(draft, clause)
         } else {
             pick(draft, clause)
@@ -322,6 +322,9 @@ pub(super) fn put(draft: &mut Draft, clause: &mut Clause, returns: bool) -> Outc
         let pours = !clause.verb.is("put");
         return transfer::transfer(draft, clause, Manner { pours, ..Manner::default() });
     }
+    if returns && let Some(new) = clause.thing_after(&[With], |own| own.noun.is_some()) {
+        return exchange(draft, clause, new);
+    }
     let back = clause.particle("back") | clause.flag(|part| matches!(part, Part::Home)) | returns;
     let down = clause.particle("down|aside|away");
     clause.particle(if back { "up|over|instead|in|on" } else { "up|over|instead" });
@@ -374,6 +377,22 @@ pub(super) fn put(draft: &mut Draft, clause: &mut Clause, returns: bool) -> Outc
     super::wait::as_said(draft, clause)
 }
 
+/// "Replace the weight with the mineral".
+fn exchange(draft: &mut Draft, clause: &mut Clause, new: Thing) -> Outcome {
+    let objects = objects(clause);
+    let old = things(draft, clause, &objects, None, false)?;
+    let Some((old, place)) = old.first().and_then(|id| Some((*id, draft.place_of(*id)?))) else {
+        return Err(clause.fault(
+            clause.span,
+            Code::UnclearReference,
+            "this is not on or in anything",
+        ));
+    };
+    let new = draft.portables(&[Phrase::Thing(new)], None, false)?;
+    draft.take_off(old)?;
+    new.into_iter().try_for_each(|id| draft.load(id, place))
+}
+
 /// Whether it is substance that is moved, as in "put 5 g of salt in the beaker".
 fn is_pouring(draft: &Draft, clause: &Clause) -> bool {
     let into_vessel = |phrase: &Phrase| match phrase {
@@ -391,6 +410,16 @@ fn is_pouring(draft: &Draft, clause: &Clause) -> bool {
         .iter()
         .find_map(|(part, _)| if let Part::Object(object) = part { Some(object) } else { None });
     let onto = clause.has(|part| matches!(part, Part::After(On | Onto, _)));
+    // After "open the drawer", "into it" is no vessel.
+    let is_opened = draft
+        .latest(|own| own.is_vessel() || own.is_station())
+        .is_some_and(|id| draft.entities[id].is_station());
+    if is_opened
+        && object.is_some_and(|own| class_of(own).is_some())
+        && matches!(goal, Some(Phrase::Thing(it)) if it.is_it())
+    {
+        return false;
+    }
     match (object, goal) {
         (Some(Phrase::Matter(matter)), None) => {
             matter.dose.is_some() || clause.has(|part| matches!(part, Part::Particle("in")))

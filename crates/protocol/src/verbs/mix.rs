@@ -18,7 +18,7 @@ pub(super) const VERBS: &[Verb] = &[
         meaning: |draft, clause| mix(draft, clause, Some("stir"), false),
     },
     Verb {
-        words: "shake|agitate|rock",
+        words: "shake|agitate|rock|flick",
         frame: Frame::With,
         example: "Shake the tube of water for 5 s",
         meaning: |draft, clause| mix(draft, clause, Some("shake"), false),

@@ -212,7 +212,7 @@ pub(crate) fn apply(draft: &mut Draft, mut clause: Clause) -> Outcome {
     let is_tip = |thing: &Thing| thing.class() == Some(Class::Tip);
     draft.wants_fresh_tips = !clause.thing().is_some_and(is_tip)
         && clause.thing_after(&[Preposition::With], is_tip).is_some();
-    draft.is_cluttered |= clause.says("obstacles|cluttered|crowded");
+    draft.is_cluttered |= clause.says("collisions|cluttered|crowded");
     let meant = meaning(draft, &clause)(draft, &mut clause);
     (draft.span, draft.wants_fresh_tips) = (clause.span, false);
     meant?;

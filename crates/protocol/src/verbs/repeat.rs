@@ -75,7 +75,15 @@ fn with_another(draft: &mut Draft, clause: &Clause, other: Thing) -> Outcome {
         Phrase::Thing(thing) => Some(thing.clone()),
         Phrase::Matter(matter) => matter.within.as_deref().cloned(),
     };
-    places.retain(|phrase| thing_of(phrase).as_ref().is_some_and(is_of_its_sort));
+    if places.iter().filter_map(|phrase| thing_of(phrase)).any(|own| is_of_its_sort(&own)) {
+        places.retain(|phrase| thing_of(phrase).as_ref().is_some_and(is_of_its_sort));
+    } else {
+        // "Do the same for the cylinder", where there was none: it is the last vessel that differs.
+        places.retain(|phrase| {
+            other.names_vessel() && matches!(phrase, Phrase::Thing(own) if own.names_vessel())
+        });
+        places.drain(..places.len().saturating_sub(1));
+    }
     if places.len() > 1 {
         let size = other.description.size;
         places.retain(|phrase| thing_of(phrase).is_some_and(|own| own.description.size == size));

@@ -12,7 +12,7 @@ use crate::ground::{Act, Draft, Id, Manner, Measure, Want, Way};
 
 pub(super) const VERBS: &[Verb] = &[
     Verb {
-        words: "add|dispense|expel|eject|introduce|sprinkle|drizzle|dose|precision-pour|free-pour|splash|float|layer|throw|toss|squirt|follow with|finish with",
+        words: "add|dispense|expel|squeeze|eject|introduce|sprinkle|drizzle|dose|precision-pour|free-pour|splash|float|layer|throw|toss|squirt|follow with|finish with",
         frame: Frame::Goal,
         example: "Add 20 g of sugar to the beaker",
         meaning: |draft, clause| transfer(draft, clause, Manner::default()),
@@ -289,6 +289,16 @@ pub(super) fn fill(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     }
     let manner = manner_of(draft, clause, Manner::default())?;
     let (mut goals, mut what) = (clause.objects(), clause.after(&[With]));
+    // "Make it up to 25 mL in a volumetric flask."
+    let is_it = goals.iter().all(|own| matches!(own, Phrase::Thing(it) if it.is_it()));
+    if is_it
+        && let Some(flask) = clause.thing_after(&[In], |own| {
+            own.names_vessel() && own.determiner == Determiner::Indefinite
+        })
+    {
+        let all = Matter { span: clause.span, definite: true, ..Matter::default() };
+        draft.transfer(vec![Phrase::Matter(all)], &[Phrase::Thing(flask)], Manner::default())?;
+    }
     // "Dilute 1 mL of acid with 9 mL of water in a tube."
     if let [Phrase::Matter(matter @ Matter { within: None, .. })] = &mut goals[..] {
         matter.within = clause.thing_after(&[In], Thing::names_vessel).map(Box::new);

@@ -94,7 +94,7 @@ fn compare(draft: &mut Draft, clause: &mut Clause, balance: Option<Thing>) -> Ou
 pub(super) fn weigh(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     let pans = station(clause, |own| own.noun == Some(PAN_BALANCE));
     if pans.is_some()
-        || clause.word == "compare"
+        || has("compare|balance|counterbalance", &clause.word)
         || clause.has(|part| matches!(part, Part::After(For, _)))
     {
         return compare(draft, clause, pans);
