@@ -240,7 +240,8 @@ fn is_remark(tokens: &[Token]) -> bool {
 fn introduces(tokens: &[Token]) -> bool {
     let acts = tokens.iter().any(|token| verbs::is_verb(&token.word))
         && (grammar::has_dose(tokens) || names_labware(tokens));
-    let makes = Cursor::new(tokens).sees("make|prepare");
+    let says_how = names_labware(tokens) || tokens.iter().any(|token| token.word == "by");
+    let makes = Cursor::new(tokens).sees("make|prepare") && !says_how;
     let is_passive = tokens.iter().any(|token| verbs::is_inflected(&token.word))
         && grammar::has_dose(tokens)
         && names_labware(tokens);
