@@ -119,7 +119,10 @@ fn fit(points: &[DVec3], from: DVec3, degrees: f64, margin: f64) -> LookAt {
     let (level, upright) = (apex(right, slope * ASPECT), apex(up, slope));
     let middle = (furthest(from) - furthest(-from)) / 2.0;
     let target = right * level.0 + up * upright.0 + from * middle;
-    let distance = (level.1.max(upright.1) - middle).max(NEAREST);
+    // Something as small as a gram weight would be a speck from there.
+    let size = [right, up].map(|axis| furthest(axis) + furthest(-axis));
+    let nearest = (10.0 * size[0].max(size[1])).clamp(0.1, NEAREST);
+    let distance = (level.1.max(upright.1) - middle).max(nearest);
     LookAt { eye: target + from * distance, target, vertical_field: degrees.to_radians() }
 }
 

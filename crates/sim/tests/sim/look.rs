@@ -209,9 +209,8 @@ fn a_picture_depends_only_on_its_moment_and_its_view() {
 fn every_model_shows_whole_in_its_close_up_and_a_vessel_shows_its_label() {
     let (_, mut truth) = staged(&lone("beaker-250", Mixture::default()));
     for model in catalogue().models() {
-        let object = &mut truth.objects[0];
-        object.model = model.clone();
-        object.buttons = vec![Default::default(); model.buttons.len()];
+        truth.objects[0] =
+            labwright_world::ObjectState::at_start(&standing(&model.id, SPOT.x, SPOT.y));
         let picture = |label: Option<&str>| {
             let placed =
                 Placed { label: label.map(Into::into), ..standing(&model.id, SPOT.x, SPOT.y) };
