@@ -94,7 +94,7 @@ impl Reagent {
             reagent.celsius = celsius;
             assumptions.push(format!("“{name}” is {word}, which is taken as {celsius} °C."));
         }
-        if entry.about.generic {
+        if entry.about.generic && entry.about.assumed.is_none() {
             assumptions = vec![defaults(name, &reagent)];
         }
         reagent.name = name.to_owned();

@@ -3,6 +3,7 @@
 const TEMPERATURES: &[(&str, f64)] = &[
     ("boiling", 100.0),
     ("hot", 80.0),
+    ("molten", 55.0),
     ("warm", 40.0),
     ("warmed", 40.0),
     ("lukewarm", 35.0),
