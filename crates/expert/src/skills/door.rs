@@ -72,6 +72,7 @@ impl Behaviour for Close {
 /// Takes the object's door to this share of its way.
 fn swing(performer: &mut Performer, index: usize, share: f64) -> Outcome {
     const HOVER: f64 = 0.04;
+    const CLOSE_BY: f64 = 0.25;
     let object = performer.object(index).clone();
     let door = object.model.door().ok_or("it has no door")?;
     let part = &object.model.parts[door];
@@ -108,7 +109,21 @@ fn swing(performer: &mut Performer, index: usize, share: f64) -> Outcome {
         };
         let (first, last) = (path(0.0).0, path(1.0).0);
         start.clears(&first, gap, 0.0, nothing)?;
-        let holding = start.travel(first.raised(HOVER))?.grip(gap).line(first, nothing)?.grip(0.0);
+        // A hand that is close under an open lid must back away before it can rise or turn.
+        let here = start.stance();
+        let away = (here.position - first.position).with_z(0.0).normalize_or_zero();
+        let backed = |reason| match here.position.distance(first.position) < CLOSE_BY {
+            true => start
+                .line(here.shifted(away * 0.08).raised(HOVER), nothing)?
+                .travel(first.raised(HOVER)),
+            false => Err(reason),
+        };
+        let holding = start
+            .travel(first.raised(HOVER))
+            .or_else(backed)?
+            .grip(gap)
+            .line(first, nothing)?
+            .grip(0.0);
         let moved = holding.guiding(index, path, (metres, turn.abs()), touching)?;
         moved.grip(gap).line(last.raised(HOVER), nothing)
     })?;

@@ -74,7 +74,9 @@ fn reshaped(old: &Model, change: f64) -> Option<Model> {
         let (across, up) = (1.0 + change, (1.0 + change).powi(-2));
         return is_solid.then(|| warped(old, |radius, _| radius * across, 0.0, up));
     };
-    if old.dispenses.is_some() {
+    // Nor can a boat or a dish spare any.
+    let is_low = old.height() < 0.03 && old.needs_socket.is_none();
+    if old.dispenses.is_some() || (is_low && change > 0.0) {
         return None;
     }
     let (mouth, floor) = (glass.outside.last()?.x, cavity.floor());
