@@ -4,7 +4,7 @@ use glamx::{DQuat, DVec3};
 use labwright_world::Scene;
 use labwright_world::catalogue::{Grip, HOLDING_N, Seat};
 use labwright_world::truth::Support;
-use labwright_world::{Model, ObjectState};
+use labwright_world::{Model, ObjectState, Truth};
 use serde::{Deserialize, Serialize};
 
 use super::access::Access;
@@ -56,73 +56,11 @@ impl Behaviour for Pick {
             if let Support::Object(at) = object.support { Some(&truth.objects[at]) } else { None };
         let access = Access { holder, base: object.pose.translation };
         access.check_is_open()?;
-        let (exit, outs) = (way_out(access, &object), access.ways_out(&object.model));
-        let goals = goals(performer, index);
-        let doorway =
-            goals.first().and_then(|goal| Some((goal.base, goal.access(truth).doorway()?)));
-        // The wrist should be turned here as it must be there.
-        let wanted = doorway.map_or(start.stance().heading, |(at, heading)| {
-            heading - at.truncate().to_angle() + access.base.truncate().to_angle()
-        });
-        let headings = access.headings(wanted);
-        let must_slant = doorway.is_some() || outs[0] != DVec3::ZERO;
-        let holds = holds(&object.model, self.to_tip, must_slant);
-        let steepness = if must_slant && !self.to_tip {
-            THROUGH_A_DOORWAY
-        } else {
-            self.steepness(performer.style.grasp, &object.model)
-        };
-        let ways = CLEARANCES.into_iter().flat_map(|clearance| {
-            let mut ways = Vec::new();
-            for degrees in steepness {
-                for (&heading, &(grip, height)) in
-                    headings.iter().flat_map(|h| holds.iter().map(move |hold| (h, hold)))
-                {
-                    let way = |&out| Way { clearance, degrees, heading, grip, height, out };
-                    ways.extend(outs.iter().map(way));
-                }
-            }
-            ways
-        });
-        let attempt =
-            |Way { clearance, degrees, heading, grip, height, out }| -> Result<_, String> {
-                let grasp = grasp(&object, height, heading, degrees);
-                let start = start.opening_to(2.0 * (grip.radius + FINGER_ROOM));
-                start.clears(&grasp, start.opening_to_come(), 0.0, Touching::default())?;
-                start.clears(
-                    &grasp,
-                    2.0 * grip.radius,
-                    clearance,
-                    Touching { fingers: Some(index), ..Touching::default() },
-                )?;
-                let gap = if object.model.is_squeezed() { gap_for(grip, HOLDING_N) } else { 0.0 };
-                Ok((reach(&start, index, grip, grasp, [exit, out])?.grip(gap), out))
-            };
-        // A grasp with which it cannot be put down is the last resort.
-        let (mut unsuited, mut last_resort) = (Vec::new(), None);
-        let suited = first_that_works(ways, |way| {
-            let is_left = way.heading > access.base.truncate().to_angle();
-            let sort = (way.degrees, way.height, is_left);
-            if unsuited.contains(&sort) {
-                return Err("it could not be put down".into());
-            }
-            let (plan, out) = attempt(way)?;
-            if goals.is_empty() {
-                return Ok((plan, out));
-            }
-            let load = Load::new(index, &object, plan.stance().pose().inv_mul(&object.pose));
-            let lifted = plan
-                .moving_with(index)
-                .sliding(exit, Touching::default())?
-                .sliding(out, Touching::default())?;
-            if let Err(reason) = carry_to(&lifted.carrying(load), truth, &goals, way.heading) {
-                unsuited.push(sort);
-                last_resort.get_or_insert((plan, out));
-                return Err(reason);
-            }
-            Ok((plan, out))
-        });
-        let (plan, out) = suited.or_else(|reason| last_resort.ok_or(reason))?;
+        let (exit, goals) = (way_out(access, &object), goals(performer, index));
+        let search = Search { start, truth, index, access, exit, goals };
+        let ways = self.ways(&search, performer.style.grasp);
+        // Detours are slow to try, so at first only the best few ways may take one.
+        let (plan, out) = search.best(&ways, 3).or_else(|_| search.best(&ways, usize::MAX))?;
         performer.run(&plan)?;
         performer.held = Some(Held {
             object: index,
@@ -154,7 +92,94 @@ struct Way {
     out: DVec3,
 }
 
+struct Search<'a> {
+    start: Plan,
+    truth: &'a Truth,
+    /// Of the object.
+    index: usize,
+    access: Access<'a>,
+    exit: DVec3,
+    goals: Vec<Spot>,
+}
+
+impl Search<'_> {
+    /// The plan as far as the shut fingers, and its `out`. A grasp with which the object cannot be
+    /// put down is the last resort. Only the first `patience` ways with room may take a detour.
+    fn best(&self, ways: &[Way], mut patience: usize) -> Result<(Plan, DVec3), String> {
+        let (object, nothing) = (&self.truth.objects[self.index], Touching::default());
+        let on_it = Touching { fingers: Some(self.index), ..nothing };
+        let (mut unsuited, mut last_resort) = (Vec::new(), None);
+        let suited =
+            first_that_works(ways, |&Way { clearance, degrees, heading, grip, height, out }| {
+                let is_left = heading > self.access.base.truncate().to_angle();
+                if unsuited.contains(&(degrees, height, is_left)) {
+                    return Err("it could not be put down".into());
+                }
+                let grasp = grasp(object, height, heading, degrees);
+                let start = self.start.opening_to(2.0 * (grip.radius + FINGER_ROOM));
+                start.clears(&grasp, start.opening_to_come(), 0.0, nothing)?;
+                start.clears(&grasp, 2.0 * grip.radius, clearance, on_it)?;
+                let start = if patience > 0 { start } else { start.directly() };
+                patience = patience.saturating_sub(1);
+                let gap = if object.model.is_squeezed() { gap_for(grip, HOLDING_N) } else { 0.0 };
+                let plan = reach(&start, self.index, grip, grasp, [self.exit, out])?.grip(gap);
+                if let Err(reason) = self.put_down(&plan, out) {
+                    unsuited.push((degrees, height, is_left));
+                    last_resort.get_or_insert((plan, out));
+                    return Err(reason);
+                }
+                Ok((plan, out))
+            });
+        suited.or_else(|reason| last_resort.ok_or(reason))
+    }
+
+    /// Whether the object, so held, could go on to where it is to be left.
+    fn put_down(&self, holding: &Plan, out: DVec3) -> Result<(), String> {
+        if self.goals.is_empty() {
+            return Ok(());
+        }
+        let (object, grasp) = (&self.truth.objects[self.index], holding.stance());
+        let load = Load::new(self.index, object, grasp.pose().inv_mul(&object.pose));
+        let lifted = holding.moving_with(self.index).sliding(self.exit, Touching::default())?;
+        let carrying = lifted.sliding(out, Touching::default())?.carrying(load).directly();
+        carry_to(&carrying, self.truth, &self.goals, grasp.heading).map(drop)
+    }
+}
+
 impl Pick {
+    /// Best first.
+    fn ways(&self, search: &Search, style: Grasp) -> Vec<Way> {
+        let Search { truth, access, goals, .. } = search;
+        let (object, heading) = (&truth.objects[search.index], search.start.stance().heading);
+        let outs = access.ways_out(&object.model);
+        let doorway =
+            goals.first().and_then(|goal| Some((goal.base, goal.access(truth).doorway()?)));
+        // The wrist should be turned here as it must be there.
+        let wanted = doorway.map_or(heading, |(at, inwards)| {
+            inwards - at.truncate().to_angle() + access.base.truncate().to_angle()
+        });
+        let headings = access.headings(wanted);
+        let must_slant = doorway.is_some() || outs[0] != DVec3::ZERO;
+        let holds = holds(&object.model, self.to_tip, must_slant);
+        let steepness = if must_slant && !self.to_tip {
+            THROUGH_A_DOORWAY
+        } else {
+            self.steepness(style, &object.model)
+        };
+        let mut ways = Vec::new();
+        for (clearance, degrees) in
+            CLEARANCES.into_iter().flat_map(|own| steepness.map(|at| (own, at)))
+        {
+            for &heading in &headings {
+                for &(grip, height) in &holds {
+                    let way = |&out| Way { clearance, degrees, heading, grip, height, out };
+                    ways.extend(outs.iter().map(way));
+                }
+            }
+        }
+        ways
+    }
+
     /// The hand's angles below the horizontal to try, in degrees.
     fn steepness(&self, style: Grasp, model: &Model) -> [f64; 5] {
         match style {

@@ -130,7 +130,8 @@ fn set_down_as_held(performer: &mut Performer, spots: &[Spot]) -> Outcome {
     let held = performer.holding()?;
     let start = performer.plan()?;
     let (truth, heading) = (performer.truth(), held.origin_heading);
-    let (spot, out, carry) = carry_to(&start, truth, spots, heading)
+    let (spot, out, carry) = carry_to(&start.directly(), truth, spots, heading)
+        .or_else(|_| carry_to(&start, truth, spots, heading))
         .or_else(|_| carry_to(&start.tightly(), truth, spots, heading))?;
     performer.run(&carry)?;
 

@@ -85,6 +85,8 @@ pub(crate) struct Plan {
     commands: Vec<Command>,
     pace: f64,
     close_margin: f64,
+    /// Whether `travel` may go a long way round.
+    detours: bool,
 }
 
 enum Refusal {
@@ -129,6 +131,7 @@ impl Plan {
             commands: Vec::new(),
             pace,
             close_margin: CLOSE_MARGIN,
+            detours: true,
         }
     }
 
@@ -166,6 +169,11 @@ impl Plan {
         Self { close_margin: TIGHT_MARGIN, ..self.clone() }
     }
 
+    /// The same, but travelling only by direct routes, which are soon tried.
+    pub fn directly(&self) -> Self {
+        Self { detours: false, ..self.clone() }
+    }
+
     /// Sets the gap that the fingers move to during the moves that follow.
     pub fn opening_to(&self, gap: f64) -> Self {
         let mut plan = self.clone();
@@ -201,7 +209,7 @@ impl Plan {
         let obstacles = self.obstacles.with_load(&load);
         let fresh =
             Self::new(self.arm.clone(), obstacles, Some(load), self.progress.clone(), self.pace);
-        Self { commands: self.commands.clone(), ..fresh }
+        Self { commands: self.commands.clone(), detours: self.detours, ..fresh }
     }
 
     /// Moves a part of an object. For each share of the way, which is so many metres and radians

@@ -22,6 +22,9 @@ impl Plan {
             Ok(plan) => return Ok(plan),
             Err(reason) => reason,
         };
+        if !self.detours {
+            return self.could_end_at(&to).and_then(|()| self.cross(to));
+        }
         let at_home = Self { progress: Progress::at_home(&self.arm), ..self.clone() };
         // Many goals that are tried are out of reach, and no route to those is worth looking for.
         self.could_end_at(&to).or_else(|_| at_home.could_end_at(&to))?;
@@ -78,7 +81,9 @@ impl Plan {
         let detours = [0.0, 0.12, -0.1].into_iter().flat_map(|bulge| {
             [0.04, 0.14, 0.28, 0.44].map(|extra| Route { extra, overlap: 0.0, bulge })
         });
-        first_that_works(direct.into_iter().chain(detours), |route| self.take(&to, route))
+        first_that_works(direct.into_iter().chain(detours.filter(|_| self.detours)), |route| {
+            self.take(&to, route)
+        })
     }
 
     fn take(&self, to: &Stance, route: Route) -> Result<Self, String> {
