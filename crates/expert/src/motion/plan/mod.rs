@@ -169,7 +169,7 @@ impl Plan {
         Self { close_margin: TIGHT_MARGIN, ..self.clone() }
     }
 
-    /// The same, but travelling only by direct routes, which are soon tried.
+    /// The same, but travelling only by direct routes, which are soon tried, and to easy postures.
     pub fn directly(&self) -> Self {
         Self { detours: false, ..self.clone() }
     }

@@ -1,6 +1,6 @@
 //! Moves across the bench: the direct ones first, then detours.
 
-use glamx::{DVec2, EulerRot};
+use glamx::{DVec2, DVec3, EulerRot};
 use labwright_robot::POINTING_DOWN;
 
 use super::{Command, NEAREST_LIMIT, Plan, Progress, TIGHT_MARGIN};
@@ -19,11 +19,11 @@ impl Plan {
     pub fn travel(&self, to: Stance) -> Result<Self, String> {
         self.clears(&to, self.opening_to_come(), 0.0, Touching::default())?;
         let reason = match self.take(&to, Route { extra: 0.0, overlap: OVERLAP, bulge: 0.0 }) {
-            Ok(plan) => return Ok(plan),
+            Ok(plan) => return plan.unless_twisted(),
             Err(reason) => reason,
         };
         if !self.detours {
-            return self.could_end_at(&to).and_then(|()| self.cross(to));
+            return self.could_end_at(&to).and_then(|()| self.cross(to)?.unless_twisted());
         }
         let at_home = Self { progress: Progress::at_home(&self.arm), ..self.clone() };
         // Many goals that are tried are out of reach, and no route to those is worth looking for.
@@ -37,6 +37,13 @@ impl Plan {
             };
             eased.and_then(|eased| eased.cross(to)).map_err(|_| reason)
         })
+    }
+
+    /// It takes a detour to undo a forearm that has rolled half over.
+    fn unless_twisted(self) -> Result<Self, String> {
+        const MOST_ROLL: f64 = 2.0;
+        let is_twisted = !self.detours && self.progress.target.joints[ROLL].abs() > MOST_ROLL;
+        if is_twisted { Err("the wrist would be left twisted".into()) } else { Ok(self) }
     }
 
     /// High up, half way round to `to`, and across the arm on the side to which the wrist leans.
@@ -53,9 +60,11 @@ impl Plan {
     /// Up, and on to point down, along the path that the joints would take straight home. No path
     /// that is simple for the hand undoes a forearm that has rolled half over.
     fn unwound(&self) -> Result<Self, String> {
-        first_that_works([0.06, 0.16, 0.0], |rise| {
-            let raised = self.line(self.stance().raised(rise), Touching::default());
-            let raised = if rise > 0.0 { raised? } else { self.clone() };
+        let here = self.stance();
+        let back = here.withdrawn(0.08).position - here.position;
+        let rises = [0.06, 0.16, 0.28, 0.0].map(|by| DVec3::Z * by);
+        first_that_works(rises.into_iter().chain(rises.map(|up| up + back)), |rise| {
+            let raised = self.clone().sliding(rise, Touching::default())?;
             let (from, mut home) = (&raised.progress.target.joints, self.arm.home());
             home[0] = from[0];
             let radians = from.iter().zip(&home).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max);
