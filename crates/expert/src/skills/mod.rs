@@ -12,6 +12,7 @@ mod insert;
 mod invert;
 mod lift;
 mod load_pan;
+mod moves;
 mod pick;
 mod pipetting;
 mod place;
@@ -86,6 +87,11 @@ skills![
     invert::Invert,
     lift::Lift,
     load_pan::LoadPan,
+    moves::Fingers,
+    moves::Home,
+    moves::Hover,
+    moves::Shift,
+    moves::Twist,
     pick::Pick,
     pipetting::ChangeTip,
     pipetting::DiscardTip,
@@ -164,6 +170,8 @@ pub(crate) enum Need<'a> {
     Wipes,
     Closure,
     Opens,
+    /// Any object will do.
+    Present,
     Button(&'a str),
     Knob(labwright_world::catalogue::Dial),
     PowerKey,
@@ -204,6 +212,7 @@ impl Need<'_> {
                 "has no opening".into(),
             ),
             Self::Opens => (model.door().is_some(), "has no door".into()),
+            Self::Present => return None,
             Self::Button(name) => {
                 (model.buttons.iter().any(|b| b.name == name), format!("has no `{name}` button"))
             }

@@ -4,6 +4,7 @@ mod closures;
 mod doors;
 mod handling;
 mod measuring;
+mod moves;
 mod pipetting;
 mod pouring;
 mod programs;
