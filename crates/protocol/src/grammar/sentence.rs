@@ -219,7 +219,7 @@ fn continues(mut cursor: Cursor) -> bool {
 /// All up to the verb, with any parts that come before it.
 fn head(cursor: &mut Cursor) -> Outcome<Clause> {
     let start = *cursor;
-    if cursor.eat("someone|after someone") {
+    if cursor.attempt(|c| c.need("someone|after someone").filter(|()| !c.is_done())).is_some() {
         return head(cursor).map(|clause| Clause { by_person: true, ..clause });
     }
     if let Some(things) = cursor.attempt(statement) {

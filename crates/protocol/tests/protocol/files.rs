@@ -86,3 +86,22 @@ fn the_bill_of_materials_gives_what_is_used_and_not_what_is_stocked() {
         assert!(materials.iter().any(|own| own == row), "{row} in {materials:?}");
     }
 }
+
+#[test]
+fn the_json_says_who_acts_how_hot_and_what_is_closed() {
+    let text = "Wait for a person to add 10 mL of 0.01 M HCl to the vial. Cap it.\n\
+                Keep it in the water bath at 50 °C for 10 min.";
+    let check = serde_json::to_value(compile(text).check).unwrap();
+    let (first, last) = (&check["steps"][0], check["steps"].as_array().unwrap().last().unwrap());
+    assert_eq!(json!([first["by"], first["to"], first["ml"]]), json!(["human", "vial", 10.0]));
+    assert_eq!(
+        json!([last["by"], last["celsius"], last["seconds"]]),
+        json!(["robot", 50.0, 600.0])
+    );
+    let vial = &check["objects"][0];
+    assert_eq!(
+        json!([vial["on"], vial["closed"], vial["celsius"]]),
+        json!(["water bath", true, 50.0])
+    );
+    assert!((vial["ph"].as_f64().unwrap() - 2.0).abs() < 0.05, "{vial}");
+}

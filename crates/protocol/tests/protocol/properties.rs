@@ -1,6 +1,7 @@
 //! What holds for any text at all. `PROPERTY_ROUNDS` makes the search longer.
 
 use labwright_protocol::{Compiled, Operation, lines, validate};
+use labwright_world::person::Deed;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -23,6 +24,7 @@ fn checked(text: &str) -> Compiled {
     assert!(check.lines.iter().map(|own| own.line).eq(with_text), "{text:?}");
     assert_eq!(check.ok, check.diagnostics.is_empty());
     for own in &check.diagnostics {
+        assert!(own.line >= 1, "{own:?} in {text:?}");
         let width = lines.get(own.line - 1).map_or(0, |line| line.chars().count());
         assert!(own.column >= 1 && own.column - 1 + own.length <= width, "{own:?} in {text:?}");
         assert!(!own.hint.is_empty() && !own.message.contains('\u{1}'), "{own:?} in {text:?}");
@@ -109,8 +111,18 @@ fn matter_is_conserved_in_every_case() {
         let Compiled { scene, check, procedure, .. } = checked(&text);
         let middle =
             |fill: Option<[f64; 2]>| fill.map_or(1.0, |[least, most]| (least + most) / 2.0);
+        // A bath's water, and what the person keeps, are not reported.
+        let is_reported =
+            |name: &str| check.objects.iter().any(|own| own.name == name && own.held.is_some());
+        let reported = scene.objects.iter().filter(|own| is_reported(&own.name));
+        let brought = procedure.steps.iter().filter_map(|step| match &step.operation {
+            Operation::Attend { deed: Deed::Add { to, grams, .. } } if is_reported(to) => {
+                Some(*grams)
+            }
+            _ => None,
+        });
         let start: f64 =
-            scene.objects.iter().map(|own| scene.contents(own, middle(own.fill)).grams()).sum();
+            reported.map(|own| scene.contents(own, middle(own.fill)).grams()).chain(brought).sum();
         let end: f64 = check
             .objects
             .iter()

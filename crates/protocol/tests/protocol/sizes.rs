@@ -1,5 +1,6 @@
 //! The bench that is supplied: sizes, stocks, holders, labels and the time scale.
 
+use labwright_protocol::Operation;
 use labwright_world::SceneObject;
 
 use crate::compile;
@@ -74,5 +75,28 @@ fn the_time_scale_keeps_the_longest_step_within_half_a_minute() {
     for (time, scale) in [("30 s", 1.0), ("31 s", 2.0), ("3 min", 6.0), ("2 h", 240.0)] {
         let text = format!("Add 20 mL of water to a beaker. Stir for 5 s. Wait {time}.");
         assert_eq!(compile(&text).scene.time_scale, scale, "{time}");
+    }
+}
+
+#[test]
+fn each_dose_from_two_microlitres_to_a_litre_gets_a_tool_that_is_true_there() {
+    let rows = [
+        ("Add 2 µL", Some("micropipette-20")),
+        ("Add 150 µL", Some("micropipette-200")),
+        ("Add 1 mL", Some("micropipette-1000")),
+        ("Add 4 drops", Some("dropper")),
+        ("Pipette 4 mL", Some("micropipette-5000")),
+        ("Pipette 10 mL", Some("pipette-10")),
+        ("Add 2 mL", None),
+        ("Add 1 L", None),
+    ];
+    for (dose, model) in rows {
+        let compiled = compile(&format!("{dose} of water to a beaker."));
+        assert_eq!(compiled.check.diagnostics, [], "{dose}");
+        let Operation::Transfer { tool, .. } = &compiled.procedure.steps[0].operation else {
+            panic!("{dose} is no transfer");
+        };
+        let chosen = tool.as_ref().and_then(|name| compiled.scene.object(name));
+        assert_eq!(chosen.map(|own| own.model.as_str()), model, "{dose}");
     }
 }

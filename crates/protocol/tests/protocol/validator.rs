@@ -1,6 +1,11 @@
 //! Files that a person has edited.
 
-use labwright_protocol::{Amount, Motion, Operation, Place, Procedure, Step, Until, validate};
+use labwright_protocol::{
+    Amount, Motion, Operation, Place, Procedure, Step, Temperature, Until, validate,
+};
+use labwright_world::EndPoint;
+use labwright_world::catalogue::Dial;
+use labwright_world::person::Deed;
 
 use crate::{bench, compile};
 
@@ -10,7 +15,11 @@ const TEXT: &str = "A flask holds 80 mL of water. Pour 20 mL of it into a 50 mL 
 
 /// The codes for the compiled procedure with one more step, on line 9.
 fn codes(operation: Operation) -> Vec<String> {
-    let mut compiled = compile(TEXT);
+    codes_after(TEXT, operation)
+}
+
+fn codes_after(text: &str, operation: Operation) -> Vec<String> {
+    let mut compiled = compile(text);
     assert!(compiled.check.ok);
     compiled.procedure.steps.push(Step { line: 9, operation });
     let found = validate(&compiled.procedure, &compiled.scene, &bench::catalogue());
@@ -97,4 +106,57 @@ fn an_unknown_name_is_answered_with_those_that_exist() {
     let found = validate(&Procedure { steps }, &scene, &bench::catalogue());
     assert!(found[0].hint.contains("flask, 50 mL beaker"), "{found:?}");
     assert_eq!(validate(&Procedure::default(), &scene, &bench::catalogue())[0].code, "no-steps");
+}
+
+#[test]
+fn each_fault_with_an_instrument_is_found_and_its_near_miss_passes() {
+    let text = "A flask holds 80 mL of vinegar. Heat it on the hot plate to 40 °C.\n\
+                Add 5 mL of 1 M NaOH to a vial and close it. Add 50 µL of water to the flask.\n\
+                Put the weight in the drawer and close it. A beaker holds 50 mL of 1 M NaOH.";
+    let heat = |vessel: &str, celsius| Operation::Temper {
+        vessel: vessel.into(),
+        source: Some("hot plate".into()),
+        held: false,
+        goal: Temperature::About(celsius),
+        seconds: 0.0,
+    };
+    let set = |dial, value| Operation::Set { instrument: "hot plate".into(), dial, value };
+    let open = |object: &str| Operation::Open { object: object.into() };
+    let switch = |own: &str| Operation::Switch { instrument: own.into(), on: false };
+    let until = |ph| pour("beaker", "flask", Amount::Until(EndPoint::Ph(ph)));
+    let pipette = |ml| Operation::Transfer {
+        from: "beaker".into(),
+        to: "flask".into(),
+        amount: Amount::Ml(ml),
+        substance: None,
+        tool: Some("200 µL micropipette".into()),
+    };
+    let attend = |deed| Operation::Attend { deed };
+    let rows = [
+        ("cannot-reach", heat("flask", 110.0), heat("flask", 95.0)),
+        ("cannot-place", heat("beaker", 50.0), heat("flask", 50.0)),
+        ("out-of-range", heat("flask", 10.0), heat("flask", 30.0)),
+        ("out-of-range", set(Dial::Celsius, 301.0), set(Dial::Celsius, 300.0)),
+        ("wrong-tool", set(Dial::Nanometres, 500.0), set(Dial::Rpm, 500.0)),
+        ("wrong-tool", switch("drawer"), switch("hot plate")),
+        ("wrong-tool", open("hot plate"), open("drawer")),
+        ("closed", Operation::Close { object: "vial".into() }, open("vial")),
+        (
+            "closed",
+            pour("beaker", "vial", Amount::Ml(2.0)),
+            pour("beaker", "flask", Amount::Ml(2.0)),
+        ),
+        ("closed", put("weight", Place::Bench), put("flask", Place::Bench)),
+        ("cannot-reach", until(1.0), until(4.0)),
+        ("too-small", pipette(0.019), pipette(0.02)),
+        (
+            "unknown-object",
+            attend(Deed::Add { from: "beaker".into(), to: "flask".into(), grams: 1.0 }),
+            attend(Deed::Chore { object: "flask".into(), what: "label".into() }),
+        ),
+    ];
+    for (code, wrong, right) in rows {
+        assert_eq!(codes_after(text, wrong.clone()), [code], "{wrong:?}");
+        assert_eq!(codes_after(text, right.clone()), [""; 0], "{right:?}");
+    }
 }
