@@ -51,7 +51,8 @@ impl Moments {
             Operation::Attend { .. } => {
                 let at_work = |at: &usize| span[*at].person.hand.is_some_and(|hand| hand.at_work);
                 let moments: Vec<_> = (0..span.len()).filter(at_work).collect();
-                moments.get(moments.len() / 2).copied()
+                // Short of the middle, which for a swap would be between taking and giving.
+                moments.get(moments.len() * 2 / 5).copied()
             }
             _ => None,
         };

@@ -82,7 +82,8 @@ fn reshaped(old: &Model, change: f64) -> Option<Model> {
     let (mouth, floor) = (glass.outside.last()?.x, cavity.floor());
     if let Some(radius) = old.needs_socket {
         // It must keep its width to fit its holes.
-        let longer = warped(old, |radius, _| radius, radius, 1.0 + change.abs());
+        let bottom = radius.min(old.height() / 4.0);
+        let longer = warped(old, |radius, _| radius, bottom, 1.0 + change.abs());
         return Some(rebottomed(longer, change < 0.0));
     }
     let widest = glass.outside.iter().map(|point| point.x).fold(0.0, f64::max);
