@@ -95,17 +95,14 @@ impl Writer<'_> {
         }
     }
 
-    /// Before a centrifuge is shut, if tubes that no step names wait in a rack to balance it.
+    /// Before a centrifuge is shut, if counterweights for it wait in a rack.
     fn balance(&mut self, operation: &Operation, procedure: &Procedure) {
         let Operation::Close { object: centrifuge } = operation else { return };
         let Some(rotor) = self.model(centrifuge).filter(|own| own.spins_up_to_rpm.is_some()) else {
             return;
         };
-        let is_named = |name: &str| {
-            procedure.steps.iter().any(|step| step.operation.objects().contains(&name))
-        };
         let spare = self.scene.objects.iter().filter(|own| {
-            !is_named(&own.name)
+            own.counterweight
                 && self.model(&own.name).is_some_and(|model| rotor.has_room_for(model))
         });
         let rack = spare.clone().filter_map(|own| own.on.clone()).rfind(|on| on != centrifuge);

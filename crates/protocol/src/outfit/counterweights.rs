@@ -36,7 +36,7 @@ fn balance(
     let rotor = catalogue.get(&scene.object(centrifuge)?.model).ok()?;
     let is_first = !before.iter().any(|step| matches!(&step.operation, Operation::Spin { centrifuge: own, .. } if own == centrifuge));
     let mut tubes = loaded(scene, centrifuge, before);
-    tubes.retain(|tube| made.iter().all(|(own, _)| own != tube));
+    tubes.retain(|tube| !scene.objects[*tube].counterweight);
     fix_fills(scene, &tubes, before);
     let contents = forecast(scene, before);
     let mut waiting = Vec::new();
@@ -163,6 +163,7 @@ fn add_counterweight(
         model,
         label: Some(format!("{grams:.1} g")),
         on: Some(holder.into()),
+        counterweight: true,
         contents: filling.into_iter().collect(),
         ..SceneObject::default()
     });

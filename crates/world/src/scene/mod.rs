@@ -71,6 +71,9 @@ pub struct SceneObject {
     /// It is away from the bench until the person brings it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub with_person: bool,
+    /// It is there only to balance a centrifuge, and goes in and out as that needs.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub counterweight: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -78,3 +78,23 @@ fn a_centrifuge_will_not_start_out_of_balance_or_open() {
         );
     }
 }
+
+#[test]
+fn a_run_with_another_mass_gets_another_counterweight() {
+    let holder = || "holder".to_owned();
+    let mut setup =
+        (spun().with("other", "microtube-1.5").holding("water", 0.3, EXACT).on("microtube-rack"))
+            .then(Operation::Open { object: holder() })
+            .moving("it", Place::In("microtube-rack".into()))
+            .moving("other", Place::In(holder()))
+            .then(Operation::Close { object: holder() })
+            .then(Operation::Spin { centrifuge: holder(), rpm: 2500.0, seconds: 1.0 });
+    outfit(&mut setup.scene, &setup.procedure, &catalogue());
+    let rig = setup.finish(0);
+    let rotor = Support::Object(rig.truth().index_of("holder").unwrap());
+    let inside = rig.truth().objects.iter().filter(|own| own.support == rotor);
+    assert_eq!(
+        inside.map(|own| own.name.as_str()).collect::<Vec<_>>(),
+        ["other", "counterweight 2"]
+    );
+}
