@@ -79,7 +79,7 @@ const EQUALS: &[(&str, Option<Dimension>)] = &[
 ];
 /// They stand for whatever a vessel holds.
 const GENERIC: &str = "solution|mixture|contents|content|liquid|mix|drink|cocktail|suspension|\
-    result|fluid|solid|powder|everything|sample|blend|slurry|rinsings|washings|rinse";
+    result|fluid|solid|powder|everything|sample|blend|slurry|dilution|rinsings|washings|rinse";
 const GENERIC_PLURAL: &str = "solutions|liquids|ingredients|solids|powders|reagents|above";
 const BACKWARD: &str = "resulting|combined|mixed|final|whole|entire|same|prepared|stirred|shaken|\
     weighed|measured|new|finished|dissolved|two|three";

@@ -1,6 +1,7 @@
 //! The names of labware.
 
-use std::sync::{Mutex, PoisonError};
+use std::collections::BTreeMap;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use labwright_world::Catalogue;
 
@@ -354,10 +355,25 @@ const NOUNS: &[&Noun] = &[
     ),
 ];
 
+/// By the first word of any of their names.
+static INDEX: LazyLock<BTreeMap<&str, Vec<&Noun>>> = LazyLock::new(|| {
+    let mut index = BTreeMap::<_, Vec<_>>::new();
+    for &noun in NOUNS {
+        for phrase in noun.singular.split('|').chain(noun.plural.split('|')) {
+            let nouns = index.entry(phrase.split(' ').next().unwrap_or(phrase)).or_default();
+            if nouns.last() != Some(&noun) {
+                nouns.push(noun);
+            }
+        }
+    }
+    index
+});
+
 /// A name of labware, and whether it is plural.
 pub(crate) fn noun(cursor: &mut Cursor) -> Option<(&'static Noun, bool)> {
     let own = cursor.token().into_iter().flat_map(|token| &token.own_nouns);
-    let forms = own.chain(NOUNS).flat_map(|noun| [(*noun, false), (*noun, true)]);
+    let known = INDEX.get(cursor.peek()).into_iter().flatten();
+    let forms = own.chain(known).flat_map(|noun| [(*noun, false), (*noun, true)]);
     cursor.pick_by(forms, |(noun, plural)| if *plural { noun.plural } else { noun.singular })
 }
 

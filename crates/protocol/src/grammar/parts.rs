@@ -88,6 +88,8 @@ pub(super) fn adverbial(cursor: &mut Cursor) -> Option<Part> {
 }
 
 pub(super) fn particle(cursor: &mut Cursor) -> Option<Part> {
+    // "Up to 10 mL of acid" is no amount, and no place for anything to go.
+    (!cursor.probe(|c| c.eat("up to") && quantity::quantity(c).is_some())).then_some(())?;
     cursor.pick_by(PARTICLES, |word| word).map(|word| Part::Particle(word))
 }
 

@@ -58,6 +58,7 @@ pub(crate) fn clauses(tokens: &[Token]) -> Vec<Outcome<Clause>> {
     for at in (1..found.len()).rev() {
         if let [Ok(first), Ok(second)] = &mut found[at - 1..=at] {
             share_goal(first, second);
+            share_settings(first, second);
         }
     }
     found
@@ -85,6 +86,19 @@ fn share_goal(first: &mut Clause, second: &mut Clause) {
         {
             thing.determiner = Determiner::Definite;
         }
+    }
+}
+
+/// In "heat the water in a beaker and the oil in a flask to 50 °C", both are heated so far.
+fn share_settings(first: &mut Clause, second: &Clause) {
+    let is_setting =
+        |part: &Part| matches!(part, Part::Heat(..) | Part::Duration(_) | Part::Value(_));
+    let has_own = first.has(is_setting) || first.has(|part| matches!(part, Part::Until(_)));
+    let is_process =
+        second.verb.is_thermal() || second.verb.is_agitation() || second.verb.is("centrifuge");
+    if second.gapped && is_process && !has_own && second.has(|part| matches!(part, Part::Object(_)))
+    {
+        first.parts.extend(second.parts.iter().filter(|(part, _)| is_setting(part)).cloned());
     }
 }
 
@@ -176,7 +190,7 @@ fn clause(cursor: &mut Cursor, previous: Option<&Clause>) -> Outcome<Clause> {
     let start = *cursor;
     let mut clause = match gapped {
         _ if cursor.sees(NEGATIONS) => negation(cursor)?,
-        Some(last) if continues(*cursor) => {
+        Some(last) if continues(*cursor, last.by_person) => {
             Clause { parts: Vec::new(), gapped: true, meanwhile: false, ..last.clone() }
         }
         _ => head(cursor)?,
@@ -201,7 +215,8 @@ fn clause(cursor: &mut Cursor, previous: Option<&Clause>) -> Outcome<Clause> {
 }
 
 /// Whether what comes next could be more objects or places for the verb before.
-fn continues(mut cursor: Cursor) -> bool {
+/// What a person adds needs no amount.
+fn continues(mut cursor: Cursor, by_person: bool) -> bool {
     let back = cursor.eat("back|back again");
     if back && (cursor.is_done() || at_next_clause(cursor)) {
         return true;
@@ -211,7 +226,12 @@ fn continues(mut cursor: Cursor) -> bool {
     let placed = cursor.pick(PREPOSITIONS).is_some();
     match phrase(&mut cursor, Setting { goal_pending: true, ..Setting::default() }) {
         Some(Phrase::Thing(_)) => true,
-        Some(Phrase::Matter(matter)) => placed || matter.dose.is_some() || matter.definite,
+        Some(Phrase::Matter(matter)) => {
+            placed
+                || matter.dose.is_some()
+                || matter.definite
+                || (by_person && cursor.sees("to|into"))
+        }
         None => false,
     }
 }

@@ -1,6 +1,7 @@
 //! The draft of a task: what is on the bench and what is done to it, before anything has a size.
 
 mod acts;
+mod balance;
 mod delivery;
 mod effects;
 mod entity;

@@ -174,6 +174,17 @@ impl Draft {
         manner: Manner,
     ) -> Outcome<Source> {
         let same = self.substance_named(name);
+        // "The diluted dye" is what the dye has been added to.
+        if let Some(solute) =
+            name.text.strip_prefix("diluted ").filter(|_| matter.definite && same.is_none())
+            && let Some(id) = self.recent().find(|id| {
+                !avoid.contains(id)
+                    && self.entities[*id].holds.len() > 1
+                    && self.holds_named(*id, solute, true)
+            })
+        {
+            return Ok(Source::Vessel(id));
+        }
         let holder = self.holder_named(&name.text, matter.definite, avoid);
         if let Some(id) = holder.filter(|id| self.is_drawn_on(*id, matter, name, manner)) {
             self.assume(format!("The {} comes from the {}.", name.text, self.name(id)));

@@ -72,7 +72,18 @@ impl Draft {
             if self.is_staged_in(matter, &likely) {
                 return Ok(likely);
             }
-            draws.extend(self.draws(matter, &avoid, manner)?);
+            match self.draws(matter, &avoid, manner) {
+                Ok(own) => draws.extend(own),
+                // That it is empty may only follow from an earlier fault, and must hide no other.
+                Err(fault)
+                    if fault.code == Code::EmptyVessel
+                        && !self.faults.is_empty()
+                        && !goals.is_empty() =>
+                {
+                    return Err(self.receivers(goals, &[], manner).err().unwrap_or(fault));
+                }
+                Err(fault) => return Err(fault),
+            }
         }
         self.merge_named_parts(&mut draws)?;
         let sources: Vec<Id> = draws.iter().filter_map(vessel).collect();

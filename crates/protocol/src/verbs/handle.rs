@@ -1,14 +1,11 @@
 //! Picking up, putting down and putting back.
 
-use super::heat::{self, Aim};
-use super::operands::names_station;
-use super::pipette::{self, is_pipette};
-use super::{Frame, Verb, chores, controls, gauge, mix, transfer};
+use super::{Frame, Verb, mix, transfer};
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::Preposition::{
     Between, From, In, Into, On, Onto, Over, Through, To, Under, With,
 };
-use crate::grammar::lexicon::{BURETTE, Class, LAMP, PAN_BALANCE, TRIPOD, VORTEX_MIXER};
+use crate::grammar::lexicon::{BURETTE, Class, PAN_BALANCE};
 use crate::grammar::{Clause, Determiner, Part, Phrase, Thing};
 use crate::ground::{Act, Draft, Id, Manner};
 
@@ -63,57 +60,6 @@ pub(super) const VERBS: &[Verb] = &[
     },
 ];
 
-/// These verbs do duty for many others: "hold it at 60 °C", "take its temperature".
-pub(super) fn meaning(draft: &Draft, clause: &Clause) -> fn(&mut Draft, &mut Clause) -> Outcome {
-    let has = |test: fn(&Part) -> bool| clause.has(test);
-    let (is_heat, is_timed) =
-        (has(|own| matches!(own, Part::Heat(..))), has(|own| matches!(own, Part::Duration(_))));
-    let is_taken = ["pick", "take", "remove"].iter().any(|word| clause.verb.is(word));
-    let is_held = clause.word == "hold";
-    let is_matter = has(|own| matches!(own, Part::Object(Phrase::Matter(_))));
-    let by_source =
-        |test: fn(&Thing) -> bool| names_station(clause, test) && (is_held || !is_taken);
-    let over_it = has(|own| matches!(own, Part::After(Over, Phrase::Thing(it)) if it.is_it()))
-        && draft.latest(|own| own.noun == LAMP).is_some();
-    let with_pipette = clause.has(
-        |own| matches!(own, Part::After(With | Into, Phrase::Thing(tool)) if is_pipette(tool)),
-    ) || (draft.tool_in_hand().is_some() && is_dosed(clause));
-    match () {
-        () if !is_taken && pipette::is_aimed(draft, clause) => pipette::aim,
-        () if clause.thing().is_some_and(|own| own.noun == Some(LAMP))
-            && names_station(clause, |own| own.noun == Some(TRIPOD)) =>
-        {
-            heat::under_tripod
-        }
-        () if controls::is_setting(clause) && !clause.says("bring|hold") => controls::set,
-        () if has(|own| matches!(own, Part::End(_))) => pipette::adjust,
-        () if is_taken
-            && gauge::is_gauged(clause)
-            && is_matter
-            && !is_held
-            && !is_dosed(clause)
-            && clause.says("ph|temperature|absorbance|reading") =>
-        {
-            gauge::gauge
-        }
-        () if by_source(chores::is_elsewhere) => chores::store,
-        () if by_source(|own| own.noun == Some(VORTEX_MIXER)) => onto_vortex,
-        () if is_heat && clause.word == "bring" => {
-            |draft, clause| heat::temper(draft, clause, Aim::Heat)
-        }
-        () if is_heat
-            || over_it
-            || by_source(|own| own.noun == Some(LAMP) || own.celsius.is_some())
-            || (is_timed && by_source(heat::is_source))
-            || (is_held && is_timed && matches!(draft.last_act(), Some(Act::Temper(_)))) =>
-        {
-            |draft, clause| heat::temper(draft, clause, Aim::Keep)
-        }
-        () if is_taken && with_pipette && is_matter => pipette::draw,
-        () => clause.verb.meaning,
-    }
-}
-
 /// The mixer runs while a tube is pressed on it.
 pub(super) fn onto_vortex(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     if !clause.followed || clause.has(|part| matches!(part, Part::Duration(_))) {
@@ -149,7 +95,7 @@ fn has_destination(clause: &Clause) -> bool {
     })
 }
 
-fn is_dosed(clause: &Clause) -> bool {
+pub(super) fn is_dosed(clause: &Clause) -> bool {
     clause.has(|part| matches!(part, Part::Object(Phrase::Matter(own)) if own.dose.is_some()))
 }
 

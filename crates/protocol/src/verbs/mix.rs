@@ -136,7 +136,10 @@ pub(super) fn gather(draft: &mut Draft, clause: &mut Clause) -> Outcome<Vec<Id>>
     if adds_to_the_rest {
         return draft.transfer(what, &goals, manner);
     }
-    let apart = what.len() > 1 && !clause.gapped;
+    // "Heat 20 mL of oil" does not add it to anything, as "stir 5 g of salt" does.
+    let is_mixing = clause.verb.is_agitation()
+        || ["dissolve", "combine", "pipette"].iter().any(|word| clause.verb.is(word));
+    let apart = (what.len() > 1 || !is_mixing) && !clause.gapped;
     draft.combine(what, &goals, Manner { apart, ..manner })
 }
 

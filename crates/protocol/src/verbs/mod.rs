@@ -8,6 +8,7 @@ mod declare;
 mod gauge;
 mod handle;
 mod heat;
+mod meaning;
 mod mix;
 mod motions;
 mod operands;
@@ -61,7 +62,7 @@ pub(crate) struct Verb {
     pub frame: Frame,
     /// A whole protocol that uses the first of `words`; hints quote its last sentence.
     example: &'static str,
-    meaning: fn(&mut Draft, &mut Clause) -> Outcome,
+    meaning: meaning::Meaning,
 }
 
 /// What may follow a verb, as far as the grammar needs to know.
@@ -213,34 +214,11 @@ pub(crate) fn apply(draft: &mut Draft, mut clause: Clause) -> Outcome {
     draft.wants_fresh_tips = !clause.thing().is_some_and(is_tip)
         && clause.thing_after(&[Preposition::With], is_tip).is_some();
     draft.is_cluttered |= clause.says("collisions|cluttered|crowded");
-    let meant = meaning(draft, &clause)(draft, &mut clause);
+    let meant = meaning::of(draft, &clause)(draft, &mut clause);
     (draft.span, draft.wants_fresh_tips) = (clause.span, false);
     meant?;
     clause.finish()?;
     again(draft, first..draft.steps.len(), times.unwrap_or(1) - 1)
-}
-
-/// That of its verb, unless who does it, or what it is done to, says more.
-fn meaning(draft: &Draft, clause: &Clause) -> fn(&mut Draft, &mut Clause) -> Outcome {
-    let handles = handle::VERBS.iter().any(|own| own.words == clause.verb.words);
-    let object = clause.thing();
-    match object.and_then(Thing::class) {
-        _ if clause.by_person => person::deed,
-        Some(Class::Tip) => pipette::tip,
-        Some(Class::Piece(_)) if clause.verb.is("add") => {
-            |draft, clause| handle::put(draft, clause, false)
-        }
-        Some(Class::Closure) if handles || clause.verb.is("change") || clause.verb.is("press") => {
-            shut::handle
-        }
-        Some(Class::Station("drawer")) if clause.verb.is("press") || clause.says("pull|slide") => {
-            shut::handle
-        }
-        Some(Class::Station("magnetic stirrer")) if clause.says("bar|flea") => mix::stir_bar,
-        None if handles && draft.holds_a_lid && object.is_some_and(Thing::is_it) => shut::handle,
-        _ if handles => handle::meaning(draft, clause),
-        _ => clause.verb.meaning,
-    }
 }
 
 /// Does these steps `times` more times.

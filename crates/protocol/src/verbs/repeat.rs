@@ -129,6 +129,9 @@ fn scope(draft: &Draft, cursor: &mut Cursor) -> Option<Range<usize>> {
             start..done.iter().rfind(|own| own.number == Some(high.unwrap_or(low)))?.steps.end,
         );
     }
+    if done.len() == 1 {
+        cursor.eat("these steps|the steps|those steps|the process|this process|the transfer");
+    }
     let in_this_sentence = draft.sentences.last().is_some_and(|own| !own.steps.is_empty());
     (cursor.eat(LAST) || in_this_sentence || done.len() == 1).then(|| last.steps.clone())
 }

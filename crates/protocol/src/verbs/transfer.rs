@@ -6,9 +6,12 @@ use crate::diagnostic::{Code, Outcome};
 use crate::grammar::Preposition::{Between, From, In, Into, On, Onto, Over, Through, To, With};
 use crate::grammar::lexicon::{BURETTE, Class, DROPPER, FUNNEL, WASH_BOTTLE};
 use crate::grammar::{
-    Clause, Determiner, Dose, Ending, Matter, Name, Part, Phrase, Quantity, Thing,
+    Clause, Determiner, Dimension, Dose, Ending, Matter, Name, Part, Phrase, Quantity, Thing,
 };
 use crate::ground::{Act, Draft, Id, Manner, Measure, Want, Way};
+
+/// A pipette that a clause does not itself name is not meant for more than this.
+const MOST_PIPETTED_ML: f64 = 25.0;
 
 pub(super) const VERBS: &[Verb] = &[
     Verb {
@@ -164,9 +167,15 @@ fn way_of(draft: &mut Draft, clause: &mut Clause, way: Way) -> Outcome<(Way, Opt
             (dispenses(own) && has_matter) || (own.is_it() && in_hand.is_some())
         })
     });
+    let is_bulk = clause.has(|part| {
+        let Part::Object(Phrase::Matter(matter)) = part else { return false };
+        matter
+            .exact()
+            .is_some_and(|dose| dose.dimension != Dimension::Ml || dose.value > MOST_PIPETTED_ML)
+    });
     let tool = match named {
         Some(thing) if !thing.is_it() => Some(draft.single(&thing)?),
-        _ => in_hand.or(draft.pipette_of_sentence).filter(|_| way != Way::Poured),
+        _ => in_hand.or(draft.pipette_of_sentence).filter(|_| way != Way::Poured && !is_bulk),
     };
     draft.pipette_of_sentence =
         tool.filter(|id| draft.entities[*id].is_tool() && clause.verb.frame == Frame::Goal);
