@@ -78,3 +78,16 @@ fn a_bad_file_is_refused_by_name_with_the_cause() {
         assert!(status == 1 && said.contains("labware.toml") && said.contains(cause), "{said}");
     }
 }
+
+#[test]
+fn a_new_kind_with_a_round_bottom_waits_in_a_rack() {
+    let desk = Desk::new();
+    let tube = "[[24, 0], [24, 140]]\nround_bottom = true";
+    let file = block("toml").replace("[[30, 0], [44, 20], [44, 52]]", tube);
+    desk.write("labware.toml", file.replace("\"crucible\"", "\"ignition tube\""));
+    desk.write("protocol.md", "Put 10 mL of water in each of two ignition tubes.");
+    let (_, checked) = desk.json(&["check", "protocol.md"]);
+    let objects = checked["objects"].as_array().unwrap().iter();
+    let tubes: Vec<_> = objects.filter(|object| object["kind"] == "ignition tube").collect();
+    assert!(tubes.len() == 2 && tubes.iter().all(|tube| tube["on"] == "rack"), "{checked}");
+}

@@ -44,6 +44,8 @@ pub(crate) struct Noun {
     plural: &'static str,
     /// The name of a wider noun that may stand for it, as "flask" does for a volumetric flask.
     wider: &'static str,
+    /// It is a user's own kind of vessel, and cannot stand by itself.
+    pub is_own_tube: bool,
 }
 
 impl Noun {
@@ -65,7 +67,7 @@ const fn entry(
     singular: &'static str,
     plural: &'static str,
 ) -> Noun {
-    Noun { name, class, singular, plural, wider: "" }
+    Noun { name, class, singular, plural, wider: "", is_own_tube: false }
 }
 
 const fn vessel(name: &'static str, singular: &'static str, plural: &'static str) -> Noun {
@@ -384,7 +386,8 @@ pub(crate) fn teach<'a>(tokens: impl Iterator<Item = &'a mut Token>, catalogue: 
     };
     let added =
         catalogue.models().filter(|model| model.glassware.is_some() && !is_known(&model.kind));
-    let added: Vec<_> = added.map(|model| coined(&model.kind)).collect();
+    let added: Vec<_> =
+        added.map(|model| coined(&model.kind, model.needs_socket.is_some())).collect();
     for token in tokens {
         let begins = |noun: &&Noun| {
             noun.singular.starts_with(&token.word) || noun.plural.starts_with(&token.word)
@@ -394,16 +397,17 @@ pub(crate) fn teach<'a>(tokens: impl Iterator<Item = &'a mut Token>, catalogue: 
 }
 
 /// Nouns last as long as the program, so each kind is given only one.
-fn coined(kind: &str) -> &'static Noun {
+fn coined(kind: &str, is_own_tube: bool) -> &'static Noun {
     static COINED: Mutex<Vec<&Noun>> = Mutex::new(Vec::new());
     let mut coined = COINED.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(noun) = coined.iter().find(|noun| noun.name == kind) {
+    if let Some(noun) =
+        coined.iter().find(|noun| (noun.name, noun.is_own_tube) == (kind, is_own_tube))
+    {
         return noun;
     }
     let name: &str = kind.to_owned().leak();
     let wider = name.rsplit_once(' ').map_or("", |(_, head)| head);
-    coined.push(Box::leak(Box::new(
-        vessel(name, name, format!("{name}s|{name}es").leak()).or(wider),
-    )));
+    let noun = vessel(name, name, format!("{name}s|{name}es").leak());
+    coined.push(Box::leak(Box::new(Noun { wider, is_own_tube, ..noun })));
     coined[coined.len() - 1]
 }

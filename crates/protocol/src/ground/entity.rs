@@ -133,7 +133,7 @@ impl Entity {
         matches!(
             self.noun.class,
             Class::Vessel("test tube" | "microtube" | "centrifuge tube" | "cuvette")
-        )
+        ) || self.noun.is_own_tube
     }
 
     pub fn is_tool(&self) -> bool {

@@ -67,12 +67,20 @@ impl Catalogue {
         {
             return refuse(format!("cannot be a {}, which is more than a vessel", model.kind));
         }
+        if alike().any(|other| other.needs_socket.is_some() != model.needs_socket.is_some()) {
+            return refuse(format!(
+                "must have a `round_bottom` if, and only if, every other {} has",
+                model.kind
+            ));
+        }
         let racks = || self.models.iter().filter(|own| own.kind == "rack");
-        if model.needs_socket.is_some() && !racks().any(|rack| rack.has_room_for(&model)) {
+        // In a tighter hole it would jam.
+        let takes = |seat: &Seat| seat.takes(&model) && seat.radius() >= model.radius() + 0.001;
+        if model.needs_socket.is_some() && !racks().flat_map(|rack| &rack.seats).any(takes) {
             let width = |seat: &Seat| format!("{:.0}", 2000.0 * seat.radius());
             let widths: Vec<_> = racks().filter_map(|rack| rack.seats.first().map(width)).collect();
             return refuse(format!(
-                "has a round bottom, and so must be up to 6 mm narrower than the holes of a rack, \
+                "has a round bottom, and so must be 2 to 5 mm narrower than the holes of a rack, \
                  which are {} mm wide",
                 widths.join(", ")
             ));
