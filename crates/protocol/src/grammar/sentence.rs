@@ -162,6 +162,15 @@ pub(super) fn skip_to_next_clause(cursor: &mut Cursor) {
     }
 }
 
+/// The "and frobnicate it" that a verb which takes any words must not swallow.
+fn at_unknown_step(mut cursor: Cursor) -> bool {
+    cursor.eat("and|then|and then")
+        && at_name_word(cursor)
+        && cursor.advance().is_some()
+        && (cursor.sees("it|them")
+            || cursor.probe(|c| verbs::verb(c).is_some() && c.sees("it|them|the")))
+}
+
 fn begin(verb: &'static Verb, written: &[Token]) -> Clause {
     Clause {
         verb,
@@ -186,7 +195,11 @@ fn clause(cursor: &mut Cursor, previous: Option<&Clause>) -> Outcome<Clause> {
             !c.sees(NEGATIONS) && head(c).is_err()
         })
     });
+    let before = *cursor;
     openers(cursor);
+    if cursor.is_done() {
+        return Err(no_verb(before));
+    }
     let start = *cursor;
     let mut clause = match gapped {
         _ if cursor.sees(NEGATIONS) => negation(cursor)?,
@@ -196,7 +209,9 @@ fn clause(cursor: &mut Cursor, previous: Option<&Clause>) -> Outcome<Clause> {
         _ => head(cursor)?,
     };
     if clause.verb.frame == Frame::Free || clause.negated {
-        skip_to_next_clause(cursor);
+        while !cursor.is_done() && !at_next_clause(*cursor) && !at_unknown_step(*cursor) {
+            cursor.advance();
+        }
     } else {
         super::body::body(cursor, &mut clause)?;
     }
