@@ -127,6 +127,18 @@ pub(super) fn set_down(performer: &mut Performer, spots: &[Spot]) -> Outcome {
 }
 
 fn set_down_as_held(performer: &mut Performer, spots: &[Spot]) -> Outcome {
+    // A way that only just worked may fail once the load has settled in the hand.
+    let lowering = match bring_over(performer, spots)? {
+        Ok(lowering) => lowering,
+        Err(_) => bring_over(performer, spots)??,
+    };
+    performer.run(&lowering)?;
+    performer.held = None;
+    Ok(())
+}
+
+/// Carries the load to just above a spot. Returns the rest of the way, or why there is none.
+fn bring_over(performer: &mut Performer, spots: &[Spot]) -> Outcome<Result<Plan, String>> {
     let held = performer.holding()?;
     let start = performer.plan()?;
     let (truth, heading) = (performer.truth(), held.origin_heading);
@@ -136,15 +148,11 @@ fn set_down_as_held(performer: &mut Performer, spots: &[Spot]) -> Outcome {
     performer.run(&carry)?;
 
     // It may have turned a little in the hand on the way, and a socket leaves no room for that.
-    let mut above = performer.plan()?.tightly();
+    let above = performer.plan()?.tightly();
     let aligned =
         above.load()?.upright(spot.base, above.stance().heading).raised(spot.depth + HOVER);
-    if spot.depth > 0.0 {
-        above = above.line(aligned, Touching::default())?;
-    }
-    performer.run(&lower_and_leave(&above, spot, out)?)?;
-    performer.held = None;
-    Ok(())
+    let above = if spot.depth > 0.0 { above.line(aligned, Touching::default()) } else { Ok(above) };
+    Ok(above.and_then(|above| lower_and_leave(&above, spot, out)))
 }
 
 /// To just above the first spot at which the load can be left, with the level move that then takes
