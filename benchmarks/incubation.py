@@ -20,7 +20,9 @@ def measure(folder: Path, how: str) -> float:
     run = expert([str(folder)], EPISODES, 1)
     robot_s = sum(episode["simulated_s"] for episode in run.reply["episodes"]) / EPISODES
     cost_s = run.cpu_s / EPISODES
-    print(f"{how}: {passed(run)} passed, {robot_s:.0f} s of the robot's time, {cost_s:.3f} s of CPU")
+    print(
+        f"{how}: {passed(run)} passed, {robot_s:.0f} s of the robot's time, {cost_s:.3f} s of CPU"
+    )
     return cost_s
 
 

@@ -21,17 +21,20 @@ PROGRAM = sys.argv[2] if len(sys.argv) > 2 else str(ROOT / "target" / "release" 
 SALT = f"suite {time.time_ns()}"
 
 
-def labwright(*arguments: str) -> Any:
+Record = dict[str, Any]
+
+
+def labwright(*arguments: str) -> Record:
     return json.loads(subprocess.check_output([PROGRAM, *arguments, "--json", "-j", "1"]))
 
 
-def score(episodes: list[Any]) -> str:
+def score(episodes: list[Record]) -> str:
     passed = sum(episode["outcome"] == "success" for episode in episodes)
     return f"{passed} of {len(episodes)} ({100 * passed / len(episodes):.1f}%)"
 
 
-def play_split(tasks: list[Any], split: str) -> None:
-    def play(task: Any) -> Any:
+def play_split(tasks: list[Record], split: str) -> None:
+    def play(task: Record) -> list[Record]:
         chosen = ["--split", split, "--salt", SALT, "-n", EPISODES]
         return labwright("eval", task["name"], "--policy", "expert", *chosen)["episodes"]
 

@@ -244,7 +244,7 @@ impl Piece {
             Shape::Capsule { radius, half_height } => SharedShape::capsule_z(half_height, radius),
             Shape::Cylinder { radius, half_height } => {
                 // parry's cylinders lie along y.
-                pose = pose * DPose3::rotation(DVec3::X * FRAC_PI_2);
+                pose *= DPose3::rotation(DVec3::X * FRAC_PI_2);
                 SharedShape::cylinder(half_height, radius)
             }
             Shape::Frustum { bottom_radius, top_radius, half_height } => {

@@ -59,7 +59,8 @@ pub(super) fn words(words: &str, old: &[Token]) -> Vec<Token> {
 }
 
 pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
-    const RULES: &[fn(&mut Cursor, &[Token]) -> Option<Vec<Token>>] =
+    type Rule = fn(&mut Cursor, &[Token]) -> Option<Vec<Token>>;
+    const RULES: &[Rule] =
         &[listed, stove, obstacles, side, mineral, counted_plate, range, owner, slid, spilled];
     let (mut cursor, mut plain) = (Cursor::new(tokens), Vec::new());
     while let Some(token) = cursor.token() {

@@ -83,7 +83,7 @@ fn shut(draft: &mut Draft, clause: &mut Clause, closed: bool) -> Outcome {
     }
     for &id in &ids {
         let (entity, name) = (&draft.entities[id], draft.name(id));
-        if !entity.has_door() && !(entity.is_vessel() && entity.is_portable()) {
+        if !(entity.has_door() || entity.is_vessel() && entity.is_portable()) {
             let message = format!("the {name} has nothing that opens or closes");
             let hint = "name a vessel, the drawer, the oven, the incubator or the centrifuge";
             return Err(clause.span.fault(Code::WrongTool, message, hint));

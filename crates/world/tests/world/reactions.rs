@@ -7,8 +7,10 @@ fn mixed(parts: &[(&str, f64)]) -> Mixture {
     parts.iter().map(|&(name, amount)| ml(name, amount)).fold(Mixture::default(), together)
 }
 
-/// Each case is what is mixed, its colour, and whether it is cloudy.
-fn show(cases: &[(&[(&str, f64)], Hue, bool)]) {
+/// What is mixed, its colour, and whether it is cloudy.
+type Case<'a> = (&'a [(&'a str, f64)], Hue, bool);
+
+fn show(cases: &[Case]) {
     let wrong = cases.iter().filter_map(|&(parts, hue, cloudy)| {
         let all = mixed(parts);
         let seen = (all.hue(), all.appearance().cloudiness > 0.5);
