@@ -123,7 +123,7 @@ pub(super) fn follower(cursor: &mut Cursor, thing: &mut Thing, setting: Setting)
     } else {
         let relative = cursor.eat("that|which|that is|which is");
         let finite = has("holds|contains|has|hold|contain|have|is|are", cursor.peek())
-            || cursor.sees("already contains|already holds");
+            || cursor.sees("already contains|already holds|each hold|each contain|each have");
         let verbs_own = cursor.sees("with") && (setting.with_pending || aside);
         (is_vessel && thing.holding.is_empty() && (relative || !finite) && !verbs_own)
             .then_some(())?;

@@ -150,6 +150,13 @@ fn amount(cursor: &mut Cursor, matter: &mut Matter) {
             cursor.eat("the|the remaining|the other|the last|those|these|all|all the");
         let start = *cursor;
         cursor.eat("another|an additional|an extra|a further|additional|a total of|only");
+        // The article of "a 5 mL portion" is no number.
+        let is_portion = |c: &mut Cursor| {
+            c.eat("a|an") && quantity::quantity(c).is_some() && c.sees("portion|aliquot")
+        };
+        if cursor.probe(is_portion) {
+            cursor.advance();
+        }
         let quantity = quantity::quantity(cursor).filter(Quantity::is_dose)?;
         cursor.attempt(conversion);
         cursor.eat("more|extra|portion|aliquot");

@@ -22,7 +22,8 @@ fn plain_name(draft: &Draft, entity: &Entity, item: &Item) -> String {
         let name = &draft.substances[substance].reagent.name;
         return match entity.with_person {
             true => format!("person's {name}"),
-            false => format!("{} stock", name.strip_suffix(" stock").unwrap_or(name)),
+            false if name.rsplit(' ').next() == Some("stock") => name.clone(),
+            false => format!("{name} stock"),
         };
     }
     let own = &entity.description;

@@ -15,7 +15,9 @@ const MOST_PIPETTED_ML: f64 = 25.0;
 
 pub(super) const VERBS: &[Verb] = &[
     Verb {
-        words: "add|dispense|expel|squeeze|eject|introduce|sprinkle|drizzle|dose|precision-pour|free-pour|splash|float|layer|throw|toss|squirt|follow with|finish with",
+        words: "add|dispense|aliquot|expel|squeeze|eject|introduce|sprinkle|drizzle|dose|\
+                precision-pour|free-pour|splash|float|layer|throw|toss|squirt|follow with|\
+                finish with",
         frame: Frame::Goal,
         example: "Add 20 g of sugar to the beaker",
         meaning: |draft, clause| transfer(draft, clause, Manner::default()),

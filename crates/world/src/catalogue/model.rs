@@ -115,11 +115,17 @@ impl Model {
 
     /// The radius of the upright cylinder that contains it.
     pub fn radius(&self) -> f64 {
+        self.radius_below(f64::INFINITY)
+    }
+
+    /// The same, of the solids that come lower than `height`.
+    fn radius_below(&self, height: f64) -> f64 {
+        let is_low = |solid: &&Solid| solid.centre.z - solid.shape.half_extents().z < height;
         let reach = |solid: &Solid| match solid.shape {
             Shape::Box { half } => (solid.centre.truncate().abs() + half.truncate()).length(),
             round => solid.centre.truncate().length() + round.half_extents().x,
         };
-        self.solids.iter().map(reach).fold(0.0, f64::max)
+        self.solids.iter().filter(is_low).map(reach).fold(0.0, f64::max)
     }
 
     /// The size printed on a vessel.
@@ -241,8 +247,12 @@ impl Seat {
         const MOST_PLAY: f64 = 0.003;
         // In a deeper one the fingers could not get at it.
         const LEAST_PROUD: f64 = 0.014;
+        // What is higher than this, as a wash bottle's nozzle is, may reach beyond the edge.
+        const OVERHANG: f64 = 0.1;
         match (self, model.needs_socket) {
-            (Self::Surface { radius, .. }, None) => !model.fixed && model.radius() <= radius,
+            (Self::Surface { radius, .. }, None) => {
+                !model.fixed && model.radius_below(OVERHANG) <= radius
+            }
             (Self::Socket { radius, depth, .. }, Some(needed)) => {
                 let stands_out = |grip: &Grip| grip.high >= depth + LEAST_PROUD;
                 (needed..needed + MOST_PLAY).contains(&radius)
