@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parent.parent
 EPISODES = sys.argv[1] if len(sys.argv) > 1 else "3"
 PROGRAM = sys.argv[2] if len(sys.argv) > 2 else str(ROOT / "target" / "release" / "labwright")
 
-# A new salt each time, so that no episode was ever seen in development.
+# New each time, so that no episode was ever seen in development. Each task adds its name to it.
 SALT = f"suite {time.time_ns()}"
 
 
@@ -35,7 +35,7 @@ def score(episodes: list[Record]) -> str:
 
 def play_split(tasks: list[Record], split: str) -> None:
     def play(task: Record) -> list[Record]:
-        chosen = ["--split", split, "--salt", SALT, "-n", EPISODES]
+        chosen = ["--split", split, "--salt", f"{SALT} {task['name']}", "-n", EPISODES]
         return labwright("eval", task["name"], "--policy", "expert", *chosen)["episodes"]
 
     everything = []

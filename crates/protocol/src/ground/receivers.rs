@@ -24,11 +24,32 @@ impl Draft {
         if just_filled {
             return self.focus.receivers.clone();
         }
+        if self.is_about_the_group() {
+            return self.focus.group.clone();
+        }
         let filled = self.focus.working.filter(|id| !self.entities[*id].is_empty());
         filled
             .or_else(|| self.likeliest(Want { contents: true, ..Want::default() }))
             .into_iter()
             .collect()
+    }
+
+    /// Whether the last words that touched a vessel treated several alike: "shake them".
+    fn is_about_the_group(&self) -> bool {
+        let group = &self.focus.group;
+        let has_vessel =
+            |act: &Act| act.things().into_iter().any(|id| self.entities[id].is_vessel());
+        let Some(last) = self.steps.iter().rfind(|step| has_vessel(&step.act)) else {
+            return false;
+        };
+        let acts = || self.steps.iter().filter(|step| step.span == last.span).map(|step| &step.act);
+        let is_treated = |id: &Id| {
+            let own = &self.entities[*id];
+            own.is_vessel() && !own.is_empty() && acts().any(|act| act.involves(*id))
+        };
+        group.len() > 1
+            && group.iter().all(is_treated)
+            && !acts().any(|act| matches!(act, Act::Transfer(_)))
     }
 
     /// What the goals will turn out to be, as far as they are on the bench already.

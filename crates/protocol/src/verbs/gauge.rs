@@ -34,7 +34,7 @@ const USUAL_NM: f64 = 600.0;
 const CUVETTE_ML: f64 = 2.0;
 
 pub(super) fn is_gauged(clause: &Clause) -> bool {
-    clause.says("ph|acidity|temperature|temperatures|absorbance|absorbances|thermometer|litmus|spectrophotometer|meter")
+    clause.says("ph|acidity|temperature|temperatures|absorbance|absorbances|thermometer|litmus|spectrophotometer|meter|nm")
         && !clause.says("room")
 }
 
@@ -65,7 +65,7 @@ pub(super) fn gauge(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     let asked = [
         (property(clause, "temperature|temperatures"), THERMOMETER),
         (property(clause, "ph|acidity"), PH_METER),
-        (property(clause, "absorbance|absorbances"), SPECTROPHOTOMETER),
+        (property(clause, "absorbance|absorbances") || clause.says("nm"), SPECTROPHOTOMETER),
     ];
     property(clause, "reading|display|value");
     let mut instruments = Vec::new();

@@ -30,6 +30,7 @@ pub(super) fn of(draft: &Draft, clause: &Clause) -> Meaning {
         }
         Some(Class::Station("magnetic stirrer")) if clause.says("bar|flea") => mix::stir_bar,
         None if handles && draft.holds_a_lid && object.is_some_and(Thing::is_it) => shut::handle,
+        None if handles && shut::lays_the_lid_down(draft, clause) => shut::handle,
         _ if handles => of_handling(draft, clause),
         _ => clause.verb.meaning,
     }

@@ -29,9 +29,25 @@ pub(super) fn is_closure(thing: &Thing) -> bool {
     thing.class() == Some(Class::Closure)
 }
 
+fn is_level(thing: &Thing) -> bool {
+    matches!(thing.class(), Some(Class::Bench | Class::Mat))
+}
+
+/// The second half of "take the lid off the dish and put it on the mat".
+pub(super) fn lays_the_lid_down(draft: &Draft, clause: &Clause) -> bool {
+    let before = draft.sentences.last().and_then(|own| own.clauses.iter().nth_back(1));
+    let goes_down = clause.says("aside|down")
+        || clause.has(
+            |part| matches!(part, Part::After(On | Onto, Phrase::Thing(own)) if is_level(own)),
+        );
+    goes_down
+        && clause.thing().is_some_and(Thing::is_it)
+        && before.and_then(Clause::thing).is_some_and(is_closure)
+        && matches!(draft.last_act(), Some(&Act::Shut(id, false)) if draft.entities[id].is_vessel())
+}
+
 /// For a clause with another verb, whose object is a lid or a drawer: "take the lid off".
 pub(super) fn handle(draft: &mut Draft, clause: &mut Clause) -> Outcome {
-    let is_level = |own: &Thing| matches!(own.class(), Some(Class::Bench | Class::Mat));
     if clause.thing_after(&[On, Onto], is_level).is_some()
         || (clause.particle("aside|down") && !clause.says("door"))
     {

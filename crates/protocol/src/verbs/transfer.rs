@@ -378,6 +378,13 @@ pub(super) fn to_an_end(
             hint,
         ));
     };
+    // Whatever was handled last, "the mark" is that of the volumetric flask.
+    if goals.is_empty()
+        && matches!(manner.end, Some(Measure::Mark))
+        && let Some(flask) = draft.latest(|own| own.noun.class == Class::Vessel("volumetric flask"))
+    {
+        draft.attend_to(flask);
+    }
     // Any volume shows that it is a liquid, and comes from a stock unless a vessel is said to hold it.
     matter.dose = Some(Dose::Exact(Quantity::ml(1.0, span)));
     draft.transfer(vec![Phrase::Matter(matter)], goals, manner).map(drop)
