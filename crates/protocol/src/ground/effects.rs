@@ -1,5 +1,7 @@
 //! What each step does to the things that later words refer to.
 
+use labwright_world::catalogue::Dial;
+
 use super::{Act, Agitation, Draft, DraftStep, Id, Measure, Source, Spot, Transfer, Way};
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::lexicon::{BURETTE, FUNNEL};
@@ -15,6 +17,9 @@ impl Draft {
             return Err(self.span.fault(Code::TooLong, message, "split the protocol in parts"));
         }
         self.clear_the_way(&act)?;
+        if matches!(act, Act::Wait(_)) {
+            self.start_loaded_heaters()?;
+        }
         let is_pipetting =
             matches!(act, Act::Transfer(_) | Act::Agitate { motion: Agitation::Pipette(_), .. });
         if self.wants_fresh_tips && is_pipetting {
@@ -44,6 +49,30 @@ impl Draft {
         self.steps.push(DraftStep { span: self.span, act });
         if let Some(sentence) = self.sentences.last_mut() {
             sentence.steps.end = self.steps.len();
+        }
+        Ok(())
+    }
+
+    /// A wait with something in a heater that has been set is meant to be spent in its heat.
+    fn start_loaded_heaters(&mut self) -> Outcome {
+        let set = self.steps.iter().filter_map(|step| match step.act {
+            Act::Set(id, Dial::Celsius, _) => Some(id),
+            _ => None,
+        });
+        for id in set.filter(|id| !self.occupants(*id).is_empty()).collect::<Vec<_>>() {
+            let name = self.name(id);
+            if self.entities[id].is_running.is_none() {
+                self.assume(format!("The {name} is switched on before the wait."));
+                self.perform(Act::Switch(id, true))?;
+            }
+            let heater = &self.entities[id];
+            if heater.has_door()
+                && heater.is_running == Some(true)
+                && heater.is_closed != Some(true)
+            {
+                self.assume(format!("The {name} is shut before the wait."));
+                self.perform(Act::Shut(id, true))?;
+            }
         }
         Ok(())
     }

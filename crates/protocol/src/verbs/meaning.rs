@@ -50,7 +50,10 @@ fn of_handling(draft: &Draft, clause: &Clause) -> Meaning {
         && draft.latest(|own| own.noun == LAMP).is_some();
     let with_pipette = clause.has(
         |own| matches!(own, Part::After(With | Into, Phrase::Thing(tool)) if is_pipette(tool)),
-    ) || (draft.tool_in_hand().is_some() && is_dosed(clause));
+    ) || (draft.tool_in_hand().is_some() && is_dosed(clause))
+        || (draft.tool_in_hand().is_some_and(|id| draft.entities[id].draws())
+            && clause.word.starts_with("take")
+            && clause.says("from"));
     match () {
         () if !is_taken && pipette::is_aimed(draft, clause) => pipette::aim,
         () if clause.thing().is_some_and(|own| own.noun == Some(LAMP))

@@ -107,6 +107,18 @@ pub(super) fn aim(draft: &mut Draft, clause: &mut Clause) -> Outcome {
 
 /// Takes liquid up. It is one step with letting it out, which may come later.
 pub(super) fn draw(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    let names_liquid = |part: &Part| matches!(part, Part::Object(_) | Part::After(From, _));
+    if clause.says("again") && !clause.has(names_liquid) {
+        let mut earlier = draft.sentences.iter().flat_map(|own| &own.clauses);
+        let last =
+            earlier.rfind(|own| own.verb.words == clause.verb.words && own.has(names_liquid));
+        let parts = last.into_iter().flat_map(|own| &own.parts).map(|(part, _)| part);
+        let has_tool = clause.has(|part| matches!(part, Part::After(With, _)));
+        let is_kept = |part: &&Part| {
+            names_liquid(part) || (!has_tool && matches!(part, Part::After(With, _)))
+        };
+        parts.filter(is_kept).for_each(|part| clause.push(part.clone()));
+    }
     if let Some(pipette) = clause.thing_after(&[Into, In], is_pipette) {
         clause.push(Part::After(With, Phrase::Thing(pipette)));
     }

@@ -14,7 +14,7 @@ const TEMPERING: &str = "cool|warm|boil|simmer|heat|dry|freeze|evaporate|chill|i
 
 pub(super) const VERBS: &[Verb] = &[
     Verb {
-        words: "wait|pause",
+        words: "wait|pause|steep|infuse",
         frame: Frame::Plain,
         example: "Lift the beaker. Wait for 30 s",
         meaning: wait,

@@ -113,7 +113,12 @@ fn rinse(draft: &mut Draft, clause: &mut Clause) -> Outcome {
             vessel,
             &Mixing { means: Some("swirl"), seconds: Some(3.0), ..Mixing::default() },
         )?;
-        if !ends.is_empty() {
+        if ends.is_empty() {
+            draft.assume(format!(
+                "No vessel is named for the rinsings, so they stay in the {}.",
+                draft.name(vessel)
+            ));
+        } else {
             let all = Matter { span: clause.span, definite: true, ..Matter::default() };
             draft.take_in_hand(vessel);
             draft.transfer(
