@@ -97,7 +97,10 @@ def test_ctrl_c_ends_the_command_and_leaves_no_file(tmp_path: Path) -> None:
 
 def test_a_labware_file_adds_a_reagent(tmp_path: Path) -> None:
     labware = tmp_path / "own.toml"
-    labware.write_text('[[reagent]]\nname = "tracer"\nphase = "liquid"\ngrams_per_ml = 1.25\n')
+    labware.write_text(
+        '[[reagent]]\nname = "tracer"\nphase = "liquid"\n'
+        "grams_per_ml = 1.25\njoules_per_gram_kelvin = 3.1\n"
+    )
     objects = labwright.check("Pour 24 mL of tracer into a beaker.", labware=labware)["objects"]
     beaker = next(own for own in objects if own["kind"] == "beaker")
     assert beaker["contents"][0]["grams"] == pytest.approx(30)
