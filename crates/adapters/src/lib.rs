@@ -1,5 +1,7 @@
 //! Outside formats that are costly to compile. Nothing here decides anything about a task.
 
+pub mod chat;
+pub mod document;
 mod media;
 mod still;
 mod video;

@@ -4,14 +4,20 @@
 //! `ground` works out what each phrase refers to. `settle` gives the draft sizes, stocks and names,
 //! and `validate` plays the result.
 
+pub mod assist;
+mod calculate;
+mod caution;
 mod check;
 mod diagnostic;
 mod grammar;
 mod ground;
+mod handover;
 mod ledger;
+mod limits;
 mod outfit;
 pub mod procedure;
 mod read;
+mod scale;
 mod settle;
 mod summary;
 #[cfg(test)]
@@ -31,8 +37,9 @@ pub use diagnostic::Diagnostic;
 pub use outfit::outfit;
 pub use procedure::Side;
 pub use procedure::{Amount, Motion, Operation, Place, Procedure, Step, Temperature, Until};
-pub use text::lines;
+pub use scale::rescale;
 use text::{Purpose, quote};
+pub use text::{SOFT_BREAK, lines};
 pub use validate::validate;
 
 /// The procedure and the scene are fit to run only if `check.ok`.
@@ -46,11 +53,27 @@ pub struct Compiled {
     pub check: Check,
 }
 
+impl Compiled {
+    fn refused(diagnostic: Diagnostic) -> Self {
+        Self {
+            title: None,
+            instruction: String::new(),
+            procedure: Procedure::default(),
+            scene: Scene::default(),
+            check: Check { diagnostics: vec![diagnostic], ..Check::default() },
+        }
+    }
+}
+
 pub fn compile(text: &str, catalogue: &Catalogue) -> Compiled {
+    if let Err(fault) = limits::admit(text) {
+        return Compiled::refused(fault.into());
+    }
     let mut passages = text::passages(text);
     grammar::lexicon::teach(passages.iter_mut().flat_map(|own| &mut own.tokens), catalogue);
     let mut draft = read::read(&passages, catalogue);
     let settled = settle::settle(&mut draft, catalogue);
+    caution::review(&passages, &mut draft, &settled, catalogue);
     let check = summary::check(text, &passages, &draft, &settled, catalogue);
 
     let title = passages.iter().find(|own| own.purpose == Purpose::Title);

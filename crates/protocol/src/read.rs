@@ -3,10 +3,10 @@
 use labwright_world::Catalogue;
 
 use crate::diagnostic::{Code, Fault};
-use crate::grammar;
+use crate::grammar::{self, Unread};
 use crate::ground::Draft;
-use crate::text::{Passage, Purpose, span_of};
-use crate::verbs;
+use crate::text::{Passage, Purpose, Token, span_of};
+use crate::{handover, verbs};
 
 const LONGEST_SENTENCE: usize = 300;
 /// No one reads further than this, and later ones mostly follow from earlier ones.
@@ -18,7 +18,9 @@ pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
         passage.purpose != Purpose::Note && grammar::gives_amount(&passage.tokens)
     };
     draft.is_qualitative = !passages.iter().any(gives_amount);
-    for passage in passages {
+    draft.recipe = crate::calculate::Recipe::survey(passages);
+    for (at, passage) in passages.iter().enumerate() {
+        draft.come_to(passages, at);
         let span = span_of(&passage.tokens);
         if draft.faults.len() >= MOST_FAULTS {
             draft.faults.push(span.fault(
@@ -40,13 +42,23 @@ pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
         }
     }
     draft.close();
+    handover::close(&mut draft);
     draft
 }
 
 fn step(draft: &mut Draft, passage: &Passage) {
     draft.begin_sentence(span_of(&passage.tokens).line, passage.number);
-    for clause in grammar::clauses(&passage.tokens) {
-        if let Err(fault) = clause.and_then(|clause| verbs::apply(draft, clause))
+    crate::calculate::sentence(draft, &passage.tokens);
+}
+
+/// Carries out each clause of a sentence that leaves nothing to be calculated.
+pub(crate) fn plain_sentence(draft: &mut Draft, tokens: &[Token]) {
+    for clause in grammar::clauses(tokens) {
+        let done = clause.and_then(|clause| {
+            let tokens = clause.tokens.clone();
+            verbs::apply(draft, clause).map_err(|fault| Unread { tokens, fault })
+        });
+        if let Err(fault) = done.or_else(|unread| handover::instead(draft, unread))
             && !follows_on(&fault, &draft.faults)
         {
             draft.faults.push(fault);

@@ -16,7 +16,7 @@ const WALLS: [(&str, &[&str]); 12] = [
     ("expert", &["world", "protocol", "robot"]),
     ("sim", &["world", "robot", "render", "mujoco-lib"]),
     ("harness", &["world", "protocol", "robot", "render", "judge", "expert", "sim"]),
-    ("adapters", &["render", "harness"]),
+    ("adapters", &["protocol", "render", "harness"]),
     ("labwright", &["world", "protocol", "robot", "sim", "harness", "adapters", "mujoco-lib"]),
     ("python", &["labwright"]),
 ];

@@ -69,7 +69,7 @@ pub(crate) fn is_function_word(word: &str) -> bool {
 }
 
 /// Whether the next token could be part of the name of a substance.
-pub(super) fn at_name_word(cursor: Cursor) -> bool {
+pub(crate) fn at_name_word(cursor: Cursor) -> bool {
     cursor.token().is_some_and(|token| {
         let word = token.word.as_str();
         token.is_word()

@@ -84,7 +84,7 @@ const GENERIC_PLURAL: &str = "solutions|liquids|ingredients|solids|powders|reage
 const BACKWARD: &str = "resulting|combined|mixed|final|whole|entire|same|prepared|stirred|shaken|\
     weighed|measured|new|finished|dissolved|two|three";
 
-pub(super) fn matter(cursor: &mut Cursor, setting: Setting) -> Option<Matter> {
+pub(crate) fn matter(cursor: &mut Cursor, setting: Setting) -> Option<Matter> {
     let setting = setting.inner()?;
     cursor.attempt(|cursor| {
         let start = *cursor;

@@ -4,26 +4,29 @@ mod body;
 mod clause;
 mod cursor;
 mod follower;
-mod idioms;
+pub(crate) mod idioms;
+pub(crate) mod item;
 pub(crate) mod lexicon;
-mod matter;
-mod name;
+pub(crate) mod matter;
+pub(crate) mod name;
 mod nouns;
 mod parts;
 mod person;
-mod quantity;
+pub(crate) mod quantity;
 mod sentence;
-mod targets;
-mod thing;
+pub(crate) mod strength;
+pub(crate) mod targets;
+pub(crate) mod thing;
 
 pub(crate) use clause::{Clause, Ending, Part, Preposition, Value};
 pub(crate) use cursor::Cursor;
 pub(crate) use follower::is_well_tag;
+pub(crate) use item::materials;
 pub(crate) use matter::{Dose, Matter};
 pub(crate) use name::Name;
 pub(crate) use person::names_a_person;
 pub(crate) use quantity::{Dimension, Quantity, count, times};
-pub(crate) use sentence::{clauses, states};
+pub(crate) use sentence::{Unread, clauses, states};
 pub(crate) use thing::{Description, Determiner, Size, Thing};
 
 use crate::diagnostic::Span;
@@ -55,17 +58,17 @@ impl Phrase {
 
 /// Where a phrase stands, which decides what may attach to it.
 #[derive(Clone, Copy, Default)]
-struct Setting {
+pub(crate) struct Setting {
     /// A following `in` or `on` may be the verb's destination.
-    goal_pending: bool,
+    pub goal_pending: bool,
     /// A following `with` belongs to the verb.
-    with_pending: bool,
+    pub with_pending: bool,
     /// The verb's destination has been given, so another one starts a new clause.
-    after_goal: bool,
+    pub after_goal: bool,
     /// A following "at 37 °C" belongs to the verb.
-    at_pending: bool,
+    pub at_pending: bool,
     /// How many phrases it lies within.
-    depth: usize,
+    pub depth: usize,
 }
 
 impl Setting {
@@ -75,34 +78,12 @@ impl Setting {
     }
 }
 
-fn phrase(cursor: &mut Cursor, setting: Setting) -> Option<Phrase> {
+pub(crate) fn phrase(cursor: &mut Cursor, setting: Setting) -> Option<Phrase> {
     // "A cup of sugar" is an amount before it is a vessel.
     let measured = quantity::quantity(&mut { *cursor }).is_some_and(|amount| amount.is_household);
     let matter = |cursor: &mut Cursor| matter::matter(cursor, setting).map(Phrase::Matter);
     let early = if measured { matter(cursor) } else { None };
     early.or_else(|| thing::thing(cursor, setting).map(Phrase::Thing)).or_else(|| matter(cursor))
-}
-
-/// The items of a line in a list of materials, if all of it can be read.
-pub(crate) fn materials(tokens: &[Token]) -> Option<Vec<Phrase>> {
-    let mut cursor = Cursor::new(tokens);
-    let mut items = Vec::new();
-    while !cursor.is_done() {
-        let mut item = phrase(&mut cursor, Setting::default())?;
-        // As in "Sugar: 20 g".
-        if let Phrase::Matter(matter @ Matter { dose: None, .. }) = &mut item {
-            matter.dose = cursor.attempt(|cursor| {
-                cursor.eat(":|,|-|=");
-                let amount = quantity::quantity(cursor).filter(Quantity::is_dose)?;
-                (cursor.is_done() || cursor.sees(",|;")).then_some(Dose::Exact(amount))
-            });
-        }
-        items.push(item);
-        if !cursor.eat(",|;|and|, and") && !cursor.is_done() {
-            return None;
-        }
-    }
-    Some(items)
 }
 
 /// The noun phrases that the words begin with, whatever comes after them.

@@ -3,6 +3,7 @@
 use super::Cursor;
 use super::lexicon::{self, Class, at_name_word, has};
 use super::quantity::{self, Dimension};
+pub(super) use super::strength::strength;
 use crate::text::quote;
 use crate::verbs;
 
@@ -17,27 +18,13 @@ const MOST_WORDS: usize = 7;
 pub(super) const COMPOUNDS: &str = "sweet and sour|half and half|cream of|bicarbonate of|milk of|\
     oil of|creme de|crème de|all purpose|7 up|7 - up|coke zero|room temperature|( ii )|( iii )|\
     ( aq )";
-const STRENGTHS: &str =
-    "m|mm|um|n|molar|%|percent|x|×|proof|mol / l|g / l|mg / ml|g / ml|mol / dm3";
 /// Verbs that may end a name.
 const HEADS: &str = "mix|blend|extract|concentrate|drink|sample|culture|squash|zero|shake";
 /// Verbs that are never part of one, unlike the "tap" of "tap water".
 const ONLY_VERBS: &str = "add|pour|stir|weigh|put|place|dissolve|swirl|wait|heat|boil|take|pick|\
     move|transfer|combine|fill|measure|let|repeat|remove|serve";
 
-/// A concentration, or a pH, which is part of a name.
-pub(super) fn strength(cursor: &mut Cursor) -> Option<()> {
-    cursor.attempt(|cursor| {
-        let acidity = cursor.eat("ph");
-        cursor.advance()?.number?;
-        let ratio = cursor.attempt(|c| c.need(":").and_then(|()| c.advance()?.number)).is_some();
-        (acidity || ratio || cursor.eat(STRENGTHS)).then_some(())?;
-        cursor.eat("w / v|v / v|w / w|( w / v )|( v / v )|( w / w )");
-        Some(())
-    })
-}
-
-pub(super) fn temperature(cursor: &mut Cursor) -> Option<f64> {
+pub(crate) fn temperature(cursor: &mut Cursor) -> Option<f64> {
     cursor.attempt(|cursor| {
         let quantity = quantity::quantity(cursor)?;
         (quantity.dimension == Dimension::Celsius).then_some(quantity.value)
@@ -45,7 +32,7 @@ pub(super) fn temperature(cursor: &mut Cursor) -> Option<f64> {
 }
 
 /// `expected` says that a name must come here, so that a verb is not the start of a new clause.
-pub(super) fn name(cursor: &mut Cursor, expected: bool) -> Option<Name> {
+pub(crate) fn name(cursor: &mut Cursor, expected: bool) -> Option<Name> {
     let start = *cursor;
     let celsius = temperature(cursor);
     if strength(cursor).is_some() || celsius.is_some() {

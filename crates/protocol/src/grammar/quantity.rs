@@ -137,7 +137,7 @@ fn below_hundred(cursor: &mut Cursor) -> Option<f64> {
 }
 
 /// In digits or in words.
-pub(super) fn number(cursor: &mut Cursor) -> Option<f64> {
+pub(crate) fn number(cursor: &mut Cursor) -> Option<f64> {
     let digits = |cursor: &mut Cursor| cursor.attempt(|cursor| cursor.advance()?.number);
     let mut value = if cursor.eat("a hundred") {
         100.0
@@ -196,7 +196,7 @@ pub(crate) fn times(cursor: &mut Cursor) -> Option<usize> {
 }
 
 /// A part of a whole, between 0 and 1.
-pub(super) fn share(cursor: &mut Cursor) -> Option<f64> {
+pub(crate) fn share(cursor: &mut Cursor) -> Option<f64> {
     cursor.attempt(|cursor| {
         cursor.eat(ROUGHLY);
         let ordinal = cursor.sees("a third|a fourth|a fifth|a tenth");
@@ -211,7 +211,7 @@ pub(super) fn share(cursor: &mut Cursor) -> Option<f64> {
     })
 }
 
-pub(super) fn quantity(cursor: &mut Cursor) -> Option<Quantity> {
+pub(crate) fn quantity(cursor: &mut Cursor) -> Option<Quantity> {
     cursor.attempt(|cursor| {
         let start = *cursor;
         cursor.eat(ROUGHLY);

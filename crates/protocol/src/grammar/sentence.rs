@@ -14,11 +14,17 @@ use crate::verbs::{self, Frame, Verb};
 pub(super) const JOINS: &str =
     ",|;|:|-|and|then|&|but|followed by|plus|as well as|along with|together with|so";
 
+/// Words that make no clause, and why.
+pub(crate) struct Unread {
+    pub tokens: Vec<Token>,
+    pub fault: Fault,
+}
+
 /// Reading goes on after a fault, at the next clause.
-pub(crate) fn clauses(tokens: &[Token]) -> Vec<Outcome<Clause>> {
+pub(crate) fn clauses(tokens: &[Token]) -> Vec<Result<Clause, Unread>> {
     let tokens = super::idioms::plain(tokens);
     let mut cursor = Cursor::new(&tokens);
-    let mut found: Vec<Outcome<Clause>> = Vec::new();
+    let mut found: Vec<Result<Clause, Unread>> = Vec::new();
     // "Before adding …" waits for the clause after it.
     let mut postponed = None;
     loop {
@@ -29,12 +35,12 @@ pub(crate) fn clauses(tokens: &[Token]) -> Vec<Outcome<Clause>> {
         let start = cursor;
         let first = found.is_empty();
         let previous = found.last().and_then(|last| last.as_ref().ok());
-        let mut clause = clause(&mut cursor, previous);
-        if clause.is_err() {
+        let mut clause = clause(&mut cursor, previous).map_err(|fault| {
             cursor = start;
             cursor.advance();
             skip_to_next_clause(&mut cursor);
-        }
+            Unread { tokens: cursor.since(start).to_vec(), fault }
+        });
         if let Ok(clause) = &mut clause {
             clause.followed = !cursor.is_done();
         }

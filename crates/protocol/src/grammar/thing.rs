@@ -134,7 +134,7 @@ pub(super) const SHUT: &[(&str, bool)] = &[
 const IDLE: &str = "clean|dry|sterile|graduated|measuring|electronic|digital|analytical|kitchen|lab|\
     laboratory|glass|plastic|metal|steel|clear|transparent|coloured|colored|standard|suitable|\
     single|same|original|full|filled|identical|separate|new|fresh|pyrex|preheated|unused";
-pub(super) fn thing(cursor: &mut Cursor, setting: Setting) -> Option<Thing> {
+pub(crate) fn thing(cursor: &mut Cursor, setting: Setting) -> Option<Thing> {
     let setting = setting.inner()?;
     cursor.attempt(|cursor| {
         let start = *cursor;

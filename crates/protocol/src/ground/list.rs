@@ -72,6 +72,9 @@ impl List {
 }
 
 impl Draft {
+    /// The passage at this index is about to be read.
+    pub fn come_to(&mut self, _passages: &[crate::text::Passage], _at: usize) {}
+
     pub fn add_to_list(&mut self, tokens: &[Token], may_be_a_step: bool) {
         let Some(items) = grammar::materials(tokens) else {
             self.list.is_partial |= grammar::has_dose(tokens);

@@ -63,6 +63,8 @@ pub(crate) struct Draft {
     /// "It" is a lid that has just been picked up.
     pub holds_a_lid: bool,
     pub list: list::List,
+    pub recipe: crate::calculate::Recipe,
+    pub handed: crate::handover::Handed,
     doubts: Vec<Doubt>,
     /// Each mass and volume that the steps have stated so far.
     doses: Vec<Quantity>,
@@ -132,6 +134,8 @@ impl Draft {
             pipette_at: None,
             pipette_of_sentence: None,
             list: list::List::default(),
+            recipe: Default::default(),
+            handed: Default::default(),
             doubts: Vec::new(),
             doses: Vec::new(),
             focus: Focus::default(),

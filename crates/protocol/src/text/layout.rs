@@ -4,6 +4,10 @@ use super::token::{Token, tokenize};
 use crate::grammar::lexicon::{self, has};
 use crate::verbs;
 
+/// Ends a line for the reader, and not for the count of lines. With it, text made from a file in
+/// another format keeps that file's line numbers.
+pub const SOFT_BREAK: char = '\u{2028}';
+
 /// A heading, a list item or a paragraph.
 pub(super) struct Block {
     pub marker: Marker,
@@ -30,10 +34,17 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> {
 pub(super) fn blocks(text: &str) -> Vec<Block> {
     let mut blocks: Vec<Block> = Vec::new();
     let mut after_text = false;
-    for (index, line) in lines(text).enumerate() {
+    let pieces = lines(text).zip(1..).flat_map(|(line, number)| {
+        line.split(SOFT_BREAK).scan(0, move |before, piece| {
+            let offset = std::mem::replace(before, *before + piece.chars().count() + 1);
+            Some((piece, number, offset))
+        })
+    });
+    for (line, number, offset) in pieces {
         let chars: Vec<char> = line.chars().collect();
         let (marker, from) = marker(&chars);
-        let tokens = tokenize(&chars, index + 1, from);
+        let mut tokens = tokenize(&chars, number, from);
+        tokens.iter_mut().for_each(|token| token.span.column += offset);
         let is_text = !tokens.is_empty() && marker != Marker::Decoration;
         let first = blocks.len() == 1;
         match blocks.last_mut().filter(|_| after_text) {

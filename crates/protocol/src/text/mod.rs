@@ -4,6 +4,6 @@ mod layout;
 mod roles;
 mod token;
 
-pub use layout::lines;
+pub use layout::{SOFT_BREAK, lines};
 pub(crate) use roles::{Passage, Purpose, passages};
-pub(crate) use token::{Token, quote, span_of};
+pub(crate) use token::{Token, quote, span_of, spoken};

@@ -43,6 +43,12 @@ pub(crate) fn quote(tokens: &[Token]) -> String {
     text
 }
 
+/// Tokens for words that the text does not have, which stand for those at `span`.
+pub(crate) fn spoken(words: &str, span: Span) -> Vec<Token> {
+    let chars: Vec<char> = words.chars().collect();
+    tokenize(&chars, span.line, 0).into_iter().map(|token| Token { span, ..token }).collect()
+}
+
 const FRACTIONS: &[(char, f64)] =
     &[('½', 0.5), ('¼', 0.25), ('¾', 0.75), ('⅓', 1.0 / 3.0), ('⅔', 2.0 / 3.0), ('⅛', 0.125)];
 /// Emphasis, quotation marks and characters of no width: they mean nothing in a step.

@@ -301,5 +301,7 @@ fn give(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         &tokens[verb + 1..],
     ]
     .concat();
-    crate::grammar::clauses(&plain).into_iter().try_for_each(|clause| super::apply(draft, clause?))
+    crate::grammar::clauses(&plain)
+        .into_iter()
+        .try_for_each(|clause| super::apply(draft, clause.map_err(|own| own.fault)?))
 }

@@ -106,7 +106,14 @@ pub(super) fn read_as(draft: &mut Draft, clause: &Clause, verb: &str) -> Outcome
         span: clause.verb_span,
     };
     for own in clauses(&[before, &[word], after].concat()) {
-        apply(draft, Clause { word: clause.word.clone(), followed: clause.followed, ..own? })?;
+        apply(
+            draft,
+            Clause {
+                word: clause.word.clone(),
+                followed: clause.followed,
+                ..own.map_err(|unread| unread.fault)?
+            },
+        )?;
     }
     Ok(())
 }

@@ -108,11 +108,13 @@ fn leave(draft: &mut Draft, clause: &mut Clause) -> Outcome {
             tokens.remove(at);
         }
         tokens[0] = verb;
-        return clauses(&tokens).into_iter().try_for_each(|plain| super::apply(draft, plain?));
+        return clauses(&tokens)
+            .into_iter()
+            .try_for_each(|plain| super::apply(draft, plain.map_err(|own| own.fault)?));
     }
     tokens[0].word = "put".into();
     for plain in clauses(&tokens) {
-        let mut plain = Clause { word: clause.word.clone(), ..plain? };
+        let mut plain = Clause { word: clause.word.clone(), ..plain.map_err(|own| own.fault)? };
         if plain.has(|part| matches!(part, Part::After(..) | Part::Heat(..))) {
             super::apply(draft, plain)?;
             continue;

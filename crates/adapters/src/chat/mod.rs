@@ -1,0 +1,1 @@
+//! Language models behind an OpenAI-compatible or Anthropic endpoint.

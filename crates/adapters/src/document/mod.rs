@@ -1,0 +1,1 @@
+//! Protocol files in any format, as text.

@@ -1,0 +1,1 @@
+//! A language model may rewrite the lines that the reader cannot use.

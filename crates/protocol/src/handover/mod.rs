@@ -1,0 +1,16 @@
+//! Steps that are beyond the bench go to the person, where the rest can still be simulated.
+
+use crate::diagnostic::Outcome;
+use crate::grammar::Unread;
+use crate::ground::Draft;
+
+/// What has been left to the person so far.
+#[derive(Default)]
+pub(crate) struct Handed {}
+
+/// Leaves to the person a clause that the robot cannot do, or gives its fault back.
+pub(crate) fn instead(_draft: &mut Draft, unread: Unread) -> Outcome {
+    Err(unread.fault)
+}
+
+pub(crate) fn close(_draft: &mut Draft) {}
