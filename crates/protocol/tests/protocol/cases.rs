@@ -66,7 +66,7 @@ fn each_case_reads_as_its_file_says() {
     let update = std::env::var_os("UPDATE_CASES").is_some();
     let mut wrong = Vec::new();
     for (path, cases) in files() {
-        let must_be_refused = path.ends_with("refusals.txt");
+        let must_be_refused = path.to_string_lossy().ends_with("refusals.txt");
         let mut updated = Vec::new();
         for Case { name, text, expected } in cases {
             let compiled = crate::compile(&text);
