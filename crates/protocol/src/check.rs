@@ -1,7 +1,8 @@
 //! What reading a protocol found, in the shape of `labwright check --json`.
 
 use labwright_world::Mixture;
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::Diagnostic;
 
@@ -160,8 +161,27 @@ impl std::fmt::Display for Material {
 }
 
 /// Something that the text left open, and how it was settled.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct Assumption {
     pub line: usize,
     pub message: String,
+}
+
+impl Assumption {
+    /// Begins the message of one that says that the text may be mistaken.
+    pub const WARNING: &str = "Warning: ";
+
+    pub fn is_warning(&self) -> bool {
+        self.message.starts_with(Self::WARNING)
+    }
+}
+
+impl Serialize for Assumption {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut own = serializer.serialize_struct("Assumption", 3)?;
+        own.serialize_field("line", &self.line)?;
+        own.serialize_field("message", &self.message)?;
+        own.serialize_field("warning", &self.is_warning())?;
+        own.end()
+    }
 }
