@@ -49,7 +49,8 @@ impl Behaviour for Scoop {
                 source.flat_map(|object| &object.contents).map(|c| c.grams).sum()
             }
         };
-        15.0 * ((grams / LIGHT_SPOONFUL_G).ceil() + 1.0)
+        let spoonful_g = if grams < 0.1 { LIGHT_SPOONFUL_G / 30.0 } else { LIGHT_SPOONFUL_G };
+        15.0 * ((grams / spoonful_g).ceil() + 1.0)
     }
 
     fn perform(&self, performer: &mut Performer) -> Outcome {
@@ -80,11 +81,15 @@ impl Behaviour for Scoop {
                 break;
             }
         }
-        if performer.object(tool).contents.grams() > 0.005 {
+        if performer.object(tool).contents.grams() > 0.05 * least_g(performer, tool) {
             tip_into(performer, source, None)?;
         }
         Ok(())
     }
+}
+
+fn least_g(performer: &Performer, tool: usize) -> f64 {
+    performer.object(tool).model.least_scooped_g().unwrap_or_default()
 }
 
 fn fill(performer: &mut Performer, source: usize, tool: usize) -> Outcome {
@@ -97,7 +102,7 @@ fn fill(performer: &mut Performer, source: usize, tool: usize) -> Outcome {
     let above = dip(performer, source, height, |_| Ok(()))?;
     performer.hold_still(0.4)?;
     withdraw(performer, source, above)?;
-    if performer.object(tool).contents.grams() < 0.02 {
+    if performer.object(tool).contents.grams() < 0.2 * least_g(performer, tool) {
         return Err("the powder is too shallow to fill the bowl".into());
     }
     Ok(())

@@ -5,24 +5,24 @@ use std::sync::Arc;
 use labwright_world::catalogue::Seat;
 use labwright_world::{Catalogue, Model};
 
-use super::Item;
 use super::equipment::loads_of as tubes_of;
-use crate::Amount;
+use super::{Item, weighing};
 use crate::diagnostic::Code;
-use crate::grammar::lexicon::{BALANCE, CENTRIFUGE_TUBE, Class, MICROTUBE, RACK, TUBE};
-use crate::ground::{Act, Agitation, Draft, Id, Measure, Spot, Way};
+use crate::grammar::lexicon::{CENTRIFUGE_TUBE, Class, MICROTUBE, RACK, TUBE};
+use crate::ground::{Act, Agitation, Draft, Id, Spot};
 
 /// A rod stands this far out of what it stirs, for the gripper, in metres.
 const HANDLE: f64 = 0.07;
 
 pub(super) fn supply(draft: &mut Draft, items: &mut Vec<Item>, catalogue: &Catalogue) {
-    weigh_the_first_receiver(draft, items, catalogue);
+    weighing::weigh_the_first_receiver(draft, items, catalogue);
     for id in 0..draft.entities.len() {
         let first = |test: &dyn Fn(&Model) -> bool| catalogue.models().find(|model| test(model));
         let entity = &draft.entities[id];
         let model = match entity.noun.class {
             Class::Mat => first(&|model| model.kind == "mat"),
-            Class::Balance => first(&|model| model.weighs_up_to_g.is_some()),
+            Class::Balance => weighing::balance(draft, items, id, catalogue),
+            Class::Spatula if items[id].model.is_some() => continue,
             Class::Spatula => first(&|model| model.scoops),
             Class::Rod => rod(draft, items, id, catalogue),
             Class::Rack => {
@@ -63,11 +63,11 @@ pub(super) fn supply(draft: &mut Draft, items: &mut Vec<Item>, catalogue: &Catal
     }
 }
 
-fn is_unscrewed(draft: &Draft, tube: Id) -> bool {
+pub(super) fn is_unscrewed(draft: &Draft, tube: Id) -> bool {
     draft.steps.iter().any(|step| matches!(step.act, Act::Shut(own, _) if own == tube))
 }
 
-fn takes(holder: &Model, thing: &Model) -> bool {
+pub(super) fn takes(holder: &Model, thing: &Model) -> bool {
     // In a tighter hole it would jam on its way in.
     const LEAST_PLAY: f64 = 0.001;
     let has_play =
@@ -185,40 +185,4 @@ fn holder(
     }
     items.push(Item { model: Some(holder.clone()), ..Item::default() });
     Some(rack)
-}
-
-/// A dose by mass can be seen only on a balance, so the first vessel that gets one starts on it.
-fn weigh_the_first_receiver(draft: &mut Draft, items: &mut Vec<Item>, catalogue: &Catalogue) {
-    let Some(balance) = catalogue.models().find(|model| model.weighs_up_to_g.is_some()) else {
-        return;
-    };
-    if draft.entities.iter().any(|entity| entity.noun.class == Class::Balance) {
-        return;
-    }
-    let is_put =
-        |id: Id| draft.steps.iter().any(|step| matches!(step.act, Act::Move(own, _) if own == id));
-    let first = draft.steps.iter().find_map(|step| match &step.act {
-        Act::Transfer(own)
-            if matches!(own.measure, Measure::Amount(Amount::Grams(_)))
-                && own.way != Way::Person =>
-        {
-            let fits = items[own.to].model.as_ref().is_some_and(|model| takes(balance, model));
-            (fits
-                && !draft.entities[own.to].with_person
-                && !is_unscrewed(draft, own.to)
-                && draft.entities[own.to].start.is_none()
-                && !is_put(own.to))
-            .then_some((own.to, step.span))
-        }
-        _ => None,
-    });
-    if let Some((id, span)) = first {
-        draft.span = span;
-        draft.entities[id].start = Some(draft.supply(BALANCE));
-        items.push(Item::default());
-        draft.assume(format!(
-            "The {} starts on a balance, so that doses by mass can be seen.",
-            draft.name(id)
-        ));
-    }
 }

@@ -12,6 +12,7 @@ mod sizes;
 mod stocks;
 mod titrants;
 mod tools;
+mod weighing;
 
 use std::sync::Arc;
 
@@ -64,6 +65,7 @@ pub(crate) fn settle(draft: &mut Draft, catalogue: &Catalogue) -> Settled {
     amounts::settle(draft, &forecast);
     holders::match_tubes(draft, &mut items);
     tools::choose(draft, &mut items, &forecast, catalogue);
+    weighing::choose_spatulas(draft, &mut items, catalogue);
     equipment::choose(draft, &mut items, &forecast, catalogue);
     equipment::dip_what_cannot_lean(draft, &items);
     equipment::fit_dials(draft, &items);

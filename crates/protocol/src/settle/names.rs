@@ -43,6 +43,9 @@ fn plain_name(draft: &Draft, entity: &Entity, item: &Item) -> String {
     if let Some(draws) = draws.filter(|own| own.tip.is_some() && entity.implied) {
         return format!("{} µL {noun}", number(draws.ml[1] * 1000.0));
     }
+    if item.model.as_ref().is_some_and(|own| own.scoops && own.uncommon) {
+        return format!("micro {noun}");
+    }
     if !is_described {
         return noun.into();
     }

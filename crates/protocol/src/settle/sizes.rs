@@ -11,7 +11,7 @@ use crate::diagnostic::Code;
 use crate::grammar::Size;
 use crate::grammar::lexicon::{BEAKER, Class, MICROTUBE, TUBE, WELL};
 use crate::ground::{Act, Draft, Entity, Id, Source, Spot, TINY_ML};
-use crate::ledger::capacity_ml;
+use crate::ledger::{OVER_NOMINAL, capacity_ml};
 use crate::wording::number;
 
 /// Nominal sizes in millilitres.
@@ -86,7 +86,11 @@ fn kind_of(entity: &Entity) -> Option<&'static str> {
     if let Class::Vessel(kind) = entity.noun.class { Some(kind) } else { None }
 }
 
-fn nominal(model: &Model) -> f64 {
+fn is_volumetric(entity: &Entity) -> bool {
+    kind_of(entity) == Some("volumetric flask")
+}
+
+pub(super) fn nominal(model: &Model) -> f64 {
     model.nominal_ml().unwrap_or(0.0)
 }
 
@@ -253,8 +257,12 @@ fn choose_models(draft: &Draft, items: &mut [Item], loads: &[Load], catalogue: &
             let below_ml = larger
                 .filter_map(|(_, item)| item.model.as_deref().map(nominal))
                 .fold(f64::MAX, f64::min);
-            let mut models: Vec<_> =
-                catalogue.models().filter(|model| model.kind == kind).collect();
+            let said_ml = entity.description.capacity_ml.or(entity.mark_ml);
+            let is_offered = |model: &Model| !model.uncommon || said_ml == model.nominal_ml();
+            let mut models: Vec<_> = catalogue
+                .models()
+                .filter(|model| model.kind == kind && is_offered(model))
+                .collect();
             let suits = |model: &&Arc<Model>| {
                 let has_cap = !loads[id].is_inverted || model.closure == Some(Closure::Cap);
                 let has_room = capacity_ml(model) >= loads[id].peak_ml;
@@ -299,7 +307,11 @@ fn choose<'a>(
     below_ml: f64,
 ) -> Option<&'a Arc<Model>> {
     if let Some(ml) = entity.description.capacity_ml.or(entity.mark_ml) {
-        return models.iter().find(|model| nominal(model) >= ml).or(models.last()).copied();
+        let mut large_enough = models.iter().filter(|model| nominal(model) >= ml);
+        // A real one of that size takes a little more than it says, which a slim model may not.
+        let most_ml = if is_volumetric(entity) { ml } else { load.peak_ml.min(OVER_NOMINAL * ml) };
+        let roomy = large_enough.clone().find(|model| capacity_ml(model) >= most_ml);
+        return roomy.or(large_enough.next()).or(models.last()).copied();
     }
     // Each wish narrows the choice, unless it would leave none.
     let mut left = models.to_vec();

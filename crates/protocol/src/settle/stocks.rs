@@ -78,7 +78,8 @@ impl Use {
     /// Smallest first.
     fn vessels(self, catalogue: &Catalogue, is_powder: bool) -> Vec<&Arc<Model>> {
         let of_kind = |kind: &'static str| {
-            catalogue.models().filter(move |model| model.kind == kind && model.can_be_carried())
+            let usual = catalogue.models().filter(|model| !model.uncommon);
+            usual.filter(move |model| model.kind == kind && model.can_be_carried())
         };
         let is_reachable = |model: &&Arc<Model>| {
             model.nominal_ml().is_some_and(|ml| match self {

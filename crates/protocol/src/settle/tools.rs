@@ -176,6 +176,10 @@ fn best<'a>(
 ) -> Option<&'a Arc<Model>> {
     let mut able: Vec<_> =
         models.iter().copied().filter(|own| range(own)[0] <= need.ml * 1.001).collect();
+    let is_usual = |own: &&Arc<Model>| !own.uncommon;
+    if able.iter().any(|own| is_usual(own) && need.ml <= MOST_FILLINGS * range(own)[1]) {
+        able.retain(is_usual);
+    }
     if able.iter().any(|own| reaches(own, need, items)) {
         able.retain(|own| reaches(own, need, items));
     }

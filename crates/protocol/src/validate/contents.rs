@@ -12,7 +12,7 @@ use crate::{Amount, Motion, Until};
 pub(crate) const LEAST_POURED_G: f64 = 2.0;
 pub(crate) const LEAST_POURED_ML: f64 = 1.0;
 const LEAST_SQUIRTED_ML: f64 = 0.5;
-const LEAST_SCOOPED_G: f64 = 0.1;
+
 /// More would take the robot minutes.
 const MOST_FILLINGS: f64 = 12.0;
 
@@ -106,8 +106,9 @@ impl Bench<'_> {
             )
         })?;
         let (moved, least) = match (source.is_powder(), tool) {
-            (true, Some(_)) => {
-                (self.moved.grams() / LEAST_SCOOPED_G, Amount::Grams(LEAST_SCOOPED_G))
+            (true, Some(tool)) => {
+                let least_g = self.things[tool].model.least_scooped_g().unwrap_or(LEAST_POURED_G);
+                (self.moved.grams() / least_g, Amount::Grams(least_g))
             }
             (true, None) => (self.moved.grams() / LEAST_POURED_G, Amount::Grams(LEAST_POURED_G)),
             (false, _) if dispenses.is_some() && matches!(amount, Amount::Until(_)) => {

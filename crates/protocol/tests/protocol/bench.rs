@@ -19,6 +19,7 @@ pub fn catalogue() -> Catalogue {
     Catalogue::labware()
         .with(weighing())
         .with(heating())
+        .with(other_sizes())
         .with(sized)
         .with(dispensing())
         .with(probes.map(probe))
@@ -108,6 +109,15 @@ fn heating() -> [Model; 6] {
         },
         Model { mixes: Some(Mixes::Vortex), ..fixed("vortex mixer", Vec::new()) },
     ]
+}
+
+fn other_sizes() -> Vec<Model> {
+    let plates = heating().into_iter().filter(|own| own.mixes == Some(Mixes::Magnetic));
+    let large =
+        |own: Model| Model { id: format!("{}-large", own.id), seats: vec![top(0.0, 0.105)], ..own };
+    let [balance, ..] = weighing();
+    let fine = Model { id: "balance-analytical".into(), weighs_up_to_g: Some(220.0), ..balance };
+    plates.map(large).chain([fine]).collect()
 }
 
 fn bath(kind: &str, hole: f64, celsius: [f64; 2]) -> Model {

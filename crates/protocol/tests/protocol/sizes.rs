@@ -79,8 +79,9 @@ fn the_time_scale_keeps_the_longest_step_within_half_a_minute() {
 }
 
 #[test]
-fn each_dose_from_two_microlitres_to_a_litre_gets_a_tool_that_is_true_there() {
+fn each_dose_from_half_a_microlitre_to_a_litre_gets_a_tool_that_is_true_there() {
     let rows = [
+        ("Add 0.5 µL", Some("micropipette-2")),
         ("Add 2 µL", Some("micropipette-20")),
         ("Add 150 µL", Some("micropipette-200")),
         ("Add 1 mL", Some("micropipette-1000")),

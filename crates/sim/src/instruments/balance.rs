@@ -1,4 +1,4 @@
-//! A top-pan electronic balance, reading to 0.01 g, with a tare button.
+//! Top-pan electronic balances, with a tare button.
 
 use glamx::{DMat3, DPose3, DQuat, DVec2, DVec3};
 
@@ -7,7 +7,8 @@ use labwright_world::{Model, ObjectState};
 
 use super::{Display, Instrument, Surroundings};
 
-const CAPACITY_G: f64 = 3200.0;
+/// The id, the most grams that it takes, and the decimals that it shows.
+const SIZES: [(&str, f64, i32); 2] = [("balance", 3200.0, 2), ("balance-analytical", 220.0, 4)];
 const SETTLING_S: f64 = 0.12;
 const PAN_RADIUS: f64 = 0.07;
 const PAN_TOP: f64 = 0.056;
@@ -22,8 +23,8 @@ impl Instrument for Balance {
         let mut pan = Solid::cylinder(PAN_RADIUS, HOUSING_TOP, PAN_TOP, Finish::Steel);
         pan.centre += pan_centre;
         let housing = Finish::Plastic([232, 234, 236]);
-        vec![Model {
-            id: "balance".into(),
+        let model = |(id, most_g, _): (&str, f64, i32)| Model {
+            id: id.into(),
             kind: "balance".into(),
             mass_kg: 3.5,
             fixed: true,
@@ -38,9 +39,10 @@ impl Instrument for Balance {
                 radius: 0.013,
                 travel: 0.003,
             }],
-            weighs_up_to_g: Some(CAPACITY_G),
+            weighs_up_to_g: Some(most_g),
             ..Model::default()
-        }]
+        };
+        SIZES.map(model).into()
     }
 
     fn display(&self, _: &Model) -> Option<Display> {
@@ -65,7 +67,8 @@ impl Instrument for Balance {
 
     fn text(&self, own: &ObjectState) -> String {
         let reading = own.reading.unwrap_or_default();
-        if reading > CAPACITY_G { "OL".into() } else { format!("{reading:.2} g") }
+        let (most_g, decimals) = size(&own.model);
+        if reading > most_g { "OL".into() } else { format!("{reading:.*} g", decimals as usize) }
     }
 
     /// The smoothed load, then the tare.
@@ -80,7 +83,15 @@ impl Instrument for Balance {
         if around.pressed[0] {
             *tare = *load;
         }
+        let steps = 10f64.powi(size(&around.own().model).1);
         // Adding zero turns -0.00 into 0.00.
-        around.own().reading = Some(((*load - *tare) * 100.0).round() / 100.0 + 0.0);
+        around.own().reading = Some(((*load - *tare) * steps).round() / steps + 0.0);
     }
+}
+
+/// The most grams that it takes, and the decimals that it shows.
+fn size(model: &Model) -> (f64, i32) {
+    let own = SIZES.into_iter().find(|own| Some(own.1) == model.weighs_up_to_g);
+    let (_, most_g, decimals) = own.unwrap_or(SIZES[0]);
+    (most_g, decimals)
 }

@@ -10,9 +10,10 @@ use super::{Display, Instrument, Surroundings};
 use crate::look::heat;
 
 const PANEL: Panel = Panel { front: DVec3::new(0.115, 0.0, 0.0), width: 0.17 };
-const BACK: f64 = -0.115;
-const TOP: DVec3 = DVec3::new(-0.04, 0.0, 0.056);
-const RADIUS: f64 = 0.07;
+/// The front edge of the plate, and the height of its top.
+const EDGE: DVec3 = DVec3::new(0.03, 0.0, 0.056);
+/// The end of the id, and the plate's radius. The large one is for vessels of several litres.
+const SIZES: [(&str, f64); 2] = [("", 0.07), ("-large", 0.105)];
 
 pub(super) struct HotPlate;
 
@@ -26,16 +27,17 @@ impl Instrument for HotPlate {
         };
         let celsius =
             Setting { dial: Dial::Celsius, range: [20.0, 300.0], step: 1.0, initial: 20.0 };
-        let hot_plate = Model {
+        let hot_plate = |size| Model {
             tempers: Some(Tempers { medium: Medium::Plate, celsius: [22.0, 300.0] }),
-            settings: vec![celsius, rpm(0.0, 0.0)],
-            ..body("hot plate", Finish::Steel)
+            settings: vec![celsius.clone(), rpm(0.0, 0.0)],
+            ..body("hot plate", Finish::Steel, size)
         };
-        let stirrer = Model {
+        let stirrer = |size| Model {
             settings: vec![rpm(50.0, 350.0)],
-            ..body("magnetic stirrer", Finish::Plastic([246, 246, 244]))
+            ..body("magnetic stirrer", Finish::Plastic([246, 246, 244]), size)
         };
-        [hot_plate, stirrer].map(|model| PANEL.fit(model, &[])).into()
+        let models = SIZES.into_iter().flat_map(|size| [hot_plate(size), stirrer(size)]);
+        models.map(|model| PANEL.fit(model, &[])).collect()
     }
 
     fn respond(&self, _: &mut [f64], around: &mut Surroundings) {
@@ -52,32 +54,39 @@ impl Instrument for HotPlate {
 
     fn trim(&self, model: &Model) -> Vec<Solid> {
         let band = if model.tempers.is_some() { SLATE } else { Finish::Plastic([36, 92, 168]) };
+        let (top, radius) = (model.seats[0].point(), model.seats[0].radius());
         let mut collar =
-            Solid::cylinder(RADIUS + 0.003, Panel::HEIGHT - 0.002, TOP.z - 0.008, band);
-        collar.centre.x = TOP.x;
+            Solid::cylinder(radius + 0.003, Panel::HEIGHT - 0.002, top.z - 0.008, band);
+        collar.centre.x = top.x;
         [collar].into_iter().chain(PANEL.trim()).collect()
     }
 
     fn signs(&self, own: &ObjectState, _: f64) -> Vec<Option<Item>> {
         let heats = own.running && own.model.tempers.is_some();
-        vec![heats.then(|| heat::glow(TOP, RADIUS))]
+        let plate = own.model.seats[0];
+        vec![heats.then(|| heat::glow(plate.point(), plate.radius()))]
     }
 }
 
-fn body(kind: &str, top: Finish) -> Model {
-    let (side, joins) = (PANEL.width / 2.0, PANEL.front.x - Panel::DEPTH + 0.01);
-    let mut plate = Solid::cylinder(RADIUS, Panel::HEIGHT, TOP.z, top);
-    plate.centre.x = TOP.x;
+fn body(kind: &str, top: Finish, (size, radius): (&str, f64)) -> Model {
+    let (side, joins) = (radius + 0.015, PANEL.front.x - Panel::DEPTH + 0.01);
+    let centre = EDGE - DVec3::X * radius;
+    let mut plate = Solid::cylinder(radius, Panel::HEIGHT, centre.z, top);
+    plate.centre.x = centre.x;
     Model {
-        id: kind.replace(' ', "-"),
+        id: kind.replace(' ', "-") + size,
         kind: kind.into(),
         mass_kg: 2.5,
         fixed: true,
         solids: vec![
-            Solid::block([BACK, -side, 0.0], [joins, side, Panel::HEIGHT], HOUSING),
+            Solid::block(
+                [centre.x - radius - 0.005, -side, 0.0],
+                [joins, side, Panel::HEIGHT],
+                HOUSING,
+            ),
             plate,
         ],
-        seats: vec![Seat::Surface { centre: TOP, radius: RADIUS }],
+        seats: vec![Seat::Surface { centre, radius }],
         mixes: Some(Mixes::Magnetic),
         switches: true,
         ..Model::default()

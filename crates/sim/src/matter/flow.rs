@@ -12,7 +12,7 @@ use super::TICK_S;
 pub(super) fn pour(truth: &mut Truth, from: usize, up: DVec3) {
     // A film thinner than this goes all at once, rather than dwindling for ever.
     const LAST_DROP_ML: f64 = 1e-3;
-    // A spatula lets go of a few grains at a time.
+    // A spatula lets go of a few grains at a time, and fewer over the lip of a small bowl.
     const LAST_GRAINS_ML: f64 = 1e-4;
     let source = &truth.objects[from];
     let (Some(cavity), ml) = (&source.model.cavity, source.contents.volume_ml()) else { return };
@@ -21,7 +21,10 @@ pub(super) fn pour(truth: &mut Truth, from: usize, up: DVec3) {
     if flow.ml_per_s <= 0.0 || source.is_sealed() {
         return;
     }
-    let least = if source.model.scoops { LAST_GRAINS_ML } else { LAST_DROP_ML };
+    let least = match source.model.scoops {
+        true => LAST_GRAINS_ML.min(LAST_GRAINS_ML * cavity.brim_ml()),
+        false => LAST_DROP_ML,
+    };
     let leaving = (flow.ml_per_s * TICK_S).max(least).min(flow.excess_ml);
     let (origin, outward) = spout(cavity, &source.pose, up);
     let jet = Jet { origin, velocity: outward * flow.speed, ml_per_s: leaving / TICK_S };

@@ -14,6 +14,8 @@ pub struct Model {
     /// What people call it, like `beaker` or `test tube`.
     pub kind: String,
     pub mass_kg: f64,
+    /// It is supplied only where the text gives its size, or where no usual one would do.
+    pub uncommon: bool,
     /// Stays where it is put, whatever pushes it.
     pub fixed: bool,
     /// What collides. Anything but a vessel is also drawn from these.
@@ -126,6 +128,13 @@ impl Model {
             round => solid.centre.truncate().length() + round.half_extents().x,
         };
         self.solids.iter().filter(is_low).map(reach).fold(0.0, f64::max)
+    }
+
+    /// The least powder that it measures out, if it is a spatula.
+    pub fn least_scooped_g(&self) -> Option<f64> {
+        const SMALL_BOWL_ML: f64 = 0.5;
+        let bowl = self.cavity.as_ref().filter(|_| self.scoops)?;
+        Some(if bowl.brim_ml() < SMALL_BOWL_ML { 0.001 } else { 0.1 })
     }
 
     /// The size printed on a vessel.

@@ -25,7 +25,13 @@ pub(super) struct Size {
     pub colour: [u8; 3],
 }
 
-pub(super) const SIZES: [Size; 4] = [
+pub(super) const SIZES: [Size; 5] = [
+    Size {
+        microlitres: [0.1, 2.0],
+        step: 0.001,
+        bore_mm: [(0.2, 0.0), (0.6, 22.0), (1.7, 45.0)],
+        colour: [232, 122, 52],
+    },
     Size {
         microlitres: [2.0, 20.0],
         step: 0.01,
@@ -55,6 +61,10 @@ pub(super) const SIZES: [Size; 4] = [
 pub(super) fn all() -> impl Iterator<Item = Model> {
     let glass = [
         bulb_pipette("pipette-10", "pipette", [0.5, 10.0], DVec2::new(0.0048, 0.24), 0.017),
+        Model {
+            uncommon: true,
+            ..bulb_pipette("pipette-50", "pipette", [5.0, 50.0], DVec2::new(0.0095, 0.24), 0.02)
+        },
         bulb_pipette("dropper", "dropper", [DROP_ML, 2.0], DVec2::new(0.0034, 0.16), 0.0115),
     ];
     SIZES.iter().map(Size::micropipette).chain(glass)
@@ -82,6 +92,7 @@ impl Size {
             id: format!("micropipette-{most}"),
             kind: "micropipette".into(),
             mass_kg: 0.11,
+            uncommon: least < 1.0,
             solids: vec![
                 Solid::capsule(bore[0].x + 0.0004, 0.0, waist.y, Finish::Glass),
                 Solid::capsule((waist.x + mouth.x) / 2.0, waist.y, mouth.y, Finish::Glass),

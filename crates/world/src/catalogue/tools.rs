@@ -6,7 +6,8 @@ use super::{Finish, Grip, Model, Solid};
 use crate::Cavity;
 
 pub(super) fn all() -> Vec<Model> {
-    vec![glass_rod(200), glass_rod(300), glass_rod(400), spatula(), super::funnel::model()]
+    let others = [spatula(), micro_spatula(), super::funnel::model()];
+    [200, 300, 400].map(glass_rod).into_iter().chain(others).collect()
 }
 
 fn glass_rod(length_mm: u32) -> Model {
@@ -43,5 +44,25 @@ fn spatula() -> Model {
         stirs: true,
         scoops: true,
         ..Model::default()
+    }
+}
+
+/// The same for milligrams. Its bowl holds about a tenth of a millilitre.
+fn micro_spatula() -> Model {
+    const BOWL: f64 = 0.004;
+    let bowl = [(0.0015, 0.0004), (0.003, 0.0015), (0.0035, BOWL)];
+    Model {
+        id: "spatula-micro".into(),
+        uncommon: true,
+        mass_kg: 0.02,
+        solids: vec![
+            Solid::cylinder(BOWL, 0.0, BOWL, Finish::Steel),
+            Solid::cylinder(0.001, BOWL, 0.04, Finish::Steel),
+            Solid::capsule(BOWL, 0.04, 0.19, Finish::Plastic([36, 92, 168])),
+        ],
+        grips: vec![Grip { radius: BOWL, low: 0.15, high: 0.185 }],
+        cavity: Some(Cavity::new(bowl.map(DVec2::from).to_vec())),
+        needs_socket: Some(BOWL),
+        ..spatula()
     }
 }

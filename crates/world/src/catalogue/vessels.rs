@@ -39,6 +39,8 @@ pub(super) struct Entry {
     #[serde(default)]
     stays_put: bool,
     #[serde(default)]
+    uncommon: bool,
+    #[serde(default)]
     finish: Finish,
 }
 
@@ -102,6 +104,7 @@ impl Entry {
                 graduation_ml: self.graduation_ml,
                 finish: self.finish,
             }),
+            uncommon: self.uncommon,
             id: self.id,
             kind: self.kind,
             ..Model::default()

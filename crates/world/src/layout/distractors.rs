@@ -25,7 +25,8 @@ pub(super) fn add(
     let confusable = |model: &Model| {
         objects.iter().any(|object| object.model.kind == model.kind && object.label.is_none())
     };
-    let modest = |model: &Model| model.height() <= 0.21 && model.radius() <= 0.055;
+    let modest =
+        |model: &Model| !model.uncommon && model.height() <= 0.21 && model.radius() <= 0.055;
     let vessels = catalogue.models().filter(|m| m.glassware.is_some() && m.needs_socket.is_none());
     let choices: Vec<_> = vessels.filter(|model| modest(model) && !confusable(model)).collect();
     for count in 0..variation.clutter + stream.random_range(0..=variation.distractors) {

@@ -60,7 +60,7 @@ pub(super) fn set(performer: &mut Performer, pipette: usize, microlitres: f64) -
     }
     let mut stands = 0..performer.truth().objects.len();
     let stand = stands.find(|&stand| performer.truth().pipette_in(stand) == Some(pipette));
-    let number = format!("{wanted:.2}");
+    let number = format!("{wanted:.3}");
     let number = number.trim_end_matches('0').trim_end_matches('.');
     let keys: Vec<_> = number.split_inclusive(|_| true).chain(["set"]).collect();
     type_on(performer, stand.ok_or("it is not in a stand with a keypad")?, &keys)?;

@@ -55,7 +55,7 @@ impl Instrument for Stand {
                 Ok(digit) if *worth == 0.0 => *typed = (so_far * 10.0 + digit).min(MOST_SHOWN),
                 Ok(_) if *worth < 0.5 * limits.step => {}
                 Ok(digit) => {
-                    *typed = ((so_far + digit * *worth) * 100.0).round() / 100.0;
+                    *typed = ((so_far + digit * *worth) * 1000.0).round() / 1000.0;
                     *worth /= 10.0;
                 }
                 Err(_) if key == "." && *worth == 0.0 => (*typed, *worth) = (so_far, 0.1),
