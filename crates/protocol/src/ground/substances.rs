@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use labwright_world::Reagent;
-use labwright_world::reagent::{Dosed, Identified, Phase};
+use labwright_world::reagent::{Dosed, Identified, Phase, is_water};
 
 use super::{Draft, Id, Initial};
 use crate::diagnostic::{Code, Fault, Outcome};
@@ -37,7 +37,10 @@ fn dosed(dose: Option<&Quantity>) -> Dosed {
 }
 
 fn words(name: &str) -> Vec<String> {
-    name.split([' ', '(', ')']).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+    name.split([' ', '(', ')', ',', '-'])
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
 }
 
 fn core_words(name: &str) -> Vec<String> {
@@ -86,8 +89,13 @@ impl Draft {
     }
 
     pub(super) fn substance_named(&self, name: &Name) -> Option<usize> {
-        let name = name.text.to_lowercase();
-        self.substances.iter().position(|own| own.reagent.name.to_lowercase() == name)
+        let lower = name.text.to_lowercase();
+        let named = |fits: &dyn Fn(&str) -> bool| {
+            self.substances.iter().position(|own| fits(&own.reagent.name))
+        };
+        // However it is spelt, pure water comes from one stock.
+        named(&|own| own.to_lowercase() == lower)
+            .or_else(|| is_water(&lower).then(|| named(&is_water)).flatten())
     }
 
     /// Whether the name could be that of a substance in an earlier step.
@@ -100,7 +108,9 @@ impl Draft {
         let own = &self.substances[substance];
         let (full, said) = (core_words(&own.reagent.name), core_words(name));
         let shortened = !said.is_empty() && said.iter().all(|word| full.contains(word));
-        full == said || (loosely && (shortened || are_synonyms(&full.join(" "), &said.join(" "))))
+        full == said
+            || (is_water(name) && is_water(&own.reagent.name))
+            || (loosely && (shortened || are_synonyms(&full.join(" "), &said.join(" "))))
     }
 
     /// Whether the vessel holds something of this name, or a solution that goes by it.

@@ -1,13 +1,13 @@
 //! From a name as a protocol wrote it to a reagent.
 
-use super::table::{self, Entry, Form};
-use super::wording::{self, Strength, has_any};
+use super::forms::{buffers_at, dried, ml_per_gram, rehydrated, solution, titrated};
+use super::naming::{MolarMass, Named, identify};
+use super::table::{Entry, Form};
+use super::wording::{self, DISSOLVED, DRY, Strength, has_any};
 use super::{AcidBase, Phase, Reagent, rounded};
 use crate::ROOM_CELSIUS;
 
-const DISSOLVED: &[&str] = &["solution", "solutions", "soln", "aqueous", "aq", "dissolved"];
 const DILUTED: &[&str] = &["dilute", "diluted"];
-const DRY: &[&str] = &["powdered", "solid", "dry", "dried", "granulated", "anhydrous", "ground"];
 const USUAL_GRAMS_PER_100_ML: f64 = 5.0;
 const USUAL_GRAMS_PER_MOL: f64 = 100.0;
 /// How many times deeper in colour a neat dye is than a coloured liquid.
@@ -27,6 +27,14 @@ pub struct Identified<'a> {
     /// The table's name for the substance or its solute, the same for all of its synonyms.
     /// None if the table knows only its kind, or nothing of it.
     pub known_as: Option<&'a str>,
+    /// The substance by itself, where the name is that of a solution of it.
+    pub neat: Reagent,
+    /// None for a mixture, and wherever the name may mean another chemical than the table's.
+    pub molar_mass: Option<MolarMass>,
+    /// Of a liquid whose name gives its strength, or that is a pure substance.
+    pub stock_molar: Option<f64>,
+    /// The grams of `neat` in each millilitre of such a liquid.
+    pub stock_grams_per_ml: Option<f64>,
     /// Whole sentences, for whatever the name left open.
     pub assumptions: Vec<String>,
 }
@@ -39,58 +47,60 @@ impl Reagent {
 
     /// Among these entries as well as the built-in ones.
     pub(crate) fn look_up_with<'a>(name: &str, dosed: Dosed, added: &'a [Entry]) -> Identified<'a> {
-        let (entry, modifiers, in_water) = identify(wording::words(name), dosed, added);
-        let mut reagent = entry.reagent.clone();
+        let named = identify(name, dosed, added);
+        let Named { entry, modifiers, .. } = &named;
+        let neat = neat(&named, dosed);
+        let mut reagent = neat.clone();
         let mut assumptions = Vec::new();
-        match wording::ph(&modifiers).filter(|_| reagent.phase == Phase::Liquid) {
-            Some(ph) => {
-                reagent.acid_base = Some(buffer(ph));
-                assumptions.push(format!("“{name}” is taken as buffered by 0.1 M of a weak acid."));
+        let mut assume = |what: String| assumptions.push(format!("“{name}” is taken as {what}."));
+
+        let strength = strength(&named);
+        let mut solute_grams = None;
+        if is_dissolved(&named, &neat, dosed) {
+            let grams = grams_per_100_ml(&named, &neat, strength);
+            match strength {
+                None | Some(Strength::Times(_)) => {
+                    assume(format!("{} g in 100 mL of water", rounded(grams)));
+                }
+                Some(_) => solute_grams = Some(grams),
             }
-            None => assumptions.extend(
-                entry.about.assumed.iter().map(|what| format!("“{name}” is taken as {what}.")),
-            ),
+            reagent = solution(&neat, grams);
+        } else if let (Some(grams), Some(Strength::Times(times)), Phase::Liquid) =
+            (entry.about.dry_grams_per_100_ml, strength, neat.phase)
+        {
+            // As strong as any stock is made.
+            const MOST_GRAMS: f64 = 50.0;
+            if times != 1.0 {
+                reagent = solution(&dried(&neat, grams), (grams * times).min(MOST_GRAMS));
+            }
+        } else if neat.phase == Phase::Liquid && entry.about.grams_per_mol.is_some() {
+            solute_grams = Some(100.0 * neat.grams_per_ml);
+        } else if let (Some(acid), Some(Strength::Molar(molar))) =
+            (&mut reagent.acid_base, strength)
+            && entry.reagent.name.ends_with("buffer")
+        {
+            acid.mol_per_kg = rounded(molar.min(5.0) / neat.grams_per_ml);
         }
 
-        let pure = reagent.phase == Phase::Powder || entry.about.grams_per_mol.is_some();
-        let said_dry = has_any(&modifiers, DRY) || has_any(&modifiers, &["powder", "crystals"]);
-        let strength = wording::strength(&modifiers);
-        let implied = match entry.about.form {
-            Form::Neat => false,
-            Form::Either => dosed == Dosed::ByVolume && !said_dry,
-            Form::Solution => true,
-        };
-        // A percentage on a powder that is weighed out is its purity.
-        let purity = matches!(strength, Some(Strength::Percent(percent)) if percent >= 90.0)
-            && reagent.phase == Phase::Powder;
-        let said = in_water || has_any(&modifiers, DISSOLVED) || has_any(&modifiers, DILUTED);
-        if pure && (implied || said || (strength.is_some() && !purity && !said_dry)) {
-            let grams = grams_per_100_ml(entry, strength);
-            if strength.is_none() {
-                assumptions.push(format!("“{name}” is taken as {grams} g in 100 mL of water."));
+        let is_liquid = reagent.phase == Phase::Liquid;
+        let stated_ph = wording::ph(modifiers).filter(|_| is_liquid);
+        let usual_ph = entry.about.usual_ph.filter(|_| is_liquid);
+        if let Some(ph) = stated_ph.or(usual_ph) {
+            let own = reagent.acid_base.take().filter(|own| buffers_at(own, ph));
+            let own = own.filter(|_| entry.reagent.name != "buffer");
+            if own.is_none() {
+                assume("buffered by 0.1 M of a weak acid".into());
+            } else if stated_ph.is_none() {
+                assume(format!("brought to pH {ph}"));
             }
-            reagent = solution(&reagent, grams);
+            let weak_acid = AcidBase { mol_per_kg: 0.1, pka: vec![ph], protons_lost: 0.0 };
+            reagent.acid_base = Some(titrated(own.unwrap_or(weak_acid), ph));
+        } else if reagent.phase == entry.reagent.phase && reagent.acid_base == neat.acid_base {
+            entry.about.assumed.iter().cloned().for_each(assume);
         }
 
-        // "Blue copper sulfate" is no bluer for it.
-        let plain = entry.about.generic || reagent.absorbance_per_m.iter().all(|own| *own < 10.0);
-        if let Some((srgb, absorbance)) = wording::colour(&modifiers).filter(|_| plain) {
-            let powder = reagent.phase == Phase::Powder;
-            let depth = if is_dye(entry) {
-                DYE_DEPTH
-            } else if powder {
-                0.1
-            } else {
-                1.0
-            };
-            reagent.colour = (powder || reagent.haze_per_m > 0.0).then_some(srgb);
-            reagent.absorbance_per_m = absorbance.map(|own| rounded(own * depth));
-        }
-        if is_dye(entry) && said {
-            reagent.absorbance_per_m = reagent.absorbance_per_m.map(|own| own / DYE_DEPTH);
-            reagent.species.values_mut().for_each(|own| *own /= DYE_DEPTH);
-        }
-        if let Some((word, celsius)) = wording::temperature(&modifiers) {
+        tint(&mut reagent, &named);
+        if let Some((word, celsius)) = wording::temperature(modifiers) {
             reagent.celsius = celsius;
             assumptions.push(format!("“{name}” is {word}, which is taken as {celsius} °C."));
         }
@@ -99,117 +109,138 @@ impl Reagent {
         }
         reagent.name = name.to_owned();
         let known_as = (!entry.about.generic).then_some(entry.reagent.name.as_str());
-        Identified { reagent, known_as, assumptions }
+        let molar_mass = named.molar_mass;
+        let stock_molar = solute_grams
+            .zip(molar_mass.as_ref())
+            .map(|(own, mass)| 10.0 * own / mass.grams_per_mol);
+        let stock_grams_per_ml = solute_grams.map(|grams| grams / 100.0);
+        Identified {
+            reagent,
+            known_as,
+            neat,
+            molar_mass,
+            stock_molar,
+            stock_grams_per_ml,
+            assumptions,
+        }
     }
 }
 
-/// The entry that the words name, the words that are left, and whether it is said to be in water.
-fn identify(mut words: Vec<String>, dosed: Dosed, added: &[Entry]) -> (&Entry, Vec<String>, bool) {
-    // "Water with salt" is "salt water".
-    if let Some(with) = words.iter().position(|word| word == "with" || word == "containing") {
-        words.rotate_left(with);
+fn says_dry(named: &Named) -> bool {
+    let forms = ["powder", "crystals", "pellets", "granules", "flakes", "tablet", "tablets"];
+    has_any(&named.modifiers, DRY) || has_any(&named.modifiers, &forms)
+}
+
+fn says_dissolved(named: &Named) -> bool {
+    named.in_water || has_any(&named.modifiers, DISSOLVED) || has_any(&named.modifiers, DILUTED)
+}
+
+/// The entry's substance, in the hydrate that is named, and dried if it is a broth to be weighed.
+fn neat(named: &Named, dosed: Dosed) -> Reagent {
+    let Entry { reagent, about, .. } = named.entry;
+    let is_weighed = says_dry(named) || (dosed == Dosed::ByMass && !says_dissolved(named));
+    if let Some(grams) = about.dry_grams_per_100_ml.filter(|_| is_weighed) {
+        return dried(reagent, grams);
     }
-    let Some(head) = table::last_mention(&words, added) else {
-        let dry = has_any(&words, DRY) || (dosed == Dosed::ByMass && !has_any(&words, DISSOLVED));
-        return (table::named(if dry { "powder" } else { "liquid" }), words, false);
+    match (about.grams_per_mol, &named.molar_mass) {
+        (Some(usual), Some(own)) => rehydrated(reagent, usual, own.grams_per_mol),
+        _ => reagent.clone(),
+    }
+}
+
+fn strength(named: &Named) -> Option<Strength> {
+    let concentrated = named.entry.about.concentrated_percent;
+    let is_concentrated = has_any(&named.modifiers, &["concentrated", "conc", "fuming"]);
+    let stated = wording::strength(&named.modifiers);
+    stated.or(concentrated.filter(|_| is_concentrated).map(Strength::PercentByMass))
+}
+
+/// Whether the name is that of a solution of the substance.
+fn is_dissolved(named: &Named, neat: &Reagent, dosed: Dosed) -> bool {
+    let about = &named.entry.about;
+    let is_powder = neat.phase == Phase::Powder;
+    let is_pure =
+        is_powder || about.grams_per_mol.is_some() || about.usual_grams_per_100_ml.is_some();
+    let is_spooned = about.spooned_names.iter().any(|own| wording::words(own) == named.phrase);
+    let has_ph = wording::ph(&named.modifiers).is_some();
+    let is_implied = match about.form {
+        Form::Neat => false,
+        Form::Either if dosed == Dosed::Unsaid => has_ph,
+        Form::Either => dosed == Dosed::ByVolume && !is_spooned && !says_dry(named),
+        Form::Solution => !(is_powder && (dosed == Dosed::ByMass || says_dry(named))),
     };
-    let (kind, phase) = (&head.entry.reagent.name, head.entry.reagent.phase);
-    // "Salt water" and "sugar crystals" say more before their head nouns than in them.
-    if let Some(inner) = table::last_mention(&words[..head.words.start], added) {
-        let powder = inner.entry.reagent.phase == Phase::Powder;
-        let solute = powder || inner.entry.about.grams_per_mol.is_some();
-        // So do "starch indicator" and "chalk suspension".
-        let in_liquid = kind == "liquid" && powder && !inner.entry.about.generic;
-        let in_water = (kind == "water" && solute) || in_liquid;
-        let just_a_form = ["powder", "liquid", "mineral salt"].contains(&kind.as_str());
-        if in_water || (just_a_form && inner.entry.reagent.phase == phase) {
-            words.drain(inner.words);
-            return (inner.entry, words, in_water);
+    let is_strength = match strength(named) {
+        // A percentage on a powder that is weighed out is its purity.
+        Some(Strength::Percent(percent)) if is_powder && percent >= 90.0 => {
+            dosed == Dosed::ByVolume && about.form == Form::Either && !is_spooned
         }
+        Some(Strength::Times(_)) => is_powder && dosed != Dosed::ByMass,
+        stated => stated.is_some(),
+    };
+    is_pure && (is_implied || says_dissolved(named) || (is_strength && !says_dry(named)))
+}
+
+fn tint(reagent: &mut Reagent, named: &Named) {
+    let Named { entry, modifiers, .. } = named;
+    // "Blue copper sulfate" is no bluer for it.
+    let plain = entry.about.generic || reagent.absorbance_per_m.iter().all(|own| *own < 10.0);
+    if let Some((srgb, absorbance)) = wording::colour(modifiers).filter(|_| plain) {
+        let powder = reagent.phase == Phase::Powder;
+        let depth = if is_dye(entry) {
+            DYE_DEPTH
+        } else if powder {
+            0.1
+        } else {
+            1.0
+        };
+        reagent.colour = (powder || reagent.haze_per_m > 0.0).then_some(srgb);
+        reagent.absorbance_per_m = absorbance.map(|own| rounded(own * depth));
     }
-    words.drain(head.words);
-    let dried = phase == Phase::Liquid && has_any(&words, &["powdered", "dried"]);
-    (if dried { table::named("powder") } else { head.entry }, words, false)
+    if is_dye(entry) && says_dissolved(named) {
+        reagent.absorbance_per_m = reagent.absorbance_per_m.map(|own| own / DYE_DEPTH);
+        reagent.species.values_mut().for_each(|own| *own /= DYE_DEPTH);
+    }
 }
 
 fn is_dye(entry: &Entry) -> bool {
     entry.reagent.name == "food coloring"
 }
 
-fn grams_per_100_ml(entry: &Entry, strength: Option<Strength>) -> f64 {
-    let solute = &entry.reagent;
+fn grams_per_100_ml(named: &Named, solute: &Reagent, strength: Option<Strength>) -> f64 {
+    // From here up, the percentage on a bottle of acid is by mass.
+    const AS_SOLD: f64 = 20.0;
+    let about = &named.entry.about;
+    let own_mass = named.molar_mass.as_ref().map(|own| own.grams_per_mol);
+    let grams_per_mol = own_mass.or(about.grams_per_mol).unwrap_or(USUAL_GRAMS_PER_MOL);
+    let usual = about.usual_grams_per_100_ml.unwrap_or(USUAL_GRAMS_PER_100_ML)
+        * about.grams_per_mol.map_or(1.0, |usual| grams_per_mol / usual);
+    let with_water = |grams: f64, water: f64| 100.0 * grams / (water + grams * ml_per_gram(solute));
+    let is_liquid = solute.phase == Phase::Liquid;
     let grams = match strength {
-        None => entry.about.usual_grams_per_100_ml.unwrap_or(USUAL_GRAMS_PER_100_ML),
-        Some(Strength::Molar(molar)) => {
-            molar * entry.about.grams_per_mol.unwrap_or(USUAL_GRAMS_PER_MOL) / 10.0
-        }
+        None | Some(Strength::Times(_)) => usual,
+        Some(Strength::Molar(molar)) => molar * grams_per_mol / 10.0,
+        Some(Strength::Normal(normal)) => normal / equivalents(solute) * grams_per_mol / 10.0,
         Some(Strength::GramsPer100Ml(grams)) => grams,
         // By volume for a liquid, as on a bottle of spirit.
-        Some(Strength::Percent(ml))
-            if solute.phase == Phase::Liquid && entry.about.form == Form::Neat =>
-        {
+        Some(Strength::Percent(ml)) if is_liquid && about.form == Form::Neat => {
             ml * solute.grams_per_ml
         }
-        Some(Strength::Percent(grams)) => grams,
-        Some(Strength::Saturated) => {
-            let grams = solute.solubility(ROOM_CELSIUS);
-            100.0 * grams / (100.0 + grams * ml_per_gram(solute))
+        Some(Strength::Percent(grams)) if !is_liquid || grams < AS_SOLD => grams,
+        Some(Strength::Percent(grams) | Strength::PercentByMass(grams)) => {
+            with_water(grams, (100.0 - grams).max(0.0))
         }
+        Some(Strength::Saturated) => with_water(solute.solubility(ROOM_CELSIUS), 100.0),
     };
     grams.min(100.0 / ml_per_gram(solute))
 }
 
-fn ml_per_gram(solute: &Reagent) -> f64 {
-    solute.dissolves.as_ref().map_or(1.0 / solute.grams_per_ml, |own| own.ml_per_gram)
-}
-
-/// `grams` of the solute, made up to 100 mL with water.
-fn solution(solute: &Reagent, grams: f64) -> Reagent {
-    let water = &table::named("water").reagent;
-    let solute_ml = grams * ml_per_gram(solute);
-    let total_grams = grams + (100.0 - solute_ml) * water.grams_per_ml;
-    let share = grams / total_grams;
-    let by_mass = |own: f64, other: f64| rounded(share * own + (1.0 - share) * other);
-    let powder = solute.phase == Phase::Powder;
-    let tint = |own: f64| rounded(own * if powder { grams } else { solute_ml / 100.0 });
-    let suspended = powder && solute.dissolves.is_none();
-    let mut acid_base = solute.acid_base.clone();
-    if let Some(own) = &mut acid_base {
-        own.mol_per_kg = rounded(own.mol_per_kg * share);
-    }
-    let (by_ph, species) = (solute.absorbance_by_ph.iter(), solute.species.iter());
-    Reagent {
-        grams_per_ml: rounded(total_grams / 100.0),
-        joules_per_gram_kelvin: by_mass(
-            solute.joules_per_gram_kelvin,
-            water.joules_per_gram_kelvin,
-        ),
-        water_share: by_mass(solute.water_share, 1.0),
-        colour: solute.colour.filter(|_| suspended),
-        absorbance_per_m: solute.absorbance_per_m.map(tint),
-        absorbance_by_ph: by_ph.map(|&[ph, r, g, b]| [ph, tint(r), tint(g), tint(b)]).collect(),
-        haze_per_m: if suspended { rounded(20.0 * grams) } else { 0.0 },
-        peaks: solute.peaks.iter().map(|&[at, width, height]| [at, width, tint(height)]).collect(),
-        acid_base,
-        species: species.map(|(name, own)| (name.clone(), rounded(own * share))).collect(),
-        // Spirits boil much as their solvent does.
-        boils_celsius: solute
-            .boils_celsius
-            .filter(|own| *own < 100.0)
-            .map(|own| by_mass(own, 100.0)),
-        ..water.clone()
-    }
-}
-
-/// A weak acid of that pKa, neutralised just so far that the charges balance at that pH.
-fn buffer(ph: f64) -> AcidBase {
-    const MOL_PER_KG: f64 = 0.1;
-    let free = 10f64.powf(ph - 14.0) - 10f64.powf(-ph);
-    AcidBase {
-        mol_per_kg: MOL_PER_KG,
-        pka: vec![ph],
-        protons_lost: rounded(0.5 + free / MOL_PER_KG),
-    }
+/// The protons that a molecule gives or takes in a titration.
+fn equivalents(solute: &Reagent) -> f64 {
+    let count = |own: &AcidBase| match own.protons_lost {
+        0.0 => own.pka.len() as f64,
+        lost => lost,
+    };
+    solute.acid_base.as_ref().map_or(1.0, count).max(1.0)
 }
 
 fn defaults(name: &str, reagent: &Reagent) -> String {

@@ -1,6 +1,9 @@
 //! Substances and their properties.
 
+mod forms;
+mod formula;
 mod look_up;
+mod naming;
 mod table;
 mod wording;
 
@@ -9,7 +12,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use look_up::{Dosed, Identified};
+pub use naming::MolarMass;
 pub(crate) use table::Entry;
+pub use wording::is_water;
 
 use crate::ROOM_CELSIUS;
 
@@ -73,6 +78,9 @@ pub struct Dissolves {
     pub seconds: f64,
     /// The volume that it adds once dissolved.
     pub ml_per_gram: f64,
+    /// The grams that 100 g of an alcohol, DMSO or another such solvent can hold.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub in_solvents: f64,
 }
 
 /// An acid, or the salt or base that is left when it has lost protons.
@@ -110,7 +118,8 @@ impl Reagent {
         let dissolves = |own: &Dissolves| {
             let rows = &own.solubility;
             let table = !rows.is_empty() && rises(rows) && rows.iter().flatten().all(amount);
-            powder && table && positive(own.seconds) && amount(&own.ml_per_gram)
+            let figures = amount(&own.ml_per_gram) && amount(&own.in_solvents);
+            powder && table && positive(own.seconds) && figures
         };
         let acid = |own: &AcidBase| {
             amount(&own.mol_per_kg)

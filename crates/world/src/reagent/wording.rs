@@ -1,5 +1,30 @@
 //! What the words round a substance's name say about it.
 
+pub(super) const DISSOLVED: &[&str] =
+    &["solution", "solutions", "soln", "aqueous", "aq", "dissolved"];
+pub(super) const DRY: &[&str] = &[
+    "powdered",
+    "solid",
+    "dry",
+    "dried",
+    "dehydrated",
+    "granulated",
+    "ground",
+    "lyophilized",
+    "lyophilised",
+];
+
+/// Each of these means water by itself, as do `dH2O`, `ddH20` and the like.
+const WATERS: &str = "water aqua di ddi mq milliq milli millipore nanopure ultrapure demi ddw dw \
+    nfw dih2o";
+/// These say how pure it is.
+const PURITIES: &str = "q distilled dist dest destilled bidistilled bidest double doubly twice \
+    triple glass deionized deionised de ionized ionised demineralized demineralised purified pure \
+    ultra nano ro reverse osmosis sterile sterilized sterilised autoclaved filtered filter clean \
+    fresh nuclease rnase dnase rnase/dnase dnase/rnase rnaase dna rna endotoxin free depc treated \
+    molecular biology mol bio pcr hplc lc ms lc/ms lab laboratory reagent analytical culture cell \
+    tissue grade quality type i ii 1 18 18.2 mω mohm megaohm d dd nf plain elga and";
+
 const TEMPERATURES: &[(&str, f64)] = &[
     ("boiling", 100.0),
     ("hot", 80.0),
@@ -42,19 +67,77 @@ pub(super) enum Strength {
     Molar(f64),
     GramsPer100Ml(f64),
     Percent(f64),
+    PercentByMass(f64),
+    Normal(f64),
+    /// As in 10X.
+    Times(f64),
     Saturated,
 }
 
-/// Lower-case words and numbers. A number is split from a unit that follows it.
-pub(super) fn words(text: &str) -> Vec<String> {
+/// With plain digits and letters for subscripts and the micro sign.
+pub(super) fn plain(text: &str) -> String {
     let plain = |letter: char| match letter {
         '₀'..='₉' => char::from(b'0' + (letter as u32 - '₀' as u32) as u8),
         'µ' | 'μ' => 'u',
         other => other,
     };
-    let text: String = text.to_lowercase().chars().map(plain).collect();
-    let text = text.replace("sulph", "sulf").replace("colour", "color").replace('%', " % ");
-    let text = text.replace("'s", "").replace("’s", "");
+    text.chars().map(plain).collect()
+}
+
+/// Whether it is pure water at room temperature, however that is spelt.
+pub fn is_water(name: &str) -> bool {
+    let is_in = |list: &str, word: &str| list.split(' ').any(|own| own == word);
+    let is_noun = |word: &str| {
+        let prefix = word.strip_suffix("h2o").or(word.strip_suffix("h20"));
+        let prefix = prefix.or(word.strip_suffix("water")).map(|own| own.trim_end_matches('.'));
+        let is_purity = |own: &str| is_in("s sd sdd ddd m n up", own) || is_in(PURITIES, own);
+        is_in(WATERS, word)
+            || prefix.is_some_and(|own| own.is_empty() || is_in(WATERS, own) || is_purity(own))
+    };
+    let words = words(name);
+    words.iter().any(|word| is_noun(word))
+        && words.iter().all(|word| is_noun(word) || is_in(PURITIES, word))
+}
+
+/// A comma between digits is a decimal point, unless it parts thousands.
+fn with_points(text: &str) -> String {
+    let mut parts = text.split(',');
+    let mut out = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let digits = part.chars().take_while(char::is_ascii_digit).count();
+        let whole = &out[out.trim_end_matches(|own: char| own.is_ascii_digit()).len()..];
+        let is_locant = part[digits..].starts_with('-');
+        out += match digits {
+            _ if digits == 0 || whole.is_empty() || is_locant => ",",
+            3 if whole != "0" => "",
+            _ => ".",
+        };
+        out += part;
+    }
+    out
+}
+
+/// Lower-case words and numbers. A number is split from a unit that follows it.
+pub(super) fn words(text: &str) -> Vec<String> {
+    const RESPELT: &[(&str, &str)] = &[
+        ("sulph", "sulf"),
+        ("colour", "color"),
+        ("%", " % "),
+        ("×", "x"),
+        ("'s", ""),
+        ("’s", ""),
+        (" / ", "/"),
+        ("di-sodium", "disodium"),
+        ("di-potassium", "dipotassium"),
+        ("tri-sodium", "trisodium"),
+        ("-basic", "basic"),
+    ];
+    let mut text = with_points(&plain(&text.to_lowercase()));
+    for (written, meant) in RESPELT {
+        if text.contains(written) {
+            text = text.replace(written, meant);
+        }
+    }
     let pieces = text.split(|letter: char| !(letter.is_alphanumeric() || "./%".contains(letter)));
     pieces
         .flat_map(|piece| {
@@ -83,8 +166,11 @@ pub(super) fn colour(words: &[String]) -> Option<([u8; 3], [f64; 3])> {
 
 /// As in "pH 4 buffer".
 pub(super) fn ph(words: &[String]) -> Option<f64> {
-    let stated = words.windows(2).find(|pair| pair[0] == "ph")?;
-    stated[1].parse().ok().filter(|ph| (1.5..=12.5).contains(ph))
+    let stated = words.iter().enumerate().find_map(|(at, word)| match word.strip_prefix("ph")? {
+        "" => words.get(at + 1)?.parse().ok(),
+        joined => joined.parse().ok(),
+    });
+    stated.filter(|ph| (1.5..=12.5).contains(ph))
 }
 
 pub(super) fn strength(words: &[String]) -> Option<Strength> {
@@ -94,7 +180,15 @@ pub(super) fn strength(words: &[String]) -> Option<Strength> {
             "m" | "molar" | "mol/l" | "mol/dm3" => Some(Strength::Molar(number)),
             "mm" | "mmol/l" => Some(Strength::Molar(number / 1e3)),
             "um" | "umol/l" => Some(Strength::Molar(number / 1e6)),
-            "g/l" | "mg/ml" => Some(Strength::GramsPer100Ml(number / 10.0)),
+            "nm" | "nmol/l" => Some(Strength::Molar(number / 1e9)),
+            "n" | "normal" => Some(Strength::Normal(number)),
+            "x" => Some(Strength::Times(number)),
+            "g/ml" => Some(Strength::GramsPer100Ml(number * 100.0)),
+            "g/l" | "mg/ml" | "ug/ul" => Some(Strength::GramsPer100Ml(number / 10.0)),
+            "mg/l" | "ug/ml" | "ng/ul" | "ppm" => Some(Strength::GramsPer100Ml(number / 1e4)),
+            "proof" => Some(Strength::Percent(number / 2.0)),
+            "%" | "percent" if has_any(words, &["w/w"]) => Some(Strength::PercentByMass(number)),
+            "%" | "percent" if has_any(words, &["w/v"]) => Some(Strength::GramsPer100Ml(number)),
             "%" | "percent" => Some(Strength::Percent(number)),
             _ => None,
         }

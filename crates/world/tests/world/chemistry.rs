@@ -118,11 +118,11 @@ fn ph_agrees_with_textbook_values() {
 
 #[test]
 fn absorbance_follows_concentration() {
-    let stock = ml("CuSO4 solution", 50.0);
+    let stock = ml("CuSO4·5H2O solution", 50.0);
     let [red, _, blue] = stock.appearance().absorbance_per_m;
     assert!(red > 10.0 * blue);
     near(together(stock, ml("water", 150.0)).appearance().absorbance_per_m[0], red / 4.0, 1e-6);
-    let crystals = together(ml("water", 98.15), grams("CuSO4", 5.0));
+    let crystals = together(ml("water", 98.15), grams("CuSO4·5H2O", 5.0));
     near(crystals.appearance().absorbance_per_m[0], 0.0, 0.0);
     near(settled(crystals, Mixture::default()).appearance().absorbance_per_m[0], red, 0.01);
     assert!(ml("milk", 10.0).appearance().cloudiness > 0.99);

@@ -108,7 +108,7 @@ fn absorbance_is_linear_in_concentration_and_path() {
             near(diluted.absorbance(nanometres, 0.2), 0.2 * expected, 0.002 * expected);
         }
     }
-    let weighed = settled(grams("CuSO4", 2.497), ml("water", 99.08));
+    let weighed = settled(grams("CuSO4·5H2O", 2.497), ml("water", 99.08));
     near(weighed.absorbance(810.0, 1.0), 1.2, 0.005);
     assert!(weighed.absorbance(450.0, 1.0) < 0.02);
     near(ml("water", 3.0).absorbance(600.0, 1.0), 0.0, 0.0);
