@@ -54,6 +54,8 @@ pub struct StepSummary {
     pub line: usize,
     pub op: String,
     pub by: Actor,
+    /// False for a step that is understood and listed, and is not in the procedure.
+    pub simulated: bool,
     /// The step in plain words.
     pub text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -134,6 +136,11 @@ impl Object {
 /// To a ten-thousandth, which is finer than anything here is measured. Adding zero turns -0 into 0.
 pub(crate) fn rounded(value: f64) -> f64 {
     (value * 1e4).round() / 1e4 + 0.0
+}
+
+/// To a nanolitre or a microgram, for an amount that the text states.
+pub(crate) fn rounded_finely(value: f64) -> f64 {
+    (value * 1e6).round() / 1e6 + 0.0
 }
 
 /// One row of the bill of materials.

@@ -1,5 +1,7 @@
 //! Puts together what `check` reports.
 
+mod understood;
+
 use std::collections::BTreeSet;
 
 use labwright_world::catalogue::Dial;
@@ -7,7 +9,7 @@ use labwright_world::person::Deed;
 use labwright_world::reagent::Phase;
 use labwright_world::{Catalogue, Mixture};
 
-use crate::check::rounded;
+use crate::check::{rounded, rounded_finely};
 use crate::diagnostic::{Fault, Span};
 use crate::grammar::Cursor;
 use crate::grammar::lexicon::{COLOURS, NEGATIONS, WELL};
@@ -48,22 +50,17 @@ pub(crate) fn check(
         let _ = bench.play(&step.operation, *span);
         steps.push((*span, summary(step, &bench.moved)));
     }
-    for step in &draft.steps {
-        if let Act::Clerical { verb, text } = &step.act {
-            let own = StepSummary {
-                line: step.span.line,
-                op: verb.clone(),
-                by: Actor::Human,
-                text: text.clone(),
-                ..StepSummary::default()
-            };
-            steps.insert(
-                steps.iter().rposition(|(span, _)| *span <= step.span).map_or(0, |at| at + 1),
-                (step.span, own),
-            );
-        }
-    }
-    let steps: Vec<_> = steps.into_iter().map(|(_, step)| step).collect();
+    let listed = draft.steps.iter().filter_map(|step| {
+        let Act::Clerical { verb, text } = &step.act else { return None };
+        let (line, op, text) = (step.span.line, verb.clone(), named(text));
+        Some((
+            step.span,
+            StepSummary { line, op, by: Actor::Human, text, ..StepSummary::default() },
+        ))
+    });
+    let mut steps = understood::merged(steps, listed.collect());
+    let lacking = understood::complete(&mut steps, passages, &diagnostics);
+    let steps = understood::merged(steps, lacking).into_iter().map(|(_, step)| step).collect();
     let objects = bench.things.iter().filter(|thing| !thing.is_away).map(|thing| {
         let contents = thing.model.nominal_ml().map(|_| &thing.contents);
         let on = thing.on.map(|on| bench.things[on].name);
@@ -137,6 +134,7 @@ fn summary(step: &Step, moved: &Mixture) -> StepSummary {
     let mut own = StepSummary {
         line: step.line,
         op: operation.name().into(),
+        simulated: true,
         text: operation.to_string(),
         ..StepSummary::default()
     };
@@ -145,8 +143,8 @@ fn summary(step: &Step, moved: &Mixture) -> StepSummary {
             (own.from, own.to, own.substance) =
                 (Some(from.clone()), Some(to.clone()), substance.clone());
             match *amount {
-                Amount::Grams(grams) => own.grams = Some(rounded(grams)),
-                Amount::Ml(ml) => own.ml = Some(rounded(ml)),
+                Amount::Grams(grams) => own.grams = Some(rounded_finely(grams)),
+                Amount::Ml(ml) => own.ml = Some(rounded_finely(ml)),
                 _ if moved.is_powder() => own.grams = Some(rounded(moved.grams())),
                 _ => own.ml = Some(rounded(moved.volume_ml())),
             }
@@ -258,6 +256,12 @@ fn lines(text: &str, passages: &[Passage], draft: &Draft, diagnostics: &[Diagnos
             *own = rank.max(*own);
         }
     };
+    // The rows of a list are copied into the step that draws on them, and stay materials.
+    let rows = passages
+        .iter()
+        .filter(|own| matches!(own.purpose, Purpose::Material | Purpose::Ingredient));
+    let listed: BTreeSet<usize> =
+        rows.flat_map(|own| &own.tokens).map(|own| own.span.line).collect();
     for passage in passages {
         let Some(first) = passage.tokens.first() else { continue };
         let is_negated = Cursor::new(&passage.tokens).sees(NEGATIONS);
@@ -269,7 +273,14 @@ fn lines(text: &str, passages: &[Passage], draft: &Draft, diagnostics: &[Diagnos
             Purpose::Step if !is_negated => Role::Step,
             Purpose::Step | Purpose::Note => Role::Note,
         };
-        passage.tokens.iter().for_each(|token| raise(token.span.line, role));
+        let is_own =
+            |line: &usize| role != Role::Step || *line == first.span.line || !listed.contains(line);
+        passage
+            .tokens
+            .iter()
+            .map(|own| own.span.line)
+            .filter(is_own)
+            .for_each(|line| raise(line, role));
     }
     diagnostics
         .iter()

@@ -1,5 +1,7 @@
 //! Steps that are beyond the bench go to the person, where the rest can still be simulated.
 
+pub(crate) mod gist;
+
 use crate::diagnostic::Outcome;
 use crate::grammar::{Clause, Unread};
 use crate::ground::Draft;
