@@ -10,6 +10,8 @@ use super::tipping::tip_into;
 use super::{Behaviour, Hand, Need};
 use crate::performer::{Outcome, Performer};
 
+const MOST_PINCHES: u32 = 3;
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scoop {
@@ -63,22 +65,21 @@ impl Behaviour for Scoop {
             self.amount,
             &performer.object(source).contents,
         );
-        while dose.owed_g(performer.truth()) > 0.008 * dose.grams {
-            fill(performer, source, tool)?;
+        let (mut short_by, mut pinches) = (0.008, 0);
+        while dose.owed_g(performer.truth()) > short_by * dose.grams && pinches < MOST_PINCHES {
             let owed_g = dose.owed_g(performer.truth());
             if performer.object(tool).contents.grams() <= owed_g {
+                fill(performer, source, tool)?;
+            }
+            let spoonful = &performer.object(tool).contents;
+            if spoonful.grams() <= owed_g {
                 tip_into(performer, receiver, None)?;
             } else {
                 let rest = Amount::Grams(owed_g);
-                let rest = Dose::new(
-                    performer.truth(),
-                    tool,
-                    receiver,
-                    rest,
-                    &performer.object(tool).contents,
-                );
+                let rest = Dose::new(performer.truth(), tool, receiver, rest, spoonful);
                 tip_into(performer, receiver, Some(&rest))?;
-                break;
+                // A few milligrams may fall short, and are then made up.
+                (short_by, pinches) = (0.02, pinches + 1);
             }
         }
         if performer.object(tool).contents.grams() > 0.05 * least_g(performer, tool) {

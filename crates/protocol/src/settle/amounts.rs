@@ -8,9 +8,10 @@ use crate::diagnostic::Code;
 use crate::grammar::lexicon::Class;
 use crate::ground::{Act, Draft, Measure};
 use crate::wording::number;
-use crate::{Amount, Temperature};
+use crate::{Amount, Assumption, Temperature};
 
 pub(super) fn settle(draft: &mut Draft, forecast: &Forecast) {
+ leave_what_is_so_already(draft, forecast);
     for (step, result) in draft.steps.iter_mut().zip(&forecast.results) {
         if let Act::Temper(temper) = &mut step.act
             && let Temperature::About(celsius) | Temperature::AtLeast(celsius) = temper.goal
@@ -56,5 +57,38 @@ pub(super) fn settle(draft: &mut Draft, forecast: &Forecast) {
             Ok(amount) => transfer.measure = Measure::Amount(amount),
             Err(fault) => draft.faults.push(fault),
         }
+    }
+}
+
+/// A volume or a pH that needs nothing added is only checked, by a person.
+fn leave_what_is_so_already(draft: &mut Draft, forecast: &Forecast) {
+    const NEAR_PH: f64 = 0.1;
+    // Shares of the volume: too little short of it to add any, and no more past it than a dose may be.
+    const NEAR_ML: std::ops::RangeInclusive<f64> = 0.998..=1.05;
+    for (at, result) in forecast.results.iter().enumerate() {
+        let Act::Transfer(transfer) = &draft.steps[at].act else { continue };
+        let name = draft.name(transfer.to);
+        let (why, text) = match (transfer.measure, result.had_ph) {
+            (Measure::UpTo(ml), _) if NEAR_ML.contains(&(result.had_ml / ml)) => (
+                format!("The {name} holds {} mL already", number(tidy(result.had_ml))),
+                format!("check that the volume is {} mL", number(ml)),
+            ),
+            (Measure::Turn(Some(EndPoint::Ph(goal))), Some(ph)) => {
+                let shown = number((ph * 10.0).round() / 10.0);
+                let why = match result.amount {
+                    _ if (ph - goal).abs() <= NEAR_PH => format!("The pH is {shown} already"),
+                    None if result.is_complex => format!(
+                        "{}the simulated pH is {shown}, from which this does not take it to {}",
+                        Assumption::WARNING,
+                        number(goal)
+                    ),
+                    _ => continue,
+                };
+                (why, format!("check that the pH is {}", number(goal)))
+            }
+            _ => continue,
+        };
+        draft.assume_at(draft.steps[at].span.line, format!("{why}, so none is added."));
+        draft.steps[at].act = Act::Clerical { verb: "check".into(), text };
     }
 }

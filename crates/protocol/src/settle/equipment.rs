@@ -33,7 +33,7 @@ pub(super) fn choose(
             else {
                 continue;
             };
-            if entity.is_station() != stations || items[id].model.is_some() {
+            if entity.is_station() != stations || items[id].model.is_some() || is_idle(draft, id) {
                 continue;
             }
             let models: Vec<_> = catalogue.models().filter(|model| model.kind == kind).collect();
@@ -199,5 +199,23 @@ pub(super) fn fit_dials(draft: &mut Draft, items: &[Item]) {
             Act::Spin { speed, .. } => *speed = Value::Rpm(value),
             act => *act = Act::Set(id, dial, value),
         }
+    }
+}
+
+/// It was supplied for steps that have since been rewritten.
+pub(super) fn is_idle(draft: &Draft, id: Id) -> bool {
+    let entity = &draft.entities[id];
+    (entity.implied || entity.is_used())
+        && (entity.is_station() || entity.is_tool() || entity.noun.class == Class::Balance)
+        && entity.start.is_none()
+        && draft.entities.iter().all(|own| own.start != Some(id))
+        && draft.steps.iter().all(|step| !step.act.involves(id))
+}
+
+/// Takes back the word that each such thing is supplied.
+pub(super) fn forget_the_idle(draft: &mut Draft) {
+    for id in (0..draft.entities.len()).filter(|id| is_idle(draft, *id)).collect::<Vec<_>>() {
+        let said = format!(" {} is supplied.", draft.entities[id].noun.name);
+        draft.assumptions.retain(|(_, message)| !message.ends_with(&said));
     }
 }

@@ -37,6 +37,25 @@ pub(super) struct Result {
     pub is_powder: bool,
     /// Of what is heated.
     pub boils_celsius: Option<f64>,
+ /// Of what is mixed until it has dissolved.
+ pub dissolving: Dissolving,
+ /// What the receiver holds beforehand, where the amount depends on that.
+ pub had_ml: f64,
+ pub had_ph: Option<f64>,
+ /// It holds a powder or several liquids, so that its true pH is not well known.
+ pub is_complex: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Dissolving {
+ #[default]
+ Done,
+ /// A dose at the edge of its tolerance would leave some grains.
+ Barely,
+ /// There is too much of one powder for the water.
+ NotInWater,
+ /// Another solvent or solute may well take it up, which is not simulated.
+ NotAsModelled,
 }
 
 pub(super) struct Forecast {
@@ -111,7 +130,8 @@ impl Bench<'_> {
                 if is_stirred {
                     load.stirred_ml = Some(load.stirred_ml.unwrap_or(f64::MAX).min(result.ml));
                 }
-                ledger::agitate(&mut self.held[vessel], until);
+                result.dissolving = dissolving(&self.held[vessel]);
+ ledger::agitate(&mut self.held[vessel], until);
             }
             Act::Temper(Temper { vessel, goal, .. }) => {
                 let held = &mut self.held[vessel];
@@ -143,7 +163,12 @@ impl Bench<'_> {
             Measure::Mark => None,
         };
         let share = amount.map(|own| own.share_of(&source, receiver)).filter(|own| own.is_finite());
-        let Some(share) = share else { return Result::default() };
+        let before = Result {
+ had_ml: receiver.volume_ml(),
+ had_ph: matches!(transfer.measure, Measure::Turn(_)).then(|| settled_ph(receiver)).flatten(),
+ is_complex: receiver.solids_grams() > 0.0 || receiver.portions().len() > 2,
+ ..Result::default() };
+ let Some(share) = share else { return before };
         let portion = match transfer.from {
             Source::Stock(_) => source.scaled(share),
             Source::Vessel(id) => {
@@ -168,13 +193,36 @@ impl Bench<'_> {
             amount,
             ml: portion.volume_ml(),
             is_powder: source.is_powder(),
-            boils_celsius: None,
-        };
+            ..before };
         self.held[to].pour_in(portion);
         self.loads[to].is_poured_into = true;
         self.note(to, STANDING);
         result
     }
+}
+
+fn settled_ph(mixture: &Mixture) -> Option<f64> {
+ let mut own = mixture.clone();
+ own.settle();
+ own.ph()
+}
+
+fn dissolving(mixture: &Mixture) -> Dissolving {
+ // What the errors of a powder's dose and the water's can add up to.
+ const MARGIN: f64 = 0.03;
+ let parts = || mixture.portions().iter().filter(|own| own.grams > 0.0);
+ let mut stronger = mixture.clone();
+ for own in parts().filter(|own| own.undissolved_grams > 0.0) {
+ stronger.add(Mixture::of(own.reagent.clone(), MARGIN * own.grams));
+ }
+ let (liquids, powders): (Vec<_>, Vec<_>) = parts().partition(|own| own.ml().is_some());
+ let is_water = liquids.iter().all(|own| own.reagent.water_share > 0.999);
+ match (stronger.can_all_dissolve(), mixture.can_all_dissolve()) {
+ (true, _) => Dissolving::Done,
+ (false, true) => Dissolving::Barely,
+ _ if liquids.is_empty() || (is_water && powders.len() == 1) => Dissolving::NotInWater,
+ _ => Dissolving::NotAsModelled,
+ }
 }
 
 /// The colour that an indicator has just past its end point.

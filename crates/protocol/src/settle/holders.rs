@@ -5,7 +5,7 @@ use std::sync::Arc;
 use labwright_world::catalogue::Seat;
 use labwright_world::{Catalogue, Model};
 
-use super::equipment::loads_of as tubes_of;
+use super::equipment::{is_idle, loads_of as tubes_of};
 use super::{Item, weighing};
 use crate::diagnostic::Code;
 use crate::grammar::lexicon::{CENTRIFUGE_TUBE, Class, MICROTUBE, RACK, TUBE};
@@ -20,7 +20,8 @@ pub(super) fn supply(draft: &mut Draft, items: &mut Vec<Item>, catalogue: &Catal
         let first = |test: &dyn Fn(&Model) -> bool| catalogue.models().find(|model| test(model));
         let entity = &draft.entities[id];
         let model = match entity.noun.class {
-            Class::Mat => first(&|model| model.kind == "mat"),
+            _ if is_idle(draft, id) => continue,
+ Class::Mat => first(&|model| model.kind == "mat"),
             Class::Balance => weighing::balance(draft, items, id, catalogue),
             Class::Spatula if items[id].model.is_some() => continue,
             Class::Spatula => first(&|model| model.scoops),

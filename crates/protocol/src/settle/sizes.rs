@@ -6,11 +6,11 @@ use labwright_world::catalogue::Closure;
 use labwright_world::{Catalogue, Model};
 
 use super::forecast::{self, Forecast, Load};
-use super::{Item, OPEN_FILL, tidy};
+use super::{Item, OPEN_FILL, decanting, heavy, tidy};
 use crate::diagnostic::Code;
 use crate::grammar::Size;
-use crate::grammar::lexicon::{BEAKER, Class, MICROTUBE, TUBE, WELL};
-use crate::ground::{Act, Draft, Entity, Id, Source, Spot, TINY_ML};
+use crate::grammar::lexicon::{Class, WELL};
+use crate::ground::{Act, Draft, Entity, Id, Source};
 use crate::ledger::{OVER_NOMINAL, capacity_ml};
 use crate::wording::number;
 
@@ -132,7 +132,7 @@ pub(super) fn fit_vessels(draft: &mut Draft, catalogue: &Catalogue) -> (Vec<Item
         return fit_vessels(draft, catalogue);
     }
     let first = first.loads;
-    prefer_microtubes(draft, &first);
+    super::kinds::choose(draft, &first, catalogue);
     // Open amounts shrink until all that they flow into has room.
     for _ in 0..10 {
         fill_all(draft, &mut items, &first, &scales);
@@ -155,47 +155,12 @@ pub(super) fn fit_vessels(draft: &mut Draft, catalogue: &Catalogue) -> (Vec<Item
         }
         feeders.into_iter().for_each(|id| scales[id] *= 0.8);
     }
-    if start_heavy_things_in_place(draft, &items) {
-        return fit_vessels(draft, catalogue);
-    }
-    (0..count).for_each(|id| explain(draft, id, &items[id]));
     let forecast = forecast::play(draft, &items);
+ if heavy::start_at_journeys_end(draft, &items, catalogue)
+ || decanting::avoid_one(draft, &items, &forecast, catalogue)
+ || heavy::keep_in_place(draft, &items, catalogue) { return fit_vessels(draft, catalogue); }
+    (0..count).for_each(|id| explain(draft, id, &items[id]));
     (items, forecast)
-}
-
-/// A "tube", or a vessel that is not named, is a microtube if it never holds more than one does.
-/// Tubes that the text does not tell apart stay alike.
-fn prefer_microtubes(draft: &mut Draft, loads: &[Load]) {
-    let is_plain =
-        |own: &Entity| own.noun == TUBE && !own.is_exact && own.description.capacity_ml.is_none();
-    let has_large =
-        draft.entities.iter().zip(loads).any(|(own, load)| is_plain(own) && load.peak_ml > TINY_ML);
-    for (id, load) in loads.iter().enumerate() {
-        let entity = &draft.entities[id];
-        let is_open = entity.noun == TUBE
-            && !entity.is_exact
-            && entity.description.size.is_none()
-            && !(has_large && is_plain(entity));
-        let is_unplaced = entity.implied
-            && entity.noun == BEAKER
-            && load.places.is_empty()
-            && load.stirred_ml.is_none();
-        let is_wet = load.fed_by.is_empty() && load.peak_ml > 0.0;
-        let is_tiny = entity
-            .description
-            .capacity_ml
-            .map_or(is_wet && load.peak_ml <= TINY_ML, |ml| ml <= 2.0);
-        let is_flamed = draft
-            .steps
-            .iter()
-            .any(|step| matches!(step.act, Act::Temper(own) if own.vessel == id && own.held));
-        let gets_powder = draft.steps.iter().any(|step| {
-            matches!(&step.act, Act::Transfer(own) if own.to == id && own.substance.is_some_and(|own| draft.substances[own].is_powder()))
-        });
-        if (is_open || is_unplaced) && is_tiny && !is_flamed && !gets_powder {
-            draft.entities[id].noun = MICROTUBE;
-        }
-    }
 }
 
 /// Gives the item its contents. An open amount is `scale` times what is usual.
@@ -289,7 +254,12 @@ fn choose_models(draft: &Draft, items: &mut [Item], loads: &[Load], catalogue: &
 }
 
 /// Whether some size of the holder takes it.
-fn fits(model: &Model, holder: &Entity, catalogue: &Catalogue) -> bool {
+pub(super) fn fits(model: &Model, holder: &Entity, catalogue: &Catalogue) -> bool {
+ if holder.noun.class == Class::Balance {
+ let full_g = 1000.0 * model.mass_kg + OVER_NOMINAL * nominal(model);
+ let bears = |own: &Arc<Model>| own.weighs_up_to_g >= Some(full_g) && own.has_room_for(model);
+ return catalogue.models().any(bears);
+ }
     let (Class::Station(kind) | Class::Vessel(kind @ "burette")) = holder.noun.class else {
         return true;
     };
@@ -338,40 +308,6 @@ fn choose<'a>(
     deep.iter().find(|model| nominal(model) >= usual).or(deep.last()).copied().or(smallest)
 }
 
-/// A vessel too big to carry, with only one journey to make, starts where that ends.
-fn start_heavy_things_in_place(draft: &mut Draft, items: &[Item]) -> bool {
-    for (id, item) in items.iter().enumerate() {
-        let is_heavy = item.model.as_ref().is_some_and(|model| !model.can_be_carried());
-        let steps = || draft.steps.iter().map(|step| &step.act).enumerate();
-        let journeys: Vec<_> =
-            steps().filter(|(_, act)| is_heavy && act.carried() == Some(id)).collect();
-        let [(at, &Act::Move(_, Spot::At(seat)))] = journeys[..] else { continue };
-        let is_free = !draft.entities.iter().any(|own| own.start == Some(seat))
-            && !steps()
-                .take(at)
-                .any(|(_, act)| matches!(act, Act::Move(_, Spot::At(own)) if *own == seat));
-        let is_first = !steps().take(at).any(|(_, act)| act.involves(id));
-        // On a plate that is not yet on, it can be filled just as well as on the bench.
-        let can_wait_there = draft.entities[seat].is_station()
-            && !draft.entities[seat].encloses()
-            && draft.entities[id].start.is_none();
-        if is_free
-            && (is_first || can_wait_there)
-            && steps().skip(at + 1).any(|(_, act)| act.involves(id))
-        {
-            let line = draft.steps.remove(at).span.line;
-            draft.entities[id].start = Some(seat);
-            let (vessel, seat) = (draft.name(id), draft.name(seat));
-            draft.assume_at(
-                line,
-                format!("The {vessel} is too wide for the gripper, so it starts on the {seat}."),
-            );
-            return true;
-        }
-    }
-    false
-}
-
 fn explain(draft: &mut Draft, id: Id, item: &Item) {
     let (entity, name) = (draft.entities[id].clone(), draft.name(id));
     let grams: f64 = item.contents.iter().map(|own| own.1).sum();
@@ -381,20 +317,21 @@ fn explain(draft: &mut Draft, id: Id, item: &Item) {
     }
     let Some(model) = &item.model else { return };
     let (line, size) = (entity.span.line, format!("{} mL {}", number(nominal(model)), model.kind));
-    match entity.description.capacity_ml {
-        Some(ml) if ml == nominal(model) => {}
+    if let Some(ml) = entity.mark_ml.filter(|ml| is_volumetric(&entity) && *ml != nominal(model)) {
+ let message = format!("the {name} has no mark at {} mL", number(ml));
+ let hint = "a volumetric flask has one, at its size; use a graduated cylinder, or `--scale`";
+ return draft.faults.push(entity.span.fault(Code::BeyondBench, message, hint));
+ }
+ match entity.description.capacity_ml { Some(ml) if ml == nominal(model) => {}
         Some(ml) if ml > nominal(model) || ml <= 0.0 => {
             let message = format!("there is no {} of {} mL", model.kind, number(ml));
             draft.faults.push(entity.span.fault(
                 Code::BeyondBench,
                 message,
-                format!("the largest is the {size}"),
+                format!("the largest is the {size}; `--scale` makes a smaller batch"),
             ));
         }
-        Some(ml) => draft.assume_at(
-            line,
-            format!("There is no {} mL size, so the {name} is a {size}.", number(ml)),
-        ),
+        Some(ml) => draft.assume_at( line, format!("No {} mL size here suits, so the {name} is a {size}.", number(ml)), ),
         None if entity.implied => draft
             .assume_at(line, format!("No vessel is named, so a {size} is supplied: the {name}.")),
         None => draft.assume_at(line, format!("The {name} is a {size}.")),

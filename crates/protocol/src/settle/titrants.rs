@@ -1,7 +1,7 @@
 //! An end point that needs more than a few fillings of a dropper is reached from a burette.
 
 use super::forecast::Forecast;
-use crate::grammar::lexicon::BURETTE;
+use crate::grammar::lexicon::{BURETTE, Class};
 use crate::ground::{Act, Agitation, Draft, DraftStep, Initial, Measure, Source, Spot, Way};
 
 pub(super) const MOST_DRIPPED_ML: f64 = 4.0;
@@ -19,7 +19,9 @@ pub(super) fn move_one_to_a_burette(draft: &mut Draft, forecast: &Forecast) -> b
             else {
                 return None;
             };
-            let fits = draft.entities[transfer.to].stands()
+            let receiver = &draft.entities[transfer.to];
+ let fits = matches!(receiver.noun.class, Class::Vessel("beaker" | "conical flask"))
+ && receiver.description.capacity_ml.is_none_or(|ml| ml <= MOST_UNDER_ML)
                 && forecast.loads[transfer.to].peak_ml <= MOST_UNDER_ML;
             let is_much = (MOST_DRIPPED_ML..=MOST_RUN_IN_ML).contains(&result.ml);
             (fits && is_much && matches!(transfer.way, Way::Any | Way::Drops)).then_some((

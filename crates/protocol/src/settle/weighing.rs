@@ -5,10 +5,10 @@ use std::sync::Arc;
 use labwright_world::{Catalogue, Model};
 
 use super::Item;
-use super::equipment::loads_of;
+use super::equipment::{is_idle, loads_of};
 use super::holders::{is_unscrewed, takes};
 use crate::Amount;
-use crate::grammar::lexicon::{BALANCE, Class, SPATULA};
+use crate::grammar::lexicon::{BALANCE, SPATULA};
 use crate::ground::{Act, Draft, Id, Measure, Transfer, Way};
 
 /// The usual spatula and the usual balance measure out no less.
@@ -69,7 +69,7 @@ pub(super) fn weigh_the_first_receiver(
     let Some(balance) = catalogue.models().find(|model| model.weighs_up_to_g.is_some()) else {
         return;
     };
-    if draft.entities.iter().any(|entity| entity.noun.class == Class::Balance) {
+    if (0..items.len()).any(|id| draft.entities[id].noun == BALANCE && !is_idle(draft, id)) {
         return;
     }
     let is_put =
