@@ -136,7 +136,7 @@ impl Accounts {
         let Some(route) = account.route else { return };
         let [source, receiver] = [route.from, route.to].map(|own| &truth.objects[own].contents);
         let ml = account.delivered.ml;
-        account.receiver_had_ml = receiver.volume_ml() - ml;
+        account.receiver_had_ml = receiver.airless_ml() - ml;
         if let Amount::Until(end) = transfer.amount
             && account.reach_for_g.is_none_or(|grams| ml <= 0.0 && grams != receiver.grams())
         {

@@ -260,7 +260,7 @@ impl Amount {
             Self::Share(share) => share,
             Self::Grams(grams) => grams / source.grams().max(1e-12),
             Self::Ml(ml) => of_ml(ml),
-            Self::UpToMl(ml) => of_ml((ml - receiver.volume_ml()).max(0.0)),
+            Self::UpToMl(ml) => of_ml((ml - receiver.airless_ml()).max(0.0)),
             Self::Until(end) => end
                 .ml_needed(receiver, source, EndPoint::MOST_TITRANT_ML)
                 .map_or(f64::INFINITY, of_ml),

@@ -27,7 +27,7 @@ impl Dose {
             Amount::Grams(grams) => grams,
             Amount::Ml(ml) => ml * grams_per_ml,
             Amount::Share(share) => share * stock.grams(),
-            Amount::UpToMl(ml) => (ml - receiver.volume_ml()).max(0.0) * grams_per_ml,
+            Amount::UpToMl(ml) => (ml - receiver.airless_ml()).max(0.0) * grams_per_ml,
             Amount::Until(end) => {
                 end.reach(receiver, stock, 2.0 * POURING_ERROR).map_or(0.0, |reach| {
                     reach.aim_ml((POURING_ERROR * reach.needed_ml).max(DROP_ML)) * grams_per_ml

@@ -11,7 +11,7 @@ use crate::wording::number;
 use crate::{Amount, Assumption, Temperature};
 
 pub(super) fn settle(draft: &mut Draft, forecast: &Forecast) {
- leave_what_is_so_already(draft, forecast);
+    leave_what_is_so_already(draft, forecast);
     for (step, result) in draft.steps.iter_mut().zip(&forecast.results) {
         if let Act::Temper(temper) = &mut step.act
             && let Temperature::About(celsius) | Temperature::AtLeast(celsius) = temper.goal

@@ -2,17 +2,19 @@
 
 use labwright_world::{Catalogue, Model};
 
-use super::Item;
 use super::forecast::Forecast;
 use super::heavy::is_heavy;
 use super::sizes::nominal;
+use super::{Item, tidy};
 use crate::Amount;
 use crate::grammar::lexicon::{BOTTLE, FUNNEL};
-use crate::ground::{Act, Draft, Id, Source, Spot, Way};
+use crate::ground::{Act, Draft, DraftStep, Id, Measure, Source, Spot, Transfer, Way};
 use crate::ledger::OVER_NOMINAL;
 
 /// Twelve fillings of the largest pipette.
 const MOST_DRAWN_ML: f64 = 600.0;
+/// The foot of a longer cylinder strikes the bench as it is tipped, in metres.
+const TALLEST_POURED: f64 = 0.34;
 /// Of its size, for a vessel that is supplied to be poured from.
 const FULLEST: f64 = 0.85;
 
@@ -24,7 +26,13 @@ pub(super) fn avoid_one(
     catalogue: &Catalogue,
 ) -> bool {
     for (id, item) in items.iter().enumerate() {
-        let Some(model) = item.model.as_deref().filter(|own| is_heavy(own)) else { continue };
+        let is_awkward =
+            |own: &&Model| is_heavy(own) || (own.can_be_carried() && own.height() > TALLEST_POURED);
+        let Some(model) =
+            item.model.as_deref().filter(is_awkward).filter(|own| own.glassware.is_some())
+        else {
+            continue;
+        };
         let is_pour = |at: &usize| {
             let act = &draft.steps[*at].act;
             matches!(act, Act::Transfer(_)) && act.carried() == Some(id)
@@ -33,20 +41,24 @@ pub(super) fn avoid_one(
         let peak_ml = forecast.loads[id].peak_ml;
         let can_carry = |kind: &str| {
             catalogue.models().any(|own| {
-                own.kind == kind && own.can_be_carried() && peak_ml <= FULLEST * nominal(own)
+                own.kind == kind && !is_awkward(&&**own) && peak_ml <= FULLEST * nominal(own)
             })
         };
         let Some(&first) = pours.first() else { continue };
         draft.span = draft.steps[first].span;
         let emptying = pours.iter().find(|at| forecast.results[**at].amount == Some(Amount::All));
         let entity = &draft.entities[id];
-        if emptying.is_some() && entity.description.capacity_ml.is_some() && can_carry(&model.kind) {
+        if emptying.is_some() && entity.description.capacity_ml.is_some() && can_carry(&model.kind)
+        {
             use_a_smaller(draft, id, model);
-        } else if emptying.is_some_and(|at| make_in_the_receiver(draft, id, *at, peak_ml)) {
+        } else if emptying.is_some_and(|at| {
+            make_in_the_receiver(draft, id, *at, peak_ml) || dose_directly(draft, id, *at, forecast)
+        }) {
             // It is no longer poured from.
-        } else if draft.entities[id].implied && model.kind != BOTTLE.name && can_carry(BOTTLE.name) {
+        } else if draft.entities[id].implied && model.kind != BOTTLE.name && can_carry(BOTTLE.name)
+        {
             draft.entities[id].noun = BOTTLE;
-        } else if !draw_off(draft, id, &pours, forecast) {
+        } else if !is_heavy(model) || !draw_off(draft, id, &pours, forecast) {
             continue;
         }
         return true;
@@ -88,7 +100,11 @@ fn make_in_the_receiver(draft: &mut Draft, id: Id, at: usize, peak_ml: f64) -> b
         }
         _ => None,
     });
-    draft.steps.retain(|step| funnel.is_none() || step.act.carried() != funnel);
+    if let Some(funnel) = funnel {
+        draft.steps.retain(|step| step.act.carried() != Some(funnel));
+        let name = draft.name(funnel);
+        draft.assumptions.retain(|(_, own)| !own.contains(&name));
+    }
     let is_spare = !draft.steps.iter().any(|step| step.act.involves(id));
     let source = &mut draft.entities[id];
     let (initial, start) = (std::mem::take(&mut source.initial), source.start.take());
@@ -100,6 +116,34 @@ fn make_in_the_receiver(draft: &mut Draft, id: Id, at: usize, peak_ml: f64) -> b
     draft.assume(format!(
         "So big a {noun} cannot be poured from with one gripper, so what would be made in it is \
          made in the {new} from the start."
+    ));
+    true
+}
+
+/// What is only measured out in it can go straight from its stock to where it is wanted.
+fn dose_directly(draft: &mut Draft, id: Id, at: usize, forecast: &Forecast) -> bool {
+    let Act::Transfer(Transfer { to, .. }) = draft.steps[at].act else { return false };
+    let fills: Vec<usize> = (0..at).filter(|own| draft.steps[*own].act.involves(id)).collect();
+    let dose = |fill: &usize| {
+        let DraftStep { span, act: Act::Transfer(own) } = &draft.steps[*fill] else { return None };
+        let measure = match own.measure {
+            Measure::UpTo(_) => Measure::Amount(Amount::Ml(tidy(forecast.results[*fill].ml))),
+            Measure::Amount(_) => own.measure,
+            Measure::Mark | Measure::Turn(_) => return None,
+        };
+        let act = Act::Transfer(Transfer { to, measure, ..own.clone() });
+        matches!(own.from, Source::Stock(_)).then_some(DraftStep { span: *span, act })
+    };
+    let doses: Option<Vec<_>> = fills.iter().map(dose).collect();
+    let Some(doses) = doses.filter(|_| draft.entities[id].initial.is_empty()) else { return false };
+    draft.steps.splice(at..=at, doses);
+    fills.iter().rev().for_each(|own| drop(draft.steps.remove(*own)));
+    let is_spare = !draft.steps.iter().any(|step| step.act.involves(id));
+    draft.entities[id].implied |= is_spare;
+    let (noun, name) = (draft.entities[id].noun.name, draft.name(to));
+    draft.assume(format!(
+        "So big a {noun} cannot be poured from with one gripper, so what it would measure \
+         goes straight into the {name}."
     ));
     true
 }

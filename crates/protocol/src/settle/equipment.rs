@@ -7,6 +7,7 @@ use labwright_world::{Catalogue, Model};
 
 use super::Item;
 use super::forecast::Forecast;
+use super::heavy::is_heavy;
 use crate::diagnostic::Code;
 use crate::grammar::Value;
 use crate::grammar::lexicon::{Class, WELL, WELL_PLATE};
@@ -18,6 +19,8 @@ const USUAL_WEIGHT_G: f64 = 50.0;
 const USUAL_MINERAL: &str = "quartz";
 /// From the axis to the bottom of a tube, in the usual bench centrifuge.
 const ROTOR_M: f64 = 0.07;
+/// In metres.
+const TALLEST_BY_A_KNOB: f64 = 0.225;
 
 pub(super) fn choose(
     draft: &mut Draft,
@@ -100,7 +103,10 @@ fn station<'a>(draft: &Draft, items: &[Item], id: Id, models: &[&'a Arc<Model>])
         loads_of(draft, id).into_iter().filter_map(|own| items[own].model.clone()).collect();
     let misfits =
         |model: &&&Arc<Model>| loads.iter().filter(|load| !model.has_room_for(load)).count();
-    models.iter().min_by_key(misfits).unwrap_or(&models[0])
+    // The hand would strike it on the way to the knobs of a small plate.
+    let is_towering = |load: &Arc<Model>| is_heavy(load) && load.height() > TALLEST_BY_A_KNOB;
+    let largest = models.last().filter(|own| own.mixes.is_some() && loads.iter().any(is_towering));
+    largest.or(models.iter().min_by_key(misfits)).unwrap_or(&models[0])
 }
 
 /// The one with the smallest wells that will do. Its wells get their models too.

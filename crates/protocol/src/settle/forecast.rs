@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use labwright_world::{EndPoint, Mixture};
+use labwright_world::mixture::Portion;
+use labwright_world::{Dosed, EndPoint, Mixture, Reagent};
 
 use super::Item;
 use crate::grammar::lexicon::Class;
@@ -37,25 +38,25 @@ pub(super) struct Result {
     pub is_powder: bool,
     /// Of what is heated.
     pub boils_celsius: Option<f64>,
- /// Of what is mixed until it has dissolved.
- pub dissolving: Dissolving,
- /// What the receiver holds beforehand, where the amount depends on that.
- pub had_ml: f64,
- pub had_ph: Option<f64>,
- /// It holds a powder or several liquids, so that its true pH is not well known.
- pub is_complex: bool,
+    /// Of what is mixed until it has dissolved.
+    pub dissolving: Dissolving,
+    /// What the receiver holds beforehand, where the amount depends on that.
+    pub had_ml: f64,
+    pub had_ph: Option<f64>,
+    /// It holds a powder or several liquids, so that its true pH is not well known.
+    pub is_complex: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Dissolving {
- #[default]
- Done,
- /// A dose at the edge of its tolerance would leave some grains.
- Barely,
- /// There is too much of one powder for the water.
- NotInWater,
- /// Another solvent or solute may well take it up, which is not simulated.
- NotAsModelled,
+    #[default]
+    Done,
+    /// A dose at the edge of its tolerance would leave some grains.
+    Barely,
+    /// There is too much of one powder for the water.
+    NotInWater,
+    /// Another solvent or solute may well take it up, which is not simulated.
+    NotAsModelled,
 }
 
 pub(super) struct Forecast {
@@ -131,7 +132,7 @@ impl Bench<'_> {
                     load.stirred_ml = Some(load.stirred_ml.unwrap_or(f64::MAX).min(result.ml));
                 }
                 result.dissolving = dissolving(&self.held[vessel]);
- ledger::agitate(&mut self.held[vessel], until);
+                ledger::agitate(&mut self.held[vessel], until);
             }
             Act::Temper(Temper { vessel, goal, .. }) => {
                 let held = &mut self.held[vessel];
@@ -164,11 +165,14 @@ impl Bench<'_> {
         };
         let share = amount.map(|own| own.share_of(&source, receiver)).filter(|own| own.is_finite());
         let before = Result {
- had_ml: receiver.volume_ml(),
- had_ph: matches!(transfer.measure, Measure::Turn(_)).then(|| settled_ph(receiver)).flatten(),
- is_complex: receiver.solids_grams() > 0.0 || receiver.portions().len() > 2,
- ..Result::default() };
- let Some(share) = share else { return before };
+            had_ml: receiver.airless_ml(),
+            had_ph: matches!(transfer.measure, Measure::Turn(_))
+                .then(|| settled_ph(receiver))
+                .flatten(),
+            is_complex: receiver.solids_grams() > 0.0 || receiver.portions().len() > 2,
+            ..Result::default()
+        };
+        let Some(share) = share else { return before };
         let portion = match transfer.from {
             Source::Stock(_) => source.scaled(share),
             Source::Vessel(id) => {
@@ -189,11 +193,8 @@ impl Bench<'_> {
                 source.scaled(if self.loads[id].fed_by.is_empty() { share.min(1.0) } else { share })
             }
         };
-        let result = Result {
-            amount,
-            ml: portion.volume_ml(),
-            is_powder: source.is_powder(),
-            ..before };
+        let result =
+            Result { amount, ml: portion.volume_ml(), is_powder: source.is_powder(), ..before };
         self.held[to].pour_in(portion);
         self.loads[to].is_poured_into = true;
         self.note(to, STANDING);
@@ -202,27 +203,39 @@ impl Bench<'_> {
 }
 
 fn settled_ph(mixture: &Mixture) -> Option<f64> {
- let mut own = mixture.clone();
- own.settle();
- own.ph()
+    let mut own = mixture.clone();
+    own.settle();
+    own.ph()
 }
 
 fn dissolving(mixture: &Mixture) -> Dissolving {
- // What the errors of a powder's dose and the water's can add up to.
- const MARGIN: f64 = 0.03;
- let parts = || mixture.portions().iter().filter(|own| own.grams > 0.0);
- let mut stronger = mixture.clone();
- for own in parts().filter(|own| own.undissolved_grams > 0.0) {
- stronger.add(Mixture::of(own.reagent.clone(), MARGIN * own.grams));
- }
- let (liquids, powders): (Vec<_>, Vec<_>) = parts().partition(|own| own.ml().is_some());
- let is_water = liquids.iter().all(|own| own.reagent.water_share > 0.999);
- match (stronger.can_all_dissolve(), mixture.can_all_dissolve()) {
- (true, _) => Dissolving::Done,
- (false, true) => Dissolving::Barely,
- _ if liquids.is_empty() || (is_water && powders.len() == 1) => Dissolving::NotInWater,
- _ => Dissolving::NotAsModelled,
- }
+    // What the errors of a powder's dose and the water's can add up to.
+    const MARGIN: f64 = 0.03;
+    let parts = || mixture.portions().iter().filter(|own| own.grams > 0.0);
+    let mut stronger = mixture.clone();
+    for own in parts().filter(|own| own.undissolved_grams > 0.0) {
+        stronger.add(Mixture::of(own.reagent.clone(), MARGIN * own.grams));
+    }
+    let (liquids, powders): (Vec<_>, Vec<_>) = parts().partition(|own| own.ml().is_some());
+    let is_water = liquids.iter().all(|own| own.reagent.water_share > 0.999);
+    match (stronger.can_all_dissolve(), mixture.can_all_dissolve()) {
+        (true, _) => Dissolving::Done,
+        (false, true) => Dissolving::Barely,
+        _ if liquids.is_empty() => Dissolving::NotInWater,
+        _ if is_water && matches!(powders[..], [own] if is_hopeless(own, mixture)) => {
+            Dissolving::NotInWater
+        }
+        _ => Dissolving::NotAsModelled,
+    }
+}
+
+/// It is well known, and even hot water would not take it up with ease.
+fn is_hopeless(powder: &Portion, mixture: &Mixture) -> bool {
+    const EASE: f64 = 1.5;
+    let reagent = &powder.reagent;
+    let room_g = reagent.solubility(100.0) * (mixture.grams() - powder.grams) / 100.0;
+    let is_known = || Reagent::look_up(&reagent.name, Dosed::ByMass).known_as.is_some();
+    reagent.dissolves.is_none() || (room_g < EASE * powder.grams && is_known())
 }
 
 /// The colour that an indicator has just past its end point.

@@ -21,7 +21,11 @@ pub(super) fn is_heavy(model: &Model) -> bool {
 }
 
 /// A vessel too big to carry, with only one journey to make, starts where that ends.
-pub(super) fn start_at_journeys_end(draft: &mut Draft, items: &[Item], catalogue: &Catalogue) -> bool {
+pub(super) fn start_at_journeys_end(
+    draft: &mut Draft,
+    items: &[Item],
+    catalogue: &Catalogue,
+) -> bool {
     for (id, item) in items.iter().enumerate() {
         let is_heavy = item.model.as_ref().is_some_and(|model| !model.can_be_carried());
         let steps = || draft.steps.iter().map(|step| &step.act).enumerate();

@@ -21,7 +21,7 @@ pub(super) fn supply(draft: &mut Draft, items: &mut Vec<Item>, catalogue: &Catal
         let entity = &draft.entities[id];
         let model = match entity.noun.class {
             _ if is_idle(draft, id) => continue,
- Class::Mat => first(&|model| model.kind == "mat"),
+            Class::Mat => first(&|model| model.kind == "mat"),
             Class::Balance => weighing::balance(draft, items, id, catalogue),
             Class::Spatula if items[id].model.is_some() => continue,
             Class::Spatula => first(&|model| model.scoops),

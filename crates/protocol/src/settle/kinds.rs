@@ -4,9 +4,7 @@ use labwright_world::Catalogue;
 
 use super::forecast::Load;
 use super::sizes::nominal;
-use crate::grammar::lexicon::{
-    BEAKER, BOTTLE, CENTRIFUGE_TUBE, JAR, MICROTUBE, Noun, TUBE, VIAL,
-};
+use crate::grammar::lexicon::{BEAKER, BOTTLE, CENTRIFUGE_TUBE, JAR, MICROTUBE, Noun, TUBE, VIAL};
 use crate::ground::{Act, Draft, Entity, TINY_ML};
 use crate::wording::number;
 
@@ -24,7 +22,8 @@ pub(super) fn choose(draft: &mut Draft, loads: &[Load], catalogue: &Catalogue) {
     for (id, load) in loads.iter().enumerate() {
         let entity = &draft.entities[id];
         let (was, said_ml) = (entity.noun, entity.description.capacity_ml);
-        let mut noun = if entity.implied && was == BEAKER && load.is_inverted { BOTTLE } else { was };
+        let mut noun =
+            if entity.implied && was == BEAKER && load.is_inverted { BOTTLE } else { was };
         let ml = said_ml.unwrap_or(if entity.implied { load.peak_ml } else { 0.0 });
         for (small, large) in LARGER {
             let mut sizes = catalogue.models().filter(|own| Some(own.kind.as_str()) == kind(small));
@@ -81,4 +80,3 @@ fn prefer_microtubes(draft: &mut Draft, loads: &[Load]) {
         }
     }
 }
-

@@ -54,7 +54,7 @@ pub(super) fn suit(draft: &mut Draft, items: &[Item], forecast: &Forecast) {
         if let Some(why) = why.filter(|_| until == Until::Dissolved) {
             let is_counted = matches!(motion, Agitation::Pipette(_) | Agitation::Invert);
             until = if is_counted { Until::Times(5) } else { Until::Seconds(STAND_IN_S) };
-                        draft.assume_at(line, format!("{why}, so the {name} is mixed {until}."));
+            draft.assume_at(line, format!("{why}, so the {name} is mixed {until}."));
         }
         draft.steps[at].act = Act::Agitate { vessel, motion, until };
     }

@@ -68,18 +68,18 @@ pub(crate) fn settle(draft: &mut Draft, catalogue: &Catalogue) -> Settled {
     let (mut items, forecast) = sizes::fit_vessels(draft, catalogue);
     amounts::settle(draft, &forecast);
     holders::match_tubes(draft, &mut items);
- mixing::suit(draft, &items, &forecast);
+    mixing::suit(draft, &items, &forecast);
     tools::choose(draft, &mut items, &forecast, catalogue);
     weighing::choose_spatulas(draft, &mut items, catalogue);
     equipment::forget_the_idle(draft);
- equipment::choose(draft, &mut items, &forecast, catalogue);
+    equipment::choose(draft, &mut items, &forecast, catalogue);
     equipment::dip_what_cannot_lean(draft, &items);
     equipment::fit_dials(draft, &items);
     stocks::supply(draft, &mut items, catalogue);
     access::open_and_shut(draft);
     holders::supply(draft, &mut items, catalogue);
     tools::change_tips(draft, &items);
- 
+
     let names = names::assign(draft, &items);
 
     let (mut scene, object_spans) = scene(draft, &items, &names);

@@ -156,9 +156,12 @@ pub(super) fn fit_vessels(draft: &mut Draft, catalogue: &Catalogue) -> (Vec<Item
         feeders.into_iter().for_each(|id| scales[id] *= 0.8);
     }
     let forecast = forecast::play(draft, &items);
- if heavy::start_at_journeys_end(draft, &items, catalogue)
- || decanting::avoid_one(draft, &items, &forecast, catalogue)
- || heavy::keep_in_place(draft, &items, catalogue) { return fit_vessels(draft, catalogue); }
+    if heavy::start_at_journeys_end(draft, &items, catalogue)
+        || decanting::avoid_one(draft, &items, &forecast, catalogue)
+        || heavy::keep_in_place(draft, &items, catalogue)
+    {
+        return fit_vessels(draft, catalogue);
+    }
     (0..count).for_each(|id| explain(draft, id, &items[id]));
     (items, forecast)
 }
@@ -255,11 +258,12 @@ fn choose_models(draft: &Draft, items: &mut [Item], loads: &[Load], catalogue: &
 
 /// Whether some size of the holder takes it.
 pub(super) fn fits(model: &Model, holder: &Entity, catalogue: &Catalogue) -> bool {
- if holder.noun.class == Class::Balance {
- let full_g = 1000.0 * model.mass_kg + OVER_NOMINAL * nominal(model);
- let bears = |own: &Arc<Model>| own.weighs_up_to_g >= Some(full_g) && own.has_room_for(model);
- return catalogue.models().any(bears);
- }
+    if holder.noun.class == Class::Balance {
+        let full_g = 1000.0 * model.mass_kg + OVER_NOMINAL * nominal(model);
+        let bears =
+            |own: &Arc<Model>| own.weighs_up_to_g >= Some(full_g) && own.has_room_for(model);
+        return catalogue.models().any(bears);
+    }
     let (Class::Station(kind) | Class::Vessel(kind @ "burette")) = holder.noun.class else {
         return true;
     };
@@ -318,11 +322,13 @@ fn explain(draft: &mut Draft, id: Id, item: &Item) {
     let Some(model) = &item.model else { return };
     let (line, size) = (entity.span.line, format!("{} mL {}", number(nominal(model)), model.kind));
     if let Some(ml) = entity.mark_ml.filter(|ml| is_volumetric(&entity) && *ml != nominal(model)) {
- let message = format!("the {name} has no mark at {} mL", number(ml));
- let hint = "a volumetric flask has one, at its size; use a graduated cylinder, or `--scale`";
- return draft.faults.push(entity.span.fault(Code::BeyondBench, message, hint));
- }
- match entity.description.capacity_ml { Some(ml) if ml == nominal(model) => {}
+        let message = format!("the {name} has no mark at {} mL", number(ml));
+        let hint =
+            "a volumetric flask has one, at its size; use a graduated cylinder, or `--scale`";
+        return draft.faults.push(entity.span.fault(Code::BeyondBench, message, hint));
+    }
+    match entity.description.capacity_ml {
+        Some(ml) if ml == nominal(model) => {}
         Some(ml) if ml > nominal(model) || ml <= 0.0 => {
             let message = format!("there is no {} of {} mL", model.kind, number(ml));
             draft.faults.push(entity.span.fault(
@@ -331,7 +337,10 @@ fn explain(draft: &mut Draft, id: Id, item: &Item) {
                 format!("the largest is the {size}; `--scale` makes a smaller batch"),
             ));
         }
-        Some(ml) => draft.assume_at( line, format!("No {} mL size here suits, so the {name} is a {size}.", number(ml)), ),
+        Some(ml) => draft.assume_at(
+            line,
+            format!("No {} mL size here suits, so the {name} is a {size}.", number(ml)),
+        ),
         None if entity.implied => draft
             .assume_at(line, format!("No vessel is named, so a {size} is supplied: the {name}.")),
         None => draft.assume_at(line, format!("The {name} is a {size}.")),

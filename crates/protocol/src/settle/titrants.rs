@@ -20,8 +20,8 @@ pub(super) fn move_one_to_a_burette(draft: &mut Draft, forecast: &Forecast) -> b
                 return None;
             };
             let receiver = &draft.entities[transfer.to];
- let fits = matches!(receiver.noun.class, Class::Vessel("beaker" | "conical flask"))
- && receiver.description.capacity_ml.is_none_or(|ml| ml <= MOST_UNDER_ML)
+            let fits = matches!(receiver.noun.class, Class::Vessel("beaker" | "conical flask"))
+                && receiver.description.capacity_ml.is_none_or(|ml| ml <= MOST_UNDER_ML)
                 && forecast.loads[transfer.to].peak_ml <= MOST_UNDER_ML;
             let is_much = (MOST_DRIPPED_ML..=MOST_RUN_IN_ML).contains(&result.ml);
             (fits && is_much && matches!(transfer.way, Way::Any | Way::Drops)).then_some((

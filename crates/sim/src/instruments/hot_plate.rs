@@ -10,10 +10,10 @@ use super::{Display, Instrument, Surroundings};
 use crate::look::heat;
 
 const PANEL: Panel = Panel { front: DVec3::new(0.115, 0.0, 0.0), width: 0.17 };
-/// The front edge of the plate, and the height of its top.
-const EDGE: DVec3 = DVec3::new(0.03, 0.0, 0.056);
-/// The end of the id, and the plate's radius. The large one is for vessels of several litres.
-const SIZES: [(&str, f64); 2] = [("", 0.07), ("-large", 0.105)];
+const TOP: f64 = 0.056;
+/// The end of the id, and the plate's middle and radius. The large one is for tall vessels of a
+/// litre or more, and stands back to leave the hand room at the knobs.
+const SIZES: [(&str, f64, f64); 2] = [("", -0.04, 0.07), ("-large", -0.125, 0.105)];
 
 pub(super) struct HotPlate;
 
@@ -68,9 +68,9 @@ impl Instrument for HotPlate {
     }
 }
 
-fn body(kind: &str, top: Finish, (size, radius): (&str, f64)) -> Model {
+fn body(kind: &str, top: Finish, (size, x, radius): (&str, f64, f64)) -> Model {
     let (side, joins) = (radius + 0.015, PANEL.front.x - Panel::DEPTH + 0.01);
-    let centre = EDGE - DVec3::X * radius;
+    let centre = DVec3::new(x, 0.0, TOP);
     let mut plate = Solid::cylinder(radius, Panel::HEIGHT, centre.z, top);
     plate.centre.x = centre.x;
     Model {

@@ -48,7 +48,7 @@ impl Mixture {
             let solutes = self.solids_grams() - self.undissolved_grams();
             let pace = ((self.celsius - ROOM_CELSIUS) / KELVIN_TO_DOUBLE).exp2()
                 * (1.0 - portion.fluid_grams() / self.room_g(portion))
-                / (1.0 + THICKENING * solutes / self.water_grams());
+                / (1.0 + THICKENING * solutes / (self.water_grams() + self.solvent_grams()));
             let size = (portion.undissolved_grams / portion.grams).cbrt();
             let shrunk = size - pace * stirred_s / dissolves.seconds;
             let left = (portion.grams * shrunk.powi(3)).max(least_left);
@@ -60,9 +60,19 @@ impl Mixture {
         self.total(|portion| portion.fluid_grams() * portion.reagent.water_share)
     }
 
-    /// The most of it that the water can hold.
+    /// Alcohols, DMSO and the like.
+    fn solvent_grams(&self) -> f64 {
+        self.total(|own| match own.reagent.boils_celsius {
+            Some(_) => own.fluid_grams() * (1.0 - own.reagent.water_share),
+            None => 0.0,
+        })
+    }
+
+    /// The most of it that the liquid can hold.
     fn room_g(&self, portion: &Portion) -> f64 {
+        let in_solvents = portion.reagent.dissolves.as_ref().map_or(0.0, |own| own.in_solvents);
         portion.reagent.solubility(self.celsius) * self.water_grams() / 100.0
+            + in_solvents * self.solvent_grams() / 100.0
     }
 
     fn least_left_g(&self, portion: &Portion) -> f64 {

@@ -229,7 +229,7 @@ impl Mixture {
         distance.max(0.0) * own_g * other_g / (own_g + other_g)
     }
 
-    fn airless_ml(&self) -> f64 {
+    pub fn airless_ml(&self) -> f64 {
         self.total(|own| own.fluid_ml() + own.undissolved_grams / own.reagent.grams_per_ml)
     }
 

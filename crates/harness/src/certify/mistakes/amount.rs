@@ -146,7 +146,7 @@ fn as_volume(dose: &Transferred, before: &Truth) -> Option<Transferred> {
     let (source, receiver) =
         (&before.object(&dose.from)?.contents, &before.object(&dose.to)?.contents);
     let (ml, either_way) = match dose.amount {
-        Amount::UpToMl(ml) => (ml - receiver.volume_ml(), ml * dose.tolerance),
+        Amount::UpToMl(ml) => (ml - receiver.airless_ml(), ml * dose.tolerance),
         Amount::Until(end) => {
             let reach = end.reach(receiver, source, dose.tolerance)?;
             ((reach.most_ml + reach.least_ml) / 2.0, (reach.most_ml - reach.least_ml) / 2.0)
