@@ -91,8 +91,9 @@ pub(crate) enum Code {
     Closed,
     OutOfRange,
     CannotReach,
-    NoSteps,
-    TooLong,
+    Conditional,
+NoSteps,
+TooLong,
 }
 
 impl Code {
@@ -117,7 +118,8 @@ impl Code {
             Self::Closed => "closed",
             Self::OutOfRange => "out-of-range",
             Self::CannotReach => "cannot-reach",
-            Self::NoSteps => "no-steps",
+            Self::Conditional => "conditional",
+Self::NoSteps => "no-steps",
             Self::TooLong => "too-long",
         }
     }

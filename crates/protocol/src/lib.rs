@@ -17,6 +17,7 @@ mod limits;
 mod outfit;
 pub mod procedure;
 mod read;
+mod remark;
 mod scale;
 mod settle;
 mod summary;
@@ -37,6 +38,7 @@ pub use diagnostic::Diagnostic;
 pub use outfit::outfit;
 pub use procedure::Side;
 pub use procedure::{Amount, Motion, Operation, Place, Procedure, Step, Temperature, Until};
+pub use remark::Remark;
 pub use scale::rescale;
 use text::{Purpose, quote};
 pub use text::{SOFT_BREAK, lines};
@@ -72,7 +74,8 @@ pub fn compile(text: &str, catalogue: &Catalogue) -> Compiled {
     let mut passages = text::passages(text);
     grammar::lexicon::teach(passages.iter_mut().flat_map(|own| &mut own.tokens), catalogue);
     let mut draft = read::read(&passages, catalogue);
-    let settled = settle::settle(&mut draft, catalogue);
+    remark::heed(text, &mut draft);
+let settled = settle::settle(&mut draft, catalogue);
     caution::review(&passages, &mut draft, &settled, catalogue);
     let check = summary::check(text, &passages, &draft, &settled, catalogue);
 

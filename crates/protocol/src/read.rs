@@ -3,9 +3,9 @@
 use labwright_world::Catalogue;
 
 use crate::diagnostic::{Code, Fault};
-use crate::grammar::{self, Unread};
-use crate::ground::Draft;
-use crate::text::{Passage, Purpose, Token, span_of};
+use crate::grammar::{self, Unread, hedges, naming};
+use crate::ground::{Draft, TopUp};
+use crate::text::{Passage, Purpose, Token, quote, span_of};
 use crate::{handover, verbs};
 
 const LONGEST_SENTENCE: usize = 300;
@@ -19,6 +19,10 @@ pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
     };
     draft.is_qualitative = !passages.iter().any(gives_amount);
     draft.recipe = crate::calculate::Recipe::survey(passages);
+    draft.pending.top_ups = top_ups(passages);
+    let title = passages.iter().find(|own| own.purpose == Purpose::Title);
+    let title = title.map_or(&[][..], |own| &own.tokens);
+    let mut optional_line = None;
     for (at, passage) in passages.iter().enumerate() {
         draft.come_to(passages, at);
         let span = span_of(&passage.tokens);
@@ -31,14 +35,21 @@ pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
             break;
         }
         match passage.purpose {
-            Purpose::Title | Purpose::Heading | Purpose::Note => {}
+            Purpose::Title | Purpose::Heading => {
+                naming::of_heading(&passage.tokens).into_iter().for_each(|own| draft.begin_making(own));
+            }
+            Purpose::Note => naming::given(&passage.tokens).iter().for_each(|own| draft.christen(own)),
             _ if passage.tokens.len() > LONGEST_SENTENCE => {
                 let message = format!("this sentence has more than {LONGEST_SENTENCE} words");
                 draft.faults.push(span.fault(Code::TooLong, message, "part it with full stops"));
             }
             Purpose::Material => draft.add_to_list(&passage.tokens, false),
             Purpose::Ingredient => draft.add_to_list(&passage.tokens, true),
-            Purpose::Step => step(&mut draft, passage),
+            Purpose::Step if optional_line == Some(span.line) || hedges::is_labelled_optional(&passage.tokens) => {
+                optional_line = Some(span.line);
+                draft.leave_out(&passage.tokens);
+            }
+            Purpose::Step => step(&mut draft, passage, title),
         }
     }
     draft.close();
@@ -46,9 +57,31 @@ pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
     draft
 }
 
-fn step(draft: &mut Draft, passage: &Passage) {
+fn top_ups(passages: &[Passage]) -> Vec<TopUp> {
+    let mut mark_ml = None;
+    let steps = passages.iter().filter(|own| own.purpose == Purpose::Step && own.tokens.len() <= LONGEST_SENTENCE);
+    let top_up = |passage: &Passage| {
+        mark_ml = grammar::mark_ml(&passage.tokens).or(mark_ml);
+        let (span, ml) = grammar::top_up(&passage.tokens, mark_ml)?;
+        Some(TopUp { span, ml, words: quote(&passage.tokens).to_lowercase() })
+    };
+    steps.filter_map(top_up).collect()
+}
+
+fn step(draft: &mut Draft, passage: &Passage, title: &[Token]) {
     draft.begin_sentence(span_of(&passage.tokens).line, passage.number);
-    crate::calculate::sentence(draft, &passage.tokens);
+    let decided = match hedges::decide(&passage.tokens, title) {
+        Ok(decided) => decided,
+        Err(fault) => return draft.faults.push(fault),
+    };
+    decided.left_out.iter().for_each(|words| draft.leave_out(words));
+    if !decided.tokens.iter().any(Token::is_word) {
+        return;
+    }
+    let tokens = grammar::voice::imperative(&decided.tokens);
+    naming::announced(&tokens).into_iter().for_each(|name| draft.begin_making(name));
+    crate::calculate::sentence(draft, &tokens);
+    naming::given(&tokens).iter().for_each(|name| draft.christen(name));
 }
 
 /// Carries out each clause of a sentence that leaves nothing to be calculated.
@@ -56,7 +89,7 @@ pub(crate) fn plain_sentence(draft: &mut Draft, tokens: &[Token]) {
     for clause in grammar::clauses(tokens) {
         let done = clause.and_then(|clause| {
             let tokens = clause.tokens.clone();
-            verbs::apply(draft, clause).map_err(|fault| Unread { tokens, fault })
+            handover::claim(draft, &clause).unwrap_or_else(|| verbs::apply(draft, clause)).map_err(|fault| Unread { tokens, fault })
         });
         if let Err(fault) = done.or_else(|unread| handover::instead(draft, unread))
             && !follows_on(&fault, &draft.faults)

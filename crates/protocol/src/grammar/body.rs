@@ -4,14 +4,14 @@ use super::clause::{Clause, Part, Preposition};
 use super::lexicon::{self, CONNECTIVES, Class, at_name_word};
 use super::parts::{self, PREPOSITIONS};
 use super::sentence::{JOINS, at_next_clause, skip_to_next_clause};
-use super::{Cursor, Phrase, Setting, phrase, quantity};
+use super::{Cursor, Phrase, Setting, asides, phrase, quantity};
 use crate::diagnostic::{Code, Fault, Outcome};
 use crate::text::quote;
 use crate::verbs::{self, Frame};
 
 /// Each is tried in turn, and gives the next part.
 const RULES: &[fn(&mut Cursor, &Clause) -> Option<Part>] =
-    &[bare_ph, prepositional, |cursor, _| parts::particle(cursor), list_item];
+    &[bare_ph, alternative, prepositional, |cursor, _| parts::particle(cursor), list_item];
 
 pub(super) fn body(cursor: &mut Cursor, clause: &mut Clause) -> Outcome {
     while !cursor.is_done() && !at_next_clause(*cursor) {
@@ -24,12 +24,22 @@ pub(super) fn body(cursor: &mut Cursor, clause: &mut Clause) -> Outcome {
             if cursor.attempt(purpose).is_some() {
                 break;
             }
+            if cursor.attempt(asides::aim).is_some() {
+                continue;
+            }
             part = RULES.iter().find_map(|rule| cursor.attempt(|cursor| rule(cursor, clause)));
+        }
+        if part.is_none() && cursor.attempt(asides::reason).is_some() {
+            continue;
         }
         if part.is_none() && cursor.sees(JOINS) && !cursor.sees(":") {
             break;
         }
         let part = part.or_else(|| cursor.attempt(|cursor| object(cursor, clause)));
+        // The next step may follow with nothing between.
+        if part.is_none() && !clause.parts.is_empty() && verbs::is_action(cursor.peek()) {
+            break;
+        }
         let part = part.ok_or_else(|| unread(*cursor, clause))?;
         clause.parts.push((part, cursor.span_since(start)));
     }
@@ -44,6 +54,22 @@ fn bare_ph(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
         .then_some(())?;
     cursor.need("to|up to|down to")?;
     Some(Part::End(Some(labwright_world::EndPoint::Ph(super::targets::ph(cursor)?))))
+}
+
+/// "Or 10 g of glucose", "or overnight at 4 °C".
+fn alternative(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
+    cursor.need("or|, or|and / or")?;
+    let is_phrase = matches!(clause.parts.last()?.0, Part::Object(_) | Part::After(..) | Part::Alternative(_));
+    let is_verb = cursor.probe(|c| verbs::verb(c).is_some());
+    let other = cursor.attempt(|c| {
+        (is_phrase && !is_verb && c.probe(parts::adverbial).is_none()).then_some(())?;
+        c.pick(PREPOSITIONS);
+        phrase_in(c, clause, None)
+    });
+    if other.is_none() {
+        skip_to_next_clause(cursor);
+    }
+    Some(Part::Alternative(other))
 }
 
 fn has_object(clause: &Clause) -> bool {
@@ -80,6 +106,10 @@ fn filler(cursor: &mut Cursor, clause: &Clause) -> Option<()> {
     {
         return Some(());
     }
+    let moves = ["put", "move", "keep", "return", "dry", "take", "remove"].iter().any(|word| clause.verb.is(word));
+    if !moves && cursor.eat(lexicon::SURROUNDINGS) {
+        return Some(());
+    }
     // "Out of the flask and into the beaker".
     if !setting(clause, None).after_goal && cursor.sees("and into|and onto") {
         return cursor.need("and");
@@ -89,7 +119,7 @@ fn filler(cursor: &mut Cursor, clause: &Clause) -> Option<()> {
             lexicon::manner(c) && !c.sees("the|a|an|of") && quantity::number(c).is_none()
         });
         let is_part =
-            cursor.probe(|c| parts::adverbial(c).is_some()) || cursor.sees("using|with|,");
+            cursor.probe(|c| parts::adverbial(c).is_some()) || cursor.sees("using|with|,|into|to a|to the|to each|in a|in the");
         return (cursor.is_done() || is_part || (is_manner && !cursor.sees(CONNECTIVES)))
             .then_some(());
     }
@@ -157,8 +187,11 @@ fn prepositional(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
 
 /// One more of whatever came last, as in "to the beaker and the flask".
 fn list_item(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
-    cursor.need("and|,|, and|plus|+|&|as well as|along with|together with")?;
-    let (preposition, last) = match &clause.parts.last()?.0 {
+    let is_joined = cursor.eat("and|,|, and|plus|+|&|as well as|along with|together with");
+    let is_dose = cursor.probe(|c| quantity::quantity(c).is_some_and(|own| own.is_dose()));
+    let last = clause.parts.iter().rfind(|own| !matches!(own.0, Part::Alternative(_)))?;
+    (is_joined || (is_dose && matches!(&last.0, Part::Object(Phrase::Matter(own)) if own.exact().is_some() && own.name.is_some()))).then_some(())?;
+    let (preposition, last) = match &last.0 {
         Part::Object(last) => (None, last),
         Part::After(preposition, last) => (Some(*preposition), last),
         _ => return None,
@@ -167,7 +200,7 @@ fn list_item(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
     let next = phrase_in(cursor, clause, preposition)?;
     // In "and frobnicate the tube", the bare word is no substance.
     let is_bare = matches!(&next, Phrase::Matter(own) if own.dose.is_none() && !own.definite);
-    if cursor.sees("holds|contains|has|is|are") || (is_bare && cursor.sees("the|it|a|an|them")) {
+    if cursor.sees("holds|contains|has|is|are|will|should|may|can|takes|was|were") || (is_bare && cursor.sees("the|it|a|an|them")) {
         return None;
     }
     let Some(preposition) = preposition else { return Some(Part::Object(next)) };

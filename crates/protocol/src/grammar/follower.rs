@@ -103,7 +103,15 @@ pub(super) fn follower(cursor: &mut Cursor, thing: &mut Thing, setting: Setting)
     let is_vessel = matches!(class, None | Some(Class::Vessel(_) | Class::Spill));
     let bracketed = cursor.eat("(");
     let aside = bracketed || cursor.eat(",");
-    if thing.plural
+    if is_vessel && let Some(ml) = cursor.attempt(|c| {
+        c.need("of|capable of holding|that holds at least|that can hold|with a capacity of|large enough to hold|large enough for")?;
+        capacity(c).filter(|_| c.eat("capacity") || !(at_name_word(*c) || c.sees("of") || c.token().is_some_and(|own| own.number.is_some())))
+    }) {
+        thing.description.capacity_ml = Some(ml);
+    } else if is_vessel && cursor.attempt(stir_bar).is_some() {
+        thing.has_stir_bar = true;
+    } else if is_vessel && cursor.eat("of appropriate size|of suitable size|of a suitable size|of an appropriate size|of your choice|with a lid|with a cap|with a screw cap|wrapped in foil|wrapped in aluminum foil|wrapped in aluminium foil") {
+    } else if thing.plural
         && let Some(each) = cursor.attempt(|c| one_and_the_other(c, setting))
     {
         (thing.count, thing.holding) = (thing.count.or(Some(each.len())), each);
@@ -137,6 +145,16 @@ pub(super) fn follower(cursor: &mut Cursor, thing: &mut Thing, setting: Setting)
         });
     }
     if bracketed { cursor.need(")") } else { Some(()) }
+}
+
+/// "With a stir bar".
+fn stir_bar(cursor: &mut Cursor) -> Option<()> {
+    cursor.need("with|containing|equipped with|fitted with")?;
+    cursor.eat("a");
+    cursor.eat("magnetic");
+    cursor.need("stir bar|stirbar|stirring bar|stirrer bar|flea")?;
+    cursor.eat("in it|inside");
+    Some(())
 }
 
 /// "One with oil and the other with water".

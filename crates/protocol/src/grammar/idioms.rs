@@ -1,7 +1,7 @@
 //! Turns of phrase that are rewritten, before a sentence is parsed, as plainer ones that mean the same.
 
 use super::lexicon::{at_name_word, has};
-use super::{Cursor, person};
+use super::{Cursor, person, shorthand};
 use crate::text::{Token, span_of};
 
 /// Each phrase, and what stands in its place.
@@ -11,11 +11,13 @@ const PLAINER: &[(&str, &str)] = &[
         "dropwise",
     ),
     ("magnetically", "on the magnetic stirrer"),
-    ("at rt|at ambient temperature|at room temp", "at room temperature"),
+    ("at rt|at r t|at ambient temperature|at room temp|@ rt", "at room temperature"),
     ("to rt|to ambient temperature|to room temp", "to room temperature"),
     (
         "with stirring|with constant stirring|with gentle stirring|with continuous stirring|\
-         with occasional stirring|under stirring",
+         with occasional stirring|under stirring|with vigorous stirring|under constant stirring|\
+         under vigorous stirring|under continuous stirring|with magnetic stirring|with agitation|\
+         with frequent agitation|with gentle agitation|with constant mixing|with mixing",
         "while stirring",
     ),
     ("with swirling|with constant swirling|with gentle swirling", "while swirling"),
@@ -30,6 +32,12 @@ const PLAINER: &[(&str, &str)] = &[
     ("optical density|od", "absorbance"),
     ("a strip of ph paper|a piece of ph paper", "the ph paper"),
     ("as soon as", "once"),
+    ("with the same tip|using the same tip|without changing the tip|without changing tips|without changing the tips|with the same pipette tip|using the same pipette tip|keeping the same tip", "again"),
+    ("followed by the addition of|followed by addition of|followed by adding", ", then add"),
+    ("and so on|and so forth|etc", ", repeat"),
+    ("in a similar way|similarly|in the same way|in the same manner", "likewise"),
+    ("@", "at"),
+    ("ice cold|ice - cold", "ice-cold"),
     ("turn on the heat|switch on the heat|turn the heat on|apply heat", "heat"),
     ("at that temperature|at this temperature|at the same temperature|at temperature", "there"),
     ("at the boil|at a boil|at a gentle boil", "to the boil"),
@@ -61,7 +69,8 @@ pub(super) fn words(words: &str, old: &[Token]) -> Vec<Token> {
 pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
     type Rule = fn(&mut Cursor, &[Token]) -> Option<Vec<Token>>;
     const RULES: &[Rule] =
-        &[listed, stove, obstacles, side, mineral, counted_plate, range, owner, slid, spilled];
+        &[listed, stove, obstacles, side, mineral, counted_plate, range, owner, slid, spilled,
+    shorthand::quantum_satis, shorthand::ph_as_verb, shorthand::end_as_aim, shorthand::shared_unit, shorthand::per_vessel, shorthand::either_verb, shorthand::misspelt_verb];
     let (mut cursor, mut plain) = (Cursor::new(tokens), Vec::new());
     while let Some(token) = cursor.token() {
         match RULES.iter().find_map(|rule| cursor.attempt(|cursor| rule(cursor, &plain))) {
@@ -72,10 +81,10 @@ pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
             }
         }
     }
-    person::marked(&mixed_meanwhile(by_adding(was_spilled(plain))))
+    person::marked(&mixed_meanwhile(shorthand::solution_first(by_adding(was_spilled(plain)))))
 }
 
-fn last_word(before: &[Token]) -> &str {
+pub(super) fn last_word(before: &[Token]) -> &str {
     before.last().map_or("", |token| &token.word)
 }
 

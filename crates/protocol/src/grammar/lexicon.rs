@@ -16,7 +16,9 @@ pub(crate) const CONNECTIVES: &str = "and|then|next|now|first|firstly|second|sec
     subsequently|also|please|to begin|to start|to finish|at the end|once done|when done|\
     once finished|when finished|once that is done|following that|following this|you should|\
     you must|you|we|the robot should|the robot must|have the robot|make sure to|be sure to|\
-    remember to|do not forget to|don't forget to|proceed to|go on to|just|simply|only then";
+    remember to|do not forget to|don't forget to|proceed to|go on to|just|simply|only then|\
+    you will|you need to|you will need to|you have to|make sure you|be sure you|i|additionally|\
+    in addition|in the end|after this step|always";
 
 pub(crate) const NEGATIONS: &str = "do not|don't|dont|never|avoid|there is no need to|no need to|\
     be careful not to|take care not to|try not to|make sure not to";
@@ -42,7 +44,14 @@ const MANNERS: &str = "well|gently|carefully|slowly|quickly|vigorously|thoroughl
     to mix the solutions|to mix everything|to combine|to combine them|to blend|please|first|\
     each time|every time|tightly|loosely|all the way|occasionally|end over end|\
     without collisions|quantitatively|\
-    on top|over the top|afterwards|at the end|when done|when finished|respectively|separately";
+    on top|over the top|afterwards|at the end|when done|when finished|respectively|separately|\
+    in the following order|in the order listed|in the order given|in this order|\
+    in the listed order|in the order shown|in order listed|in portions|in small portions|\
+    portionwise|portion-wise|in small amounts|a bit at a time|aseptically|\
+    under sterile conditions|under aseptic conditions|using sterile technique|\
+    using aseptic technique|with caution|in the dark|thorough|good|as before|as above|until use|\
+    until needed|until ready to use|fresh|a few more times|many times|all together|\
+    in small increments|for a bit|for a while";
 
 const FUNCTION_WORDS: &str = "a|an|the|this|that|these|those|it|its|them|their|they|you|we|which|\
     what|who|where|when|while|whilst|if|unless|until|till|once|after|before|then|than|and|or|nor|\
@@ -57,12 +66,13 @@ const FUNCTION_WORDS: &str = "a|an|the|this|that|these|those|it|its|them|their|t
     toward|like|one|two|three|four|five|six|seven|eight|nine|ten|contents|please|afterwards|\
     fast|hard|undisturbed|alone|someone|against|underneath|halfway|upside|sideways|left|right|apiece";
 const NOT_ADVERBS: &str =
-    "jelly|lily|holly|chilly|bubbly|italy|sicily|oily|poly|finely|freshly|coarsely";
+    "jelly|lily|holly|chilly|bubbly|italy|sicily|oily|poly|finely|freshly|coarsely|previously|assembly|supply|apply|gly|firefly";
 /// Verbs that also turn up in the names of substances.
 const ALSO_NOUNS: &str = "mix|blend|shake|cool|dry|warm|dilute|clean|spray|rinse|wash|filter|\
     steam|roast|smoke|brew|grind|drink|extract|concentrate|sample|whip|cap|top|zero|light|fresh|\
     spin|stock|dip|sprinkle|table|crush|chill|culture|squash|open|rest|test|store|\
-    balance|blank|waste";
+    balance|blank|waste|wrap|spread|harvest|melt|parafilm|shield|complete|supplement|spike|\
+    pool|portion|aliquot|overlay|quench|stop|start";
 
 pub(crate) fn is_function_word(word: &str) -> bool {
     has(FUNCTION_WORDS, word) || (word.ends_with("ly") && !has(NOT_ADVERBS, word))
@@ -78,8 +88,24 @@ pub(crate) fn at_name_word(cursor: Cursor) -> bool {
     })
 }
 
+/// Where a step may be said to be done, which makes no difference to it.
+pub(crate) const SURROUNDINGS: &str = "in a fume hood|in the fume hood|in fume hood|in the hood|\
+    in a hood|under the hood|under a hood|under a fume hood|under the fume hood|\
+    in a fume cupboard|in the fume cupboard|in a chemical hood|in a laminar flow hood|\
+    in a biosafety cabinet|in the biosafety cabinet|in a sterile hood|near a flame|\
+    next to a flame|at the bench";
+/// They say how much or how often, or whether at all.
+const WEIGHTY_ADVERBS: &str = "only|approximately|roughly|nearly|optionally|alternatively|serially|\
+    partially|partly|hourly|daily|weekly|repeatedly|doubly|previously|commercially|highly";
+
 pub(crate) fn manner(cursor: &mut Cursor) -> bool {
-    cursor.eat(MANNERS)
+    // "Fresh medium" is a substance.
+    if cursor.sees("fresh|good|thorough") && cursor.probe(|c| c.advance().is_some() && !c.is_done() && !c.sees(",|and|before|each|on")) {
+        return false;
+    }
+    let word = cursor.peek();
+    let is_adverb = word.len() > 4 && word.ends_with("ly") && !has(NOT_ADVERBS, word) && !has(WEIGHTY_ADVERBS, word);
+    cursor.eat(MANNERS) || (is_adverb && cursor.advance().is_some())
 }
 
 /// sRGB.

@@ -71,7 +71,8 @@ impl Matter {
 const VAGUE: &str = "enough|sufficient|excess|plenty|lots|a lot|a little|a bit|a few|several|\
     a pinch|a dash|a splash|a handful|a spoonful|a scoop|a sprinkle|a squeeze|a drizzle|a touch|\
     a couple|a small amount|a large amount|an appropriate amount|a suitable amount|an amount|\
-    the right amount|as much|most";
+    the right amount|as much|most|minimal|a minimum|a minimal amount|the minimum amount|\
+    a small volume|a small quantity|the appropriate amount|the required amount|the desired amount";
 const EQUALS: &[(&str, Option<Dimension>)] = &[
     ("an equal amount|the same amount|an equal quantity|the same quantity", None),
     ("an equal volume|the same volume", Some(Dimension::Ml)),
@@ -80,7 +81,8 @@ const EQUALS: &[(&str, Option<Dimension>)] = &[
 /// They stand for whatever a vessel holds.
 const GENERIC: &str = "solution|mixture|contents|content|liquid|mix|drink|cocktail|suspension|\
     result|fluid|solid|powder|everything|sample|blend|slurry|dilution|rinsings|washings|rinse";
-const GENERIC_PLURAL: &str = "solutions|liquids|ingredients|solids|powders|reagents|above";
+const GENERIC_PLURAL: &str = "solutions|liquids|ingredients|solids|powders|reagents|above|components|chemicals|salts|\
+    dry ingredients|constituents";
 const BACKWARD: &str = "resulting|combined|mixed|final|whole|entire|same|prepared|stirred|shaken|\
     weighed|measured|new|finished|dissolved|two|three";
 
@@ -159,7 +161,7 @@ fn amount(cursor: &mut Cursor, matter: &mut Matter) {
         }
         let quantity = quantity::quantity(cursor).filter(Quantity::is_dose)?;
         cursor.attempt(conversion);
-        cursor.eat("more|extra|portion|aliquot");
+        cursor.eat("more|extra|portion|aliquot|portions|aliquots");
         matter.more = cursor
             .since(start)
             .iter()
@@ -245,7 +247,8 @@ fn substance(
         matter.within = Some(Box::new(owner));
     }
     matter.plural = cursor.sees("both");
-    matter.definite |= cursor.eat("the|this|that|these|those|its|their|your|both|both the")
+    matter.plural |= cursor.sees("everything");
+    matter.definite |= cursor.eat("the|this|that|these|those|its|their|your|our|both|both the")
         || matter.within.is_some();
     let indefinite = cursor.eat("a|an");
     matter.remaining |= cursor.eat("remaining|leftover");
@@ -324,6 +327,33 @@ fn aside(cursor: &mut Cursor, matter: &mut Matter, setting: Setting) -> Option<(
 
 fn follower(cursor: &mut Cursor, matter: &mut Matter, setting: Setting) -> Option<()> {
     if cursor.attempt(|cursor| aside(cursor, matter, setting)).is_some() {
+        return Some(());
+    }
+    // "NaCl 5 g", "NaCl: 5 g".
+    if matter.dose.is_none() && matter.name.is_some() && let Some(dose) = cursor.attempt(|c| {
+        c.eat(":|,|-|=");
+        let dose = quantity::quantity(c).filter(Quantity::is_dose)?;
+        (!at_name_word(*c) && !c.sees("of|each") && c.probe(|c| strength(c).is_none() && lexicon::noun(c).is_none())).then_some(dose)
+    }) {
+        matter.dose = Some(Dose::Exact(dose));
+        return Some(());
+    }
+    // "1 mL from the 1 M stock", "from step 2".
+    if cursor.attempt(|c| {
+        c.eat("made|prepared");
+        c.need("from step|in step|above|earlier|below")?;
+        c.attempt(|c| c.advance()?.number);
+        (c.probe(|c| quantity::quantity(c).is_none() && !c.sees("the|a"))).then_some(())
+    }).is_some() {
+        matter.definite = true;
+        return Some(());
+    }
+    if let Some(source) = cursor.attempt(|c| {
+        c.need("from")?;
+        (c.probe(|c| thing::thing(c, setting)).is_none()).then(|| self::matter(c, setting))?.filter(|own| own.dose.is_none())
+    }) {
+        matter.definite |= source.definite && matter.name.is_none();
+        (matter.name, matter.within) = (matter.name.take().or(source.name), source.within);
         return Some(());
     }
     matter.within.is_none().then_some(())?;

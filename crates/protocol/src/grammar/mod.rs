@@ -1,6 +1,11 @@
 //! Sentences to clauses. Every token ends up in a part of a clause, or in a diagnostic.
 
+pub(crate) mod asides;
 mod body;
+pub(crate) mod hedges;
+pub(crate) mod naming;
+mod shorthand;
+pub(crate) mod voice;
 mod clause;
 mod cursor;
 mod follower;
@@ -123,5 +128,23 @@ pub(crate) fn gives_amount(tokens: &[Token]) -> bool {
         let mut cursor = Cursor::new(&tokens[at..]);
         let is_dose = quantity::quantity(&mut cursor).is_some_and(|own| own.is_dose());
         is_dose && (cursor.sees("of") || thing::thing(&mut cursor, Setting::default()).is_none())
+    })
+}
+
+/// The volume that the sentence brings something up to. `mark_ml` is where "the mark" is.
+pub(crate) fn top_up(tokens: &[Token], mark_ml: Option<f64>) -> Option<(Span, f64)> {
+    let tokens = idioms::plain(tokens);
+    (0..tokens.len()).find_map(|at| match parts::adverbial(&mut Cursor::new(&tokens[at..]))? {
+        Part::Level(level) => Some((tokens[at].span, level.value)),
+        Part::Mark => Some((tokens[at].span, mark_ml?)),
+        _ => None,
+    })
+}
+
+/// The size of the last volumetric flask that the sentence gives one for.
+pub(crate) fn mark_ml(tokens: &[Token]) -> Option<f64> {
+    (0..tokens.len()).rev().find_map(|at| {
+        let flask = thing::thing(&mut Cursor::new(&tokens[at..]), Setting::default())?;
+        flask.description.capacity_ml.filter(|_| flask.noun == Some(lexicon::VOLUMETRIC_FLASK))
     })
 }

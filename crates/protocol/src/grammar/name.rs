@@ -13,7 +13,7 @@ pub(crate) struct Name {
     pub celsius: Option<f64>,
 }
 
-const MOST_WORDS: usize = 7;
+const MOST_WORDS: usize = 14;
 /// Names that hold a function word.
 pub(super) const COMPOUNDS: &str = "sweet and sour|half and half|cream of|bicarbonate of|milk of|\
     oil of|creme de|crème de|all purpose|7 up|7 - up|coke zero|room temperature|( ii )|( iii )|\
@@ -41,11 +41,44 @@ pub(crate) fn name(cursor: &mut Cursor, expected: bool) -> Option<Name> {
     let words = *cursor;
     while cursor.since(words).len() < MOST_WORDS {
         let is_first = cursor.since(words).is_empty();
-        if cursor.attempt(|cursor| word(cursor, is_first, expected)).is_none() {
+        let found = cursor.attempt(|c| (!is_first).then(|| qualifier(c))?);
+        if found.or_else(|| cursor.attempt(|cursor| word(cursor, is_first, expected))).is_none() {
             break;
         }
+        while cursor.attempt(joined).is_some() {}
     }
     (!cursor.since(words).is_empty()).then(|| Name { text: quote(cursor.since(start)), celsius })
+}
+
+/// The rest of "phenol:chloroform" or "D(+)-glucose", which has no spaces.
+fn joined(cursor: &mut Cursor) -> Option<()> {
+    let mark = cursor.advance().filter(|own| !own.spaced && has("/|:|-|+|(", &own.word))?;
+    if mark.word == "(" {
+        cursor.need("+ )|- )")?;
+        return Some(());
+    }
+    let is_amount = cursor.probe(|c| quantity::quantity(c).is_some() || lexicon::noun(c).is_some() || c.sees("well"));
+    cursor.advance().filter(|own| !own.spaced && !is_amount && (own.is_word() || own.number.is_some()) && !lexicon::is_unit(&own.word)).map(drop)
+}
+
+/// What may follow a word of a name: "pH 8", "70%", ", dibasic", the number of "Tween 20".
+fn qualifier(cursor: &mut Cursor) -> Option<()> {
+    const FORMS: &str = "anhydrous|monobasic|dibasic|tribasic|monohydrate|dihydrate|trihydrate|\
+        tetrahydrate|pentahydrate|hexahydrate|heptahydrate|decahydrate|dodecahydrate|glacial|\
+        disodium salt|sodium salt|free acid|free base|concentrated|powder";
+    let is_parted = cursor.eat(",|at");
+    if is_parted && cursor.eat(FORMS) {
+        return (!at_name_word(*cursor) || cursor.sees(FORMS)).then_some(());
+    }
+    let is_ph = cursor.sees("ph");
+    if strength(cursor).is_some() {
+        // Before another name, it is the start of the next item.
+        return (is_ph || !is_parted || !at_name_word(*cursor)).then_some(());
+    }
+    let is_other = cursor.probe(|c| quantity::quantity(c).is_some() || quantity::times(c).is_some());
+    let number = cursor.advance()?.number.filter(|_| !is_parted && !is_other)?;
+    let goes_on = at_name_word(*cursor) && !cursor.sees("solution|stock|buffer|powder|medium");
+    (number.fract() == 0.0 && !goes_on && !cursor.sees("of|-|/|x|more") && cursor.token().is_none_or(|own| own.number.is_none() || own.spaced)).then_some(())
 }
 
 fn word(cursor: &mut Cursor, is_first: bool, expected: bool) -> Option<()> {
@@ -60,6 +93,10 @@ fn word(cursor: &mut Cursor, is_first: bool, expected: bool) -> Option<()> {
         })
     });
     let is_plain = at_name_word(*cursor);
+    // "Hot, sterile water".
+    if !is_first && cursor.sees(", sterile|, distilled|, deionized|, deionised|, filtered|, autoclaved|, cold") {
+        return cursor.advance().map(drop);
+    }
     let token = cursor.advance()?;
     let (word, goes_on) = (token.word.as_str(), at_name_word(*cursor));
     let fits = match word {
@@ -68,7 +105,7 @@ fn word(cursor: &mut Cursor, is_first: bool, expected: bool) -> Option<()> {
         _ if verbs::is_verb(word) && !is_first && !goes_on => has(HEADS, word),
         _ if verbs::is_verb(word) => is_plain || (expected && goes_on && !has(ONLY_VERBS, word)),
         // As in "salt dissolved in water".
-        _ if verbs::is_inflected(word) => is_plain && (is_first || goes_on),
+        _ if verbs::is_inflected(word) => is_plain && (is_first || goes_on || cursor.probe(|c| strength(c).is_some())),
         _ => {
             is_plain
                 || (expected && is_first && goes_on && (word == "hard" || word.ends_with("ly")))

@@ -56,6 +56,10 @@ impl Noun {
             || (self.wider == other.name && self.class == other.class)
     }
 
+    pub fn is_vessel(&self) -> bool {
+        matches!(self.class, Class::Vessel(_))
+    }
+
     const fn or(self, wider: &'static str) -> Self {
         Self { wider, ..self }
     }
@@ -92,7 +96,7 @@ pub(crate) const WASTE: &Noun = &entry(
     "waste|waste beaker|waste container|waste bottle|liquid waste|sink|drain",
     "",
 );
-pub(crate) const BOTTLE: &Noun = &vessel("bottle", "bottle", "bottles");
+pub(crate) const BOTTLE: &Noun = &vessel("bottle", "bottle|schott|duran|carboy", "bottles");
 pub(crate) const JAR: &Noun = &vessel("jar", "jar", "jars");
 pub(crate) const TUBE: &Noun = &entry(
     "tube",
@@ -102,15 +106,17 @@ pub(crate) const TUBE: &Noun = &entry(
 );
 pub(crate) const MICROTUBE: &Noun = &vessel(
     "microtube",
-    "microtube|micro tube|microcentrifuge tube|microfuge tube|eppendorf|eppendorf tube|pcr tube",
+    "microtube|micro tube|microcentrifuge tube|microfuge tube|eppendorf|eppendorf tube|pcr tube|\
+     eppi|epi tube|eppi tube|micro-centrifuge tube|microreaction tube|reaction tube|cryovial|\
+     cryotube|cryo tube|cryo vial|cryogenic vial",
     "microtubes|micro tubes|microcentrifuge tubes|microfuge tubes|eppendorfs|eppendorf tubes|\
-     pcr tubes",
+     pcr tubes|eppis|micro-centrifuge tubes|reaction tubes|cryovials|cryotubes|cryo tubes",
 )
 .or("tube");
 pub(crate) const CENTRIFUGE_TUBE: &Noun = &vessel(
     "centrifuge tube",
-    "centrifuge tube|falcon tube|falcon|conical tube|screw-cap tube|screw-top tube",
-    "centrifuge tubes|falcon tubes|conical tubes|screw-cap tubes|screw-top tubes",
+    "centrifuge tube|falcon tube|falcon|conical tube|conical|conical centrifuge tube",
+    "centrifuge tubes|falcon tubes|conical tubes|falcons|conicals",
 )
 .or("tube");
 pub(crate) const VIAL: &Noun = &vessel("vial", "vial|pill bottle", "vials|pill bottles");
@@ -119,7 +125,7 @@ pub(crate) const VOLUMETRIC_FLASK: &Noun =
 pub(crate) const CUVETTE: &Noun = &vessel("cuvette", "cuvette|cuvet", "cuvettes|cuvets");
 pub(crate) const WEIGH_BOAT: &Noun = &vessel(
     "weigh boat",
-    "weigh boat|weighing boat|weighing dish|boat|weighboat|weigh-boat",
+    "weigh boat|weighing boat|weighing dish|boat|weighboat|weigh-boat|weighing paper|weigh paper",
     "weigh boats|weighing boats|weighing dishes|boats",
 )
 .or("dish");
@@ -212,14 +218,15 @@ pub(crate) const PAN_BALANCE: &Noun = &station(
 pub(crate) const HOT_PLATE: &Noun = &station(
     "hot plate",
     "hot plate|hotplate|hot-plate|heater|heating plate|heating device|heat device|stove|\
-     stirring hot plate|hot plate stirrer|hotplate stirrer|stirrer hotplate",
+     stirring hot plate|hot plate stirrer|hotplate stirrer|stirrer hotplate|hot stir plate|\
+     heated stir plate|heated stirrer|stirring hotplate",
 )
 .or("plate");
 pub(crate) const MAGNETIC_STIRRER: &Noun = &station(
     "magnetic stirrer",
     "magnetic stirrer|stir plate|stirring plate|stirrer plate|magnetic stir plate|stir bar|\
      stirring bar|stirrer bar|magnetic stir bar|magnetic stirring bar|magnetic stirring|\
-     magnetic bar|flea",
+     magnetic bar|flea|stirbar|magnetic stirbar|stirplate|magnetic flea|magnet",
 )
 .or("stirrer");
 /// It is a rod if it is held.
@@ -229,7 +236,8 @@ pub(crate) const VORTEX_MIXER: &Noun =
     &station("vortex mixer", "vortex mixer|vortexer|vortex|mixer");
 pub(crate) const WATER_BATH: &Noun = &station(
     "water bath",
-    "water bath|waterbath|water-bath|hot water bath|hot-water bath|warm water bath|heating bath",
+    "water bath|waterbath|water-bath|hot water bath|hot-water bath|warm water bath|heating bath|\
+     heat block|heating block|dry bath|thermoblock|thermomixer",
 )
 .or("bath");
 pub(crate) const ICE_BATH: &Noun = &station(
@@ -351,8 +359,8 @@ const NOUNS: &[&Noun] = &[
     &entry(
         "equipment",
         Class::Absent,
-        "syringe|microwave|blender|shelf|cabinet|clamp|filter paper|weighing paper|strainer|sieve|\
-         mortar|whisk|straw|tongs|sonicator|thermocycler|heat block|heating block",
+        "syringe|microwave|blender|shelf|cabinet|clamp|filter paper|strainer|sieve|\
+         mortar|whisk|straw|tongs|sonicator|thermocycler",
         "",
     ),
 ];

@@ -15,7 +15,7 @@ pub(super) const PREPOSITIONS: &[(&str, Preposition)] = &[
     ("on|at", Preposition::On),
     ("over|above", Preposition::Over),
     ("from|out of|off|off of|out from|from inside", Preposition::From),
-    ("with|using|by using|by means of", Preposition::With),
+    ("with|using|by using|by means of|by adding|by addition of|by the addition of|by slowly adding|w /", Preposition::With),
     ("between|among|amongst|across", Preposition::Between),
     ("of", Preposition::Of),
     ("through|via", Preposition::Through),
@@ -95,11 +95,12 @@ pub(super) fn particle(cursor: &mut Cursor) -> Option<Part> {
 
 fn duration(cursor: &mut Cursor) -> Option<Part> {
     const LOOSELY: &[(&str, f64)] = &[
-        ("overnight", 16.0 * 3600.0),
+        ("a few hours|several hours|a couple of hours", 3.0 * 3600.0),
+("overnight|over night|o / n", 16.0 * 3600.0),
         ("a few seconds|several seconds|a couple of seconds|a moment", 5.0),
         ("a few minutes|several minutes|a couple of minutes", 180.0),
     ];
-    cursor.eat("for|or for");
+    cursor.eat("for|or for|over|over a period of|for a period of|over the course of|during");
     let start = *cursor;
     if let Some(value) = cursor.pick(LOOSELY) {
         let assumption =
@@ -110,18 +111,34 @@ fn duration(cursor: &mut Cursor) -> Option<Part> {
             ..Quantity::ml(value, cursor.span_since(start))
         }));
     }
-    cursor.eat("another|a further|an additional|an extra|at least|a total of|a full|up to");
+    cursor.eat("another|a further|an additional|an extra|at least|a total of|a full|up to|a minimum of");
     let duration = quantity::quantity(cursor).filter(Quantity::is_duration)?;
     cursor.eat("more|longer|each");
     Some(Part::Duration(duration))
 }
 
+/// "To 100 mL", "to a final volume of 1 L", "until the volume reaches 50 mL".
 fn level(cursor: &mut Cursor) -> Option<Part> {
-    cursor
-        .need("to|up to|until the volume is|until the volume reaches|until the total volume is")?;
-    cursor.eat("the|a volume of|a final volume of|a total volume of|a total of");
+    const TOTALS: &str = "final|total|end|overall|volume|vol|level|meniscus|full";
+    let start = *cursor;
+    let is_plain = cursor.eat("to|up to");
+    (is_plain || cursor.eat("until|till|for|in|at|making|giving")).then_some(())?;
+    let makes = cursor.eat("make|make up|make it|give|obtain|get|yield|reach|achieve|produce|you have|you reach|it reaches|reaching|complete");
+    cursor.eat("the|a|an|its");
+    while cursor.eat(TOTALS) {}
+    cursor.eat("of|is|reaches|equals|=|:|is at|comes to");
+    cursor.eat("the");
     let level = quantity::quantity(cursor).filter(|own| own.dimension == Dimension::Ml)?;
-    cursor.eat("mark|line|total|in total|calibration mark");
+    while cursor.eat("mark|line|total|in total|calibration mark|final|volume|vol|graduation") {}
+    let says_total = cursor.since(start).iter().any(|own| lexicon::has(TOTALS, &own.word));
+    (is_plain || says_total || start.sees("until|till")).then_some(())?;
+    if makes || says_total {
+        // "To make 100 mL of brine".
+        cursor.attempt(|c| {
+            c.eat("of");
+            phrase(c, Setting { goal_pending: true, ..Setting::default() }).filter(|own| matches!(own, super::Phrase::Matter(own) if own.dose.is_none()))
+        });
+    }
     (!at_name_word(*cursor)
         && cursor.probe(lexicon::noun).is_none()
         && !cursor.sees("of")
@@ -142,25 +159,27 @@ fn means(cursor: &mut Cursor) -> Option<Part> {
         ("shaking", "shake"),
         ("swirling", "swirl"),
         ("pouring", "pour"),
-        ("inverting|inversion", "invert"),
-        ("vortexing", "vortex"),
+        ("inverting|inversion|inversions", "invert"),
+        ("vortexing|vortex", "vortex"),
+("flicking|tapping|agitation|rocking", "shake"),
         ("pipetting|pipeting", "pipette"),
     ];
-    cursor.need("by")?;
-    cursor.eat("gently|gentle|vigorously|vigorous|carefully");
+    cursor.need("by|via|through")?;
+    cursor.eat("gentle|vigorous|brief|repeated|careful|thorough");
+    while lexicon::manner(cursor) {}
     let means = cursor.pick(MEANS)?;
-    cursor.eat("it|the tube|the flask|the vial");
+    cursor.eat("it|the tube|the flask|the vial|the bottle|the tubes|them|the solution|the mixture");
     Some(Part::Means(means))
 }
 
 fn until(cursor: &mut Cursor) -> Option<Part> {
     cursor.eat("or");
-    if cursor.eat("to dissolve|to fully dissolve|to completely dissolve") {
+    if cursor.eat("to dissolve|to fully dissolve|to completely dissolve|to help dissolve|to help it dissolve") {
         cursor.attempt(|cursor| subject(cursor).filter(|()| !cursor.sees("in")));
         return Some(Part::Until(Ending::Dissolved));
     }
     let awaited = cursor.sees("for");
-    cursor.need("until|till|til|for|so that")?;
+    cursor.need("until|till|til|untill|for|so that")?;
     let ending = cursor.attempt(|c| ending(c).filter(|_| !at_name_word(*c)));
     cursor.eat(", whichever comes first|whichever comes first|, whichever is sooner|( whichever comes first )");
     if ending.is_none() {

@@ -6,7 +6,7 @@ use super::lexicon::{self, CONNECTIVES, NEGATIONS, at_name_word};
 use super::parts::{self, PREPOSITIONS};
 use super::person::MARK;
 use super::thing::{self, Determiner};
-use super::{Cursor, Phrase, Setting, matter, phrase, quantity};
+use super::{Cursor, Phrase, asides, Setting, matter, phrase, quantity};
 use crate::diagnostic::{Code, Fault, Outcome, Span};
 use crate::text::{Token, quote, span_of};
 use crate::verbs::{self, Frame, Verb};
@@ -22,6 +22,20 @@ pub(crate) struct Unread {
 
 /// Reading goes on after a fault, at the next clause.
 pub(crate) fn clauses(tokens: &[Token]) -> Vec<Result<Clause, Unread>> {
+    let unread = |found: &[Result<Clause, Unread>]| found.iter().filter(|own| own.is_err()).count();
+    let mut best = as_written(tokens);
+    if unread(&best) > 0 {
+        for plainer in asides::without_brackets(tokens) {
+            let found = as_written(&plainer);
+            if unread(&found) < unread(&best) {
+                best = found;
+            }
+        }
+    }
+    best
+}
+
+fn as_written(tokens: &[Token]) -> Vec<Result<Clause, Unread>> {
     let tokens = super::idioms::plain(tokens);
     let mut cursor = Cursor::new(&tokens);
     let mut found: Vec<Result<Clause, Unread>> = Vec::new();
@@ -32,8 +46,11 @@ pub(crate) fn clauses(tokens: &[Token]) -> Vec<Result<Clause, Unread>> {
         if cursor.is_done() {
             break;
         }
-        let start = cursor;
         let first = found.is_empty();
+        if !first && cursor.probe(statement).is_none() && cursor.attempt(asides::remark).is_some() {
+            continue;
+        }
+        let start = cursor;
         let previous = found.last().and_then(|last| last.as_ref().ok());
         let mut clause = clause(&mut cursor, previous).map_err(|fault| {
             cursor = start;
@@ -47,6 +64,9 @@ pub(crate) fn clauses(tokens: &[Token]) -> Vec<Result<Clause, Unread>> {
         let subordinate = start.probe(|c| {
             c.eat("before|after|while|whilst") && (c.sees(MARK) || verbs::gerund(c).is_some())
         });
+        if let Ok(clause) = &mut clause {
+            clause.is_recalled = subordinate && start.sees("after|before");
+        }
         // What is stirred "while heating" is made hot first.
         let is_heating = clause.as_ref().is_ok_and(|own| own.verb.is_thermal());
         match start.peek() {
@@ -134,6 +154,7 @@ pub(super) fn at_next_clause(mut cursor: Cursor) -> bool {
     }
     if cursor.sees("someone|after someone")
         || cursor.probe(|c| c.eat("before|after|while|whilst") && verbs::gerund(c).is_some())
+        || (joined && cursor.probe(|c| c.eat("continue|keep") && verbs::gerund(c).is_some()))
     {
         return true;
     }
@@ -189,7 +210,8 @@ fn begin(verb: &'static Verb, written: &[Token]) -> Clause {
         gapped: false,
         meanwhile: false,
         followed: false,
-        by_person: false,
+        is_recalled: false,
+by_person: false,
     }
 }
 
@@ -212,7 +234,10 @@ fn clause(cursor: &mut Cursor, previous: Option<&Clause>) -> Outcome<Clause> {
         Some(last) if continues(*cursor, last.by_person) => {
             Clause { parts: Vec::new(), gapped: true, meanwhile: false, ..last.clone() }
         }
-        _ => head(cursor)?,
+        _ => match cursor.attempt(|c| head(c).ok()) {
+            Some(clause) => clause,
+            None => cursor.attempt(prefaced).map_or_else(|| head(cursor), Ok)?,
+        },
     };
     if clause.verb.frame == Frame::Free || clause.negated {
         while !cursor.is_done() && !at_next_clause(*cursor) && !at_unknown_step(*cursor) {
@@ -233,6 +258,19 @@ fn clause(cursor: &mut Cursor, previous: Option<&Clause>) -> Outcome<Clause> {
     clause.tokens = cursor.since(start).to_vec();
     clause.span = cursor.span_since(start);
     Ok(clause)
+}
+
+/// A head that comes after words which only say when, or what for.
+fn prefaced(cursor: &mut Cursor) -> Option<Clause> {
+    let part = cursor.attempt(parts::adverbial).filter(|own| matches!(own, Part::End(_) | Part::Level(_)));
+    let span = cursor.token()?.span;
+    if part.is_none() {
+        asides::preface(cursor)?;
+    }
+    openers(cursor);
+    let mut clause = if cursor.sees(NEGATIONS) { negation(cursor) } else { head(cursor) }.ok()?;
+    clause.parts.extend(part.map(|own| (own, span)));
+    Some(clause)
 }
 
 /// Whether what comes next could be more objects or places for the verb before.

@@ -141,9 +141,10 @@ pub(super) fn value(cursor: &mut Cursor) -> Option<Part> {
 
 /// "To the mark".
 pub(super) fn mark(cursor: &mut Cursor) -> Option<Part> {
-    if cursor.eat("to volume|up to volume") {
+    if cursor.eat("to volume|up to volume|to final volume|to the final volume|up to the final volume|up to final volume") && cursor.probe(|c| { c.eat("of"); quantity::quantity(c).is_none() }) {
         return Some(Part::Mark);
     }
+    cursor.need_not("of")?;
     if !cursor.eat("to|up to") {
         cursor.need("until")?;
         cursor.need("it|the level|the liquid|the meniscus|the bottom of the meniscus")?;
@@ -161,7 +162,9 @@ pub(super) fn acidity(cursor: &mut Cursor) -> Option<Part> {
         return Some(Part::End(Some(EndPoint::Ph(7.0))));
     }
     cursor.eat("it reaches|it is at|it is|the solution reaches|the solution is at|the meter reads");
+    cursor.eat("you reach|reaching");
     cursor.eat("the|a|its");
+    cursor.eat("final");
     cursor.need("ph|ph meter|ph value")?;
     cursor.eat(LINKS);
     cursor.eat("to|of|at|=");
@@ -170,14 +173,15 @@ pub(super) fn acidity(cursor: &mut Cursor) -> Option<Part> {
 
 /// The number of a pH, or the middle of a range.
 pub(super) fn ph(cursor: &mut Cursor) -> Option<f64> {
-    cursor.eat("about|approximately|around|roughly|exactly|~|above|below|at least|just above");
+    cursor.eat("about|approximately|approx|ca|around|roughly|exactly|~|≈|above|below|at least|just above");
     let is_between = cursor.eat("between");
     let low = cursor.advance()?.number?;
     let high = cursor.attempt(|cursor| {
         cursor.need(if is_between { "and" } else { "-|to" })?;
         cursor.advance()?.number
     });
-    (!at_name_word(*cursor)).then(|| high.map_or(low, |high| (low + high) / 2.0))
+    cursor.attempt(|c| c.need("±|+ / -").and_then(|()| c.advance()?.number));
+(!at_name_word(*cursor)).then(|| high.map_or(low, |high| (low + high) / 2.0))
 }
 
 /// "Until a faint pink colour persists", "to the end point".

@@ -29,6 +29,7 @@ pub(crate) struct Thing {
     /// It is said to be clean or new, or to be cluttered.
     pub is_fresh: bool,
     pub is_cluttered: bool,
+pub has_stir_bar: bool,
     /// Its words rule out the things that its noun may stand for: a "test tube" is no microtube.
     pub is_exact: bool,
     pub holding: Vec<Matter>,
@@ -133,7 +134,14 @@ pub(super) const SHUT: &[(&str, bool)] = &[
 /// True of everything that they could describe here.
 const IDLE: &str = "clean|dry|sterile|graduated|measuring|electronic|digital|analytical|kitchen|lab|\
     laboratory|glass|plastic|metal|steel|clear|transparent|coloured|colored|standard|suitable|\
-    single|same|original|full|filled|identical|separate|new|fresh|pyrex|preheated|unused";
+    single|same|original|full|filled|identical|separate|new|fresh|pyrex|preheated|unused|\
+    autoclaved|autoclavable|sterilized|sterilised|labeled|labelled|chilled|pre-chilled|\
+    prechilled|cold|tared|pre-weighed|amber|media|reagent|storage|duran|schott|nalgene|corning|\
+    kimax|wheaton|screw top|screw-top|screw cap|screw-cap|screwcap|polypropylene|borosilicate|\
+    baffled|heat-proof|heatproof|heat-resistant|microwavable|microwave-safe|autoclave safe|\
+    autoclave-safe|acid-washed|acid washed|rnase-free|nuclease-free|dark|foil-wrapped|\
+    light-protected|airtight|appropriate|appropriately sized|suitably sized|large enough|\
+    wide-mouth|disposable|mixed|prepared|individual|different|numbered|class a";
 pub(crate) fn thing(cursor: &mut Cursor, setting: Setting) -> Option<Thing> {
     let setting = setting.inner()?;
     cursor.attempt(|cursor| {
@@ -221,6 +229,11 @@ fn head(cursor: &mut Cursor) -> Option<Thing> {
         let is_tagged = |ahead: Cursor| {
             ahead.token().is_some_and(|next| is_letter(&next.text) || is_well_tag(&next.text))
         };
+        // The "screw cap" of a "screw cap bottle" is no cap.
+        if cursor.probe(|c| c.eat("screw cap|screw-cap|storage|autoclave safe") && lexicon::noun(c).is_some()) && noun.is_none_or(|own| !own.0.is_vessel()) {
+            cursor.eat(IDLE);
+            continue;
+        }
         let part = lexicon::noun(&mut { ahead })
             .filter(|(own, _)| matches!(own.class, Class::Closure | Class::Button));
         if let (Some((owner, _)), Some(_)) = (noun, part) {
@@ -249,7 +262,7 @@ fn head(cursor: &mut Cursor) -> Option<Thing> {
         if epithet.is_empty() && adjective(cursor, &mut thing).is_some() || cursor.eat(IDLE) {
             cursor.attempt(|cursor| {
                 cursor.need(",|and")?;
-                (cursor.sees(IDLE) || cursor.sees("empty")).then_some(())
+                (cursor.sees(IDLE) || cursor.sees("empty") || cursor.probe(capacity).is_some()).then_some(())
             });
             if thing.description != Description::default() && cursor.attempt(variant).is_some() {
                 thing.variants.push(std::mem::take(&mut thing.description));

@@ -214,6 +214,25 @@ impl Act {
         all.into_iter().flatten().collect()
     }
 
+    /// The same step, about other things.
+    pub fn with(&self, other: impl Fn(Id) -> Id) -> Self {
+        let mut act = self.clone();
+        match &mut act {
+            Self::Transfer(Transfer { from: Source::Vessel(from), to, .. }) => (*from, *to) = (other(*from), other(*to)),
+            Self::Hold(id)
+            | Self::Move(id, _)
+            | Self::Shut(id, _)
+            | Self::Transfer(Transfer { to: id, .. })
+            | Self::Agitate { vessel: id, .. }
+            | Self::Measure { object: id, .. }
+            | Self::Probe { vessel: id, .. }
+            | Self::Temper(Temper { vessel: id, .. })
+            | Self::Chore { object: id, .. } => *id = other(*id),
+            _ => {}
+        }
+        act
+    }
+
     pub fn involves(&self, id: Id) -> bool {
         self.things().contains(&id)
     }

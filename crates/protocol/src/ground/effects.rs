@@ -198,10 +198,19 @@ impl Draft {
                 receiver.holds.push(substance);
             }
         }
-        receiver.about_ml = receiver.about_ml.zip(ml).map(|(held, ml)| held + ml);
+        receiver.about_ml = match transfer.measure {
+            Measure::UpTo(ml) => Some(ml),
+            _ => receiver.about_ml.zip(ml).map(|(held, ml)| held + ml),
+        };
         receiver.undissolved |= undissolved;
         (receiver.changed, receiver.received, receiver.share_left) = (true, true, 1.0);
         self.attend_to(transfer.to);
+        self.follow_names(transfer.from.vessel().filter(|id| self.entities[*id].is_empty()), transfer.to);
+    }
+
+    /// Whether any of what it holds went in as a powder.
+    pub fn has_solids(&self, id: Id) -> bool {
+        self.entities[id].holds.iter().any(|own| self.substances[*own].is_powder())
     }
 
     pub fn has_undissolved(&self, id: Id) -> bool {

@@ -52,7 +52,7 @@ pub(crate) struct Entity {
     pub(super) undissolved: bool,
     /// Something has been put in or taken out.
     pub(super) changed: bool,
-    pub(super) received: bool,
+    pub received: bool,
     /// A step has involved it.
     pub(super) used: bool,
     /// The part of its contents that this sentence has left in it.

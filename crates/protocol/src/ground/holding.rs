@@ -105,6 +105,9 @@ impl Draft {
 
     /// The latest vessel that holds it; first of all, one that holds nothing else.
     pub(super) fn holder_named(&self, name: &str, loosely: bool, avoid: &[Id]) -> Option<Id> {
+        if let Some(id) = self.mixture_called(name, avoid) {
+            return Some(id);
+        }
         // "The salt solution" is the one that was made, and not the jar of salt.
         let is_dry =
             |id: Id| self.entities[id].holds.iter().all(|own| self.substances[*own].is_powder());
@@ -139,7 +142,7 @@ impl Draft {
     ) -> Outcome<Id> {
         let holder = self.holder_named(&name.text, true, avoid);
         if let Some(id) =
-            holder.filter(|id| matter.definite || (pours && !self.entities[*id].received))
+            holder.filter(|id| matter.definite || (pours && !self.entities[*id].received)).or_else(|| self.mixture_called(&name.text, avoid))
         {
             return Ok(id);
         }
@@ -165,6 +168,16 @@ impl Draft {
         }
         self.mention(id);
         Ok(id)
+    }
+
+    pub fn is_water(&self, phrase: &Phrase) -> bool {
+        matches!(phrase, Phrase::Matter(Matter { name: Some(name), .. }) if known_as(&name.text) == Some("water"))
+    }
+
+    /// Whether a vessel that the text has named holds it, and nothing else.
+    pub fn is_in_a_vessel(&self, matter: &Matter) -> bool {
+        let holder = matter.name.as_ref().and_then(|own| self.holder_named(&own.text, true, &[]));
+        holder.is_some_and(|id| !self.entities[id].received)
     }
 
     /// Whether the phrase is about all of something that is in a vessel already.

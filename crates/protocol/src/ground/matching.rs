@@ -110,7 +110,7 @@ impl Draft {
                 _ => entity.is_vessel(),
             };
             let named = !(entity.implied && entity.is_vessel())
-                || noun == Some(VESSEL)
+                || thing.description.tag.is_some() || noun == Some(VESSEL)
                 || noun == Some(BURETTE);
             let free = !entity.is_gone && entity.twin_of.is_none() && !want.not.contains(id);
             sort && named
@@ -119,6 +119,15 @@ impl Draft {
                 && self.is_in_state(*id, thing)
         };
         (0..self.entities.len()).filter(fits).collect()
+    }
+
+    /// The vessels of its sort, itself included, in the order of their first mention.
+    pub fn like(&self, id: Id) -> Vec<Id> {
+        let own = &self.entities[id];
+        let is_like = |other: &Entity| {
+            other.noun == own.noun && other.description.tag.is_some() == own.description.tag.is_some() && !other.is_gone
+        };
+        (0..self.entities.len()).filter(|other| is_like(&self.entities[*other])).collect()
     }
 
     /// The noun that "the other one" leaves out.

@@ -9,6 +9,8 @@ mod handling;
 mod holding;
 mod list;
 mod matching;
+mod mixtures;
+mod pending;
 mod person;
 mod pipetting;
 mod receivers;
@@ -24,12 +26,14 @@ use labwright_world::Catalogue;
 
 pub(crate) use acts::{Act, Agitation, DraftStep, Measure, Source, Temper, Transfer, Way};
 pub(crate) use entity::{Entity, Initial, Spot, TINY_ML};
+pub(crate) use pending::TopUp;
 pub(crate) use reference::Want;
 pub(crate) use substances::Substance;
 pub(crate) use transfers::{Manner, spread};
 
 use crate::diagnostic::{Code, Fault, Span};
-use crate::grammar::lexicon::{BURETTE, Noun};
+use crate::grammar::lexicon::{BURETTE, Noun, has};
+use crate::text::{Token, quote, span_of};
 use crate::grammar::{Clause, Description, Quantity, Thing};
 
 /// An index into [`Draft::entities`].
@@ -65,7 +69,11 @@ pub(crate) struct Draft {
     pub list: list::List,
     pub recipe: crate::calculate::Recipe,
     pub handed: crate::handover::Handed,
-    doubts: Vec<Doubt>,
+    pub pending: pending::Pending,
+/// Words that are optional, and are not done.
+pub left_out: Vec<Span>,
+names: mixtures::Names,
+doubts: Vec<Doubt>,
     /// Each mass and volume that the steps have stated so far.
     doses: Vec<Quantity>,
     focus: Focus,
@@ -136,7 +144,10 @@ impl Draft {
             list: list::List::default(),
             recipe: Default::default(),
             handed: Default::default(),
-            doubts: Vec::new(),
+            pending: Default::default(),
+left_out: Vec::new(),
+names: Default::default(),
+doubts: Vec::new(),
             doses: Vec::new(),
             focus: Focus::default(),
         }
@@ -179,6 +190,13 @@ impl Draft {
         }
     }
 
+    pub fn leave_out(&mut self, words: &[Token]) {
+        let from = words.iter().position(|own| !has(",|and|then|;", &own.word)).unwrap_or(0);
+        let (span, words) = (span_of(&words[from..]), quote(&words[from..]));
+        self.left_out.push(span);
+        self.assume_at(span.line, format!("“{words}” is optional or conditional, and is left out."));
+    }
+
     pub fn begin_sentence(&mut self, line: usize, number: Option<usize>) {
         self.pipette_of_sentence = None;
         self.sentences.pop_if(|last| last.steps.is_empty());
@@ -195,6 +213,7 @@ impl Draft {
     pub fn close(&mut self) {
         self.close_list();
         self.close_pipette();
+self.close_pending();
         if let Some(vessel) = self.pipette_at.take() {
             let hint = "go on with a step like `Draw up 1 mL`, or put it in its stand";
             self.faults.push(vessel.span.fault(
@@ -228,6 +247,14 @@ impl Draft {
         if self.entities[id].is_vessel() && self.entities[id].noun != BURETTE {
             self.focus.working = Some(id);
         }
+    }
+
+    /// Makes it the vessel that the next dose goes into.
+    pub fn work_in(&mut self, id: Id) {
+        self.attend_to(id);
+        self.focus.group.clear();
+        (self.focus.receivers, self.focus.staged, self.focus.held) = (vec![id], None, None);
+        self.names.starts_afresh = false;
     }
 
     /// Makes it what is in hand, as far as pronouns go.

@@ -338,7 +338,7 @@ impl Draft {
     }
 
     /// A beaker for a step that names no vessel.
-    pub(super) fn supply_beaker(&mut self) -> Id {
+    pub fn supply_beaker(&mut self) -> Id {
         let id = self.supply(BEAKER);
         self.entities[id].said_empty = true;
         id

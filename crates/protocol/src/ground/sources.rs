@@ -173,8 +173,12 @@ impl Draft {
         avoid: &[Id],
         manner: Manner,
     ) -> Outcome<Source> {
+        if let Some(id) = self.made_source(matter, avoid) {
+            self.assume(format!("The {} comes from the {}.", name.text, self.name(id)));
+            return Ok(Source::Vessel(id));
+        }
         let same = self.substance_named(name);
-        // "The diluted dye" is what the dye has been added to.
+// "The diluted dye" is what the dye has been added to.
         if let Some(solute) =
             name.text.strip_prefix("diluted ").filter(|_| matter.definite && same.is_none())
             && let Some(id) = self.recent().find(|id| {

@@ -5,7 +5,7 @@ use super::{Draft, Id, Measure, Source, Want, Way};
 use crate::Amount;
 use crate::diagnostic::{Code, Outcome};
 
-use crate::grammar::{Description, Determiner, Dose, Matter, Phrase, Thing};
+use crate::grammar::{Description, Determiner, Dose, Matter, Phrase, Quantity, Thing};
 
 /// How the verb and its parts ask for a transfer to be made.
 #[derive(Clone, Copy, Default)]
@@ -47,6 +47,17 @@ impl Draft {
         let topic = matches!(what[..], [Phrase::Thing(_)]);
         let mut matters = spread(what.into_iter().map(Phrase::into_matter).collect());
         matters.iter_mut().try_for_each(|matter| self.equate(matter))?;
+        if manner.end.is_none() {
+            matters.iter_mut().for_each(|matter| self.size_solvent(matter));
+        }
+        // In a list with an amount for each vessel, some may get none.
+        let is_nil = |own: &Matter| own.exact().is_some_and(|dose| dose.value == 0.0);
+        let is_series = matters.len() > 1 && matters.iter().all(|own| own.exact().is_some() && name_of(own) == name_of(&matters[0]));
+        let skipped: Vec<bool> = matters.iter().map(|own| is_series && is_nil(own)).collect();
+        for (matter, _) in matters.iter_mut().zip(&skipped).filter(|own| *own.1) {
+            matter.dose = Some(Dose::Exact(Quantity::ml(1.0, matter.span)));
+        }
+        let goals = &counted(goals, matters.len(), is_series);
         let likely = self.likely_receivers(goals, manner);
         let vessels = self.entities.iter().filter(|own| own.is_vessel()).count();
         let mut manner = Manner {
@@ -88,12 +99,13 @@ impl Draft {
         self.merge_named_parts(&mut draws)?;
         let sources: Vec<Id> = draws.iter().filter_map(vessel).collect();
         let receivers = self.receivers(goals, &sources, manner)?;
-        if manner.respectively && draws.len() != receivers.len() {
+        manner.respectively |= is_series && receivers.len() > 1;
+if manner.respectively && draws.len() != receivers.len() {
             let message =
                 format!("there are {} amounts for {} vessels", draws.len(), receivers.len());
             return Err(span.fault(Code::UnclearReference, message, "give one amount for each"));
         }
-        for (index, draw) in draws.iter().enumerate() {
+        for (index, draw) in draws.iter().enumerate().filter(|own| skipped.get(own.0) != Some(&true)) {
             let own = if manner.respectively { &receivers[index..=index] } else { &receivers[..] };
             self.deliver(draw, own, manner)?;
         }
@@ -108,6 +120,11 @@ impl Draft {
         self.group(&sources);
         self.group(&receivers);
         Ok(receivers)
+    }
+
+    pub fn transfer_into(&mut self, matter: Matter, vessel: Id, manner: Manner) -> Outcome {
+        self.focus.receivers = vec![vessel];
+        self.transfer(vec![Phrase::Matter(matter)], &[], Manner { as_before: true, ..manner }).map(drop)
     }
 
     /// Pours it all across, and all back.
@@ -134,11 +151,13 @@ impl Draft {
             .focus
             .working
             .filter(|id| self.entities[*id].is_empty() && !self.entities[*id].changed);
-        let id = self.on_a_balance().filter(|_| manner.weighs).or(waiting).unwrap_or_else(|| {
+        let known = self.entities.len();
+        let on_balance = self.on_a_balance().filter(|_| manner.weighs && !self.names.starts_afresh);
+        let id = on_balance.or(waiting).unwrap_or_else(|| {
             let id = self.supply_beaker();
             self.entities[id].is_staging = !manner.weighs;
             let in_use = self.focus.working.filter(|own| self.entities[*own].received);
-            if let Some(other) = in_use.filter(|_| !is_drawn_off) {
+            if let Some(other) = in_use.filter(|own| !is_drawn_off && !self.names.starts_afresh && !self.entities[*own].is_staging) {
                 self.doubts.push(super::Doubt { span: self.span, other, step: self.steps.len() });
             }
             if manner.weighs && self.focus.working.is_some() {
@@ -149,6 +168,9 @@ impl Draft {
         self.focus.receivers = vec![id];
         self.transfer(what, &[], Manner { as_before: true, ..manner })?;
         self.focus.staged = Some(id);
+if id >= known {
+self.pending.set_aside.push((id, self.steps.len(), self.span));
+}
         Ok(())
     }
 
@@ -300,6 +322,22 @@ pub(super) fn is_unnamed(goals: &[Phrase]) -> bool {
         Phrase::Thing(thing) => thing.determiner == Determiner::Pronoun,
         Phrase::Matter(matter) => matter.name.is_none() && matter.within.is_none(),
     })
+}
+
+fn name_of(matter: &Matter) -> Option<&str> {
+    matter.name.as_ref().map(|name| name.text.as_str())
+}
+
+/// "Separate tubes" are as many as there are doses of the one substance.
+fn counted(goals: &[Phrase], doses: usize, is_series: bool) -> Vec<Phrase> {
+    let mut goals = goals.to_vec();
+    if let [Phrase::Thing(thing @ Thing { plural: true, count: None, noun: Some(_), .. })] = &mut goals[..]
+        && is_series
+        && thing.variants.is_empty()
+    {
+        thing.count = Some(doses);
+    }
+    goals
 }
 
 fn vessel(draw: &Draw) -> Option<Id> {

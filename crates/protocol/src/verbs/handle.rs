@@ -258,7 +258,7 @@ fn things(
 fn carry(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     // "Bring it to 100 mL with water."
     if clause.has(|part| matches!(part, Part::Level(_) | Part::Mark)) {
-        return transfer::fill(draft, clause);
+        return super::volume::fill(draft, clause);
     }
     put(draft, clause, false)
 }

@@ -147,6 +147,13 @@ pub(super) fn temper(draft: &mut Draft, clause: &mut Clause, aim: Aim) -> Outcom
     let seconds = clause.duration().map(|time| wait::seconds(draft, &time)).transpose()?;
     let dissolves = clause.until(Ending::Dissolved).is_some();
     clause.until(Ending::Done);
+    if let Some(span) = clause.take_one(|part, span| matches!(part, Part::Until(_)).then_some(span)) {
+        draft.assume(format!("“{}” is not watched for.", clause.words_at(span)));
+    }
+    // "Incubate at 37 °C, 200 rpm".
+    if clause.value().is_some() {
+        draft.assume("Nothing shakes or stirs it meanwhile.".into());
+    }
     clause.particle("up|down|there|back|inside");
     let ids = match clause.thing() {
         // What is dried may be empty, or a specimen.

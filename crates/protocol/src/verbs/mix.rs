@@ -1,14 +1,16 @@
 //! Stirring, shaking, swirling and dissolving.
 
+use labwright_world::EndPoint;
+
 use super::motions::{self, Mixing};
 use super::operands::station;
 use super::transfer::{cargo, goals, manner_of};
-use super::{Frame, Verb, heat};
+use super::{Frame, Verb, heat, volume};
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::Preposition::{From, In, Into, With};
 use crate::grammar::lexicon::{Class, HOT_PLATE, ROD, STIRRER};
 use crate::grammar::{Clause, Determiner, Dose, Ending, Matter, Part, Phrase, Thing};
-use crate::ground::{Act, Draft, Id, Manner, Want};
+use crate::ground::{Act, Draft, Id, Manner, Measure, Want};
 
 pub(super) const VERBS: &[Verb] = &[
     Verb {
@@ -30,7 +32,7 @@ pub(super) const VERBS: &[Verb] = &[
         meaning: |draft, clause| mix(draft, clause, Some("swirl"), false),
     },
     Verb {
-        words: "mix|homogenise|homogenize|resuspend",
+        words: "mix|homogenise|homogenize|resuspend|re-suspend|suspend|blend in|incorporate",
         frame: Frame::With,
         example: "Mix 20 g of syrup with 80 g of water in a beaker",
         meaning: |draft, clause| mix(draft, clause, None, false),
@@ -48,13 +50,13 @@ pub(super) const VERBS: &[Verb] = &[
         meaning: |draft, clause| mix(draft, clause, Some("invert"), false),
     },
     Verb {
-        words: "dissolve",
+        words: "dissolve|redissolve|re-dissolve|reconstitute|rehydrate|solubilise|solubilize",
         frame: Frame::With,
         example: "Dissolve 5 g of salt in 100 mL of water",
         meaning: |draft, clause| mix(draft, clause, None, true),
     },
     Verb {
-        words: "combine|merge",
+        words: "combine|merge|pool|assemble",
         frame: Frame::With,
         example: "Combine 20 g of syrup and 80 g of water in a beaker",
         meaning: |draft, clause| gather(draft, clause).map(drop),
@@ -74,9 +76,16 @@ pub(crate) const CONDITION: &Verb = &Verb {
     example: "Stir until dissolved",
     meaning: |draft, clause| {
         let is_done = clause.until(Ending::Done).is_some();
+        let dissolves = clause.until(Ending::Dissolved).is_some();
         clause.parts.clear();
         match draft.last_act() {
-            Some(Act::Transfer(_) | Act::Hold(_)) if !is_done => {}
+            Some(Act::Transfer(_)) if !is_done => {
+                draft.assume("It is mixed to bring that about.".into());
+                let mixing = Mixing { dissolved: dissolves.then_some(false), ..Mixing::default() };
+                let mut vessels = draft.vessels_in_use().into_iter();
+                return vessels.try_for_each(|id| motions::agitate(draft, id, &mixing));
+            }
+            Some(Act::Hold(_)) if !is_done => {}
             Some(_) => return Ok(()),
             None => {}
         }
@@ -96,6 +105,16 @@ pub(super) fn gather(draft: &mut Draft, clause: &mut Clause) -> Outcome<Vec<Id>>
     let is_solvent =
         |goal: &mut Phrase| matches!(goal, Phrase::Matter(own) if own.within.is_none());
     what.extend(goals.extract_if(.., is_solvent));
+    if let Some(level) = clause.level() {
+        let solvent = what.pop_if(|own| volume::is_open(own) && !matches!(own, Phrase::Matter(own) if own.definite));
+        goals.extend(clause.after(&[In, Into]));
+        let vessels = match what.is_empty() {
+            true => draft.vessels_in_use(),
+            false => draft.combine(what, &goals, Manner { apart: !clause.gapped, ..manner })?,
+        };
+        volume::complete(draft, &vessels, Measure::UpTo(level.value), solvent, manner)?;
+        return Ok(vessels);
+    }
     if goals.is_empty() {
         goals = clause.after(&[In, Into]);
     }
@@ -182,7 +201,13 @@ pub(super) fn mix(
         clause.until(Ending::Dissolved).map(|()| clause.says("or")).or(dissolves.then_some(false));
     clause.until(Ending::Mixed);
     clause.particle("back and forth|up|over|down|upside down");
-    if clause.has(|part| matches!(part, Part::Until(..) | Part::End(_))) {
+    let unseen = |part: &Part, span| matches!(part, Part::Until(..) | Part::End(Some(EndPoint::Colour(_)) | None)).then_some(span);
+    let is_open = clause.take(unseen).into_iter().next();
+    if let Some(span) = is_open.filter(|_| time.is_none()) {
+        draft.assume(format!("“{}” is taken as until it is well mixed.", clause.words_at(span)));
+    }
+    let dissolved = dissolved.or(is_open.filter(|_| time.is_none()).map(|_| false));
+    if clause.has(|part| matches!(part, Part::End(_))) {
         clause.parts.retain(|(part, _)| matches!(part, Part::Until(..) | Part::End(_)));
         clause.finish()?;
     }

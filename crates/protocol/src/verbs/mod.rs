@@ -1,6 +1,10 @@
 //! What verbs mean. A new family of verbs is a file here and a line in [`FAMILIES`].
 
+mod acidity;
 mod beyond;
+mod forms;
+mod series;
+mod volume;
 mod chores;
 mod clerical;
 mod controls;
@@ -26,17 +30,19 @@ use std::sync::LazyLock;
 
 pub(crate) use beyond::beyond_bench;
 pub(crate) use declare::STATEMENT;
+pub(crate) use forms::{bare_form, from_past, gerund, is_action_in_any_form, is_inflected, misspelt};
 pub(crate) use mix::CONDITION;
 pub(crate) use person::FINISH;
 pub(crate) use wait::WAIT;
 
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::lexicon::Class;
-use crate::grammar::{Clause, Cursor, Preposition, Thing};
+use crate::grammar::{Clause, Cursor, Part, Phrase, Preposition, Thing};
 use crate::ground::Draft;
 
 const FAMILIES: &[&[Verb]] = &[
     transfer::VERBS,
+volume::VERBS,
     pipette::VERBS,
     mix::VERBS,
     heat::VERBS,
@@ -126,61 +132,13 @@ fn of_word(word: &str) -> Option<&'static Verb> {
     INDEX.get(word)?.iter().copied().find(is_own)
 }
 
-/// The verb that gives `word` when `suffix` is put on it.
-fn of_inflected(word: &str, suffix: &str) -> Option<&'static Verb> {
-    let stem = word.strip_suffix(suffix)?;
-    let undoubled = || {
-        let (at, last) = stem.char_indices().next_back()?;
-        stem[..at].ends_with(last).then(|| of_word(&stem[..at]))?
-    };
-    of_word(stem).or_else(|| of_word(&format!("{stem}e"))).or_else(undoubled)
-}
-
-pub(crate) fn gerund(cursor: &mut Cursor) -> Option<&'static Verb> {
-    cursor.attempt(|cursor| of_inflected(&cursor.advance()?.word, "ing"))
-}
-
-/// The "add" of "adds", "added" or "adding".
-pub(crate) fn bare_form(word: &str) -> Option<String> {
-    let irregular = [("lit", "light"), ("froze", "freeze"), ("frozen", "freeze"), ("dried", "dry")];
-    let stems = ["", "s", "es", "ed", "ing"].into_iter().filter_map(|own| word.strip_suffix(own));
-    let forms = stems.flat_map(|stem| {
-        let undoubled =
-            stem.char_indices().next_back().filter(|(at, last)| stem[..*at].ends_with(*last));
-        [
-            Some(stem.to_owned()),
-            Some(format!("{stem}e")),
-            undoubled.map(|(at, _)| stem[..at].to_owned()),
-        ]
-    });
-    let irregular = irregular.into_iter().filter(|own| own.0 == word).map(|own| own.1.to_owned());
-    irregular.chain(forms.flatten()).find(|form| INDEX.contains_key(form.as_str()))
-}
-
 pub(crate) fn is_verb(word: &str) -> bool {
     of_word(word).is_some()
-}
-
-pub(crate) fn is_inflected(word: &str) -> bool {
-    of_inflected(word, "ing").or_else(|| of_inflected(word, "ed")).is_some() || word == "shaken"
 }
 
 /// It is a verb for something that the robot does.
 pub(crate) fn is_action(word: &str) -> bool {
     of_word(word).is_some_and(|verb| verb.frame != Frame::Free)
-}
-
-pub(crate) fn is_action_in_any_form(word: &str) -> bool {
-    let forms = ["", "ing", "ed", "s", "es", "n"]
-        .into_iter()
-        .filter_map(|suffix| of_inflected(word, suffix));
-    forms.into_iter().any(|verb| {
-        !(verb.is("serve")
-            || verb.is("store")
-            || verb.is("label")
-            || verb.is("make")
-            || verb.is("test"))
-    })
 }
 
 /// A few verbs, for a hint.
@@ -198,6 +156,17 @@ pub(crate) fn apply(draft: &mut Draft, mut clause: Clause) -> Outcome {
     }
     if clause.meanwhile && clause.verb.frame != Frame::Free {
         draft.assume(format!("The robot has one arm, so the {} is done in turn.", clause.word));
+    }
+    if clause.is_recalled && is_done_or_to_come(draft, &clause) {
+        return Ok(());
+    }
+    if !clause.says("ph") {
+        for span in clause.take(|part, span| matches!(part, Part::Alternative(_)).then_some(span)) {
+            draft.assume(format!("The first choice is taken, and not “{}”.", clause.words_at(span).trim_start_matches([',', ' '])));
+        }
+    }
+    if is_about_all_that_waits(draft, &clause) {
+        draft.pool_waiting()?;
     }
     let said = clause.parts.clone();
     // "Shake it three times" is one step, which the verb sizes by itself.
@@ -219,6 +188,41 @@ pub(crate) fn apply(draft: &mut Draft, mut clause: Clause) -> Outcome {
     meant?;
     clause.finish()?;
     again(draft, first..draft.steps.len(), times.unwrap_or(1) - 1)
+}
+
+/// "After adding the salt" only recalls a step, and "before adding the acid" announces one.
+fn is_done_or_to_come(draft: &mut Draft, clause: &Clause) -> bool {
+    let is_spelled_out = crate::grammar::has_quantity(&clause.tokens);
+    let recent = draft.sentences.iter().rev().take(3).flat_map(|own| &own.clauses);
+    let is_recent = recent.clone().any(|own| own.verb.words == clause.verb.words || (own.verb.is_agitation() && clause.verb.is_agitation()))
+        || matches!(draft.last_act(), Some(crate::ground::Act::Chore { what, .. }) if clause.verb.is(what));
+    let names = clause.parts.iter().filter_map(|(part, _)| match part {
+        Part::Object(Phrase::Matter(own)) => Some(own),
+        _ => None,
+    });
+    let unmet: Vec<_> = names.filter(|own| draft.is_unmet(own)).cloned().collect();
+    if is_spelled_out {
+        return false;
+    }
+    if !clause.says("before") {
+        return is_recent && unmet.is_empty();
+    }
+    let is_announced = clause.verb.frame == Frame::Free || (clause.verb.is("add") && !unmet.is_empty());
+    if is_announced {
+        draft.pending.announced.extend(unmet);
+    }
+    is_announced
+}
+
+/// As "Dissolve in 100 mL of water" is, after several powders have been weighed out.
+fn is_about_all_that_waits(draft: &Draft, clause: &Clause) -> bool {
+    let names_one = clause.has(|part| match part {
+        Part::Object(Phrase::Thing(own)) => own.noun.is_some(),
+        Part::Object(Phrase::Matter(own)) => own.within.is_some() || (own.name.is_some() && own.exact().is_none()) || own.exact().is_some_and(|dose| dose.dimension != crate::grammar::Dimension::Ml),
+        _ => false,
+    });
+    let joins = ["add", "pour", "move", "dissolve", "mix", "combine", "fill"].iter().any(|word| clause.verb.is(word));
+    joins && !names_one && !clause.says("each|separately|separate") && !draft.has_drawn()
 }
 
 /// Does these steps `times` more times.

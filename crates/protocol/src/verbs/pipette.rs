@@ -3,7 +3,8 @@
 use labwright_world::EndPoint;
 
 use super::operands::property;
-use super::transfer::{cargo, manner_of, to_an_end, transfer};
+use super::transfer::{cargo, manner_of, transfer};
+use super::volume::to_an_end;
 use super::{Frame, Verb, controls, mix};
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::Preposition::{For, From, In, Into, Of, On, Onto, Over, To, With};
@@ -51,10 +52,14 @@ pub(super) const VERBS: &[Verb] = &[
         words: "titrate",
         frame: Frame::With,
         example: "A flask holds 20 mL of 0.1 M HCl. Titrate it with 0.1 M NaOH to pH 7",
-        meaning: |draft, clause| titrate(draft, clause, Way::Tap, None),
+        meaning: |draft, clause| {
+            // A buffer is "titrated" to its pH as it is made, with no burette.
+            let is_buffer = draft.vessels_in_use().iter().any(|id| draft.has_solids(*id)) && clause.says("ph") && !clause.says("burette|buret");
+            titrate(draft, clause, if is_buffer { Way::Any } else { Way::Tap }, None)
+        },
     },
     Verb {
-        words: "adjust|acidify|basify",
+        words: "adjust|acidify|basify|readjust|re-adjust|correct",
         frame: Frame::With,
         example: "A beaker holds 40 mL of 0.01 M acetic acid. Adjust the pH to 5 with 1 M NaOH",
         meaning: adjust,
@@ -165,9 +170,9 @@ pub(super) fn adjust(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     if clause.has(|part| matches!(part, Part::Level(_) | Part::Mark))
         && !controls::is_setting(clause)
     {
-        return super::transfer::fill(draft, clause);
+        return super::volume::fill(draft, clause);
     }
-    if clause.has(|part| matches!(part, Part::Heat(..) | Part::Value(_) | Part::Level(_))) {
+    if !clause.says("ph") && clause.has(|part| matches!(part, Part::Heat(..) | Part::Value(_) | Part::Level(_))) {
         return controls::set(draft, clause);
     }
     titrate(draft, clause, Way::Any, None)
@@ -180,6 +185,14 @@ fn titrate(draft: &mut Draft, clause: &mut Clause, way: Way, usual: Option<EndPo
     let end = clause.end().unwrap_or(usual);
     let mut what = clause.after(&[With]);
     what.extend(clause.after(&[For, From]));
+    what.extend(clause.take(|part, _| if let Part::Alternative(own) = part { own.clone() } else { None }));
+    clause.thing_after(&[With], super::gauge::is_probe);
+    what.retain(|own| !matches!(own, Phrase::Thing(own) if super::gauge::is_probe(own)));
+    // The temperature at which a pH is meant.
+    clause.heat();
+    if way != Way::Tap && what.iter().any(|own| matches!(own, Phrase::Matter(own) if own.exact().is_some())) {
+        draft.assume("The pH decides how much is added, and not the amount given.".into());
+    }
     let mut goals = clause.objects();
     if let [Phrase::Matter(matter @ Matter { within: None, .. })] = &mut goals[..] {
         matter.within = clause.thing_after(&[In], Thing::names_vessel).map(Box::new);

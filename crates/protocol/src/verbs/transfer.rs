@@ -1,12 +1,13 @@
 //! Adding, pouring and filling.
 
 use super::pipette::is_pipette;
+use super::volume::{self, end_of, to_an_end};
 use super::{Frame, Verb, again};
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::Preposition::{Between, From, In, Into, On, Onto, Over, Through, To, With};
-use crate::grammar::lexicon::{BURETTE, Class, DROPPER, FUNNEL, WASH_BOTTLE};
+use crate::grammar::lexicon::{BURETTE, Class, DROPPER, FUNNEL, WASH_BOTTLE, WEIGH_BOAT};
 use crate::grammar::{
-    Clause, Determiner, Dimension, Dose, Ending, Matter, Name, Part, Phrase, Quantity, Thing,
+    Clause, Determiner, Dimension, Dose, Ending, Matter, Part, Phrase, Thing,
 };
 use crate::ground::{Act, Draft, Id, Manner, Measure, Want, Way};
 
@@ -15,7 +16,7 @@ const MOST_PIPETTED_ML: f64 = 25.0;
 
 pub(super) const VERBS: &[Verb] = &[
     Verb {
-        words: "add|dispense|aliquot|expel|squeeze|eject|introduce|sprinkle|drizzle|dose|\
+        words: "add|dispense|expel|squeeze|eject|introduce|sprinkle|drizzle|dose|\
                 precision-pour|free-pour|splash|float|layer|throw|toss|squirt|follow with|\
                 finish with",
         frame: Frame::Goal,
@@ -23,7 +24,20 @@ pub(super) const VERBS: &[Verb] = &[
         meaning: |draft, clause| transfer(draft, clause, Manner::default()),
     },
     Verb {
-        words: "pour|empty|decant|tip|dump|drain",
+        words: "aliquot|portion",
+        frame: Frame::Goal,
+        example: "Aliquot 5 mL of water into each of two tubes",
+        meaning: |draft, clause| {
+            // With no name, it is of what has been made.
+            for (part, span) in &mut clause.parts {
+                if let Part::Object(Phrase::Matter(own @ Matter { name: None, dose: Some(_), .. })) = part {
+                    own.within.get_or_insert_with(|| Box::new(Thing::it(*span)));
+                }
+            }
+            transfer(draft, clause, Manner::default())
+        },
+    },
+    Verb { words: "pour|empty|decant|tip|dump|drain",
         frame: Frame::Goal,
         example: "Pour the water from the flask into the beaker",
         meaning: pour,
@@ -51,27 +65,6 @@ pub(super) const VERBS: &[Verb] = &[
         example: "Divide the flask of water between two beakers",
         meaning: |draft, clause| {
             transfer(draft, clause, Manner { pours: true, divides: true, ..Manner::default() })
-        },
-    },
-    Verb {
-        words: "fill|refill|top|top up|top off|charge|load|dilute|make up",
-        frame: Frame::With,
-        example: "Fill the beaker with 50 mL of water",
-        meaning: fill,
-    },
-    Verb {
-        words: "make",
-        frame: Frame::With,
-        example: "Add 20 mL of syrup to a cylinder. Make it up to 50 mL with water",
-        meaning: |draft, clause| match clause
-            .has(|part| matches!(part, Part::Level(_) | Part::Mark))
-        {
-            true => fill(draft, clause),
-            false => Err(clause.span.fault(
-                Code::MissingAmount,
-                "this does not say how it is to be made",
-                "write the steps that make it, like `Dissolve 5 g of salt in 100 mL of water`",
-            )),
         },
     },
     Verb {
@@ -140,6 +133,11 @@ pub(super) fn manner_of(draft: &mut Draft, clause: &mut Clause, manner: Manner) 
     let weighs = clause.thing_after(&[With], is_class(Class::Balance)).is_some();
     let funnel = clause.thing_after(&[With, Through], |own| own.noun == Some(FUNNEL));
     let funnel = funnel.map(|own| draft.single(&own)).transpose()?;
+    // The balance measures more closely than any of these.
+    let measures = |own: &Thing| own.class() == Some(Class::Vessel("graduated cylinder")) || own.noun == Some(WEIGH_BOAT);
+    if !clause.verb.is("measure") && clause.says("using") {
+        clause.thing_after(&[With], measures);
+    }
     let (way, tool) = way_of(draft, clause, manner.way)?;
     clause.particle("in|on|out|over|up|off|there|inside");
     clause.until(Ending::Empty);
@@ -203,7 +201,24 @@ pub(super) fn transfer(draft: &mut Draft, clause: &mut Clause, manner: Manner) -
         goals.push(Phrase::Thing(vessel));
     }
     if let Some(end) = end_of(clause) {
+        what.extend(clause.take(|part, _| if let Part::Alternative(own) = part { own.clone() } else { None }));
+        // "Add 5 g of salt and water to 100 mL".
+        let is_dosed = |own: &Phrase| matches!(own, Phrase::Matter(own) if own.exact().is_some());
+        if matches!(end, Measure::UpTo(_) | Measure::Mark) && what.iter().any(is_dosed) {
+            let solvent = what.pop_if(|own| volume::is_open(own)).or_else(|| clause.after(&[With]).pop());
+            if solvent.is_none() && !clause.says("total|final|volume|make|give|obtain|yield|get|mark") && what.iter().all(|own| matches!(own, Phrase::Matter(own) if own.exact().is_some_and(|dose| dose.dimension != Dimension::Ml))) {
+                let hint = "write `to 100 mL of water`, or `and make up to 100 mL`";
+                return Err(clause.span.fault(Code::UnclearReference, "cannot tell what this volume is of", hint));
+            }
+            clause.finish()?;
+            let vessels = draft.transfer(what, &goals, manner)?;
+            return volume::complete(draft, &vessels, end, solvent, manner);
+        }
         clause.finish()?;
+        if let (Measure::Turn(_), [one]) = (end, &what[..]) && is_dosed(one) {
+            draft.assume("The end point decides how much is added, and not the amount given.".into());
+            what = vec![Phrase::Matter(Matter { dose: None, ..one.clone().into_matter() })];
+        }
         return to_an_end(draft, what, &goals, Manner { end: Some(end), ..manner });
     }
     if let [Phrase::Matter(matter @ Matter { dose: None, .. })] = &mut what[..]
@@ -222,6 +237,15 @@ pub(super) fn transfer(draft: &mut Draft, clause: &mut Clause, manner: Manner) -
     {
         // "Add and stir in 5 g of salt": the next verb has the object.
         return Ok(());
+    }
+    if let Some(time) = clause.duration() {
+        draft.assume(format!("It is added at the robot's own pace, whatever “{}” says.", clause.words_at(time.span)));
+    }
+    if clause.until(Ending::Dissolved).is_some() && !what.is_empty() && !what.iter().any(volume::is_open) {
+        clause.finish()?;
+        let mixing = super::motions::Mixing { dissolved: Some(false), ..Default::default() };
+        let vessels = draft.transfer(what, &goals, manner)?;
+        return vessels.into_iter().try_for_each(|id| super::motions::agitate(draft, id, &mixing));
     }
     // An unusable part is the likelier cause of an amount that seems to be missing.
     clause.finish()?;
@@ -273,121 +297,6 @@ fn pour(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         transfer(draft, clause, manner)?;
     }
     again(draft, first..draft.steps.len(), times - 1)
-}
-
-pub(super) fn fill(draft: &mut Draft, clause: &mut Clause) -> Outcome {
-    super::operands::property(clause, "volume|level");
-    if let Some(thing) = clause.thing().cloned() {
-        match thing.class() {
-            Some(Class::Tool(_)) if is_pipette(&thing) => {
-                clause.objects();
-                clause.after(&[With]).into_iter().for_each(|own| clause.push(Part::Object(own)));
-                clause.push(Part::After(With, Phrase::Thing(thing)));
-                return super::pipette::draw(draft, clause);
-            }
-            Some(
-                Class::Vessel("burette" | "wash bottle")
-                | Class::Station("water bath" | "ice bath"),
-            ) => {
-                return fill_beforehand(draft, clause, thing);
-            }
-            _ => {}
-        }
-    }
-    // "Load the tube into the centrifuge".
-    if clause.word == "load" && !clause.has(|part| matches!(part, Part::After(With, _))) {
-        return super::handle::put(draft, clause, false);
-    }
-    let manner = manner_of(draft, clause, Manner::default())?;
-    let (mut goals, mut what) = (clause.objects(), clause.after(&[With]));
-    // "Make it up to 25 mL in a volumetric flask."
-    let is_it = goals.iter().all(|own| matches!(own, Phrase::Thing(it) if it.is_it()));
-    if is_it
-        && let Some(flask) = clause.thing_after(&[In], |own| {
-            own.names_vessel() && own.determiner == Determiner::Indefinite
-        })
-    {
-        let all = Matter { span: clause.span, definite: true, ..Matter::default() };
-        draft.transfer(vec![Phrase::Matter(all)], &[Phrase::Thing(flask)], Manner::default())?;
-    }
-    // "Dilute 1 mL of acid with 9 mL of water in a tube."
-    if let [Phrase::Matter(matter @ Matter { within: None, .. })] = &mut goals[..] {
-        matter.within = clause.thing_after(&[In], Thing::names_vessel).map(Box::new);
-    }
-    what.extend(clause.after(&[From]));
-    if let Some(end) = end_of(clause) {
-        if what.is_empty() {
-            draft.assume("It is made up with water.".into());
-            let name = Some(Name { text: "water".into(), celsius: None });
-            what.push(Phrase::Matter(Matter { span: clause.span, name, ..Matter::default() }));
-        }
-        return to_an_end(draft, what, &goals, Manner { end: Some(end), ..manner });
-    }
-    let dosed = |phrase: &Phrase| matches!(phrase, Phrase::Matter(own) if own.dose.is_some() || own.definite);
-    if what.is_empty() || !what.iter().all(dosed) {
-        let span = what.first().map_or(clause.span, Phrase::span);
-        let hint = "give an amount, like `with 50 mL of water` or `to 100 mL with water`";
-        return Err(span.fault(
-            Code::MissingAmount,
-            "there is no way to know how much is meant",
-            hint,
-        ));
-    }
-    draft.transfer(what, &goals, manner).map(drop)
-}
-
-/// No arm can reach the top of a burette, and a bath is heavy, so they start full.
-fn fill_beforehand(draft: &mut Draft, clause: &mut Clause, mut thing: Thing) -> Outcome {
-    clause.objects();
-    clause.particle("up");
-    end_of(clause);
-    let what = clause.after(&[With]).into_iter().map(Phrase::into_matter);
-    if thing.names_vessel() {
-        thing.holding.extend(what);
-    }
-    for id in draft.declare(&thing)? {
-        draft.assume(format!("The {} is filled before the start.", draft.name(id)));
-    }
-    Ok(())
-}
-
-fn end_of(clause: &mut Clause) -> Option<Measure> {
-    let is_mark = clause.flag(|part| matches!(part, Part::Mark));
-    let level = clause.level().map(|level| Measure::UpTo(level.value));
-    level.or(is_mark.then_some(Measure::Mark)).or_else(|| clause.end().map(Measure::Turn))
-}
-
-/// Adds one thing until `manner.end`.
-pub(super) fn to_an_end(
-    draft: &mut Draft,
-    mut what: Vec<Phrase>,
-    goals: &[Phrase],
-    manner: Manner,
-) -> Outcome {
-    let span = draft.span;
-    let only = what.pop().filter(|_| what.is_empty()).map(Phrase::into_matter);
-    let is_open = |own: &Matter| {
-        matches!(own.dose, None | Some(Dose::Vague | Dose::Part | Dose::Drops))
-            && (own.name.is_some() || own.within.is_some())
-    };
-    let Some(mut matter) = only.filter(is_open) else {
-        let hint = "write it like `Fill to 100 mL with water` or `Titrate with 0.1 M NaOH until it turns pink`";
-        return Err(span.fault(
-            Code::MissingAmount,
-            "cannot tell what is to be added up to this point",
-            hint,
-        ));
-    };
-    // Whatever was handled last, "the mark" is that of the volumetric flask.
-    if goals.is_empty()
-        && matches!(manner.end, Some(Measure::Mark))
-        && let Some(flask) = draft.latest(|own| own.noun.class == Class::Vessel("volumetric flask"))
-    {
-        draft.attend_to(flask);
-    }
-    // Any volume shows that it is a liquid, and comes from a stock unless a vessel is said to hold it.
-    matter.dose = Some(Dose::Exact(Quantity::ml(1.0, span)));
-    draft.transfer(vec![Phrase::Matter(matter)], goals, manner).map(drop)
 }
 
 fn measure(draft: &mut Draft, clause: &mut Clause) -> Outcome {

@@ -1,0 +1,160 @@
+//! Words within a step that ask for nothing: remarks in brackets, reasons and purposes.
+
+use std::ops::Range;
+
+use super::lexicon::{self, at_name_word, has};
+use super::sentence::at_next_clause;
+use super::{Cursor, Quantity, gives_amount, has_dose, quantity};
+use crate::text::Token;
+use crate::verbs;
+
+/// What a step may be said to be for, after "to".
+const AIMS: &str = "ensure|make sure|avoid|prevent|minimize|minimise|maximize|maximise|remove|\
+    help|aid|allow|keep|speed|speed up|facilitate|resuspend|re-suspend|suspend|pellet|sterilize|\
+    sterilise|collect|reduce|increase|protect|stop|start|initiate|achieve|precipitate|lyse|\
+    inactivate|denature|melt|degas|promote|improve|assist|accelerate|hasten|limit|maintain|\
+    preserve|eliminate|get rid|release|separate|distribute|disperse|homogenize|homogenise|wet|\
+    hydrate|rehydrate|solubilize|solubilise|break|clear|clarify|quench|activate|develop|settle|\
+    equilibrate|incorporate|exclude|inhibit|kill|confirm|verify|see|check|finish|complete|\
+    encourage|enable|guarantee|solidify|bring down|loosen|dislodge|serve|act|be|let|compensate";
+const REASONS: &str = "so that|so as to|so as not to|in order to|in order not to|because|since|\
+    as|which|making sure|ensuring|being careful|being sure|taking care|avoiding|without|\
+    according to|following the|per the|as per|e g|eg|i e|ie|for example|such as|otherwise|\
+    or else|thus|thereby|giving|resulting in|yielding|forming|leaving|keeping|wearing";
+const OCCASIONS: &str = "before|prior to|after|just before|right before|immediately before|\
+    immediately after|right after|upon|on the day|once|when|for|during|while|whilst";
+const SUBJECTS: &str = "it|this|that|they|there|the|you|we|these|some|a|no|its";
+const FINITES: &str = "is|are|was|were|will|should|may|can|might|would|does|won't|takes|turns|\
+    becomes|gets|dissolves|makes|gives|helps|prevents|keeps|forms|lasts|needs|has|it's|tends|\
+    stays|remains|appears|goes";
+
+/// The outermost brackets, each with its marks.
+fn brackets(tokens: &[Token]) -> Vec<Range<usize>> {
+    let (mut found, mut open) = (Vec::new(), Vec::new());
+    for (at, token) in tokens.iter().enumerate() {
+        if has("(|[", &token.word) {
+            open.push(at);
+        } else if has(")|]", &token.word)
+            && let Some(start) = open.pop().filter(|_| open.is_empty())
+        {
+            found.push(start..at + 1);
+        }
+    }
+    found.extend(open.first().map(|start| *start..tokens.len()));
+    found
+}
+
+/// Whether what is inside a bracket could change what ends up in a vessel.
+pub(crate) fn may_add(inside: &[Token]) -> bool {
+    let mut cursor = Cursor::new(inside);
+    cursor.eat("(|[");
+    let says = |words| inside.iter().any(|token| has(words, &token.word));
+    let repeats = says("repeat|duplicate|triplicate")
+        || cursor.probe(|c| quantity::times(c).is_some() && c.sees(")|]"))
+        || cursor.sees("x|×|per|each|for each|to each") && !says("l|liter|litre|ml");
+    let adds = cursor.sees("and|plus|+|then|with|followed by|containing|including|also")
+        || verbs::is_action(cursor.peek()) && !cursor.sees("use|make|start");
+    repeats || (adds && gives_amount(inside))
+}
+
+/// The sentence with fewer and fewer of its brackets, for when it cannot be read with them.
+pub(super) fn without_brackets(tokens: &[Token]) -> Vec<Vec<Token>> {
+    let remarks: Vec<_> =
+        brackets(tokens).into_iter().filter(|own| !may_add(&tokens[own.clone()])).collect();
+    let is_plain = |own: &Range<usize>| {
+        let mut cursor = Cursor::new(&tokens[own.start + 1..own.end]);
+        let is_dose = quantity::quantity(&mut cursor).is_some();
+        while super::strength::strength(&mut cursor).is_some() || cursor.eat(",") {}
+        (is_dose || cursor.rest().len() + 2 < own.len()) && cursor.eat(")")
+    };
+    let without = |dropped: &[&Range<usize>]| -> Vec<Token> {
+        let is_kept = |(at, _): &(usize, &Token)| !dropped.iter().any(|own| own.contains(at));
+        tokens.iter().enumerate().filter(is_kept).map(|(_, token)| token.clone()).collect()
+    };
+    let wordy: Vec<_> = remarks.iter().filter(|own| !is_plain(own)).collect();
+    let is_dose = |own: &Range<usize>| is_plain(own) && has_dose(&tokens[own.clone()]);
+    let undosed: Vec<_> = remarks.iter().filter(|own| !is_dose(own)).collect();
+    // A dose in brackets is dropped only where another comes just before it.
+    let is_second = |own: &Range<usize>| {
+        let item = tokens[..own.start].rsplit(|t| has("and|,|in|to|with|into", &t.word)).next();
+        item.is_some_and(gives_amount)
+    };
+    let all: Vec<_> = remarks.iter().filter(|own| !is_dose(own) || is_second(own)).collect();
+    let mut choices = vec![wordy, undosed, all];
+    choices.dedup();
+    choices.iter().filter(|own| !own.is_empty()).map(|own| without(own)).collect()
+}
+
+/// Takes the words up to the next clause, unless they give an amount.
+fn rest_of_clause(cursor: &mut Cursor) -> Option<()> {
+    let start = *cursor;
+    while !cursor.is_done() && !at_next_clause(*cursor) {
+        cursor.advance();
+    }
+    (!gives_amount(cursor.since(start))).then_some(())
+}
+
+/// "To avoid clumps".
+pub(super) fn aim(cursor: &mut Cursor) -> Option<()> {
+    cursor.eat(",");
+    cursor.need("to")?;
+    while cursor.probe(|c| !c.sees(AIMS)) && lexicon::manner(cursor) {}
+    // "To complete medium" and "to wet sand" say where to.
+    let is_adjective = cursor.sees("complete|wet|clear|stop|start|check");
+    cursor.need(AIMS)?;
+    (!(is_adjective && at_name_word(*cursor))).then_some(())?;
+    rest_of_clause(cursor)
+}
+
+/// "As it foams", "before use", "- this takes a while".
+pub(super) fn reason(cursor: &mut Cursor) -> Option<()> {
+    cursor.eat(",");
+    cursor.need_not("as well as|as needed|as required|as desired|as much|as many|for each|for every")?;
+    let is_timed = |c: &mut Cursor| {
+        c.eat("a while|a few|several|some") || quantity::quantity(c).is_some() || quantity::number(c).is_some()
+    };
+    let is_led = cursor.eat(REASONS)
+        || (cursor.eat(OCCASIONS) && !cursor.probe(is_timed))
+        || (cursor.eat("so|-") && !verbs::is_verb(cursor.peek()));
+    is_led.then_some(())?;
+    rest_of_clause(cursor)
+}
+
+/// A clause that only tells: "it will turn blue".
+pub(super) fn remark(cursor: &mut Cursor) -> Option<()> {
+    let is_own = |token: &&Token| !has(",|;|then|until", &token.word);
+    let mut head = cursor.rest().iter().take(7).take_while(is_own);
+    let has_subject = cursor.sees(SUBJECTS) || (at_name_word(*cursor) && !verbs::is_verb(cursor.peek()));
+    (has_subject && head.any(|token| has(FINITES, &token.word))).then_some(())?;
+    let start = *cursor;
+    rest_of_clause(cursor)?;
+    let obliges = cursor.since(start).iter().any(|token| has("added|add|goes", &token.word));
+    (!obliges).then_some(())
+}
+
+/// What comes before the verb, and only says when or what for: "once it has set,".
+pub(super) fn preface(cursor: &mut Cursor) -> Option<()> {
+    let start = *cursor;
+    let is_aim = cursor.eat("to make|to prepare|to obtain|to get|to use|for");
+    let is_led = is_aim
+        || cursor.eat(OCCASIONS)
+        || cursor.eat(REASONS)
+        || cursor.eat("the next day|the following day|the day before|next day|the next morning|meanwhile|in the meantime|at this point|at the same time|in parallel")
+        || (cursor.eat("to") && cursor.eat(AIMS));
+    is_led.then_some(())?;
+    (!start.sees("for each|for every|for both")).then_some(())?;
+    let ends = |c: &Cursor| c.sees(",|:") || (verbs::is_action(c.peek()) && !has("to|is|has|been", last(c.since(start))) && !at_name_word(*c));
+    while !ends(cursor) {
+        cursor.advance()?;
+    }
+    let words = cursor.since(start);
+    let is_timed = (0..words.len()).any(|at| {
+        quantity::quantity(&mut Cursor::new(&words[at..])).as_ref().is_some_and(Quantity::is_duration)
+    });
+    cursor.eat(",|:");
+    (!cursor.is_done() && !is_timed && (is_aim || !gives_amount(words))).then_some(())
+}
+
+fn last(tokens: &[Token]) -> &str {
+    tokens.last().map_or("", |token| &token.word)
+}

@@ -1,0 +1,155 @@
+//! A notebook's shorthand, spelled out. Each rule sees the words that come before it.
+
+use super::idioms::{last_word, words};
+use super::lexicon::{self, at_name_word, has};
+use super::{Cursor, Setting, matter, quantity};
+use crate::text::Token;
+use crate::verbs;
+
+/// The words of the clause so far.
+fn in_clause(before: &[Token]) -> &[Token] {
+    before.rsplit(|token| has(",|;|and|then|:", &token.word)).next().unwrap_or_default()
+}
+
+fn has_verb(tokens: &[Token]) -> bool {
+    tokens.iter().any(|token| verbs::is_action(&token.word))
+}
+
+/// "q.s. to 1 L" is "make up to 1 L", and in "water q.s. 1 L" it is only "to".
+pub(super) fn quantum_satis(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    let start = *cursor;
+    let is_latin = cursor.eat("q s|qs|q . s|q . s .|q s p|qsp|quantum satis");
+    (is_latin || cursor.eat("ad")).then_some(())?;
+    cursor.eat("ad");
+    let is_bare = cursor.probe(|c| quantity::quantity(c).is_some());
+    (is_latin || is_bare).then_some(())?;
+    let clause = in_clause(before);
+    let is_with_verb = has_verb(clause) && !has("to", last_word(before)) && clause.len() <= 4;
+    let plain = match (is_with_verb, is_bare) {
+        (true, true) => "to",
+        (true, false) => return Some(Vec::new()),
+        (false, true) => ", make up to",
+        (false, false) => ", make up",
+    };
+    Some(words(plain, cursor.since(start)))
+}
+
+/// "pH to 8 with HCl" has "pH" for a verb.
+pub(super) fn ph_as_verb(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    const ADJUSTING: &str = "adjust|set|bring|correct|check|raise|lower|increase|decrease|reduce|\
+        titrate|measure|get|until|the|its|fix|readjust|re-adjust|take";
+    let start = *cursor;
+    cursor.need("ph")?;
+    let is_said = in_clause(before).iter().rev().take(3).any(|own| has(ADJUSTING, &own.word));
+    (!is_said).then_some(())?;
+    cursor.eat("adjust");
+    cursor.eat("the");
+    cursor.eat("it|solution|buffer|medium|media|mixture");
+    let is_alone = before.is_empty() && cursor.token().is_some_and(|own| own.number.is_some());
+    let has_tool = |c: &mut Cursor| c.advance().is_some() && c.sees("with|using");
+    let tail = if is_alone && cursor.probe(has_tool) { " to" } else { "" };
+    (cursor.sees("to|with|using") || !tail.is_empty()).then_some(())?;
+    Some(words(&format!(", adjust the ph{tail}"), cursor.since(start)))
+}
+
+/// In "add NaOH to bring the pH to 8", that is where the adding ends.
+pub(super) fn end_as_aim(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    let start = *cursor;
+    cursor.need("to")?;
+    cursor.need("bring|adjust|raise|lower|get|reach|achieve|set|obtain|give|make|take|increase|reduce|top")?;
+    cursor.eat("up|down");
+    cursor.eat("the|a|its|it");
+    while cursor.eat("final|total|solution") {}
+    let plain = cursor.pick(&[("ph", "until ph"), ("volume", "to a final volume of")])?;
+    cursor.eat("up|down");
+    cursor.eat("to|of");
+    let is_used = before.first().is_some_and(|own| own.word == "use");
+    (!is_used && !at_name_word(*cursor)).then(|| words(plain, cursor.since(start)))
+}
+
+/// "1, 2 and 3 mL" is "1 mL, 2 mL and 3 mL".
+pub(super) fn shared_unit(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    let is_tag = !before.is_empty()
+        && (lexicon::noun(&mut Cursor::new(&before[before.len() - 1..])).is_some()
+            || has("step|steps|ph|labelled|labeled|-|to|well|#", last_word(before))
+            || at_name_word(Cursor::new(&before[before.len() - 1..])));
+    (!is_tag).then_some(())?;
+    let mut numbers = Vec::new();
+    while cursor.probe(|c| quantity::quantity(c).is_none()) {
+        numbers.push(cursor.advance().filter(|own| own.number.is_some())?);
+        cursor.need(",|and|, and|&")?;
+    }
+    let last = *cursor;
+    quantity::quantity(cursor).filter(|own| own.is_dose() && !numbers.is_empty())?;
+    let (number, unit) = cursor.since(last).split_first()?;
+    number.number?;
+    let item = |number: &Token| {
+        let unit = unit.iter().map(|own| Token { span: number.span, ..own.clone() });
+        let comma = words(",", std::slice::from_ref(number));
+        [number.clone()].into_iter().chain(unit).chain(comma).collect::<Vec<_>>()
+    };
+    Some(numbers.into_iter().flat_map(item).chain(cursor.since(last).iter().cloned()).collect())
+}
+
+/// "5 mL per tube" is "5 mL to each tube".
+pub(super) fn per_vessel(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    let start = *cursor;
+    cursor.need("per|/")?;
+    let is_vessel = cursor.sees("well")
+        || cursor.probe(lexicon::noun).is_some_and(|(noun, _)| noun.is_vessel());
+    (is_vessel && super::has_dose(before)).then_some(())?;
+    let has_goal = |tokens: &[Token]| tokens.iter().any(|own| has("to|into", &own.word));
+    if has_goal(in_clause(before)) || has_goal(cursor.rest()) {
+        cursor.attempt(lexicon::noun).map(drop).or_else(|| cursor.need("well"))?;
+        return Some(Vec::new());
+    }
+    Some(words("to each", cursor.since(start)))
+}
+
+/// Of "vortex or shake it", the first will do.
+pub(super) fn either_verb(cursor: &mut Cursor, _: &[Token]) -> Option<Vec<Token>> {
+    let first = cursor.advance().filter(|own| verbs::is_action(&own.word))?;
+    cursor.need("or|/|and / or")?;
+    verbs::verb(cursor).filter(|own| own.is_agitation() || own.is("pipette") || own.is("pour"))?;
+    cursor.eat("up and down");
+    Some(vec![first.clone()])
+}
+
+/// A verb with one letter wrong, at the start of a sentence.
+pub(super) fn misspelt_verb(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    let is_first = before.is_empty() || has("and|then", last_word(before));
+    let token = cursor.advance().filter(|own| is_first && own.is_word())?;
+    let verb = verbs::misspelt(&token.word)?;
+    let has_object = cursor.sees("the|it|in|into|to|with|out|until|for|well")
+        || cursor.token().is_some_and(|own| own.number.is_some());
+    has_object.then(|| words(verb, std::slice::from_ref(token)))
+}
+
+/// "Add a solution of 5 g of salt in 50 mL of water" has that made first.
+pub(super) fn solution_first(tokens: Vec<Token>) -> Vec<Token> {
+    let setting = Setting { goal_pending: true, ..Setting::default() };
+    let dosed = |c: &mut Cursor| matter::matter(c, setting).filter(|own| own.exact().is_some());
+    let rewritten = (0..tokens.len()).find_map(|at| {
+        let mut cursor = Cursor::new(&tokens[at..]);
+        cursor.need("a|an")?;
+        while cursor.eat("stirred|stirring|aqueous|fresh|freshly prepared|cold|warm|hot") {}
+        let verb = cursor.pick(&[("solution of", "dissolve"), ("suspension of|mixture of", "mix")])?;
+        let start = cursor;
+        dosed(&mut cursor)?;
+        let mut count = 1;
+        while cursor.attempt(|c| c.need("and|,|, and|in").and_then(|()| dosed(c))).is_some() {
+            count += 1;
+        }
+        let (before, recipe) = (&tokens[..at], cursor.since(start));
+        let verbs = before.iter().filter(|own| verbs::is_action(&own.word)).count();
+        let is_held = has("containing|holding|holds|contains|with", last_word(before));
+        (count > 1 && verbs <= 1 && !is_held).then_some(())?;
+        let made = [&words(verb, &tokens[at..=at]), recipe].concat();
+        if has("make|prepare", last_word(before)) {
+            return Some([&before[..at - 1], &made, cursor.rest()].concat());
+        }
+        let (then, it) = (words(", then", recipe), words("the solution", &tokens[at..=at]));
+        Some([&made, &then, before, &it, cursor.rest()].concat())
+    });
+    rewritten.unwrap_or(tokens)
+}

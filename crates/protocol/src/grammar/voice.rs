@@ -1,0 +1,152 @@
+//! What is told in the passive voice or the past tense is rewritten as an order.
+
+use super::idioms::words;
+use super::lexicon::{self, CONNECTIVES, at_name_word, has};
+use super::{Cursor, Setting, phrase};
+use crate::text::Token;
+use crate::verbs;
+
+const PAST: &str = "was|were|has been|have been|had been";
+const OBLIGING: &str = "should be|must be|will be|shall be|is to be|are to be|needs to be|\
+    need to be|has to be|have to be|should then be|must then be|can now be|can then be";
+const FORBIDDING: &str = "should not be|must not be|should never be|must never be|cannot be|\
+    was not|were not|is not|are not";
+const PRESENT: &str = "is|are";
+/// After one of these, a passive says when or why, and asks for nothing.
+const SUBORDINATORS: &str = "until|till|once|when|after|before|while|if|unless|that|which|sure|\
+    because|since|as|so|where|ensure";
+const JOINS: &str = ",|;|and|then|whereupon";
+/// Participles that describe a substance when its name follows.
+const ADJECTIVAL: &str = "diluted|heated|chilled|cooled|boiled|dried|mixed|filtered|warmed|frozen|\
+    autoclaved|sterilized|sterilised|used|melted|distilled|ground|crushed|prepared|preheated|\
+    prewarmed|pre-warmed|cleaned|washed|labelled|labeled|capped|sealed|closed|covered|stirred";
+
+pub(crate) fn imperative(tokens: &[Token]) -> Vec<Token> {
+    let may_be_told = tokens.iter().any(|token| verbs::from_past(&token.word).is_some());
+    if !may_be_told || super::names_a_person(tokens) || super::states(tokens) {
+        return tokens.to_vec();
+    }
+    let (mut cursor, mut plain) = (Cursor::new(tokens), Vec::<Token>::new());
+    // How much of `plain` there was when the last verb had been rewritten.
+    let mut after_verb = None;
+    let mut depth = 0_usize;
+    while let Some(token) = cursor.token() {
+        let rewritten = (depth == 0).then(|| {
+            cursor
+                .attempt(|cursor| passive(cursor, &mut plain, after_verb))
+                .or_else(|| cursor.attempt(|c| active(c, &mut plain, after_verb.is_some())))
+        });
+        if rewritten.flatten().is_some() {
+            after_verb = Some(plain.len());
+            continue;
+        }
+        depth = (depth + usize::from(token.word == "(")).saturating_sub((token.word == ")").into());
+        plain.extend(cursor.advance().cloned());
+    }
+    plain
+}
+
+fn verb_of(cursor: &mut Cursor) -> Option<Vec<Token>> {
+    let token = cursor.advance()?;
+    Some(words(&verbs::from_past(&token.word)?, std::slice::from_ref(token)))
+}
+
+/// "(The salt) was slowly added" puts "slowly add" before the salt.
+fn passive(cursor: &mut Cursor, plain: &mut Vec<Token>, after_verb: Option<usize>) -> Option<()> {
+    let start = *cursor;
+    let is_forbidden = cursor.eat(FORBIDDING);
+    let is_present = !is_forbidden && !cursor.eat(OBLIGING) && !cursor.eat(PAST);
+    (!is_present || cursor.eat(PRESENT)).then_some(())?;
+    let is_plural = start.sees("were|are|have|need");
+    let adverbs = *cursor;
+    while cursor.eat("then|now|also|next|first|finally|subsequently|further|all|both")
+        || lexicon::manner(cursor)
+    {}
+    let is_manner = |token: &&Token| !has("further|all|both", &token.word);
+    let adverbs = cursor.since(adverbs).iter().filter(is_manner).cloned();
+    let verb = verb_of(cursor)?;
+    let begins_with_order = verbs::is_verb(&plain.first()?.word)
+        && !at_name_word(Cursor::new(&plain[1..]))
+        && after_verb.is_none();
+    let from = match after_verb {
+        Some(verb) => verb + next_subject(&plain[verb..], is_plural)?,
+        None if begins_with_order && is_present => return None,
+        None if begins_with_order => next_subject(plain, is_plural)?,
+        None => 0,
+    };
+    let from = from + fronted(&plain[from..]);
+    let is_subordinate = outside_brackets(&plain[from..]).any(|(_, own)| has(SUBORDINATORS, own));
+    (!is_subordinate).then_some(())?;
+    let subject = plain.split_off(from);
+    if is_forbidden {
+        plain.extend(words("do not", start.rest().get(..1)?));
+    }
+    plain.extend(adverbs.chain(verb).chain(subject));
+    Some(())
+}
+
+/// The words that are in no bracket, with their indices.
+pub(super) fn outside_brackets(tokens: &[Token]) -> impl Iterator<Item = (usize, &str)> {
+    let mut depth = 0_usize;
+    tokens.iter().enumerate().filter_map(move |(at, token)| {
+        let was = depth;
+        depth += usize::from(has("(|[", &token.word));
+        depth = depth.saturating_sub(has(")|]", &token.word).into());
+        (was == 0 && depth == 0).then_some((at, token.word.as_str()))
+    })
+}
+
+/// Where the clause before ends, in the words between two verbs.
+fn next_subject(tokens: &[Token], is_plural: bool) -> Option<usize> {
+    let joins: Vec<_> = outside_brackets(tokens).filter(|(_, word)| has(JOINS, word)).collect();
+    let follows_comma = |at: usize| at > 0 && tokens[at - 1].word == ",";
+    let strong = joins.iter().rfind(|(at, word)| has(";|then", word) || follows_comma(*at));
+    // A plural subject may have an "and" of its own.
+    let chosen = if is_plural { strong.or(joins.first()) } else { joins.last() };
+    chosen.map(|(at, _)| at + 1)
+}
+
+/// How many tokens come before the subject: "then", "to the flask", "after cooling,".
+fn fronted(tokens: &[Token]) -> usize {
+    let mut cursor = Cursor::new(tokens);
+    loop {
+        let rest = cursor.rest();
+        let comma = outside_brackets(rest).find(|(_, word)| *word == ",").map(|(at, _)| at);
+        let is_led = cursor.sees("after|before|once|when|while|upon|for|with|using|in|to|into|at");
+        if let Some(comma) = comma.filter(|_| is_led) {
+            (0..=comma).for_each(|_| _ = cursor.advance());
+            continue;
+        }
+        let place = |c: &mut Cursor| {
+            c.need("to|into|in")?;
+            phrase(c, Setting::default())
+        };
+        let is_ordinal = cursor.sees("first|second|third|last");
+        if cursor.attempt(place).is_none()
+            && !cursor.eat(",|after which|separately|meanwhile")
+            && !(!is_ordinal && cursor.eat(CONNECTIVES))
+            && !cursor.eat("first ,")
+        {
+            return tokens.len() - cursor.rest().len();
+        }
+    }
+}
+
+/// "We added", "Added 5 g", and the "heated" of "was stirred and heated".
+fn active(cursor: &mut Cursor, plain: &mut Vec<Token>, is_told: bool) -> Option<()> {
+    let mut before = plain.iter().rev().skip_while(|token| token.word.ends_with("ly"));
+    let follows_join = before.next().is_some_and(|token| has(JOINS, &token.word));
+    let opens = plain.len() < 20 && fronted(plain) == plain.len();
+    let has_subject = (opens || follows_join) && cursor.eat("we|i");
+    (has_subject || opens || (follows_join && is_told)).then_some(())?;
+    if has_subject {
+        while cursor.eat("then|also|first|next|have|had|now") || lexicon::manner(cursor) {}
+    }
+    let word = cursor.peek();
+    (!verbs::is_verb(word) || has_subject).then_some(())?;
+    let verb = verb_of(cursor)?;
+    let is_subject = |(_, own): (usize, &str)| has("was|were", own);
+    let describes = at_name_word(*cursor)
+        && (has(ADJECTIVAL, word) || outside_brackets(cursor.rest()).take(6).any(is_subject));
+    (has_subject || !describes).then(|| plain.extend(verb))
+}
