@@ -92,8 +92,8 @@ pub(crate) enum Code {
     OutOfRange,
     CannotReach,
     Conditional,
-NoSteps,
-TooLong,
+    NoSteps,
+    TooLong,
 }
 
 impl Code {
@@ -119,7 +119,7 @@ impl Code {
             Self::OutOfRange => "out-of-range",
             Self::CannotReach => "cannot-reach",
             Self::Conditional => "conditional",
-Self::NoSteps => "no-steps",
+            Self::NoSteps => "no-steps",
             Self::TooLong => "too-long",
         }
     }

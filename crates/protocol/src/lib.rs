@@ -75,7 +75,7 @@ pub fn compile(text: &str, catalogue: &Catalogue) -> Compiled {
     grammar::lexicon::teach(passages.iter_mut().flat_map(|own| &mut own.tokens), catalogue);
     let mut draft = read::read(&passages, catalogue);
     remark::heed(text, &mut draft);
-let settled = settle::settle(&mut draft, catalogue);
+    let settled = settle::settle(&mut draft, catalogue);
     caution::review(&passages, &mut draft, &settled, catalogue);
     let check = summary::check(text, &passages, &draft, &settled, catalogue);
 

@@ -36,16 +36,23 @@ pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
         }
         match passage.purpose {
             Purpose::Title | Purpose::Heading => {
-                naming::of_heading(&passage.tokens).into_iter().for_each(|own| draft.begin_making(own));
+                naming::of_heading(&passage.tokens)
+                    .into_iter()
+                    .for_each(|own| draft.begin_making(own));
             }
-            Purpose::Note => naming::given(&passage.tokens).iter().for_each(|own| draft.christen(own)),
+            Purpose::Note => {
+                naming::given(&passage.tokens).iter().for_each(|own| draft.christen(own))
+            }
             _ if passage.tokens.len() > LONGEST_SENTENCE => {
                 let message = format!("this sentence has more than {LONGEST_SENTENCE} words");
                 draft.faults.push(span.fault(Code::TooLong, message, "part it with full stops"));
             }
             Purpose::Material => draft.add_to_list(&passage.tokens, false),
             Purpose::Ingredient => draft.add_to_list(&passage.tokens, true),
-            Purpose::Step if optional_line == Some(span.line) || hedges::is_labelled_optional(&passage.tokens) => {
+            Purpose::Step
+                if optional_line == Some(span.line)
+                    || hedges::is_labelled_optional(&passage.tokens) =>
+            {
                 optional_line = Some(span.line);
                 draft.leave_out(&passage.tokens);
             }
@@ -59,7 +66,9 @@ pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
 
 fn top_ups(passages: &[Passage]) -> Vec<TopUp> {
     let mut mark_ml = None;
-    let steps = passages.iter().filter(|own| own.purpose == Purpose::Step && own.tokens.len() <= LONGEST_SENTENCE);
+    let steps = passages
+        .iter()
+        .filter(|own| own.purpose == Purpose::Step && own.tokens.len() <= LONGEST_SENTENCE);
     let top_up = |passage: &Passage| {
         mark_ml = grammar::mark_ml(&passage.tokens).or(mark_ml);
         let (span, ml) = grammar::top_up(&passage.tokens, mark_ml)?;
@@ -89,7 +98,9 @@ pub(crate) fn plain_sentence(draft: &mut Draft, tokens: &[Token]) {
     for clause in grammar::clauses(tokens) {
         let done = clause.and_then(|clause| {
             let tokens = clause.tokens.clone();
-            handover::claim(draft, &clause).unwrap_or_else(|| verbs::apply(draft, clause)).map_err(|fault| Unread { tokens, fault })
+            handover::claim(draft, &clause)
+                .unwrap_or_else(|| verbs::apply(draft, clause))
+                .map_err(|fault| Unread { tokens, fault })
         });
         if let Err(fault) = done.or_else(|unread| handover::instead(draft, unread))
             && !follows_on(&fault, &draft.faults)

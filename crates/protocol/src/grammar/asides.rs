@@ -109,9 +109,13 @@ pub(super) fn aim(cursor: &mut Cursor) -> Option<()> {
 /// "As it foams", "before use", "- this takes a while".
 pub(super) fn reason(cursor: &mut Cursor) -> Option<()> {
     cursor.eat(",");
-    cursor.need_not("as well as|as needed|as required|as desired|as much|as many|for each|for every")?;
+    cursor.need_not(
+        "as well as|as needed|as required|as desired|as much|as many|for each|for every",
+    )?;
     let is_timed = |c: &mut Cursor| {
-        c.eat("a while|a few|several|some") || quantity::quantity(c).is_some() || quantity::number(c).is_some()
+        c.eat("a while|a few|several|some")
+            || quantity::quantity(c).is_some()
+            || quantity::number(c).is_some()
     };
     let is_led = cursor.eat(REASONS)
         || (cursor.eat(OCCASIONS) && !cursor.probe(is_timed))
@@ -124,7 +128,8 @@ pub(super) fn reason(cursor: &mut Cursor) -> Option<()> {
 pub(super) fn remark(cursor: &mut Cursor) -> Option<()> {
     let is_own = |token: &&Token| !has(",|;|then|until", &token.word);
     let mut head = cursor.rest().iter().take(7).take_while(is_own);
-    let has_subject = cursor.sees(SUBJECTS) || (at_name_word(*cursor) && !verbs::is_verb(cursor.peek()));
+    let has_subject =
+        cursor.sees(SUBJECTS) || (at_name_word(*cursor) && !verbs::is_verb(cursor.peek()));
     (has_subject && head.any(|token| has(FINITES, &token.word))).then_some(())?;
     let start = *cursor;
     rest_of_clause(cursor)?;
@@ -143,13 +148,20 @@ pub(super) fn preface(cursor: &mut Cursor) -> Option<()> {
         || (cursor.eat("to") && cursor.eat(AIMS));
     is_led.then_some(())?;
     (!start.sees("for each|for every|for both")).then_some(())?;
-    let ends = |c: &Cursor| c.sees(",|:") || (verbs::is_action(c.peek()) && !has("to|is|has|been", last(c.since(start))) && !at_name_word(*c));
+    let ends = |c: &Cursor| {
+        c.sees(",|:")
+            || (verbs::is_action(c.peek())
+                && !has("to|is|has|been", last(c.since(start)))
+                && !at_name_word(*c))
+    };
     while !ends(cursor) {
         cursor.advance()?;
     }
     let words = cursor.since(start);
     let is_timed = (0..words.len()).any(|at| {
-        quantity::quantity(&mut Cursor::new(&words[at..])).as_ref().is_some_and(Quantity::is_duration)
+        quantity::quantity(&mut Cursor::new(&words[at..]))
+            .as_ref()
+            .is_some_and(Quantity::is_duration)
     });
     cursor.eat(",|:");
     (!cursor.is_done() && !is_timed && (is_aim || !gives_amount(words))).then_some(())

@@ -59,7 +59,8 @@ fn bare_ph(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
 /// "Or 10 g of glucose", "or overnight at 4 °C".
 fn alternative(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
     cursor.need("or|, or|and / or")?;
-    let is_phrase = matches!(clause.parts.last()?.0, Part::Object(_) | Part::After(..) | Part::Alternative(_));
+    let is_phrase =
+        matches!(clause.parts.last()?.0, Part::Object(_) | Part::After(..) | Part::Alternative(_));
     let is_verb = cursor.probe(|c| verbs::verb(c).is_some());
     let other = cursor.attempt(|c| {
         (is_phrase && !is_verb && c.probe(parts::adverbial).is_none()).then_some(())?;
@@ -106,7 +107,9 @@ fn filler(cursor: &mut Cursor, clause: &Clause) -> Option<()> {
     {
         return Some(());
     }
-    let moves = ["put", "move", "keep", "return", "dry", "take", "remove"].iter().any(|word| clause.verb.is(word));
+    let moves = ["put", "move", "keep", "return", "dry", "take", "remove"]
+        .iter()
+        .any(|word| clause.verb.is(word));
     if !moves && cursor.eat(lexicon::SURROUNDINGS) {
         return Some(());
     }
@@ -118,8 +121,8 @@ fn filler(cursor: &mut Cursor, clause: &Clause) -> Option<()> {
         let is_manner = cursor.probe(|c| {
             lexicon::manner(c) && !c.sees("the|a|an|of") && quantity::number(c).is_none()
         });
-        let is_part =
-            cursor.probe(|c| parts::adverbial(c).is_some()) || cursor.sees("using|with|,|into|to a|to the|to each|in a|in the");
+        let is_part = cursor.probe(|c| parts::adverbial(c).is_some())
+            || cursor.sees("using|with|,|into|to a|to the|to each|in a|in the");
         return (cursor.is_done() || is_part || (is_manner && !cursor.sees(CONNECTIVES)))
             .then_some(());
     }
@@ -200,7 +203,9 @@ fn list_item(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
     let next = phrase_in(cursor, clause, preposition)?;
     // In "and frobnicate the tube", the bare word is no substance.
     let is_bare = matches!(&next, Phrase::Matter(own) if own.dose.is_none() && !own.definite);
-    if cursor.sees("holds|contains|has|is|are|will|should|may|can|takes|was|were") || (is_bare && cursor.sees("the|it|a|an|them")) {
+    if cursor.sees("holds|contains|has|is|are|will|should|may|can|takes|was|were")
+        || (is_bare && cursor.sees("the|it|a|an|them"))
+    {
         return None;
     }
     let Some(preposition) = preposition else { return Some(Part::Object(next)) };

@@ -26,8 +26,8 @@ pub(crate) struct Clause {
     /// Another clause follows in the same sentence.
     pub followed: bool,
     /// It comes after "before" or "after", and may only speak of another step.
-pub is_recalled: bool,
-/// A person does it, and the robot waits.
+    pub is_recalled: bool,
+    /// A person does it, and the robot waits.
     pub by_person: bool,
 }
 
@@ -56,8 +56,8 @@ pub(crate) enum Part {
     /// "Where it was".
     Home,
     Respectively,
-/// "Or glucose", "or overnight".
-Alternative(Option<Phrase>),
+    /// "Or glucose", "or overnight".
+    Alternative(Option<Phrase>),
 }
 
 /// What an instrument is set to, other than a temperature.
@@ -238,10 +238,22 @@ impl Clause {
     pub fn finish(&self) -> Outcome {
         let is_remark = |(part, span): &&(Part, Span)| {
             let before = self.tokens.iter().take_while(|token| token.span <= *span);
-            let depth: i32 = before.map(|own| i32::from(own.word == "(") - i32::from(own.word == ")")).sum();
-            depth > 0 && matches!(part, Part::Duration(_) | Part::Heat(..) | Part::Value(_) | Part::End(_) | Part::Level(_) | Part::Until(_))
+            let depth: i32 =
+                before.map(|own| i32::from(own.word == "(") - i32::from(own.word == ")")).sum();
+            depth > 0
+                && matches!(
+                    part,
+                    Part::Duration(_)
+                        | Part::Heat(..)
+                        | Part::Value(_)
+                        | Part::End(_)
+                        | Part::Level(_)
+                        | Part::Until(_)
+                )
         };
-        let Some((part, span)) = self.parts.iter().find(|own| !is_remark(own)) else { return Ok(()) };
+        let Some((part, span)) = self.parts.iter().find(|own| !is_remark(own)) else {
+            return Ok(());
+        };
         let words = self.words_at(*span);
         Err(match part {
             Part::Until(..) | Part::Reading(_) | Part::End(_) => unknowable(*span, &words),

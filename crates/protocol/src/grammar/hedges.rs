@@ -78,7 +78,9 @@ pub(crate) fn decide(tokens: &[Token], title: &[Token]) -> Outcome<Decided> {
             Hedge::Idle => true,
             Hedge::IfNeeded => has_end_point(words) || lacks_only_an_amount(words),
             Hedge::Variant => is_variant(title) && is_variant(&tokens[condition.clone()]),
-            Hedge::Condition if gives_amount(words) && !gives_amount(&tokens[condition.clone()]) => {
+            Hedge::Condition
+                if gives_amount(words) && !gives_amount(&tokens[condition.clone()]) =>
+            {
                 let message = "there is no telling whether this holds, and an amount hangs on it";
                 let hint = "keep the step without its condition, or leave it out";
                 return Err(span_of(&tokens[condition]).fault(Code::Conditional, message, hint));
@@ -121,7 +123,9 @@ fn opening(tokens: &[Token]) -> usize {
 }
 
 fn next_clause(tokens: &[Token], from: usize) -> usize {
-    (from..tokens.len()).find(|at| at_next_clause(Cursor::new(&tokens[*at..]))).unwrap_or(tokens.len())
+    (from..tokens.len())
+        .find(|at| at_next_clause(Cursor::new(&tokens[*at..])))
+        .unwrap_or(tokens.len())
 }
 
 /// The words of a condition itself: "if it is cloudy,".
@@ -131,7 +135,8 @@ fn condition(tokens: &[Token], marker: &Range<usize>, is_fronted: bool) -> Range
     };
     let clause = next_clause(tokens, marker.end);
     let end = (marker.end..clause).find(ends).unwrap_or(clause);
-    marker.start..end + usize::from(tokens.get(end).is_some_and(|own| is_fronted && own.word == ":"))
+    marker.start
+        ..end + usize::from(tokens.get(end).is_some_and(|own| is_fronted && own.word == ":"))
 }
 
 /// What the hedge is about: the sentence that it opens, or the clause or the item that it is in.
@@ -156,7 +161,9 @@ fn scope(tokens: &[Token], marker: &Range<usize>, hedge: Hedge, is_fronted: bool
     let is_clause = |at: &usize| at_next_clause(Cursor::new(&tokens[*at..]));
     let clause = joins().filter(|at| *at + 1 < marker.start).filter(is_clause).last();
     let item = joins().filter(|at| gives_amount(&tokens[*at..marker.start])).last();
-    match item.filter(|item| Some(*item) > clause && gives_amount(&tokens[clause.unwrap_or(0)..*item])) {
+    match item
+        .filter(|item| Some(*item) > clause && gives_amount(&tokens[clause.unwrap_or(0)..*item]))
+    {
         Some(item) if !is_modal => item..condition(tokens, marker, true).start.max(marker.end),
         _ if is_modal => {
             let is_join = |at: &usize| *at + 1 < marker.start && verbs::is_verb(&tokens[0].word);

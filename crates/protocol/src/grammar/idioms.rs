@@ -32,7 +32,10 @@ const PLAINER: &[(&str, &str)] = &[
     ("optical density|od", "absorbance"),
     ("a strip of ph paper|a piece of ph paper", "the ph paper"),
     ("as soon as", "once"),
-    ("with the same tip|using the same tip|without changing the tip|without changing tips|without changing the tips|with the same pipette tip|using the same pipette tip|keeping the same tip", "again"),
+    (
+        "with the same tip|using the same tip|without changing the tip|without changing tips|without changing the tips|with the same pipette tip|using the same pipette tip|keeping the same tip",
+        "again",
+    ),
     ("followed by the addition of|followed by addition of|followed by adding", ", then add"),
     ("and so on|and so forth|etc", ", repeat"),
     ("in a similar way|similarly|in the same way|in the same manner", "likewise"),
@@ -68,9 +71,25 @@ pub(super) fn words(words: &str, old: &[Token]) -> Vec<Token> {
 
 pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
     type Rule = fn(&mut Cursor, &[Token]) -> Option<Vec<Token>>;
-    const RULES: &[Rule] =
-        &[listed, stove, obstacles, side, mineral, counted_plate, range, owner, slid, spilled,
-    shorthand::quantum_satis, shorthand::ph_as_verb, shorthand::end_as_aim, shorthand::shared_unit, shorthand::per_vessel, shorthand::either_verb, shorthand::misspelt_verb];
+    const RULES: &[Rule] = &[
+        listed,
+        stove,
+        obstacles,
+        side,
+        mineral,
+        counted_plate,
+        range,
+        owner,
+        slid,
+        spilled,
+        shorthand::quantum_satis,
+        shorthand::ph_as_verb,
+        shorthand::end_as_aim,
+        shorthand::shared_unit,
+        shorthand::per_vessel,
+        shorthand::either_verb,
+        shorthand::misspelt_verb,
+    ];
     let (mut cursor, mut plain) = (Cursor::new(tokens), Vec::new());
     while let Some(token) = cursor.token() {
         match RULES.iter().find_map(|rule| cursor.attempt(|cursor| rule(cursor, &plain))) {

@@ -65,8 +65,7 @@ const FUNCTION_WORDS: &str = "a|an|the|this|that|these|those|it|its|them|their|t
     labelled|labeled|marked|sitting|standing|resting|placed|located|along|during|upon|towards|\
     toward|like|one|two|three|four|five|six|seven|eight|nine|ten|contents|please|afterwards|\
     fast|hard|undisturbed|alone|someone|against|underneath|halfway|upside|sideways|left|right|apiece";
-const NOT_ADVERBS: &str =
-    "jelly|lily|holly|chilly|bubbly|italy|sicily|oily|poly|finely|freshly|coarsely|previously|assembly|supply|apply|gly|firefly";
+const NOT_ADVERBS: &str = "jelly|lily|holly|chilly|bubbly|italy|sicily|oily|poly|finely|freshly|coarsely|previously|assembly|supply|apply|gly|firefly";
 /// Verbs that also turn up in the names of substances.
 const ALSO_NOUNS: &str = "mix|blend|shake|cool|dry|warm|dilute|clean|spray|rinse|wash|filter|\
     steam|roast|smoke|brew|grind|drink|extract|concentrate|sample|whip|cap|top|zero|light|fresh|\
@@ -100,11 +99,17 @@ const WEIGHTY_ADVERBS: &str = "only|approximately|roughly|nearly|optionally|alte
 
 pub(crate) fn manner(cursor: &mut Cursor) -> bool {
     // "Fresh medium" is a substance.
-    if cursor.sees("fresh|good|thorough") && cursor.probe(|c| c.advance().is_some() && !c.is_done() && !c.sees(",|and|before|each|on")) {
+    if cursor.sees("fresh|good|thorough")
+        && cursor
+            .probe(|c| c.advance().is_some() && !c.is_done() && !c.sees(",|and|before|each|on"))
+    {
         return false;
     }
     let word = cursor.peek();
-    let is_adverb = word.len() > 4 && word.ends_with("ly") && !has(NOT_ADVERBS, word) && !has(WEIGHTY_ADVERBS, word);
+    let is_adverb = word.len() > 4
+        && word.ends_with("ly")
+        && !has(NOT_ADVERBS, word)
+        && !has(WEIGHTY_ADVERBS, word);
     cursor.eat(MANNERS) || (is_adverb && cursor.advance().is_some())
 }
 

@@ -330,27 +330,38 @@ fn follower(cursor: &mut Cursor, matter: &mut Matter, setting: Setting) -> Optio
         return Some(());
     }
     // "NaCl 5 g", "NaCl: 5 g".
-    if matter.dose.is_none() && matter.name.is_some() && let Some(dose) = cursor.attempt(|c| {
-        c.eat(":|,|-|=");
-        let dose = quantity::quantity(c).filter(Quantity::is_dose)?;
-        (!at_name_word(*c) && !c.sees("of|each") && c.probe(|c| strength(c).is_none() && lexicon::noun(c).is_none())).then_some(dose)
-    }) {
+    if matter.dose.is_none()
+        && matter.name.is_some()
+        && let Some(dose) = cursor.attempt(|c| {
+            c.eat(":|,|-|=");
+            let dose = quantity::quantity(c).filter(Quantity::is_dose)?;
+            (!at_name_word(*c)
+                && !c.sees("of|each")
+                && c.probe(|c| strength(c).is_none() && lexicon::noun(c).is_none()))
+            .then_some(dose)
+        })
+    {
         matter.dose = Some(Dose::Exact(dose));
         return Some(());
     }
     // "1 mL from the 1 M stock", "from step 2".
-    if cursor.attempt(|c| {
-        c.eat("made|prepared");
-        c.need("from step|in step|above|earlier|below")?;
-        c.attempt(|c| c.advance()?.number);
-        (c.probe(|c| quantity::quantity(c).is_none() && !c.sees("the|a"))).then_some(())
-    }).is_some() {
+    if cursor
+        .attempt(|c| {
+            c.eat("made|prepared");
+            c.need("from step|in step|above|earlier|below")?;
+            c.attempt(|c| c.advance()?.number);
+            (c.probe(|c| quantity::quantity(c).is_none() && !c.sees("the|a"))).then_some(())
+        })
+        .is_some()
+    {
         matter.definite = true;
         return Some(());
     }
     if let Some(source) = cursor.attempt(|c| {
         c.need("from")?;
-        (c.probe(|c| thing::thing(c, setting)).is_none()).then(|| self::matter(c, setting))?.filter(|own| own.dose.is_none())
+        (c.probe(|c| thing::thing(c, setting)).is_none())
+            .then(|| self::matter(c, setting))?
+            .filter(|own| own.dose.is_none())
     }) {
         matter.definite |= source.definite && matter.name.is_none();
         (matter.name, matter.within) = (matter.name.take().or(source.name), source.within);

@@ -2,26 +2,26 @@
 
 pub(crate) mod asides;
 mod body;
-pub(crate) mod hedges;
-pub(crate) mod naming;
-mod shorthand;
-pub(crate) mod voice;
 mod clause;
 mod cursor;
 mod follower;
+pub(crate) mod hedges;
 pub(crate) mod idioms;
 pub(crate) mod item;
 pub(crate) mod lexicon;
 pub(crate) mod matter;
 pub(crate) mod name;
+pub(crate) mod naming;
 mod nouns;
 mod parts;
 mod person;
 pub(crate) mod quantity;
 mod sentence;
+mod shorthand;
 pub(crate) mod strength;
 pub(crate) mod targets;
 pub(crate) mod thing;
+pub(crate) mod voice;
 
 pub(crate) use clause::{Clause, Ending, Part, Preposition, Value};
 pub(crate) use cursor::Cursor;

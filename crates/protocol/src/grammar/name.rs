@@ -57,8 +57,17 @@ fn joined(cursor: &mut Cursor) -> Option<()> {
         cursor.need("+ )|- )")?;
         return Some(());
     }
-    let is_amount = cursor.probe(|c| quantity::quantity(c).is_some() || lexicon::noun(c).is_some() || c.sees("well"));
-    cursor.advance().filter(|own| !own.spaced && !is_amount && (own.is_word() || own.number.is_some()) && !lexicon::is_unit(&own.word)).map(drop)
+    let is_amount = cursor
+        .probe(|c| quantity::quantity(c).is_some() || lexicon::noun(c).is_some() || c.sees("well"));
+    cursor
+        .advance()
+        .filter(|own| {
+            !own.spaced
+                && !is_amount
+                && (own.is_word() || own.number.is_some())
+                && !lexicon::is_unit(&own.word)
+        })
+        .map(drop)
 }
 
 /// What may follow a word of a name: "pH 8", "70%", ", dibasic", the number of "Tween 20".
@@ -75,10 +84,15 @@ fn qualifier(cursor: &mut Cursor) -> Option<()> {
         // Before another name, it is the start of the next item.
         return (is_ph || !is_parted || !at_name_word(*cursor)).then_some(());
     }
-    let is_other = cursor.probe(|c| quantity::quantity(c).is_some() || quantity::times(c).is_some());
+    let is_other =
+        cursor.probe(|c| quantity::quantity(c).is_some() || quantity::times(c).is_some());
     let number = cursor.advance()?.number.filter(|_| !is_parted && !is_other)?;
     let goes_on = at_name_word(*cursor) && !cursor.sees("solution|stock|buffer|powder|medium");
-    (number.fract() == 0.0 && !goes_on && !cursor.sees("of|-|/|x|more") && cursor.token().is_none_or(|own| own.number.is_none() || own.spaced)).then_some(())
+    (number.fract() == 0.0
+        && !goes_on
+        && !cursor.sees("of|-|/|x|more")
+        && cursor.token().is_none_or(|own| own.number.is_none() || own.spaced))
+    .then_some(())
 }
 
 fn word(cursor: &mut Cursor, is_first: bool, expected: bool) -> Option<()> {
@@ -94,7 +108,10 @@ fn word(cursor: &mut Cursor, is_first: bool, expected: bool) -> Option<()> {
     });
     let is_plain = at_name_word(*cursor);
     // "Hot, sterile water".
-    if !is_first && cursor.sees(", sterile|, distilled|, deionized|, deionised|, filtered|, autoclaved|, cold") {
+    if !is_first
+        && cursor
+            .sees(", sterile|, distilled|, deionized|, deionised|, filtered|, autoclaved|, cold")
+    {
         return cursor.advance().map(drop);
     }
     let token = cursor.advance()?;
@@ -105,7 +122,9 @@ fn word(cursor: &mut Cursor, is_first: bool, expected: bool) -> Option<()> {
         _ if verbs::is_verb(word) && !is_first && !goes_on => has(HEADS, word),
         _ if verbs::is_verb(word) => is_plain || (expected && goes_on && !has(ONLY_VERBS, word)),
         // As in "salt dissolved in water".
-        _ if verbs::is_inflected(word) => is_plain && (is_first || goes_on || cursor.probe(|c| strength(c).is_some())),
+        _ if verbs::is_inflected(word) => {
+            is_plain && (is_first || goes_on || cursor.probe(|c| strength(c).is_some()))
+        }
         _ => {
             is_plain
                 || (expected && is_first && goes_on && (word == "hard" || word.ends_with("ly")))

@@ -29,7 +29,8 @@ pub(crate) fn of_heading(tokens: &[Token]) -> Option<String> {
     let first = &name.first()?.word;
     let is_stage = has("day|step|stage|before|after|using|use|storage", first)
         || (verbs::is_inflected(first) && first.ends_with("ing") && !is_product(name))
-        || Cursor::new(name).probe(|c| c.eat("part") && c.advance().is_some() && !is_product(c.rest()));
+        || Cursor::new(name)
+            .probe(|c| c.eat("part") && c.advance().is_some() && !is_product(c.rest()));
     let has_strength = Cursor::new(name).probe(|c| super::strength::strength(c).is_some());
     (!is_stage && name.len() <= 10 && (is_announced || has_strength || is_product(name)))
         .then(|| quote(name))

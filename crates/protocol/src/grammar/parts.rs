@@ -15,7 +15,10 @@ pub(super) const PREPOSITIONS: &[(&str, Preposition)] = &[
     ("on|at", Preposition::On),
     ("over|above", Preposition::Over),
     ("from|out of|off|off of|out from|from inside", Preposition::From),
-    ("with|using|by using|by means of|by adding|by addition of|by the addition of|by slowly adding|w /", Preposition::With),
+    (
+        "with|using|by using|by means of|by adding|by addition of|by the addition of|by slowly adding|w /",
+        Preposition::With,
+    ),
     ("between|among|amongst|across", Preposition::Between),
     ("of", Preposition::Of),
     ("through|via", Preposition::Through),
@@ -96,7 +99,7 @@ pub(super) fn particle(cursor: &mut Cursor) -> Option<Part> {
 fn duration(cursor: &mut Cursor) -> Option<Part> {
     const LOOSELY: &[(&str, f64)] = &[
         ("a few hours|several hours|a couple of hours", 3.0 * 3600.0),
-("overnight|over night|o / n", 16.0 * 3600.0),
+        ("overnight|over night|o / n", 16.0 * 3600.0),
         ("a few seconds|several seconds|a couple of seconds|a moment", 5.0),
         ("a few minutes|several minutes|a couple of minutes", 180.0),
     ];
@@ -111,7 +114,9 @@ fn duration(cursor: &mut Cursor) -> Option<Part> {
             ..Quantity::ml(value, cursor.span_since(start))
         }));
     }
-    cursor.eat("another|a further|an additional|an extra|at least|a total of|a full|up to|a minimum of");
+    cursor.eat(
+        "another|a further|an additional|an extra|at least|a total of|a full|up to|a minimum of",
+    );
     let duration = quantity::quantity(cursor).filter(Quantity::is_duration)?;
     cursor.eat("more|longer|each");
     Some(Part::Duration(duration))
@@ -136,7 +141,8 @@ fn level(cursor: &mut Cursor) -> Option<Part> {
         // "To make 100 mL of brine".
         cursor.attempt(|c| {
             c.eat("of");
-            phrase(c, Setting { goal_pending: true, ..Setting::default() }).filter(|own| matches!(own, super::Phrase::Matter(own) if own.dose.is_none()))
+            phrase(c, Setting { goal_pending: true, ..Setting::default() })
+                .filter(|own| matches!(own, super::Phrase::Matter(own) if own.dose.is_none()))
         });
     }
     (!at_name_word(*cursor)
@@ -161,7 +167,7 @@ fn means(cursor: &mut Cursor) -> Option<Part> {
         ("pouring", "pour"),
         ("inverting|inversion|inversions", "invert"),
         ("vortexing|vortex", "vortex"),
-("flicking|tapping|agitation|rocking", "shake"),
+        ("flicking|tapping|agitation|rocking", "shake"),
         ("pipetting|pipeting", "pipette"),
     ];
     cursor.need("by|via|through")?;
@@ -174,7 +180,9 @@ fn means(cursor: &mut Cursor) -> Option<Part> {
 
 fn until(cursor: &mut Cursor) -> Option<Part> {
     cursor.eat("or");
-    if cursor.eat("to dissolve|to fully dissolve|to completely dissolve|to help dissolve|to help it dissolve") {
+    if cursor.eat(
+        "to dissolve|to fully dissolve|to completely dissolve|to help dissolve|to help it dissolve",
+    ) {
         cursor.attempt(|cursor| subject(cursor).filter(|()| !cursor.sees("in")));
         return Some(Part::Until(Ending::Dissolved));
     }

@@ -6,7 +6,7 @@ use super::lexicon::{self, CONNECTIVES, NEGATIONS, at_name_word};
 use super::parts::{self, PREPOSITIONS};
 use super::person::MARK;
 use super::thing::{self, Determiner};
-use super::{Cursor, Phrase, asides, Setting, matter, phrase, quantity};
+use super::{Cursor, Phrase, Setting, asides, matter, phrase, quantity};
 use crate::diagnostic::{Code, Fault, Outcome, Span};
 use crate::text::{Token, quote, span_of};
 use crate::verbs::{self, Frame, Verb};
@@ -211,7 +211,7 @@ fn begin(verb: &'static Verb, written: &[Token]) -> Clause {
         meanwhile: false,
         followed: false,
         is_recalled: false,
-by_person: false,
+        by_person: false,
     }
 }
 
@@ -262,7 +262,8 @@ fn clause(cursor: &mut Cursor, previous: Option<&Clause>) -> Outcome<Clause> {
 
 /// A head that comes after words which only say when, or what for.
 fn prefaced(cursor: &mut Cursor) -> Option<Clause> {
-    let part = cursor.attempt(parts::adverbial).filter(|own| matches!(own, Part::End(_) | Part::Level(_)));
+    let part =
+        cursor.attempt(parts::adverbial).filter(|own| matches!(own, Part::End(_) | Part::Level(_)));
     let span = cursor.token()?.span;
     if part.is_none() {
         asides::preface(cursor)?;

@@ -56,7 +56,9 @@ pub(super) fn ph_as_verb(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<To
 pub(super) fn end_as_aim(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
     let start = *cursor;
     cursor.need("to")?;
-    cursor.need("bring|adjust|raise|lower|get|reach|achieve|set|obtain|give|make|take|increase|reduce|top")?;
+    cursor.need(
+        "bring|adjust|raise|lower|get|reach|achieve|set|obtain|give|make|take|increase|reduce|top",
+    )?;
     cursor.eat("up|down");
     cursor.eat("the|a|its|it");
     while cursor.eat("final|total|solution") {}
@@ -133,7 +135,8 @@ pub(super) fn solution_first(tokens: Vec<Token>) -> Vec<Token> {
         let mut cursor = Cursor::new(&tokens[at..]);
         cursor.need("a|an")?;
         while cursor.eat("stirred|stirring|aqueous|fresh|freshly prepared|cold|warm|hot") {}
-        let verb = cursor.pick(&[("solution of", "dissolve"), ("suspension of|mixture of", "mix")])?;
+        let verb =
+            cursor.pick(&[("solution of", "dissolve"), ("suspension of|mixture of", "mix")])?;
         let start = cursor;
         dosed(&mut cursor)?;
         let mut count = 1;

@@ -173,7 +173,9 @@ pub(super) fn acidity(cursor: &mut Cursor) -> Option<Part> {
 
 /// The number of a pH, or the middle of a range.
 pub(super) fn ph(cursor: &mut Cursor) -> Option<f64> {
-    cursor.eat("about|approximately|approx|ca|around|roughly|exactly|~|≈|above|below|at least|just above");
+    cursor.eat(
+        "about|approximately|approx|ca|around|roughly|exactly|~|≈|above|below|at least|just above",
+    );
     let is_between = cursor.eat("between");
     let low = cursor.advance()?.number?;
     let high = cursor.attempt(|cursor| {
@@ -181,7 +183,7 @@ pub(super) fn ph(cursor: &mut Cursor) -> Option<f64> {
         cursor.advance()?.number
     });
     cursor.attempt(|c| c.need("±|+ / -").and_then(|()| c.advance()?.number));
-(!at_name_word(*cursor)).then(|| high.map_or(low, |high| (low + high) / 2.0))
+    (!at_name_word(*cursor)).then(|| high.map_or(low, |high| (low + high) / 2.0))
 }
 
 /// "Until a faint pink colour persists", "to the end point".

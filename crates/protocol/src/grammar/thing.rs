@@ -29,7 +29,7 @@ pub(crate) struct Thing {
     /// It is said to be clean or new, or to be cluttered.
     pub is_fresh: bool,
     pub is_cluttered: bool,
-pub has_stir_bar: bool,
+    pub has_stir_bar: bool,
     /// Its words rule out the things that its noun may stand for: a "test tube" is no microtube.
     pub is_exact: bool,
     pub holding: Vec<Matter>,
@@ -230,7 +230,10 @@ fn head(cursor: &mut Cursor) -> Option<Thing> {
             ahead.token().is_some_and(|next| is_letter(&next.text) || is_well_tag(&next.text))
         };
         // The "screw cap" of a "screw cap bottle" is no cap.
-        if cursor.probe(|c| c.eat("screw cap|screw-cap|storage|autoclave safe") && lexicon::noun(c).is_some()) && noun.is_none_or(|own| !own.0.is_vessel()) {
+        if cursor.probe(|c| {
+            c.eat("screw cap|screw-cap|storage|autoclave safe") && lexicon::noun(c).is_some()
+        }) && noun.is_none_or(|own| !own.0.is_vessel())
+        {
             cursor.eat(IDLE);
             continue;
         }
@@ -262,7 +265,8 @@ fn head(cursor: &mut Cursor) -> Option<Thing> {
         if epithet.is_empty() && adjective(cursor, &mut thing).is_some() || cursor.eat(IDLE) {
             cursor.attempt(|cursor| {
                 cursor.need(",|and")?;
-                (cursor.sees(IDLE) || cursor.sees("empty") || cursor.probe(capacity).is_some()).then_some(())
+                (cursor.sees(IDLE) || cursor.sees("empty") || cursor.probe(capacity).is_some())
+                    .then_some(())
             });
             if thing.description != Description::default() && cursor.attempt(variant).is_some() {
                 thing.variants.push(std::mem::take(&mut thing.description));

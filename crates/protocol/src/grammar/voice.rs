@@ -113,7 +113,12 @@ fn fronted(tokens: &[Token]) -> usize {
         let rest = cursor.rest();
         let comma = outside_brackets(rest).find(|(_, word)| *word == ",").map(|(at, _)| at);
         let is_led = cursor.sees("after|before|once|when|while|upon|for|with|using|in|to|into|at");
-        if let Some(comma) = comma.filter(|_| is_led) {
+        if let Some(comma) = comma.filter(|at| {
+            is_led
+                && !rest[..*at].iter().any(|own| {
+                    verbs::is_action(&own.word) && !has("mix|clean|dry|stir|warm", &own.word)
+                })
+        }) {
             (0..=comma).for_each(|_| _ = cursor.advance());
             continue;
         }

@@ -218,7 +218,9 @@ impl Act {
     pub fn with(&self, other: impl Fn(Id) -> Id) -> Self {
         let mut act = self.clone();
         match &mut act {
-            Self::Transfer(Transfer { from: Source::Vessel(from), to, .. }) => (*from, *to) = (other(*from), other(*to)),
+            Self::Transfer(Transfer { from: Source::Vessel(from), to, .. }) => {
+                (*from, *to) = (other(*from), other(*to))
+            }
             Self::Hold(id)
             | Self::Move(id, _)
             | Self::Shut(id, _)

@@ -205,7 +205,10 @@ impl Draft {
         receiver.undissolved |= undissolved;
         (receiver.changed, receiver.received, receiver.share_left) = (true, true, 1.0);
         self.attend_to(transfer.to);
-        self.follow_names(transfer.from.vessel().filter(|id| self.entities[*id].is_empty()), transfer.to);
+        self.follow_names(
+            transfer.from.vessel().filter(|id| self.entities[*id].is_empty()),
+            transfer.to,
+        );
     }
 
     /// Whether any of what it holds went in as a powder.

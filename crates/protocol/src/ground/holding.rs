@@ -141,8 +141,9 @@ impl Draft {
         pours: bool,
     ) -> Outcome<Id> {
         let holder = self.holder_named(&name.text, true, avoid);
-        if let Some(id) =
-            holder.filter(|id| matter.definite || (pours && !self.entities[*id].received)).or_else(|| self.mixture_called(&name.text, avoid))
+        if let Some(id) = holder
+            .filter(|id| matter.definite || (pours && !self.entities[*id].received))
+            .or_else(|| self.mixture_called(&name.text, avoid))
         {
             return Ok(id);
         }

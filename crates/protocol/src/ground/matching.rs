@@ -110,7 +110,8 @@ impl Draft {
                 _ => entity.is_vessel(),
             };
             let named = !(entity.implied && entity.is_vessel())
-                || thing.description.tag.is_some() || noun == Some(VESSEL)
+                || thing.description.tag.is_some()
+                || noun == Some(VESSEL)
                 || noun == Some(BURETTE);
             let free = !entity.is_gone && entity.twin_of.is_none() && !want.not.contains(id);
             sort && named
@@ -125,7 +126,9 @@ impl Draft {
     pub fn like(&self, id: Id) -> Vec<Id> {
         let own = &self.entities[id];
         let is_like = |other: &Entity| {
-            other.noun == own.noun && other.description.tag.is_some() == own.description.tag.is_some() && !other.is_gone
+            other.noun == own.noun
+                && other.description.tag.is_some() == own.description.tag.is_some()
+                && !other.is_gone
         };
         (0..self.entities.len()).filter(|other| is_like(&self.entities[*other])).collect()
     }

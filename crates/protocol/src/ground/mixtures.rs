@@ -57,8 +57,8 @@ impl Draft {
     /// A heading says that this is made next.
     pub fn begin_making(&mut self, name: String) {
         let is_last_stage = words(&name).iter().any(|own| has("final|complete|finished", own));
-        self.names.starts_afresh = !is_last_stage
-            && self.focus.working.is_some_and(|id| self.entities[id].received);
+        self.names.starts_afresh =
+            !is_last_stage && self.focus.working.is_some_and(|id| self.entities[id].received);
         (self.names.awaited, self.names.in_the_making) = (Some(name), None);
         self.names.first_new = if self.names.starts_afresh { self.entities.len() } else { 0 };
     }
@@ -118,7 +118,10 @@ impl Draft {
             own.received && own.holds.len() > 1 && !avoid.contains(id)
         };
         let stocked = self.substance_named(name).map(|own| &self.substances[own]);
-        if stocked.is_some_and(|own| !own.is_powder()) || dose.is_household || dose.dimension != Dimension::Ml {
+        if stocked.is_some_and(|own| !own.is_powder())
+            || dose.is_household
+            || dose.dimension != Dimension::Ml
+        {
             return None;
         }
         if solute.is_empty() {
@@ -126,13 +129,14 @@ impl Draft {
             let mut all = (0..self.entities.len()).filter(made);
             let (first, is_only) = (all.next()?, all.next().is_none());
             let says_stock = name.text.to_lowercase().contains("stock");
-            let is_meant = (matter.definite || says_stock) && !self.has_met(&name.text) && !self.list.has(name);
+            let is_meant = (matter.definite || says_stock)
+                && !self.has_met(&name.text)
+                && !self.list.has(name);
             return (is_meant && (is_only || says_stock)).then_some(first);
         }
         // Millilitres of what was weighed out are of its solution.
-        let is_dissolved = |own: &usize| {
-            self.substances[*own].is_powder() && self.is_called(*own, &solute, true)
-        };
+        let is_dissolved =
+            |own: &usize| self.substances[*own].is_powder() && self.is_called(*own, &solute, true);
         let holding = (0..self.entities.len()).filter(made);
         holding.filter(|id| self.entities[*id].holds.iter().any(is_dissolved)).min_by_key(|id| {
             // The first made is the stock, and the latest is "the solution".
@@ -144,16 +148,23 @@ impl Draft {
 
     /// What the vessel holds after the steps so far. An open amount counts as 50 g.
     pub fn forecast(&self, vessel: Id) -> Mixture {
-        let of = |substance: usize, grams| Mixture::of(self.substances[substance].reagent.clone(), grams);
+        let of = |substance: usize, grams| {
+            Mixture::of(self.substances[substance].reagent.clone(), grams)
+        };
         let start = |entity: &super::Entity| {
             let mut mixture = Mixture::default();
-            entity.initial.iter().for_each(|own| mixture.add(of(own.substance, own.grams.unwrap_or(50.0))));
+            entity
+                .initial
+                .iter()
+                .for_each(|own| mixture.add(of(own.substance, own.grams.unwrap_or(50.0))));
             mixture
         };
         let mut held: Vec<_> = self.entities.iter().map(start).collect();
         for step in &self.steps {
             match &step.act {
-                Act::Agitate { vessel, until, .. } => _ = ledger::agitate(&mut held[*vessel], *until),
+                Act::Agitate { vessel, until, .. } => {
+                    _ = ledger::agitate(&mut held[*vessel], *until)
+                }
                 Act::Transfer(transfer) => {
                     let amount = match transfer.measure {
                         Measure::Amount(amount) => amount,

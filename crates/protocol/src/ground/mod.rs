@@ -33,8 +33,8 @@ pub(crate) use transfers::{Manner, spread};
 
 use crate::diagnostic::{Code, Fault, Span};
 use crate::grammar::lexicon::{BURETTE, Noun, has};
-use crate::text::{Token, quote, span_of};
 use crate::grammar::{Clause, Description, Quantity, Thing};
+use crate::text::{Token, quote, span_of};
 
 /// An index into [`Draft::entities`].
 pub(crate) type Id = usize;
@@ -70,10 +70,10 @@ pub(crate) struct Draft {
     pub recipe: crate::calculate::Recipe,
     pub handed: crate::handover::Handed,
     pub pending: pending::Pending,
-/// Words that are optional, and are not done.
-pub left_out: Vec<Span>,
-names: mixtures::Names,
-doubts: Vec<Doubt>,
+    /// Words that are optional, and are not done.
+    pub left_out: Vec<Span>,
+    names: mixtures::Names,
+    doubts: Vec<Doubt>,
     /// Each mass and volume that the steps have stated so far.
     doses: Vec<Quantity>,
     focus: Focus,
@@ -145,9 +145,9 @@ impl Draft {
             recipe: Default::default(),
             handed: Default::default(),
             pending: Default::default(),
-left_out: Vec::new(),
-names: Default::default(),
-doubts: Vec::new(),
+            left_out: Vec::new(),
+            names: Default::default(),
+            doubts: Vec::new(),
             doses: Vec::new(),
             focus: Focus::default(),
         }
@@ -194,7 +194,10 @@ doubts: Vec::new(),
         let from = words.iter().position(|own| !has(",|and|then|;", &own.word)).unwrap_or(0);
         let (span, words) = (span_of(&words[from..]), quote(&words[from..]));
         self.left_out.push(span);
-        self.assume_at(span.line, format!("“{words}” is optional or conditional, and is left out."));
+        self.assume_at(
+            span.line,
+            format!("“{words}” is optional or conditional, and is left out."),
+        );
     }
 
     pub fn begin_sentence(&mut self, line: usize, number: Option<usize>) {
@@ -213,7 +216,7 @@ doubts: Vec::new(),
     pub fn close(&mut self) {
         self.close_list();
         self.close_pipette();
-self.close_pending();
+        self.close_pending();
         if let Some(vessel) = self.pipette_at.take() {
             let hint = "go on with a step like `Draw up 1 mL`, or put it in its stand";
             self.faults.push(vessel.span.fault(

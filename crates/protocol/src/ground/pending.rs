@@ -20,8 +20,8 @@ pub(crate) struct Pending {
     /// All that the protocol has, in its order.
     pub top_ups: Vec<TopUp>,
     /// What a step is said to come before the adding of.
-pub announced: Vec<Matter>,
-/// With the index of the step, and what is wrong if no top-up follows after all.
+    pub announced: Vec<Matter>,
+    /// With the index of the step, and what is wrong if no top-up follows after all.
     solvents: Vec<(usize, Span, Fault)>,
     /// Vessels that were supplied for a dose, with the count of steps once it was in them.
     pub(super) set_aside: Vec<(Id, usize, Span)>,
@@ -40,7 +40,8 @@ impl Draft {
         let is_same = known_as(&name.text) == Some("water")
             || top_up.words.contains(&format!("with {}", name.text.to_lowercase()));
         let is_at_hand = matter.definite && self.holder_named(&name.text, true, &[]).is_some();
-        if !is_same || is_at_hand || self.is_listed(&crate::grammar::Phrase::Matter(matter.clone())) {
+        if !is_same || is_at_hand || self.is_listed(&crate::grammar::Phrase::Matter(matter.clone()))
+        {
             return;
         }
         let is_first = self.pending.solvents.iter().all(|own| own.1 != top_up.span);
@@ -78,7 +79,8 @@ impl Draft {
     /// Several doses have been weighed out, and a step is about them all.
     pub fn pool_waiting(&mut self) -> Outcome {
         let waiting = self.waiting();
-        let Some(((last, ..), others)) = waiting.split_last().filter(|own| !own.1.is_empty()) else {
+        let Some(((last, ..), others)) = waiting.split_last().filter(|own| !own.1.is_empty())
+        else {
             return Ok(());
         };
         self.assume("What has been measured out is put together.".into());
@@ -94,13 +96,22 @@ impl Draft {
         for (id, steps, span) in self.waiting() {
             let is_aside = |own: &Id| self.pending.set_aside.iter().any(|aside| aside.0 == *own);
             let works_elsewhere = |act: &Act| match act {
-                Act::Transfer(own) => !is_aside(&own.to) || own.from.vessel().is_some_and(|from| is_aside(&from)),
+                Act::Transfer(own) => {
+                    !is_aside(&own.to) || own.from.vessel().is_some_and(|from| is_aside(&from))
+                }
                 Act::Agitate { .. } => true,
                 _ => false,
             };
-            if self.faults.is_empty() && self.steps[steps..].iter().any(|own| works_elsewhere(&own.act)) {
-                let message = format!("this is measured out into the {}, and never used", self.name(id));
-                self.faults.push(span.fault(Code::UnclearReference, message, "say which vessel it goes into"));
+            if self.faults.is_empty()
+                && self.steps[steps..].iter().any(|own| works_elsewhere(&own.act))
+            {
+                let message =
+                    format!("this is measured out into the {}, and never used", self.name(id));
+                self.faults.push(span.fault(
+                    Code::UnclearReference,
+                    message,
+                    "say which vessel it goes into",
+                ));
             }
         }
         for matter in std::mem::take(&mut self.pending.announced) {
@@ -124,7 +135,9 @@ impl Draft {
             match transfer.measure {
                 _ if holder.is_none() => holder = Some(transfer.to).filter(|_| step.span == span),
                 Measure::UpTo(_) if holder == Some(transfer.to) => return true,
-                Measure::Amount(Amount::All) if holder == transfer.from.vessel() => holder = Some(transfer.to),
+                Measure::Amount(Amount::All) if holder == transfer.from.vessel() => {
+                    holder = Some(transfer.to)
+                }
                 _ if holder == transfer.from.vessel() => return false,
                 _ => {}
             }

@@ -72,7 +72,9 @@ impl Draft {
         };
         let by_default = is_unnamed(goals);
         let working = self.focus.working.filter(|id| {
-            by_default && !self.names.starts_afresh && !manner.back
+            by_default
+                && !self.names.starts_afresh
+                && !manner.back
                 && self.entities[*id].received
                 && self.focus.held != Some(*id)
                 && self.focus.staged != Some(*id)
@@ -179,7 +181,9 @@ impl Draft {
         if manner.as_before && !before.is_empty() && !before.iter().any(|id| sources.contains(id)) {
             return Ok(before.clone());
         }
-        if self.names.starts_afresh && self.focus.working.is_some_and(|id| self.entities[id].received) {
+        if self.names.starts_afresh
+            && self.focus.working.is_some_and(|id| self.entities[id].received)
+        {
             return Ok(vec![self.supply_beaker()]);
         }
         if before.len() > 1 && just_filled && sources.is_empty() && !manner.apart {

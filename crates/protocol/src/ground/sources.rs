@@ -178,7 +178,7 @@ impl Draft {
             return Ok(Source::Vessel(id));
         }
         let same = self.substance_named(name);
-// "The diluted dye" is what the dye has been added to.
+        // "The diluted dye" is what the dye has been added to.
         if let Some(solute) =
             name.text.strip_prefix("diluted ").filter(|_| matter.definite && same.is_none())
             && let Some(id) = self.recent().find(|id| {

@@ -146,7 +146,7 @@ impl Draft {
         self.is_cluttered |= thing.is_cluttered;
         let entity = &mut self.entities[id];
         entity.celsius = thing.celsius.or(entity.celsius);
-entity.has_stir_bar |= thing.has_stir_bar;
+        entity.has_stir_bar |= thing.has_stir_bar;
         if !entity.used {
             entity.starts_closed = entity.starts_closed.or(thing.closed);
             entity.is_closed = entity.starts_closed;

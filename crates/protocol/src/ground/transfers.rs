@@ -52,7 +52,10 @@ impl Draft {
         }
         // In a list with an amount for each vessel, some may get none.
         let is_nil = |own: &Matter| own.exact().is_some_and(|dose| dose.value == 0.0);
-        let is_series = matters.len() > 1 && matters.iter().all(|own| own.exact().is_some() && name_of(own) == name_of(&matters[0]));
+        let is_series = matters.len() > 1
+            && matters
+                .iter()
+                .all(|own| own.exact().is_some() && name_of(own) == name_of(&matters[0]));
         let skipped: Vec<bool> = matters.iter().map(|own| is_series && is_nil(own)).collect();
         for (matter, _) in matters.iter_mut().zip(&skipped).filter(|own| *own.1) {
             matter.dose = Some(Dose::Exact(Quantity::ml(1.0, matter.span)));
@@ -100,12 +103,14 @@ impl Draft {
         let sources: Vec<Id> = draws.iter().filter_map(vessel).collect();
         let receivers = self.receivers(goals, &sources, manner)?;
         manner.respectively |= is_series && receivers.len() > 1;
-if manner.respectively && draws.len() != receivers.len() {
+        if manner.respectively && draws.len() != receivers.len() {
             let message =
                 format!("there are {} amounts for {} vessels", draws.len(), receivers.len());
             return Err(span.fault(Code::UnclearReference, message, "give one amount for each"));
         }
-        for (index, draw) in draws.iter().enumerate().filter(|own| skipped.get(own.0) != Some(&true)) {
+        for (index, draw) in
+            draws.iter().enumerate().filter(|own| skipped.get(own.0) != Some(&true))
+        {
             let own = if manner.respectively { &receivers[index..=index] } else { &receivers[..] };
             self.deliver(draw, own, manner)?;
         }
@@ -124,7 +129,8 @@ if manner.respectively && draws.len() != receivers.len() {
 
     pub fn transfer_into(&mut self, matter: Matter, vessel: Id, manner: Manner) -> Outcome {
         self.focus.receivers = vec![vessel];
-        self.transfer(vec![Phrase::Matter(matter)], &[], Manner { as_before: true, ..manner }).map(drop)
+        self.transfer(vec![Phrase::Matter(matter)], &[], Manner { as_before: true, ..manner })
+            .map(drop)
     }
 
     /// Pours it all across, and all back.
@@ -157,7 +163,9 @@ if manner.respectively && draws.len() != receivers.len() {
             let id = self.supply_beaker();
             self.entities[id].is_staging = !manner.weighs;
             let in_use = self.focus.working.filter(|own| self.entities[*own].received);
-            if let Some(other) = in_use.filter(|own| !is_drawn_off && !self.names.starts_afresh && !self.entities[*own].is_staging) {
+            if let Some(other) = in_use.filter(|own| {
+                !is_drawn_off && !self.names.starts_afresh && !self.entities[*own].is_staging
+            }) {
                 self.doubts.push(super::Doubt { span: self.span, other, step: self.steps.len() });
             }
             if manner.weighs && self.focus.working.is_some() {
@@ -168,9 +176,9 @@ if manner.respectively && draws.len() != receivers.len() {
         self.focus.receivers = vec![id];
         self.transfer(what, &[], Manner { as_before: true, ..manner })?;
         self.focus.staged = Some(id);
-if id >= known {
-self.pending.set_aside.push((id, self.steps.len(), self.span));
-}
+        if id >= known {
+            self.pending.set_aside.push((id, self.steps.len(), self.span));
+        }
         Ok(())
     }
 
@@ -331,7 +339,8 @@ fn name_of(matter: &Matter) -> Option<&str> {
 /// "Separate tubes" are as many as there are doses of the one substance.
 fn counted(goals: &[Phrase], doses: usize, is_series: bool) -> Vec<Phrase> {
     let mut goals = goals.to_vec();
-    if let [Phrase::Thing(thing @ Thing { plural: true, count: None, noun: Some(_), .. })] = &mut goals[..]
+    if let [Phrase::Thing(thing @ Thing { plural: true, count: None, noun: Some(_), .. })] =
+        &mut goals[..]
         && is_series
         && thing.variants.is_empty()
     {

@@ -4,11 +4,31 @@ use super::{INDEX, Verb, of_word};
 use crate::grammar::Cursor;
 
 const IRREGULAR: &[(&str, &str)] = &[
-    ("lit", "light"), ("froze", "freeze"), ("frozen", "freeze"), ("dried", "dry"), ("made", "make"),
-    ("brought", "bring"), ("spun", "spin"), ("shook", "shake"), ("shaken", "shake"), ("took", "take"),
-    ("taken", "take"), ("left", "leave"), ("kept", "keep"), ("held", "hold"), ("ran", "run"),
-    ("drew", "draw"), ("drawn", "draw"), ("withdrawn", "withdraw"), ("stood", "stand"), ("given", "give"),
-    ("gave", "give"), ("emptied", "empty"), ("acidified", "acidify"), ("basified", "basify"), ("carried", "carry"),
+    ("lit", "light"),
+    ("froze", "freeze"),
+    ("frozen", "freeze"),
+    ("dried", "dry"),
+    ("made", "make"),
+    ("brought", "bring"),
+    ("spun", "spin"),
+    ("shook", "shake"),
+    ("shaken", "shake"),
+    ("took", "take"),
+    ("taken", "take"),
+    ("left", "leave"),
+    ("kept", "keep"),
+    ("held", "hold"),
+    ("ran", "run"),
+    ("drew", "draw"),
+    ("drawn", "draw"),
+    ("withdrawn", "withdraw"),
+    ("stood", "stand"),
+    ("given", "give"),
+    ("gave", "give"),
+    ("emptied", "empty"),
+    ("acidified", "acidify"),
+    ("basified", "basify"),
+    ("carried", "carry"),
 ];
 /// Their participles are the same.
 const UNCHANGING: [&str; 7] = ["put", "set", "let", "run", "split", "shut", "read"];
@@ -29,7 +49,6 @@ pub(crate) fn gerund(cursor: &mut Cursor) -> Option<&'static Verb> {
 
 /// The "add" of "adds", "added" or "adding".
 pub(crate) fn bare_form(word: &str) -> Option<String> {
-    
     let stems = ["", "s", "es", "ed", "ing"].into_iter().filter_map(|own| word.strip_suffix(own));
     let forms = stems.flat_map(|stem| {
         let undoubled =
@@ -61,30 +80,48 @@ pub(crate) fn is_action_in_any_form(word: &str) -> bool {
     })
 }
 
-
 /// The "add" of "added", and the "make" of "made".
 pub(crate) fn from_past(word: &str) -> Option<String> {
-    let is_past = word.ends_with("ed") || UNCHANGING.contains(&word) || IRREGULAR.iter().any(|own| own.0 == word);
+    let is_past = word.ends_with("ed") && word != "followed"
+        || UNCHANGING.contains(&word)
+        || IRREGULAR.iter().any(|own| own.0 == word);
     is_past.then(|| bare_form(word))?
 }
 
 /// The verb that differs from an unknown word by one slip.
 pub(crate) fn misspelt(word: &str) -> Option<&'static str> {
     const COMMON: [&str; 14] = [
-        "dissolve", "transfer", "measure", "pipette", "combine", "incubate", "centrifuge", "vortex",
-        "adjust", "dilute", "autoclave", "resuspend", "weigh", "aliquot",
+        "dissolve",
+        "transfer",
+        "measure",
+        "pipette",
+        "combine",
+        "incubate",
+        "centrifuge",
+        "vortex",
+        "adjust",
+        "dilute",
+        "autoclave",
+        "resuspend",
+        "weigh",
+        "aliquot",
     ];
     let is_slip = |verb: &&str| {
         let (long, short) = if word.len() >= verb.len() { (word, *verb) } else { (*verb, word) };
         let (long, short) = (long.as_bytes(), short.as_bytes());
         let at = long.iter().zip(short).take_while(|(one, other)| one == other).count();
-        let is_swap = || long.get(at + 1) == short.get(at) && long.get(at) == short.get(at + 1) && long.get(at + 2..) == short.get(at + 2..);
-        at > 0 && match long.len() - short.len() {
-            0 => long.get(at + 1..) == short.get(at + 1..) || is_swap(),
-            1 => long[at + 1..] == short[at..],
-            _ => false,
-        }
+        let is_swap = || {
+            long.get(at + 1) == short.get(at)
+                && long.get(at) == short.get(at + 1)
+                && long.get(at + 2..) == short.get(at + 2..)
+        };
+        at > 0
+            && match long.len() - short.len() {
+                0 => long.get(at + 1..) == short.get(at + 1..) || is_swap(),
+                1 => long[at + 1..] == short[at..],
+                _ => false,
+            }
     };
     let is_known = bare_form(word).is_some() || ["diluter", "dilate", "neigh"].contains(&word);
-    COMMON.into_iter().find(is_slip).filter(|_| !is_known )
+    COMMON.into_iter().find(is_slip).filter(|_| !is_known)
 }

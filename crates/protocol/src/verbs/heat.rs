@@ -147,7 +147,8 @@ pub(super) fn temper(draft: &mut Draft, clause: &mut Clause, aim: Aim) -> Outcom
     let seconds = clause.duration().map(|time| wait::seconds(draft, &time)).transpose()?;
     let dissolves = clause.until(Ending::Dissolved).is_some();
     clause.until(Ending::Done);
-    if let Some(span) = clause.take_one(|part, span| matches!(part, Part::Until(_)).then_some(span)) {
+    if let Some(span) = clause.take_one(|part, span| matches!(part, Part::Until(_)).then_some(span))
+    {
         draft.assume(format!("“{}” is not watched for.", clause.words_at(span)));
     }
     // "Incubate at 37 °C, 200 rpm".

@@ -106,7 +106,9 @@ pub(super) fn gather(draft: &mut Draft, clause: &mut Clause) -> Outcome<Vec<Id>>
         |goal: &mut Phrase| matches!(goal, Phrase::Matter(own) if own.within.is_none());
     what.extend(goals.extract_if(.., is_solvent));
     if let Some(level) = clause.level() {
-        let solvent = what.pop_if(|own| volume::is_open(own) && !matches!(own, Phrase::Matter(own) if own.definite));
+        let solvent = what.pop_if(|own| {
+            volume::is_open(own) && !matches!(own, Phrase::Matter(own) if own.definite)
+        });
         goals.extend(clause.after(&[In, Into]));
         let vessels = match what.is_empty() {
             true => draft.vessels_in_use(),
@@ -201,7 +203,10 @@ pub(super) fn mix(
         clause.until(Ending::Dissolved).map(|()| clause.says("or")).or(dissolves.then_some(false));
     clause.until(Ending::Mixed);
     clause.particle("back and forth|up|over|down|upside down");
-    let unseen = |part: &Part, span| matches!(part, Part::Until(..) | Part::End(Some(EndPoint::Colour(_)) | None)).then_some(span);
+    let unseen = |part: &Part, span| {
+        matches!(part, Part::Until(..) | Part::End(Some(EndPoint::Colour(_)) | None))
+            .then_some(span)
+    };
     let is_open = clause.take(unseen).into_iter().next();
     if let Some(span) = is_open.filter(|_| time.is_none()) {
         draft.assume(format!("“{}” is taken as until it is well mixed.", clause.words_at(span)));

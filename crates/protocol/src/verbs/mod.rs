@@ -2,13 +2,11 @@
 
 mod acidity;
 mod beyond;
-mod forms;
-mod series;
-mod volume;
 mod chores;
 mod clerical;
 mod controls;
 mod declare;
+mod forms;
 mod gauge;
 mod handle;
 mod heat;
@@ -19,8 +17,10 @@ mod operands;
 mod person;
 mod pipette;
 mod repeat;
+mod series;
 mod shut;
 mod transfer;
+mod volume;
 mod wait;
 mod weigh;
 mod wipe;
@@ -30,7 +30,9 @@ use std::sync::LazyLock;
 
 pub(crate) use beyond::beyond_bench;
 pub(crate) use declare::STATEMENT;
-pub(crate) use forms::{bare_form, from_past, gerund, is_action_in_any_form, is_inflected, misspelt};
+pub(crate) use forms::{
+    bare_form, from_past, gerund, is_action_in_any_form, is_inflected, misspelt,
+};
 pub(crate) use mix::CONDITION;
 pub(crate) use person::FINISH;
 pub(crate) use wait::WAIT;
@@ -42,7 +44,7 @@ use crate::ground::Draft;
 
 const FAMILIES: &[&[Verb]] = &[
     transfer::VERBS,
-volume::VERBS,
+    volume::VERBS,
     pipette::VERBS,
     mix::VERBS,
     heat::VERBS,
@@ -162,7 +164,10 @@ pub(crate) fn apply(draft: &mut Draft, mut clause: Clause) -> Outcome {
     }
     if !clause.says("ph") {
         for span in clause.take(|part, span| matches!(part, Part::Alternative(_)).then_some(span)) {
-            draft.assume(format!("The first choice is taken, and not “{}”.", clause.words_at(span).trim_start_matches([',', ' '])));
+            draft.assume(format!(
+                "The first choice is taken, and not “{}”.",
+                clause.words_at(span).trim_start_matches([',', ' '])
+            ));
         }
     }
     if is_about_all_that_waits(draft, &clause) {
@@ -194,8 +199,10 @@ pub(crate) fn apply(draft: &mut Draft, mut clause: Clause) -> Outcome {
 fn is_done_or_to_come(draft: &mut Draft, clause: &Clause) -> bool {
     let is_spelled_out = crate::grammar::has_quantity(&clause.tokens);
     let recent = draft.sentences.iter().rev().take(3).flat_map(|own| &own.clauses);
-    let is_recent = recent.clone().any(|own| own.verb.words == clause.verb.words || (own.verb.is_agitation() && clause.verb.is_agitation()))
-        || matches!(draft.last_act(), Some(crate::ground::Act::Chore { what, .. }) if clause.verb.is(what));
+    let is_recent = recent.clone().any(|own| {
+        own.verb.words == clause.verb.words
+            || (own.verb.is_agitation() && clause.verb.is_agitation())
+    }) || matches!(draft.last_act(), Some(crate::ground::Act::Chore { what, .. }) if clause.verb.is(what));
     let names = clause.parts.iter().filter_map(|(part, _)| match part {
         Part::Object(Phrase::Matter(own)) => Some(own),
         _ => None,
@@ -207,7 +214,8 @@ fn is_done_or_to_come(draft: &mut Draft, clause: &Clause) -> bool {
     if !clause.says("before") {
         return is_recent && unmet.is_empty();
     }
-    let is_announced = clause.verb.frame == Frame::Free || (clause.verb.is("add") && !unmet.is_empty());
+    let is_announced =
+        clause.verb.frame == Frame::Free || (clause.verb.is("add") && !unmet.is_empty());
     if is_announced {
         draft.pending.announced.extend(unmet);
     }
@@ -218,10 +226,16 @@ fn is_done_or_to_come(draft: &mut Draft, clause: &Clause) -> bool {
 fn is_about_all_that_waits(draft: &Draft, clause: &Clause) -> bool {
     let names_one = clause.has(|part| match part {
         Part::Object(Phrase::Thing(own)) => own.noun.is_some(),
-        Part::Object(Phrase::Matter(own)) => own.within.is_some() || (own.name.is_some() && own.exact().is_none()) || own.exact().is_some_and(|dose| dose.dimension != crate::grammar::Dimension::Ml),
+        Part::Object(Phrase::Matter(own)) => {
+            own.within.is_some()
+                || (own.name.is_some() && own.exact().is_none())
+                || own.exact().is_some_and(|dose| dose.dimension != crate::grammar::Dimension::Ml)
+        }
         _ => false,
     });
-    let joins = ["add", "pour", "move", "dissolve", "mix", "combine", "fill"].iter().any(|word| clause.verb.is(word));
+    let joins = ["add", "pour", "move", "dissolve", "mix", "combine", "fill"]
+        .iter()
+        .any(|word| clause.verb.is(word));
     joins && !names_one && !clause.says("each|separately|separate") && !draft.has_drawn()
 }
 

@@ -65,8 +65,9 @@ pub(super) fn property(clause: &mut Clause, words: &str) -> bool {
         }
         is_said = true;
         // "The water temperature" is that of the water.
-        let is_idle =
-            |word: &&str| has("final|initial|new|total|value|reading|solution|sample|end|desired", word);
+        let is_idle = |word: &&str| {
+            has("final|initial|new|total|value|reading|solution|sample|end|desired", word)
+        };
         let rest: Vec<_> =
             name.text.split(' ').filter(|own| !is_own(own) && !is_idle(own)).collect();
         let name = (!rest.is_empty()).then(|| Name { text: rest.join(" "), celsius: None });

@@ -54,7 +54,9 @@ pub(super) const VERBS: &[Verb] = &[
         example: "A flask holds 20 mL of 0.1 M HCl. Titrate it with 0.1 M NaOH to pH 7",
         meaning: |draft, clause| {
             // A buffer is "titrated" to its pH as it is made, with no burette.
-            let is_buffer = draft.vessels_in_use().iter().any(|id| draft.has_solids(*id)) && clause.says("ph") && !clause.says("burette|buret");
+            let is_buffer = draft.vessels_in_use().iter().any(|id| draft.has_solids(*id))
+                && clause.says("ph")
+                && !clause.says("burette|buret");
             titrate(draft, clause, if is_buffer { Way::Any } else { Way::Tap }, None)
         },
     },
@@ -172,7 +174,9 @@ pub(super) fn adjust(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     {
         return super::volume::fill(draft, clause);
     }
-    if !clause.says("ph") && clause.has(|part| matches!(part, Part::Heat(..) | Part::Value(_) | Part::Level(_))) {
+    if !clause.says("ph")
+        && clause.has(|part| matches!(part, Part::Heat(..) | Part::Value(_) | Part::Level(_)))
+    {
         return controls::set(draft, clause);
     }
     titrate(draft, clause, Way::Any, None)
@@ -185,12 +189,16 @@ fn titrate(draft: &mut Draft, clause: &mut Clause, way: Way, usual: Option<EndPo
     let end = clause.end().unwrap_or(usual);
     let mut what = clause.after(&[With]);
     what.extend(clause.after(&[For, From]));
-    what.extend(clause.take(|part, _| if let Part::Alternative(own) = part { own.clone() } else { None }));
+    what.extend(
+        clause.take(|part, _| if let Part::Alternative(own) = part { own.clone() } else { None }),
+    );
     clause.thing_after(&[With], super::gauge::is_probe);
     what.retain(|own| !matches!(own, Phrase::Thing(own) if super::gauge::is_probe(own)));
     // The temperature at which a pH is meant.
     clause.heat();
-    if way != Way::Tap && what.iter().any(|own| matches!(own, Phrase::Matter(own) if own.exact().is_some())) {
+    if way != Way::Tap
+        && what.iter().any(|own| matches!(own, Phrase::Matter(own) if own.exact().is_some()))
+    {
         draft.assume("The pH decides how much is added, and not the amount given.".into());
     }
     let mut goals = clause.objects();

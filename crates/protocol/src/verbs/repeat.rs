@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{Frame, Verb, again, series};
-use crate::grammar::lexicon::has;
 use crate::diagnostic::{Code, Fault, Outcome};
+use crate::grammar::lexicon::has;
 use crate::grammar::{Clause, Cursor, Matter, Part, Phrase, Thing, count, materials, times};
 use crate::ground::Draft;
 
@@ -22,7 +22,9 @@ const ALL: &str = "all steps|all the steps|the whole procedure|the procedure|the
 fn repeat(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     let hint = "write it like `Repeat steps 2-3 two more times` or `Repeat the last step once`";
     let mut cursor = Cursor::new(super::operands::around_verb(clause).1);
-    if let Some(reach) = series::reach(cursor).filter(|own| !matches!(own, series::Reach::Only(one) if !one.plural)) {
+    if let Some(reach) =
+        series::reach(cursor).filter(|own| !matches!(own, series::Reach::Only(one) if !one.plural))
+    {
         return series::carry_on(draft, clause, None, reach);
     }
     if let Some(other) = cursor.attempt(substitute) {
@@ -46,7 +48,10 @@ fn repeat(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         .any(|token| ["more", "another", "additional", "further"].contains(&token.word.as_str()));
     let in_all = says_total | cursor.eat("in all|in total|altogether|total");
     // "Twice more, for a total of three".
-    if count.is_some() && cursor.rest().iter().take(4).any(|own| has("total|all", &own.word)) && cursor.sees(",|(|for") {
+    if count.is_some()
+        && cursor.rest().iter().take(4).any(|own| has("total|all", &own.word))
+        && cursor.sees(",|(|for")
+    {
         while cursor.advance().is_some() {}
     }
     let Some(steps) = steps.filter(|steps| !steps.is_empty() && cursor.is_done()) else {
@@ -128,17 +133,27 @@ fn scope(draft: &Draft, cursor: &mut Cursor) -> Option<Range<usize>> {
         return Some(first.steps.start..last.steps.end);
     }
     let lines = || {
-        let mut lines: Vec<_> = done.iter().map(|own| own.number.unwrap_or(own.line + 1000)).collect();
+        let mut lines: Vec<_> =
+            done.iter().map(|own| own.number.unwrap_or(own.line + 1000)).collect();
         lines.dedup();
         lines
     };
-    let from_key = |key: usize| done.iter().find(|own| own.number.unwrap_or(own.line + 1000) == key);
-    if let Some(count) = cursor.attempt(|c| c.need("the last|the previous|the above|the preceding|these|last|previous").and_then(|()| count(c)).filter(|_| c.eat("steps"))) {
+    let from_key =
+        |key: usize| done.iter().find(|own| own.number.unwrap_or(own.line + 1000) == key);
+    if let Some(count) = cursor.attempt(|c| {
+        c.need("the last|the previous|the above|the preceding|these|last|previous")
+            .and_then(|()| count(c))
+            .filter(|_| c.eat("steps"))
+    }) {
         let lines = lines();
-        return Some(from_key(*lines.get(lines.len().checked_sub(count)?)?)?.steps.start..last.steps.end);
+        return Some(
+            from_key(*lines.get(lines.len().checked_sub(count)?)?)?.steps.start..last.steps.end,
+        );
     }
     let is_open = cursor.eat("from");
-    if cursor.eat("step|steps|the steps") && cursor.token().is_some_and(|own| own.number.is_some() || own.word == "#") {
+    if cursor.eat("step|steps|the steps")
+        && cursor.token().is_some_and(|own| own.number.is_some() || own.word == "#")
+    {
         let number = |cursor: &mut Cursor| {
             cursor.eat("step|#");
             cursor.advance()?.number.map(|own| own as usize)
@@ -148,17 +163,25 @@ fn scope(draft: &Draft, cursor: &mut Cursor) -> Option<Range<usize>> {
         while let Some(next) = cursor.attempt(|cursor| {
             let is_listed = cursor.eat(",|and|&|, and");
             (is_listed || cursor.eat("-|to|through|thru")).then_some(())?;
-            number(cursor).filter(|next| (!is_listed || *next == high + 1) && !cursor.sees("times|more|x"))
+            number(cursor)
+                .filter(|next| (!is_listed || *next == high + 1) && !cursor.sees("times|more|x"))
         }) {
             high = next;
         }
         cursor.eat("above");
         // Numbers may start again in each part, so the latest are meant.
-        let end = done.iter().rposition(|own| own.number.is_some_and(|own| (low..=high).contains(&own)))?;
-        let within = done[..=end].iter().rev().take_while(|own| own.number.is_none_or(|own| own >= low));
+        let end = done
+            .iter()
+            .rposition(|own| own.number.is_some_and(|own| (low..=high).contains(&own)))?;
+        let within =
+            done[..=end].iter().rev().take_while(|own| own.number.is_none_or(|own| own >= low));
         let start = within.filter(|own| own.number.is_some()).last()?.steps.start;
-        let is_whole = done[end].number == Some(high) || done[end..].iter().any(|own| own.number > Some(high)) || draft.sentences.last().is_some_and(|own| own.number > Some(high));
-        return is_whole.then(|| start..if is_open && high == low { last.steps.end } else { done[end].steps.end });
+        let is_whole = done[end].number == Some(high)
+            || done[end..].iter().any(|own| own.number > Some(high))
+            || draft.sentences.last().is_some_and(|own| own.number > Some(high));
+        return is_whole.then(|| {
+            start..if is_open && high == low { last.steps.end } else { done[end].steps.end }
+        });
     }
     if done.len() == 1 {
         cursor.eat("these steps|the steps|those steps|the process|this process|the transfer");

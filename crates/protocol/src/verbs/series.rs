@@ -44,9 +44,15 @@ pub(super) fn reach(mut cursor: Cursor) -> Option<Reach> {
 }
 
 /// `steps` are those that the clause names, if it names any.
-pub(super) fn carry_on(draft: &mut Draft, clause: &Clause, steps: Option<Range<usize>>, reach: Reach) -> Outcome {
+pub(super) fn carry_on(
+    draft: &mut Draft,
+    clause: &Clause,
+    steps: Option<Range<usize>>,
+    reach: Reach,
+) -> Outcome {
     let unclear = |message: &str| {
-        let hint = "say how many vessels there are, and write out the first step between two of them";
+        let hint =
+            "say how many vessels there are, and write out the first step between two of them";
         clause.span.fault(Code::UnclearReference, message, hint)
     };
     let within = steps.clone().unwrap_or(0..draft.steps.len());
@@ -72,9 +78,14 @@ pub(super) fn carry_on(draft: &mut Draft, clause: &Clause, steps: Option<Range<u
     if others.is_empty() {
         return Err(unclear("there are no more such vessels"));
     }
-    let before = from.vessel().filter(|id| draft.entities[*id].noun == draft.entities[to].noun && draft.entities[*id].received);
+    let before = from.vessel().filter(|id| {
+        draft.entities[*id].noun == draft.entities[to].noun && draft.entities[*id].received
+    });
     let is_serial = before.is_some()
-        || clause.tokens.iter().any(|own| has("serial|serially|series|dilution|diluting", &own.word));
+        || clause
+            .tokens
+            .iter()
+            .any(|own| has("serial|serially|series|dilution|diluting", &own.word));
     let sentence = draft.sentences.iter().rfind(|own| own.steps.contains(&at));
     let first = if is_serial { at } else { sentence.map_or(at, |own| own.steps.start) };
     let steps = steps.unwrap_or(first..draft.steps.len());
@@ -82,7 +93,15 @@ pub(super) fn carry_on(draft: &mut Draft, clause: &Clause, steps: Option<Range<u
     let mut previous = to;
     for &next in &others {
         for act in &acts {
-            let mut act = act.with(|id| if id == to { next } else if Some(id) == before { previous } else { id });
+            let mut act = act.with(|id| {
+                if id == to {
+                    next
+                } else if Some(id) == before {
+                    previous
+                } else {
+                    id
+                }
+            });
             if let (true, Act::Transfer(own @ Transfer { .. })) = (is_serial, &mut act)
                 && own.from == from
             {

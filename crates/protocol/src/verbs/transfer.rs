@@ -6,9 +6,7 @@ use super::{Frame, Verb, again};
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::Preposition::{Between, From, In, Into, On, Onto, Over, Through, To, With};
 use crate::grammar::lexicon::{BURETTE, Class, DROPPER, FUNNEL, WASH_BOTTLE, WEIGH_BOAT};
-use crate::grammar::{
-    Clause, Determiner, Dimension, Dose, Ending, Matter, Part, Phrase, Thing,
-};
+use crate::grammar::{Clause, Determiner, Dimension, Dose, Ending, Matter, Part, Phrase, Thing};
 use crate::ground::{Act, Draft, Id, Manner, Measure, Want, Way};
 
 /// A pipette that a clause does not itself name is not meant for more than this.
@@ -30,14 +28,18 @@ pub(super) const VERBS: &[Verb] = &[
         meaning: |draft, clause| {
             // With no name, it is of what has been made.
             for (part, span) in &mut clause.parts {
-                if let Part::Object(Phrase::Matter(own @ Matter { name: None, dose: Some(_), .. })) = part {
+                if let Part::Object(Phrase::Matter(
+                    own @ Matter { name: None, dose: Some(_), .. },
+                )) = part
+                {
                     own.within.get_or_insert_with(|| Box::new(Thing::it(*span)));
                 }
             }
             transfer(draft, clause, Manner::default())
         },
     },
-    Verb { words: "pour|empty|decant|tip|dump|drain",
+    Verb {
+        words: "pour|empty|decant|tip|dump|drain",
         frame: Frame::Goal,
         example: "Pour the water from the flask into the beaker",
         meaning: pour,
@@ -134,7 +136,9 @@ pub(super) fn manner_of(draft: &mut Draft, clause: &mut Clause, manner: Manner) 
     let funnel = clause.thing_after(&[With, Through], |own| own.noun == Some(FUNNEL));
     let funnel = funnel.map(|own| draft.single(&own)).transpose()?;
     // The balance measures more closely than any of these.
-    let measures = |own: &Thing| own.class() == Some(Class::Vessel("graduated cylinder")) || own.noun == Some(WEIGH_BOAT);
+    let measures = |own: &Thing| {
+        own.class() == Some(Class::Vessel("graduated cylinder")) || own.noun == Some(WEIGH_BOAT)
+    };
     if !clause.verb.is("measure") && clause.says("using") {
         clause.thing_after(&[With], measures);
     }
@@ -201,11 +205,15 @@ pub(super) fn transfer(draft: &mut Draft, clause: &mut Clause, manner: Manner) -
         goals.push(Phrase::Thing(vessel));
     }
     if let Some(end) = end_of(clause) {
-        what.extend(clause.take(|part, _| if let Part::Alternative(own) = part { own.clone() } else { None }));
+        what.extend(
+            clause
+                .take(|part, _| if let Part::Alternative(own) = part { own.clone() } else { None }),
+        );
         // "Add 5 g of salt and water to 100 mL".
         let is_dosed = |own: &Phrase| matches!(own, Phrase::Matter(own) if own.exact().is_some());
         if matches!(end, Measure::UpTo(_) | Measure::Mark) && what.iter().any(is_dosed) {
-            let solvent = what.pop_if(|own| volume::is_open(own)).or_else(|| clause.after(&[With]).pop());
+            let solvent =
+                what.pop_if(|own| volume::is_open(own)).or_else(|| clause.after(&[With]).pop());
             if solvent.is_none() && !clause.says("total|final|volume|make|give|obtain|yield|get|mark") && what.iter().all(|own| matches!(own, Phrase::Matter(own) if own.exact().is_some_and(|dose| dose.dimension != Dimension::Ml))) {
                 let hint = "write `to 100 mL of water`, or `and make up to 100 mL`";
                 return Err(clause.span.fault(Code::UnclearReference, "cannot tell what this volume is of", hint));
@@ -215,8 +223,12 @@ pub(super) fn transfer(draft: &mut Draft, clause: &mut Clause, manner: Manner) -
             return volume::complete(draft, &vessels, end, solvent, manner);
         }
         clause.finish()?;
-        if let (Measure::Turn(_), [one]) = (end, &what[..]) && is_dosed(one) {
-            draft.assume("The end point decides how much is added, and not the amount given.".into());
+        if let (Measure::Turn(_), [one]) = (end, &what[..])
+            && is_dosed(one)
+        {
+            draft.assume(
+                "The end point decides how much is added, and not the amount given.".into(),
+            );
             what = vec![Phrase::Matter(Matter { dose: None, ..one.clone().into_matter() })];
         }
         return to_an_end(draft, what, &goals, Manner { end: Some(end), ..manner });
@@ -239,9 +251,15 @@ pub(super) fn transfer(draft: &mut Draft, clause: &mut Clause, manner: Manner) -
         return Ok(());
     }
     if let Some(time) = clause.duration() {
-        draft.assume(format!("It is added at the robot's own pace, whatever “{}” says.", clause.words_at(time.span)));
+        draft.assume(format!(
+            "It is added at the robot's own pace, whatever “{}” says.",
+            clause.words_at(time.span)
+        ));
     }
-    if clause.until(Ending::Dissolved).is_some() && !what.is_empty() && !what.iter().any(volume::is_open) {
+    if clause.until(Ending::Dissolved).is_some()
+        && !what.is_empty()
+        && !what.iter().any(volume::is_open)
+    {
         clause.finish()?;
         let mixing = super::motions::Mixing { dissolved: Some(false), ..Default::default() };
         let vessels = draft.transfer(what, &goals, manner)?;

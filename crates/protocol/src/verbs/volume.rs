@@ -24,7 +24,8 @@ pub(super) const VERBS: &[Verb] = &[
         words: "make",
         frame: Frame::With,
         example: "Add 20 mL of syrup to a cylinder. Make it up to 50 mL with water",
-        meaning: |draft, clause| match clause.has(|part| matches!(part, Part::Level(_) | Part::Mark))
+        meaning: |draft, clause| match clause
+            .has(|part| matches!(part, Part::Level(_) | Part::Mark))
         {
             true => fill(draft, clause),
             false => Err(clause.span.fault(
@@ -78,12 +79,16 @@ pub(super) fn fill(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     what.extend(clause.after(&[From]));
     if let Some(end) = end_of(clause) {
         clause.thing_after(&[On, Of], Thing::names_vessel);
-        what.extend(clause.after(&[In, For]).into_iter().filter(|own| matches!(own, Phrase::Matter(_))));
+        what.extend(
+            clause.after(&[In, For]).into_iter().filter(|own| matches!(own, Phrase::Matter(_))),
+        );
         // "Top up the water to 1 L".
         if what.is_empty() && matches!(&goals[..], [own] if is_open(own) && draft.is_water(own)) {
             what = std::mem::take(&mut goals);
         }
-        if !what.is_empty() && what.iter().all(|own| matches!(own, Phrase::Matter(own) if own.exact().is_some())) {
+        if !what.is_empty()
+            && what.iter().all(|own| matches!(own, Phrase::Matter(own) if own.exact().is_some()))
+        {
             let vessels = draft.transfer(what, &goals, manner)?;
             return complete(draft, &vessels, end, None, manner);
         }
@@ -161,27 +166,40 @@ pub(super) fn to_an_end(
     {
         draft.attend_to(flask);
     }
-    matter.definite &= draft.is_in_a_vessel(&matter) || !draft.is_water(&Phrase::Matter(matter.clone()));
+    matter.definite &=
+        draft.is_in_a_vessel(&matter) || !draft.is_water(&Phrase::Matter(matter.clone()));
     // Any volume shows that it is a liquid, and comes from a stock unless a vessel is said to hold it.
     matter.dose = Some(Dose::Exact(Quantity::ml(1.0, span)));
     draft.transfer(vec![Phrase::Matter(matter)], goals, manner).map(drop)
 }
-
 
 /// What the vessel is made up with, where the text does not say: water, unless it is mostly some
 /// other solvent.
 fn diluent(draft: &mut Draft, vessel: Option<Id>, end: Measure) -> Phrase {
     let held = vessel.map(|id| draft.forecast(id)).unwrap_or_default();
     let liquids = || held.portions().iter().filter_map(|own| Some((own, own.ml()?)));
-    let is_water = |name: &str| draft.catalogue.look_up(name, labwright_world::reagent::Dosed::ByVolume).known_as == Some("water");
+    let is_water = |name: &str| {
+        draft.catalogue.look_up(name, labwright_world::reagent::Dosed::ByVolume).known_as
+            == Some("water")
+    };
     let level = if let Measure::UpTo(ml) = end { ml } else { held.volume_ml() };
-    let is_solvent = |own: &labwright_world::Reagent| !own.name.starts_with(|c: char| c.is_ascii_digit()) || own.name.contains('%') || own.name.to_lowercase().starts_with("1x");
+    let is_solvent = |own: &labwright_world::Reagent| {
+        !own.name.starts_with(|c: char| c.is_ascii_digit())
+            || own.name.contains('%')
+            || own.name.to_lowercase().starts_with("1x")
+    };
     let chosen = liquids().find(|own| is_water(&own.0.reagent.name)).or_else(|| {
-        liquids().find(|(own, ml)| *ml > 0.5 * level && held.solids_grams() > 0.0 && is_solvent(&own.reagent))
+        liquids().find(|(own, ml)| {
+            *ml > 0.5 * level && held.solids_grams() > 0.0 && is_solvent(&own.reagent)
+        })
     });
     let text = chosen.map_or("water", |own| &own.0.reagent.name).to_owned();
     draft.assume(format!("It is made up with {text}."));
-    Phrase::Matter(Matter { span: draft.span, name: Some(Name { text, celsius: None }), ..Matter::default() })
+    Phrase::Matter(Matter {
+        span: draft.span,
+        name: Some(Name { text, celsius: None }),
+        ..Matter::default()
+    })
 }
 
 /// Whether its amount is left to an end point.
@@ -190,16 +208,29 @@ pub(super) fn is_open(phrase: &Phrase) -> bool {
 }
 
 /// After doses that are said to come to `level`: any shortfall is made up with `solvent`.
-pub(super) fn complete(draft: &mut Draft, vessels: &[Id], level: Measure, solvent: Option<Phrase>, manner: Manner) -> Outcome {
+pub(super) fn complete(
+    draft: &mut Draft,
+    vessels: &[Id],
+    level: Measure,
+    solvent: Option<Phrase>,
+    manner: Manner,
+) -> Outcome {
     for &vessel in vessels {
         let held = draft.forecast(vessel).volume_ml();
-        if let (Measure::UpTo(ml), None) = (level, &solvent) && held > 0.97 * ml {
+        if let (Measure::UpTo(ml), None) = (level, &solvent)
+            && held > 0.97 * ml
+        {
             if held > 1.05 * ml {
-                draft.assume(format!("Warning: the amounts come to {} mL, and not to {} mL.", number(held), number(ml)));
+                draft.assume(format!(
+                    "Warning: the amounts come to {} mL, and not to {} mL.",
+                    number(held),
+                    number(ml)
+                ));
             }
             continue;
         }
-        let mut matter = solvent.clone().unwrap_or_else(|| diluent(draft, Some(vessel), level)).into_matter();
+        let mut matter =
+            solvent.clone().unwrap_or_else(|| diluent(draft, Some(vessel), level)).into_matter();
         (matter.dose, matter.definite) = (Some(Dose::Exact(Quantity::ml(1.0, matter.span))), false);
         draft.transfer_into(matter, vessel, Manner { end: Some(level), ..manner })?;
     }
