@@ -84,7 +84,9 @@ fn step(draft: &mut Draft, passage: &Passage, title: &[Token]) {
         Err(fault) => return draft.faults.push(fault),
     };
     decided.left_out.iter().for_each(|words| draft.leave_out(words));
-    if !decided.tokens.iter().any(Token::is_word) {
+    // "Always add acid to water" is a rule, and no step.
+    let is_rule = grammar::Cursor::new(&decided.tokens).sees("always|remember , always") && !grammar::has_quantity(&decided.tokens);
+    if is_rule || !decided.tokens.iter().any(Token::is_word) {
         return;
     }
     let tokens = grammar::voice::imperative(&decided.tokens);

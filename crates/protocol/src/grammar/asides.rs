@@ -85,19 +85,25 @@ pub(super) fn without_brackets(tokens: &[Token]) -> Vec<Vec<Token>> {
     choices.iter().filter(|own| !own.is_empty()).map(|own| without(own)).collect()
 }
 
-/// Takes the words up to the next clause, unless they give an amount.
+/// Takes the words up to the next clause, unless they may add an amount.
 fn rest_of_clause(cursor: &mut Cursor) -> Option<()> {
     let start = *cursor;
     while !cursor.is_done() && !at_next_clause(*cursor) {
         cursor.advance();
     }
-    (!gives_amount(cursor.since(start))).then_some(())
+    let words = cursor.since(start);
+    let adds = |token: &Token| {
+        has("containing|with|plus|+|and", &token.word) || verbs::bare_form(&token.word).is_some_and(|own| verbs::is_action(&own) && !has("hold|make|give|get|take|obtain", &own))
+    };
+    (!(gives_amount(words) && words.iter().any(adds))).then_some(())
 }
 
 /// "To avoid clumps".
 pub(super) fn aim(cursor: &mut Cursor) -> Option<()> {
     cursor.eat(",");
     cursor.need("to")?;
+    let place = cursor.probe(|c| super::thing::thing(c, super::Setting::default()));
+    place.is_none_or(|own| own.noun.is_none_or(|noun| !noun.is_vessel())).then_some(())?;
     while cursor.probe(|c| !c.sees(AIMS)) && lexicon::manner(cursor) {}
     // "To complete medium" and "to wet sand" say where to.
     let is_adjective = cursor.sees("complete|wet|clear|stop|start|check");
@@ -117,11 +123,14 @@ pub(super) fn reason(cursor: &mut Cursor) -> Option<()> {
             || quantity::quantity(c).is_some()
             || quantity::number(c).is_some()
     };
-    let is_led = cursor.eat(REASONS)
+    let is_reason = cursor.eat(REASONS);
+let is_led = is_reason
         || (cursor.eat(OCCASIONS) && !cursor.probe(is_timed))
         || (cursor.eat("so|-") && !verbs::is_verb(cursor.peek()));
     is_led.then_some(())?;
-    rest_of_clause(cursor)
+    let start = *cursor;
+    rest_of_clause(cursor)?;
+    (is_reason || !gives_amount(cursor.since(start))).then_some(())
 }
 
 /// A clause that only tells: "it will turn blue".
@@ -133,7 +142,8 @@ pub(super) fn remark(cursor: &mut Cursor) -> Option<()> {
     (has_subject && head.any(|token| has(FINITES, &token.word))).then_some(())?;
     let start = *cursor;
     rest_of_clause(cursor)?;
-    let obliges = cursor.since(start).iter().any(|token| has("added|add|goes", &token.word));
+    let obliges = cursor.since(start).iter().any(|token| has("added|add|goes|need|needs|gets", &token.word))
+        && (gives_amount(cursor.since(start)) || !start.sees("it|this"));
     (!obliges).then_some(())
 }
 

@@ -37,7 +37,7 @@ pub(super) fn body(cursor: &mut Cursor, clause: &mut Clause) -> Outcome {
         }
         let part = part.or_else(|| cursor.attempt(|cursor| object(cursor, clause)));
         // The next step may follow with nothing between.
-        if part.is_none() && !clause.parts.is_empty() && verbs::is_action(cursor.peek()) {
+        if part.is_none() && !clause.parts.is_empty() && cursor.sees(super::name::ONLY_VERBS) {
             break;
         }
         let part = part.ok_or_else(|| unread(*cursor, clause))?;

@@ -37,9 +37,10 @@ const PLAINER: &[(&str, &str)] = &[
         "again",
     ),
     ("followed by the addition of|followed by addition of|followed by adding", ", then add"),
-    ("and so on|and so forth|etc", ", repeat"),
+    ("and so on|and so forth", ", repeat for the remaining vessels"),
     ("in a similar way|similarly|in the same way|in the same manner", "likewise"),
     ("@", "at"),
+("→|- >", "into"),
     ("ice cold|ice - cold", "ice-cold"),
     ("turn on the heat|switch on the heat|turn the heat on|apply heat", "heat"),
     ("at that temperature|at this temperature|at the same temperature|at temperature", "there"),
@@ -83,7 +84,7 @@ pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
         slid,
         spilled,
         shorthand::quantum_satis,
-        shorthand::ph_as_verb,
+        shorthand::ph_as_verb, shorthand::ph_unsaid, shorthand::manner_with_a_number,
         shorthand::end_as_aim,
         shorthand::shared_unit,
         shorthand::per_vessel,
@@ -114,6 +115,9 @@ fn listed(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
     }
     if has("bench|table|surface|benchtop", last_word(before)) && cursor.eat("dry|clean") {
         return Some(Vec::new());
+    }
+    if cursor.probe(|c| c.eat("w /") && !c.sees("v|w|o")) && cursor.eat("w /") {
+        return Some(words("with", cursor.since(start)));
     }
     // "For each tube, add …".
     if before.is_empty() && cursor.sees("for each|for every|for both") && cursor.eat("for") {

@@ -251,6 +251,9 @@ fn substance(
     matter.definite |= cursor.eat("the|this|that|these|those|its|their|your|our|both|both the")
         || matter.within.is_some();
     let indefinite = cursor.eat("a|an");
+    if cursor.attempt(|c| c.need("additional|further|more").filter(|()| at_name_word(*c))).is_some() {
+        matter.more = true;
+    }
     matter.remaining |= cursor.eat("remaining|leftover");
     if matter.definite {
         cursor.eat(BACKWARD);
@@ -298,6 +301,9 @@ fn owner(cursor: &mut Cursor) -> Option<Thing> {
 
 /// A dose, a strength or a temperature that comes after the name.
 fn aside(cursor: &mut Cursor, matter: &mut Matter, setting: Setting) -> Option<()> {
+    if cursor.attempt(|cursor| particulars(cursor, matter)).is_some() {
+        return Some(());
+    }
     let start = *cursor;
     let bracketed = cursor.eat("(");
     let at = (bracketed || !setting.at_pending) && cursor.eat("at");
@@ -315,7 +321,8 @@ fn aside(cursor: &mut Cursor, matter: &mut Matter, setting: Setting) -> Option<(
         // Another name for it, or its strength.
         if strength(cursor).is_none() {
             self::name(cursor, false).filter(|gloss| {
-                !gloss.text.split(' ').any(verbs::is_inflected) || gloss.text == "chilled"
+                let is_name_of_all = gloss.text.to_lowercase().starts_with("solution ");
+!is_name_of_all && (!gloss.text.split(' ').any(verbs::is_inflected) || gloss.text == "chilled")
             })?;
         }
         cursor.need(")")?;
@@ -323,6 +330,31 @@ fn aside(cursor: &mut Cursor, matter: &mut Matter, setting: Setting) -> Option<(
         return Some(());
     }
     if bracketed { cursor.need(")") } else { Some(()) }
+}
+
+/// "(2.04 g, 10 mmol)", "(1 M, 5 mL)", "(5 mL of a 1 M solution)".
+fn particulars(cursor: &mut Cursor, matter: &mut Matter) -> Option<()> {
+    cursor.need("(")?;
+    let length = cursor.rest().iter().position(|token| has("(|)", &token.word))?;
+    let inside = &cursor.rest()[..length];
+    let items: Vec<_> = inside.split(|token| has(",|;|of|=", &token.word)).collect();
+    let dose = items.iter().find_map(|item| {
+        let mut item = Cursor::new(item);
+        quantity::quantity(&mut item).filter(|own| own.is_dose() && item.is_done())
+    });
+    let dose = dose.filter(|_| items.len() > 1 && matter.dose.is_none() && !super::asides::may_add(inside))?;
+    let name = matter.name.as_mut()?;
+    for item in items {
+        let mut item = Cursor::new(item);
+        item.eat("a|an");
+        let start = item;
+        if strength(&mut item).is_some() {
+            name.text = format!("{} ({})", name.text, quote(item.since(start)));
+        }
+    }
+    matter.dose = Some(Dose::Exact(dose));
+    (0..length).for_each(|_| _ = cursor.advance());
+    cursor.need(")")
 }
 
 fn follower(cursor: &mut Cursor, matter: &mut Matter, setting: Setting) -> Option<()> {

@@ -21,8 +21,8 @@ pub(super) const COMPOUNDS: &str = "sweet and sour|half and half|cream of|bicarb
 /// Verbs that may end a name.
 const HEADS: &str = "mix|blend|extract|concentrate|drink|sample|culture|squash|zero|shake";
 /// Verbs that are never part of one, unlike the "tap" of "tap water".
-const ONLY_VERBS: &str = "add|pour|stir|weigh|put|place|dissolve|swirl|wait|heat|boil|take|pick|\
-    move|transfer|combine|fill|measure|let|repeat|remove|serve";
+pub(super) const ONLY_VERBS: &str = "add|pour|stir|weigh|put|place|dissolve|swirl|wait|heat|boil|take|pick|\
+    move|transfer|combine|fill|measure|let|repeat|remove|serve|adjust|bring|vortex|incubate|autoclave";
 
 pub(crate) fn temperature(cursor: &mut Cursor) -> Option<f64> {
     cursor.attempt(|cursor| {
@@ -118,7 +118,8 @@ fn word(cursor: &mut Cursor, is_first: bool, expected: bool) -> Option<()> {
     let (word, goes_on) = (token.word.as_str(), at_name_word(*cursor));
     let fits = match word {
         _ if is_labware || (is_first && lexicon::is_unit(word) && token.text != "LB") => false,
-        "&" | "a" => !is_first && (token.text == "A" || (word == "&" && goes_on)),
+        "overnight" => goes_on || cursor.sees("culture"),
+"&" | "a" => !is_first && (token.text == "A" || (word == "&" && goes_on)),
         _ if verbs::is_verb(word) && !is_first && !goes_on => has(HEADS, word),
         _ if verbs::is_verb(word) => is_plain || (expected && goes_on && !has(ONLY_VERBS, word)),
         // As in "salt dissolved in water".

@@ -16,7 +16,7 @@ pub(super) const PREPOSITIONS: &[(&str, Preposition)] = &[
     ("over|above", Preposition::Over),
     ("from|out of|off|off of|out from|from inside", Preposition::From),
     (
-        "with|using|by using|by means of|by adding|by addition of|by the addition of|by slowly adding|w /",
+        "with|using|by using|by means of|by adding|by addition of|by the addition of|by slowly adding",
         Preposition::With,
     ),
     ("between|among|amongst|across", Preposition::Between),
@@ -129,6 +129,8 @@ fn level(cursor: &mut Cursor) -> Option<Part> {
     let is_plain = cursor.eat("to|up to");
     (is_plain || cursor.eat("until|till|for|in|at|making|giving")).then_some(())?;
     let makes = cursor.eat("make|make up|make it|give|obtain|get|yield|reach|achieve|produce|you have|you reach|it reaches|reaching|complete");
+    // "To a 2 mL screw top tube".
+    cursor.probe(|c| super::thing::thing(c, Setting::default())).is_none_or(|own| own.noun.is_none()).then_some(())?;
     cursor.eat("the|a|an|its");
     while cursor.eat(TOTALS) {}
     cursor.eat("of|is|reaches|equals|=|:|is at|comes to");
@@ -186,7 +188,7 @@ fn until(cursor: &mut Cursor) -> Option<Part> {
         cursor.attempt(|cursor| subject(cursor).filter(|()| !cursor.sees("in")));
         return Some(Part::Until(Ending::Dissolved));
     }
-    let awaited = cursor.sees("for");
+    let awaited = cursor.sees("for|so that");
     cursor.need("until|till|til|untill|for|so that")?;
     let ending = cursor.attempt(|c| ending(c).filter(|_| !at_name_word(*c)));
     cursor.eat(", whichever comes first|whichever comes first|, whichever is sooner|( whichever comes first )");

@@ -139,7 +139,7 @@ fn openers(cursor: &mut Cursor) {
             cursor.probe(|c| verbs::verb(c).is_some()) || cursor.probe(|c| statement(c).is_some());
         if is_verb
             || cursor.probe(condition).is_some()
-            || !(cursor.eat(CONNECTIVES) || lexicon::manner(cursor) || cursor.eat(","))
+            || !(cursor.eat(CONNECTIVES) || lexicon::manner(cursor) || cursor.eat(lexicon::SURROUNDINGS) || cursor.eat(",|:"))
         {
             break;
         }
@@ -175,10 +175,16 @@ pub(super) fn at_next_clause(mut cursor: Cursor) -> bool {
 
 /// The "with a fresh tip" of ", then with a fresh tip transfer …".
 fn leads_a_verb(cursor: &mut Cursor) -> bool {
-    cursor.eat("with|using")
-        && thing::thing(cursor, Setting { goal_pending: true, ..Setting::default() }).is_some()
+    let setting = Setting { goal_pending: true, ..Setting::default() };
+    let is_goal = cursor.sees("to|into|in");
+    cursor.eat("with|using|to|into|in")
+        && phrase(cursor, setting).is_some_and(|own| is_goal || matches!(own, Phrase::Thing(_)))
         && cursor.probe(|c| {
-            c.eat(",");
+            let is_parted = c.eat(",");
+            while lexicon::manner(c) {}
+            if is_goal {
+                return c.sees("add|pipette|pour|weigh") && !is_parted;
+            }
             verbs::is_action(c.peek()) && !verbs::verb(c).is_some_and(Verb::is_agitation)
         })
 }
@@ -236,7 +242,15 @@ fn clause(cursor: &mut Cursor, previous: Option<&Clause>) -> Outcome<Clause> {
         }
         _ => match cursor.attempt(|c| head(c).ok()) {
             Some(clause) => clause,
-            None => cursor.attempt(prefaced).map_or_else(|| head(cursor), Ok)?,
+            None => {
+                // "Once" may have been taken for "one time".
+                let mut early = before;
+                while early.eat(CONNECTIVES) || early.eat(",") {}
+                match cursor.attempt(prefaced).or_else(|| early.attempt(prefaced).inspect(|_| *cursor = early)) {
+                    Some(clause) => clause,
+                    None => head(cursor)?,
+                }
+            }
         },
     };
     if clause.verb.frame == Frame::Free || clause.negated {
@@ -341,7 +355,7 @@ fn head(cursor: &mut Cursor) -> Outcome<Clause> {
         verbs::gerund(c).filter(|verb| inflected || verb.is_agitation() && !at_name_word(*c))
     });
     let verb = gerund.or_else(|| {
-        if inflected && !cursor.eat("to") {
+        if inflected && !(cursor.eat("to") && verbs::is_verb(cursor.peek())) {
             *cursor = start;
         }
         verbs::verb(cursor)

@@ -52,6 +52,34 @@ pub(super) fn ph_as_verb(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<To
     Some(words(&format!(", adjust the ph{tail}"), cursor.since(start)))
 }
 
+/// What is adjusted to a small number with no unit is the pH.
+pub(super) fn ph_unsaid(cursor: &mut Cursor, _: &[Token]) -> Option<Vec<Token>> {
+    let start = *cursor;
+    cursor.need("adjust to|adjust it to|bring it to|bring to|readjust to")?;
+    let is_ph = cursor.probe(|c| {
+        quantity::quantity(c).is_none() && c.probe(|c| super::strength::strength(c).is_none()) && super::targets::ph(c).is_some_and(|ph| ph <= 14.0)
+    });
+    let is_said = start.sees("adjust|readjust") || cursor.rest().iter().any(|own| has("hcl|naoh|koh", &own.word));
+    (is_ph && is_said).then(|| words("adjust the ph to", cursor.since(start)))
+}
+
+/// "In two portions" and "in a 1:1 ratio" say nothing that the amounts do not.
+pub(super) fn manner_with_a_number(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    cursor.need("in|at")?;
+    let portions = |c: &mut Cursor| {
+        quantity::count(c)?;
+        c.eat("equal|small");
+        c.need("portions|lots|batches|goes|additions").filter(|()| !c.sees("of"))
+    };
+    let ratio = |c: &mut Cursor| {
+        c.need("a")?;
+        super::strength::strength(c)?;
+        c.need("ratio")
+    };
+    let is_dosed = super::has_dose(before) && !before.iter().any(|own| has("divide|split|aliquot", &own.word));
+    cursor.attempt(portions).or_else(|| cursor.attempt(ratio)).filter(|()| is_dosed).map(|()| Vec::new())
+}
+
 /// In "add NaOH to bring the pH to 8", that is where the adding ends.
 pub(super) fn end_as_aim(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
     let start = *cursor;

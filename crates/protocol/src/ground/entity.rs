@@ -191,6 +191,11 @@ impl Entity {
         self.holds.is_empty()
     }
 
+    /// No step has put it anywhere, so it may yet turn out to be a tube.
+    pub fn spot_is_unset(&self) -> bool {
+        self.implied && self.start.is_none() && self.spot == Spot::Start
+    }
+
     pub fn is_used(&self) -> bool {
         self.used
     }

@@ -117,6 +117,8 @@ impl Draft {
         let singled_out = |name: &String| {
             held.len() > 1
                 && !says_solution(name)
+                && self.made_source(matter, &[]).is_none()
+                && self.mixture_called(name, &[]).is_none()
                 && (matter.within.is_none() || matter.exact().is_some())
         };
         let only = name.filter(singled_out).filter(|name| {

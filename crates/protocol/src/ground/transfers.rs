@@ -48,7 +48,13 @@ impl Draft {
         let mut matters = spread(what.into_iter().map(Phrase::into_matter).collect());
         matters.iter_mut().try_for_each(|matter| self.equate(matter))?;
         if manner.end.is_none() {
-            matters.iter_mut().for_each(|matter| self.size_solvent(matter));
+            matters.iter_mut().for_each(|matter| self.size_solvent(matter, false));
+        }
+        let mut goals = goals.to_vec();
+        for goal in &mut goals {
+            if let Phrase::Matter(matter) = goal {
+                self.size_solvent(matter, true);
+            }
         }
         // In a list with an amount for each vessel, some may get none.
         let is_nil = |own: &Matter| own.exact().is_some_and(|dose| dose.value == 0.0);
@@ -337,8 +343,7 @@ fn name_of(matter: &Matter) -> Option<&str> {
 }
 
 /// "Separate tubes" are as many as there are doses of the one substance.
-fn counted(goals: &[Phrase], doses: usize, is_series: bool) -> Vec<Phrase> {
-    let mut goals = goals.to_vec();
+fn counted(mut goals: Vec<Phrase>, doses: usize, is_series: bool) -> Vec<Phrase> {
     if let [Phrase::Thing(thing @ Thing { plural: true, count: None, noun: Some(_), .. })] =
         &mut goals[..]
         && is_series
