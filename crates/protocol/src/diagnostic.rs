@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::harmless;
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Diagnostic {
     /// Counted from 1 in the file as given.
@@ -20,12 +22,11 @@ impl Diagnostic {
     /// For a terminal: the message, the line of `text` with the words underlined, and the hint.
     pub fn render(&self, text: &str) -> String {
         let Self { line, column, length, code, message, hint } = self;
+        let [code, message, hint] = [code, message, hint].map(|own| harmless(own));
         let mut out = format!("error[{code}]: {message}\n");
         let margin = " ".repeat(line.to_string().len());
         if let Some(source) = crate::lines(text).nth(line.saturating_sub(1)) {
-            let shown: String =
-                source.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
-            out += &format!("{line} | {}\n", shown.trim_end());
+            out += &format!("{line} | {}\n", harmless(source).trim_end());
             if *length > 0 {
                 let indent = " ".repeat(column.saturating_sub(1));
                 out += &format!("{margin} | {indent}{}\n", "^".repeat(*length));

@@ -12,6 +12,7 @@ mod diagnostic;
 mod grammar;
 mod ground;
 mod handover;
+mod harmless;
 mod ledger;
 mod limits;
 mod outfit;
@@ -35,6 +36,7 @@ pub use check::{
     Actor, Assumption, Check, Content, Held, Line, Material, Object, Role, StepSummary,
 };
 pub use diagnostic::Diagnostic;
+pub use harmless::harmless;
 pub use outfit::outfit;
 pub use procedure::Side;
 pub use procedure::{Amount, Motion, Operation, Place, Procedure, Step, Temperature, Until};
@@ -56,27 +58,35 @@ pub struct Compiled {
 }
 
 impl Compiled {
-    fn refused(diagnostic: Diagnostic) -> Self {
+    /// With none of its lines read.
+    fn refused(text: &str, diagnostic: Diagnostic) -> Self {
+        let with_text = lines(text).zip(1..).filter(|(own, _)| !own.trim().is_empty());
+        let unread = |(own, line): (&str, _)| Line {
+            line,
+            role: Role::Unsupported,
+            text: own.trim_end().into(),
+        };
+        let lines = with_text.map(unread).collect();
         Self {
             title: None,
             instruction: String::new(),
             procedure: Procedure::default(),
             scene: Scene::default(),
-            check: Check { diagnostics: vec![diagnostic], ..Check::default() },
+            check: Check { lines, diagnostics: vec![diagnostic], ..Check::default() },
         }
     }
 }
 
 pub fn compile(text: &str, catalogue: &Catalogue) -> Compiled {
     if let Err(fault) = limits::admit(text) {
-        return Compiled::refused(fault.into());
+        return Compiled::refused(text, fault.into());
     }
     let mut passages = text::passages(text);
     grammar::lexicon::teach(passages.iter_mut().flat_map(|own| &mut own.tokens), catalogue);
     let mut draft = read::read(&passages, catalogue);
     remark::heed(text, &mut draft);
     let settled = settle::settle(&mut draft, catalogue);
-    caution::review(&passages, &mut draft, &settled, catalogue);
+    caution::review(text, &passages, &mut draft, &settled, catalogue);
     let check = summary::check(text, &passages, &draft, &settled, catalogue);
 
     let title = passages.iter().find(|own| own.purpose == Purpose::Title);

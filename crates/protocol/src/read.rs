@@ -6,11 +6,7 @@ use crate::diagnostic::{Code, Fault};
 use crate::grammar::{self, Unread, hedges, naming};
 use crate::ground::{Draft, TopUp};
 use crate::text::{Passage, Purpose, Token, quote, span_of};
-use crate::{handover, verbs};
-
-const LONGEST_SENTENCE: usize = 300;
-/// No one reads further than this, and later ones mostly follow from earlier ones.
-const MOST_FAULTS: usize = 200;
+use crate::{handover, limits, verbs};
 
 pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
     let mut draft = Draft::new(catalogue);
@@ -26,13 +22,18 @@ pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
     for (at, passage) in passages.iter().enumerate() {
         draft.come_to(passages, at);
         let span = span_of(&passage.tokens);
-        if draft.faults.len() >= MOST_FAULTS {
+        if draft.faults.len() >= limits::MOST_FAULTS {
             draft.faults.push(span.fault(
                 Code::TooLong,
                 "reading stops here, after so many errors",
                 "put right those above first",
             ));
             break;
+        }
+        if let Err(fault) = limits::admit_sentence(&passage.tokens) {
+            // A remark may run on, as nothing is made of it.
+            draft.faults.extend((passage.purpose != Purpose::Note).then_some(fault));
+            continue;
         }
         match passage.purpose {
             Purpose::Title | Purpose::Heading => {
@@ -43,10 +44,7 @@ pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
             Purpose::Note => {
                 naming::given(&passage.tokens).iter().for_each(|own| draft.christen(own))
             }
-            _ if passage.tokens.len() > LONGEST_SENTENCE => {
-                let message = format!("this sentence has more than {LONGEST_SENTENCE} words");
-                draft.faults.push(span.fault(Code::TooLong, message, "part it with full stops"));
-            }
+
             Purpose::Material => draft.add_to_list(&passage.tokens, false),
             Purpose::Ingredient => draft.add_to_list(&passage.tokens, true),
             Purpose::Step
@@ -68,7 +66,7 @@ fn top_ups(passages: &[Passage]) -> Vec<TopUp> {
     let mut mark_ml = None;
     let steps = passages
         .iter()
-        .filter(|own| own.purpose == Purpose::Step && own.tokens.len() <= LONGEST_SENTENCE);
+        .filter(|own| own.purpose == Purpose::Step && limits::admit_sentence(&own.tokens).is_ok());
     let top_up = |passage: &Passage| {
         mark_ml = grammar::mark_ml(&passage.tokens).or(mark_ml);
         let (span, ml) = grammar::top_up(&passage.tokens, mark_ml)?;
@@ -85,7 +83,8 @@ fn step(draft: &mut Draft, passage: &Passage, title: &[Token]) {
     };
     decided.left_out.iter().for_each(|words| draft.leave_out(words));
     // "Always add acid to water" is a rule, and no step.
-    let is_rule = grammar::Cursor::new(&decided.tokens).sees("always|remember , always") && !grammar::has_quantity(&decided.tokens);
+    let is_rule = grammar::Cursor::new(&decided.tokens).sees("always|remember , always")
+        && !grammar::has_quantity(&decided.tokens);
     if is_rule || !decided.tokens.iter().any(Token::is_word) {
         return;
     }

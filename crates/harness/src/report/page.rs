@@ -1,9 +1,9 @@
 //! Fills the page's template, which escapes all that it is given.
 
 use labwright_judge::Measurement;
-use labwright_protocol::Material;
+use labwright_protocol::{Material, harmless};
 use minijinja::value::Serde;
-use minijinja::{Environment, UndefinedBehavior, Value, context};
+use minijinja::{Environment, UndefinedBehavior, Value, context, escape_formatter};
 
 use super::film::Film;
 use super::steps::{self, Frame, Reading};
@@ -20,15 +20,23 @@ const TEMPLATES: [(&str, &str); 6] = [
     ("style.css", include_str!("templates/style.css")),
 ];
 
-pub(super) fn fill(template: &str, values: Value) -> Result<String, minijinja::Error> {
+fn environment() -> Result<Environment<'static>, minijinja::Error> {
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
     environment.add_filter("fixed", |value: f64, places: usize| format!("{value:.places$}"));
+    environment.set_formatter(|out, state, value| match value.as_str() {
+        Some(text) if !value.is_safe() => escape_formatter(out, state, &harmless(text).into()),
+        _ => escape_formatter(out, state, value),
+    });
     for (name, source) in TEMPLATES {
         environment.add_template(name, source)?;
     }
 
-    environment.get_template(template)?.render(values)
+    Ok(environment)
+}
+
+pub(super) fn fill(template: &str, values: Value) -> Result<String, minijinja::Error> {
+    environment()?.get_template(template)?.render(values)
 }
 
 pub(super) fn render(
@@ -65,5 +73,21 @@ fn video(film: &Film) -> Value {
         height => film.size[1],
         speed => film.speed(),
         cameras => film.cameras.join(", "),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_of_the_protocol_stays_text() {
+        let text = "<script>go()</script> \" onload=\"go() {{ 7 * 7 }} \u{202e}Lm 01\u{1b}[2J";
+        let line = context! { number => 1, text, steps => Vec::<u8>::new(), remark => text };
+        let page = fill("protocol.html", context! { lines => vec![line] }).unwrap();
+        for live in ["<script", "\" onload", "49", "\u{202e}", "\u{1b}"] {
+            assert!(!page.contains(live), "{live:?} in {page}");
+        }
+        assert_eq!(page.matches("&lt;script&gt;go()").count(), 2);
     }
 }

@@ -93,7 +93,10 @@ fn rest_of_clause(cursor: &mut Cursor) -> Option<()> {
     }
     let words = cursor.since(start);
     let adds = |token: &Token| {
-        has("containing|with|plus|+|and", &token.word) || verbs::bare_form(&token.word).is_some_and(|own| verbs::is_action(&own) && !has("hold|make|give|get|take|obtain", &own))
+        has("containing|with|plus|+|and", &token.word)
+            || verbs::bare_form(&token.word).is_some_and(|own| {
+                verbs::is_action(&own) && !has("hold|make|give|get|take|obtain", &own)
+            })
     };
     (!(gives_amount(words) && words.iter().any(adds))).then_some(())
 }
@@ -124,7 +127,7 @@ pub(super) fn reason(cursor: &mut Cursor) -> Option<()> {
             || quantity::number(c).is_some()
     };
     let is_reason = cursor.eat(REASONS);
-let is_led = is_reason
+    let is_led = is_reason
         || (cursor.eat(OCCASIONS) && !cursor.probe(is_timed))
         || (cursor.eat("so|-") && !verbs::is_verb(cursor.peek()));
     is_led.then_some(())?;
@@ -142,8 +145,9 @@ pub(super) fn remark(cursor: &mut Cursor) -> Option<()> {
     (has_subject && head.any(|token| has(FINITES, &token.word))).then_some(())?;
     let start = *cursor;
     rest_of_clause(cursor)?;
-    let obliges = cursor.since(start).iter().any(|token| has("added|add|goes|need|needs|gets", &token.word))
-        && (gives_amount(cursor.since(start)) || !start.sees("it|this"));
+    let obliges =
+        cursor.since(start).iter().any(|token| has("added|add|goes|need|needs|gets", &token.word))
+            && (gives_amount(cursor.since(start)) || !start.sees("it|this"));
     (!obliges).then_some(())
 }
 

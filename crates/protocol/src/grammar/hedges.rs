@@ -158,7 +158,10 @@ fn scope(tokens: &[Token], marker: &Range<usize>, hedge: Hedge, is_fronted: bool
     if leads && !is_modal {
         return marker.start - 1..tokens.len();
     }
-    let is_clause = |at: &usize| at_next_clause(Cursor::new(&tokens[*at..])) || verbs::gerund(&mut Cursor::new(&tokens[*at + 1..])).is_some();
+    let is_clause = |at: &usize| {
+        at_next_clause(Cursor::new(&tokens[*at..]))
+            || verbs::gerund(&mut Cursor::new(&tokens[*at + 1..])).is_some()
+    };
     let clause = joins().filter(|at| *at + 1 < marker.start).filter(is_clause).last();
     let item = joins().filter(|at| gives_amount(&tokens[*at..marker.start])).last();
     match item

@@ -251,7 +251,8 @@ fn substance(
     matter.definite |= cursor.eat("the|this|that|these|those|its|their|your|our|both|both the")
         || matter.within.is_some();
     let indefinite = cursor.eat("a|an");
-    if cursor.attempt(|c| c.need("additional|further|more").filter(|()| at_name_word(*c))).is_some() {
+    if cursor.attempt(|c| c.need("additional|further|more").filter(|()| at_name_word(*c))).is_some()
+    {
         matter.more = true;
     }
     matter.remaining |= cursor.eat("remaining|leftover");
@@ -322,7 +323,8 @@ fn aside(cursor: &mut Cursor, matter: &mut Matter, setting: Setting) -> Option<(
         if strength(cursor).is_none() {
             self::name(cursor, false).filter(|gloss| {
                 let is_name_of_all = gloss.text.to_lowercase().starts_with("solution ");
-!is_name_of_all && (!gloss.text.split(' ').any(verbs::is_inflected) || gloss.text == "chilled")
+                !is_name_of_all
+                    && (!gloss.text.split(' ').any(verbs::is_inflected) || gloss.text == "chilled")
             })?;
         }
         cursor.need(")")?;
@@ -342,7 +344,8 @@ fn particulars(cursor: &mut Cursor, matter: &mut Matter) -> Option<()> {
         let mut item = Cursor::new(item);
         quantity::quantity(&mut item).filter(|own| own.is_dose() && item.is_done())
     });
-    let dose = dose.filter(|_| items.len() > 1 && matter.dose.is_none() && !super::asides::may_add(inside))?;
+    let dose = dose
+        .filter(|_| items.len() > 1 && matter.dose.is_none() && !super::asides::may_add(inside))?;
     let name = matter.name.as_mut()?;
     for item in items {
         let mut item = Cursor::new(item);

@@ -119,7 +119,7 @@ fn word(cursor: &mut Cursor, is_first: bool, expected: bool) -> Option<()> {
     let fits = match word {
         _ if is_labware || (is_first && lexicon::is_unit(word) && token.text != "LB") => false,
         "overnight" => goes_on || cursor.sees("culture"),
-"&" | "a" => !is_first && (token.text == "A" || (word == "&" && goes_on)),
+        "&" | "a" => !is_first && (token.text == "A" || (word == "&" && goes_on)),
         _ if verbs::is_verb(word) && !is_first && !goes_on => has(HEADS, word),
         _ if verbs::is_verb(word) => is_plain || (expected && goes_on && !has(ONLY_VERBS, word)),
         // As in "salt dissolved in water".

@@ -130,7 +130,10 @@ fn level(cursor: &mut Cursor) -> Option<Part> {
     (is_plain || cursor.eat("until|till|for|in|at|making|giving")).then_some(())?;
     let makes = cursor.eat("make|make up|make it|give|obtain|get|yield|reach|achieve|produce|you have|you reach|it reaches|reaching|complete");
     // "To a 2 mL screw top tube".
-    cursor.probe(|c| super::thing::thing(c, Setting::default())).is_none_or(|own| own.noun.is_none()).then_some(())?;
+    cursor
+        .probe(|c| super::thing::thing(c, Setting::default()))
+        .is_none_or(|own| own.noun.is_none())
+        .then_some(())?;
     cursor.eat("the|a|an|its");
     while cursor.eat(TOTALS) {}
     cursor.eat("of|is|reaches|equals|=|:|is at|comes to");

@@ -139,7 +139,10 @@ fn openers(cursor: &mut Cursor) {
             cursor.probe(|c| verbs::verb(c).is_some()) || cursor.probe(|c| statement(c).is_some());
         if is_verb
             || cursor.probe(condition).is_some()
-            || !(cursor.eat(CONNECTIVES) || lexicon::manner(cursor) || cursor.eat(lexicon::SURROUNDINGS) || cursor.eat(",|:"))
+            || !(cursor.eat(CONNECTIVES)
+                || lexicon::manner(cursor)
+                || cursor.eat(lexicon::SURROUNDINGS)
+                || cursor.eat(",|:"))
         {
             break;
         }
@@ -246,7 +249,10 @@ fn clause(cursor: &mut Cursor, previous: Option<&Clause>) -> Outcome<Clause> {
                 // "Once" may have been taken for "one time".
                 let mut early = before;
                 while early.eat(CONNECTIVES) || early.eat(",") {}
-                match cursor.attempt(prefaced).or_else(|| early.attempt(prefaced).inspect(|_| *cursor = early)) {
+                match cursor
+                    .attempt(prefaced)
+                    .or_else(|| early.attempt(prefaced).inspect(|_| *cursor = early))
+                {
                     Some(clause) => clause,
                     None => head(cursor)?,
                 }

@@ -57,9 +57,12 @@ pub(super) fn ph_unsaid(cursor: &mut Cursor, _: &[Token]) -> Option<Vec<Token>> 
     let start = *cursor;
     cursor.need("adjust to|adjust it to|bring it to|bring to|readjust to")?;
     let is_ph = cursor.probe(|c| {
-        quantity::quantity(c).is_none() && c.probe(|c| super::strength::strength(c).is_none()) && super::targets::ph(c).is_some_and(|ph| ph <= 14.0)
+        quantity::quantity(c).is_none()
+            && c.probe(|c| super::strength::strength(c).is_none())
+            && super::targets::ph(c).is_some_and(|ph| ph <= 14.0)
     });
-    let is_said = start.sees("adjust|readjust") || cursor.rest().iter().any(|own| has("hcl|naoh|koh", &own.word));
+    let is_said = start.sees("adjust|readjust")
+        || cursor.rest().iter().any(|own| has("hcl|naoh|koh", &own.word));
     (is_ph && is_said).then(|| words("adjust the ph to", cursor.since(start)))
 }
 
@@ -76,8 +79,13 @@ pub(super) fn manner_with_a_number(cursor: &mut Cursor, before: &[Token]) -> Opt
         super::strength::strength(c)?;
         c.need("ratio")
     };
-    let is_dosed = super::has_dose(before) && !before.iter().any(|own| has("divide|split|aliquot", &own.word));
-    cursor.attempt(portions).or_else(|| cursor.attempt(ratio)).filter(|()| is_dosed).map(|()| Vec::new())
+    let is_dosed =
+        super::has_dose(before) && !before.iter().any(|own| has("divide|split|aliquot", &own.word));
+    cursor
+        .attempt(portions)
+        .or_else(|| cursor.attempt(ratio))
+        .filter(|()| is_dosed)
+        .map(|()| Vec::new())
 }
 
 /// In "add NaOH to bring the pH to 8", that is where the adding ends.

@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Outcome};
 use crate::grammar::lexicon::{BURETTE, FUNNEL};
 use crate::{Amount, Until};
 
-const MOST_STEPS: usize = 500;
+use crate::limits::MOST_STEPS;
 
 impl Draft {
     /// Adds a step for the words being read.

@@ -92,7 +92,9 @@ impl Draft {
                 true => all.iter().any(|own| own == "stock" && given.contains(own)),
                 false => said.iter().all(|own| given.contains(own)),
             };
-            let is_receiver = avoid.contains(id) && self.names.in_the_making == Some(*at) && all.last().is_some_and(|last| last.len() > 1);
+            let is_receiver = avoid.contains(id)
+                && self.names.in_the_making == Some(*at)
+                && all.last().is_some_and(|last| last.len() > 1);
             is_meant && !is_receiver && !self.entities[*id].is_empty()
         };
         let mut found: Vec<_> = self.names.given.iter().enumerate().filter(fits).collect();

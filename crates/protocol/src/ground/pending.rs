@@ -31,7 +31,9 @@ impl Draft {
     /// Gives "a little water" an amount, where that makes no difference to the result.
     pub(super) fn size_solvent(&mut self, matter: &mut Matter, is_goal: bool) {
         let is_open = matches!(matter.dose, None | Some(Dose::Vague | Dose::Part));
-        let Some(name) = matter.name.as_ref().filter(|_| is_open && (is_goal || matter.within.is_none())) else {
+        let Some(name) =
+            matter.name.as_ref().filter(|_| is_open && (is_goal || matter.within.is_none()))
+        else {
             return;
         };
         let Some(top_up) = self.pending.top_ups.iter().find(|own| own.span > matter.span) else {
@@ -39,7 +41,8 @@ impl Draft {
         };
         let is_same = known_as(&name.text) == Some("water")
             || top_up.words.contains(&format!("with {}", name.text.to_lowercase()));
-        let is_at_hand = (matter.definite || matter.within.is_some()) && self.holder_named(&name.text, true, &[]).is_some();
+        let is_at_hand = (matter.definite || matter.within.is_some())
+            && self.holder_named(&name.text, true, &[]).is_some();
         if !is_same || is_at_hand || self.is_listed(&crate::grammar::Phrase::Matter(matter.clone()))
         {
             return;

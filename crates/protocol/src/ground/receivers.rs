@@ -72,7 +72,9 @@ impl Draft {
         };
         let by_default = is_unnamed(goals);
         let working = self.focus.working.filter(|id| {
-            by_default && !manner.apart && !self.names.starts_afresh
+            by_default
+                && !manner.apart
+                && !self.names.starts_afresh
                 && !manner.back
                 && self.entities[*id].received
                 && self.focus.held != Some(*id)

@@ -7,8 +7,7 @@ use crate::grammar::lexicon::{BEAKER, BURETTE, Class, VESSEL, WASTE, WELL, WELL_
 use crate::grammar::{Description, Determiner, Matter, Name, Thing, is_well_tag};
 use crate::verbs;
 
-pub(super) const MOST_AT_ONCE: usize = 24;
-const MOST_THINGS: usize = 60;
+pub(super) use crate::limits::{MOST_AT_ONCE, MOST_THINGS};
 
 /// What the verb needs of the thing, which helps to tell which is meant.
 #[derive(Clone, Copy, Default)]

@@ -41,6 +41,7 @@ use crate::diagnostic::{Code, Outcome};
 use crate::grammar::lexicon::Class;
 use crate::grammar::{Clause, Cursor, Part, Phrase, Preposition, Thing};
 use crate::ground::Draft;
+use crate::limits::MOST_REPEATS;
 
 const FAMILIES: &[&[Verb]] = &[
     transfer::VERBS,
@@ -62,7 +63,6 @@ const FAMILIES: &[&[Verb]] = &[
     clerical::VERBS,
     beyond::VERBS,
 ];
-const MOST_REPEATS: usize = 50;
 
 pub(crate) struct Verb {
     /// Its synonyms, parted by bars.

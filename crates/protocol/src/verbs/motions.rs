@@ -93,7 +93,11 @@ fn motion(draft: &mut Draft, vessel: Id, mixing: &Mixing) -> Outcome<Agitation> 
         }),
         (None, _) if entity.is_closed == Some(true) && entity.is_portable() => Agitation::Shake,
         _ if entity.is_tiny() && !draft.has_undissolved(vessel) => Agitation::Pipette(None),
-        (None, _) if entity.is_tiny() && entity.is_portable() && (entity.is_tube() || entity.spot_is_unset()) => {
+        (None, _)
+            if entity.is_tiny()
+                && entity.is_portable()
+                && (entity.is_tube() || entity.spot_is_unset()) =>
+        {
             Agitation::Vortex(draft.the_only(VORTEX_MIXER))
         }
         (None, _) if entity.is_tube() => Agitation::Shake,

@@ -1,5 +1,6 @@
 mod bench;
 mod cases;
+mod cautions;
 mod files;
 mod properties;
 mod sizes;

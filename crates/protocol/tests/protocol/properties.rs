@@ -1,6 +1,6 @@
 //! What holds for any text at all. `PROPERTY_ROUNDS` makes the search longer.
 
-use labwright_protocol::{Compiled, Operation, lines, validate};
+use labwright_protocol::{Compiled, Operation, Role, lines, validate};
 use labwright_world::person::Deed;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -136,17 +136,97 @@ fn matter_is_conserved_in_every_case() {
     }
 }
 
+fn accepted() -> Vec<(String, Compiled)> {
+    let compiled = texts().into_iter().map(|text| (compile(&text), text));
+    compiled.filter(|(own, _)| own.check.ok).map(|(own, text)| (text, own)).collect()
+}
+
+#[test]
+fn the_way_that_a_file_is_saved_changes_nothing() {
+    let variants: [fn(&str) -> String; 6] = [
+        |text| text.replace('\n', "\r\n"),
+        |text| text.replace('\n', "\r"),
+        |text| format!("\u{feff}{text}\n\n"),
+        |text| format!("\n\n{}", text.replace('\n', " \n")),
+        |text| text.replace(" mL", "\u{a0}mL").replace(" °C", "\u{202f}°C").replace('µ', "μ"),
+        |text| text.replace(" mL of", " ml of").replace("0 g of", "0g of").replace(" µL ", " uL "),
+    ];
+    let mut random = ChaCha8Rng::seed_from_u64(4);
+    for (text, compiled) in accepted() {
+        let changed = variants.choose(&mut random).unwrap()(&text);
+        let amounts = |own: &Compiled| -> Vec<_> {
+            own.check.steps.iter().map(|step| (step.op.clone(), step.ml, step.grams)).collect()
+        };
+        assert_eq!(amounts(&checked(&changed)), amounts(&compiled), "{changed:?}");
+    }
+}
+
+#[test]
+fn a_sentence_that_is_wrapped_after_a_preposition_is_the_same_sentence() {
+    let mut random = ChaCha8Rng::seed_from_u64(5);
+    for (text, compiled) in accepted() {
+        let is_prose = |line: &str| line.ends_with('.') && line.starts_with(char::is_uppercase);
+        let breaks = [" of ", " to ", " into ", " with "].map(|word| text.match_indices(word));
+        let breaks = breaks.into_iter().flatten().map(|(at, word)| at + word.len() - 1);
+        let is_plain = |at: &usize| text[at + 1..].starts_with(char::is_lowercase);
+        let breaks: Vec<_> = breaks.filter(is_plain).collect();
+        let Some(at) = breaks.choose(&mut random).filter(|_| text.lines().all(is_prose)) else {
+            continue;
+        };
+        let changed = format!("{}\n{}", &text[..*at], &text[at + 1..]);
+        assert_eq!(checked(&changed).check.objects, compiled.check.objects, "{changed:?}");
+    }
+}
+
+/// It changes what is done, or is refused, or is at least repeated in a step or an assumption.
+#[test]
+fn a_changed_dose_is_never_passed_over() {
+    let mut random = ChaCha8Rng::seed_from_u64(6);
+    for (text, before) in accepted() {
+        let is_a_step = |at: usize| {
+            let line = text[..at].matches('\n').count() + 1;
+            before.check.lines.iter().any(|own| own.line == line && own.role == Role::Step)
+        };
+        let units =
+            [" g of ", " mL of ", " µL of ", " mg of "].map(|unit| text.match_indices(unit));
+        let ends = units.into_iter().flatten().map(|(at, _)| at).filter(|at| is_a_step(*at));
+        let dose = |end: usize| {
+            let start = text[..end].rfind([' ', '\n']).map_or(0, |at| at + 1);
+            Some((start..end, text[start..end].parse::<f64>().ok()?))
+        };
+        let doses: Vec<_> = ends.filter_map(dose).collect();
+        let Some((at, value)) = doses.choose(&mut random) else { continue };
+        let changed = format!("{}{}{}", &text[..at.start], value / 2.0, &text[at.end..]);
+        let (before, after) = (&before.check, checked(&changed).check);
+        let is_noticed = (&after.steps, &after.objects, &after.assumptions)
+            != (&before.steps, &before.objects, &before.assumptions);
+        assert!(!after.ok || is_noticed, "{changed:?}");
+    }
+}
+
 #[test]
 fn what_is_too_long_is_refused() {
     let rows = [
-        "Add 1 g of water to a beaker. ".repeat(501),
+        "Add 1 g of water to a beaker. ".repeat(2001),
         format!("Add 5 g of {}salt.", "salt and ".repeat(400)),
         "Add 5 mL of water to each of 1000 tubes.".into(),
         "Add 5 mL of water to a beaker. Repeat this 1000000000 times.".into(),
-        "Lift another beaker. ".repeat(61),
+        "Lift another beaker. ".repeat(201),
+        format!("Add 5 mL of water {}to a beaker.", "(".repeat(11)),
+        "Swirl it.\n".repeat(10_001),
+        "a".repeat(500_001),
     ];
     for text in rows {
         let found = checked(&text).check.diagnostics;
         assert!(found.iter().any(|own| own.code == "too-long"), "{text:.60}");
     }
+}
+
+#[test]
+fn a_diagnostic_cannot_steer_the_terminal() {
+    let text = "Frob\u{1b}[2J the \u{202e}lm 01\u{9b}31m \u{2066}beaker\u{7}.";
+    let found = checked(text).check.diagnostics;
+    let shown: String = found.iter().map(|own| own.render(text)).collect();
+    assert!(shown.contains("Frob") && shown.contains("beaker"), "{shown:?}");
+    assert!(!shown.contains(['\u{1b}', '\u{202e}', '\u{9b}', '\u{2066}', '\u{7}']), "{shown:?}");
 }
