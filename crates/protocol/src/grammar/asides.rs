@@ -101,9 +101,12 @@ fn rest_of_clause(cursor: &mut Cursor) -> Option<()> {
     (!(gives_amount(words) && words.iter().any(adds))).then_some(())
 }
 
-/// "To avoid clumps".
+/// "To avoid clumps", "instead of glucose".
 pub(super) fn aim(cursor: &mut Cursor) -> Option<()> {
     cursor.eat(",");
+    if cursor.eat("instead of|rather than|in place of|not|and not|but not") {
+        return rest_of_clause(cursor);
+    }
     cursor.need("to")?;
     let place = cursor.probe(|c| super::thing::thing(c, super::Setting::default()));
     place.is_none_or(|own| own.noun.is_none_or(|noun| !noun.is_vessel())).then_some(())?;

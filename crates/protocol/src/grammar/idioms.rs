@@ -28,7 +28,6 @@ const PLAINER: &[(&str, &str)] = &[
          between additions|between each transfer|for each transfer|between dilutions",
         "each time",
     ),
-    ("od600|od 600|a600", "absorbance at 600 nm"),
     ("optical density|od", "absorbance"),
     ("a strip of ph paper|a piece of ph paper", "the ph paper"),
     ("as soon as", "once"),
@@ -37,6 +36,10 @@ const PLAINER: &[(&str, &str)] = &[
         "again",
     ),
     ("followed by the addition of|followed by addition of|followed by adding", ", then add"),
+    (
+        "and so on until|and so on to|and so on through|and so on up to|and so forth until",
+        ", continue to",
+    ),
     ("and so on|and so forth", ", repeat for the remaining vessels"),
     ("in a similar way|similarly|in the same way|in the same manner", "likewise"),
     ("@", "at"),
@@ -73,6 +76,7 @@ pub(super) fn words(words: &str, old: &[Token]) -> Vec<Token> {
 pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
     type Rule = fn(&mut Cursor, &[Token]) -> Option<Vec<Token>>;
     const RULES: &[Rule] = &[
+        shorthand::wavelength,
         listed,
         stove,
         obstacles,
@@ -85,6 +89,7 @@ pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
         spilled,
         shorthand::quantum_satis,
         shorthand::ph_as_verb,
+        shorthand::with_unsaid,
         shorthand::ph_unsaid,
         shorthand::manner_with_a_number,
         shorthand::end_as_aim,

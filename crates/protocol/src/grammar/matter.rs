@@ -19,6 +19,8 @@ pub(crate) struct Matter {
     pub dose: Option<Dose>,
     /// None for "the mixture", "its contents" and the like, and where the name is left out.
     pub name: Option<Name>,
+    /// The "sample" or "solution" that stands in place of a name.
+    pub generic: Option<String>,
     /// It is said to be known already.
     pub definite: bool,
     /// "The solutions", "the ingredients".
@@ -84,7 +86,8 @@ const GENERIC: &str = "solution|mixture|contents|content|liquid|mix|drink|cockta
 const GENERIC_PLURAL: &str = "solutions|liquids|ingredients|solids|powders|reagents|above|components|chemicals|salts|\
     dry ingredients|constituents";
 const BACKWARD: &str = "resulting|combined|mixed|final|whole|entire|same|prepared|stirred|shaken|\
-    weighed|measured|new|finished|dissolved|two|three";
+    weighed|measured|new|finished|dissolved|two|three|heated|cooled|warmed|autoclaved|stirring|\
+    weighed out|filtered|sterilized|sterilised";
 
 pub(crate) fn matter(cursor: &mut Cursor, setting: Setting) -> Option<Matter> {
     let setting = setting.inner()?;
@@ -263,6 +266,7 @@ fn substance(
         cursor.need("solution of|aqueous solution of")?;
         (!cursor.sees("the")).then(|| name(cursor, true))?
     });
+    let word = cursor.peek();
     let generic = cursor.attempt(|cursor| {
         // A measured part of what stands over a pellet is a part of the contents, but all of it is not.
         if matter.definite && matter.exact().is_some() && cursor.eat("supernatant") {
@@ -276,6 +280,7 @@ fn substance(
         (form.is_none() && !named && (matter.definite || whole || !measured)).then_some(plural)
     });
     if let Some(plural) = generic {
+        matter.generic = Some(word.into());
         matter.plural |= plural;
         matter.definite |= !indefinite;
     } else if let Some(solute) = form {

@@ -51,7 +51,8 @@ const HOME: &str = "where it was|where it came from|where it stood|where it star
 const FULLY: &str = "completely|fully|entirely|totally|well|thoroughly|evenly|all|just|been";
 const ENDINGS: &[(&str, Ending)] = &[
     (
-        "dissolved|dissolves|dissolve|dissolution|disappears|disappeared|clear|in solution",
+        "dissolved|dissolves|dissolve|dissolution|disappears|disappeared|clear|clears|\
+         in solution|gone|goes into solution|go into solution",
         Ending::Dissolved,
     ),
     (

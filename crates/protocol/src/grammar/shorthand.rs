@@ -52,6 +52,39 @@ pub(super) fn ph_as_verb(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<To
     Some(words(&format!(", adjust the ph{tail}"), cursor.since(start)))
 }
 
+/// "OD595" is the absorbance at 595 nm.
+pub(super) fn wavelength(cursor: &mut Cursor, _: &[Token]) -> Option<Vec<Token>> {
+    let start = *cursor;
+    let word = &cursor.advance()?.word;
+    let digits = word
+        .strip_prefix("od")
+        .or_else(|| word.strip_prefix("abs"))
+        .or_else(|| word.strip_prefix('a'))?;
+    let nm =
+        if word == "od" { cursor.advance()?.number? } else { digits.parse::<u16>().ok()?.into() };
+    cursor.eat("nm");
+    (190.0..=1100.0)
+        .contains(&nm)
+        .then(|| words(&format!("absorbance at {nm} nm"), cursor.since(start)))
+}
+
+/// "Fill up to 1 L water" leaves out "with".
+pub(super) fn with_unsaid(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    let fills = |own: &Token| has("fill|bring|make|top|complete|adjust", &own.word);
+    let clause = in_clause(before);
+    let is_led = has("make|bring|fill|top|complete|adjust|up|off|volume|it", last_word(before));
+    (clause.iter().any(fills) && is_led).then_some(())?;
+    let start = *cursor;
+    cursor.need("to")?;
+    quantity::quantity(cursor).filter(|own| own.is_dose())?;
+    let level = cursor.since(start);
+    cursor.eat("of");
+    let is_level = cursor.sees("mark|line|total|final|volume|graduation|calibration");
+    let is_vessel = cursor.probe(|c| super::thing::thing(c, Setting::default()).is_some());
+    (at_name_word(*cursor) && !is_level && !is_vessel)
+        .then(|| [level, &words("with", level)].concat())
+}
+
 /// What is adjusted to a small number with no unit is the pH.
 pub(super) fn ph_unsaid(cursor: &mut Cursor, _: &[Token]) -> Option<Vec<Token>> {
     let start = *cursor;

@@ -33,6 +33,8 @@ pub(crate) struct Thing {
     /// Its words rule out the things that its noun may stand for: a "test tube" is no microtube.
     pub is_exact: bool,
     pub holding: Vec<Matter>,
+    /// "All tubes but the last".
+    pub except: Option<Box<Thing>>,
     /// What it is said to be on or in.
     pub at: Option<Box<Thing>>,
 }
@@ -151,6 +153,14 @@ pub(crate) fn thing(cursor: &mut Cursor, setting: Setting) -> Option<Thing> {
         if thing.determiner != Determiner::Pronoun {
             while cursor.attempt(|cursor| follower(cursor, &mut thing, setting)).is_some() {}
         }
+        thing.except = cursor.attempt(|cursor| {
+            let is_bracketed = cursor.eat("(");
+            cursor.eat(",");
+            cursor
+                .need("except|except for|but|but not|apart from|other than|excluding")
+                .filter(|()| thing.plural)?;
+            self::thing(cursor, setting).filter(|_| !is_bracketed || cursor.eat(")")).map(Box::new)
+        });
         Some(thing)
     })
 }

@@ -74,7 +74,15 @@ fn passive(cursor: &mut Cursor, plain: &mut Vec<Token>, after_verb: Option<usize
         None if begins_with_order => next_subject(plain, is_plural)?,
         None => 0,
     };
-    let from = from + fronted(&plain[from..]);
+    // In "to the flask was added salt", the subject comes last.
+    let mut opening = Cursor::new(&plain[from..]);
+    while opening.eat(CONNECTIVES) || opening.eat(",") {}
+    let is_inverted = opening.sees("to|into")
+        && cursor.probe(|c| {
+            while lexicon::manner(c) || c.eat("dropwise|,") {}
+            !c.is_done() && !c.sees("and|with|in|to|into|at|for|until|over|by|from|then")
+        });
+    let from = if is_inverted { plain.len() } else { from + fronted(&plain[from..]) };
     let is_subordinate = outside_brackets(&plain[from..]).any(|(_, own)| has(SUBORDINATORS, own));
     (!is_subordinate).then_some(())?;
     let subject = plain.split_off(from);

@@ -43,7 +43,7 @@ impl Draft {
                 ids.iter().filter(|id| self.focus.group.contains(id)).find(unused).copied()
             }
             Determiner::One => ids.iter().find(|id| !entity(id).used).copied(),
-            Determiner::Last => ids.last().copied(),
+            Determiner::Last => ids.into_iter().max_by_key(|id| self.rank(*id)),
             Determiner::Other => {
                 // It is other than the one in this step, or else than the latest of its sort.
                 let bare = Thing {
@@ -122,7 +122,7 @@ impl Draft {
         (0..self.entities.len()).filter(fits).collect()
     }
 
-    /// The vessels of its sort, itself included, in the order of their first mention.
+    /// The vessels of its sort, itself included, by their tags, or as they were first mentioned.
     pub fn like(&self, id: Id) -> Vec<Id> {
         let own = &self.entities[id];
         let is_like = |other: &Entity| {
@@ -130,7 +130,20 @@ impl Draft {
                 && other.description.tag.is_some() == own.description.tag.is_some()
                 && !other.is_gone
         };
-        (0..self.entities.len()).filter(|other| is_like(&self.entities[*other])).collect()
+        let mut ids: Vec<Id> =
+            (0..self.entities.len()).filter(|other| is_like(&self.entities[*other])).collect();
+        ids.sort_by_key(|id| self.rank(*id));
+        ids
+    }
+
+    /// Puts "A2" before "A10".
+    fn rank(&self, id: Id) -> (Option<char>, Option<usize>) {
+        let tag = self.entities[id].description.tag.as_deref().unwrap_or_default();
+        let digits = tag.trim_start_matches(char::is_alphabetic);
+        (
+            tag.chars().next().filter(|own| own.is_alphabetic() && tag.len() <= digits.len() + 1),
+            digits.parse().ok(),
+        )
     }
 
     /// The noun that "the other one" leaves out.

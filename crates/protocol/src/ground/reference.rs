@@ -31,13 +31,17 @@ impl Draft {
             }
             _ => {}
         }
-        let ids = if thing.determiner == Determiner::Pronoun {
+        let mut ids = if thing.determiner == Determiner::Pronoun {
             self.pronoun(thing, want)?
         } else if thing.plural {
             self.several(thing, want)?
         } else {
             vec![self.one(thing, want)?]
         };
+        if let Some(except) = thing.except.as_deref() {
+            let spared = self.resolve(except, Want::default())?;
+            ids.retain(|id| !spared.contains(id));
+        }
         self.group(&ids);
         Ok(ids)
     }
@@ -161,7 +165,30 @@ impl Draft {
         Ok(ids)
     }
 
+    /// After "four tubes", "tube 2" and "tube B" are the second of them.
+    fn number_off(&mut self, thing: &Thing) {
+        let Some(tag) = thing.description.tag.as_deref().filter(|_| thing.names_vessel()) else {
+            return;
+        };
+        let bare = Thing { noun: thing.noun, ..Thing::default() };
+        let all = self.matches(&bare, Want::default());
+        let is_tagged = |id: &Id| self.entities[*id].description.tag.is_some();
+        let first = all.first().map(|id| self.entities[*id].span);
+        let set: Vec<Id> =
+            all.iter().copied().filter(|id| Some(self.entities[*id].span) == first).collect();
+        let tags: Vec<String> = match tag.parse::<usize>() {
+            Ok(_) => (1..=set.len()).map(|own| own.to_string()).collect(),
+            Err(_) => ('A'..='Z').take(set.len()).map(String::from).collect(),
+        };
+        if set.len() > 1 && !all.iter().any(is_tagged) && tags.iter().any(|own| own == tag) {
+            for (id, tag) in set.into_iter().zip(tags) {
+                self.entities[id].description.tag = Some(tag);
+            }
+        }
+    }
+
     fn one(&mut self, thing: &Thing, want: Want) -> Outcome<Id> {
+        self.number_off(thing);
         let id = match self.known(thing, want) {
             Some(id) => {
                 let rivals =

@@ -1,7 +1,7 @@
 //! Where the substance that a phrase names is to be found.
 
 use super::substances::{no_amount, says_solution};
-use super::{Act, Draft, Id, Manner, Source, Way};
+use super::{Act, Draft, Id, Manner, Measure, Source, Transfer, Way};
 use crate::Amount;
 use crate::diagnostic::{Code, Outcome, Span};
 use crate::grammar::lexicon::{BOTTLE, BURETTE, JAR, WASH_BOTTLE};
@@ -47,6 +47,22 @@ impl Draft {
             Some(Dose::Part) if unplaced && matter.name.is_some() => return Err(no_amount(matter)),
             None if matter.countable => return Err(no_amount(matter)),
             _ => {}
+        }
+        // "1 mL of the sample" is of a stock, if nothing has been made that it could be.
+        if let Some(text) = matter
+            .generic
+            .clone()
+            .filter(|own| own == "sample" && matter.exact().is_some() && matter.within.is_none())
+            && (self.has_met(&text)
+                || (0..self.entities.len())
+                    .all(|id| avoid.contains(&id) || self.entities[id].is_empty()))
+        {
+            let name = Some(Name { text, celsius: None });
+            return self.draws(
+                &Matter { name, generic: None, definite: false, ..matter.clone() },
+                avoid,
+                manner,
+            );
         }
         let listed = self.listed_doses(matter, avoid)?;
         if !listed.is_empty() {
@@ -161,7 +177,19 @@ impl Draft {
             }
             // "Pour 20 mL into a flask" is of what has just been made.
             Source::Stock(_) => {
-                unsaid && held.is_none() && (matter.more || manner.as_before || !manner.pours)
+                let is_made = self
+                    .focus
+                    .receivers
+                    .iter()
+                    .any(|id| self.entities[*id].holds.len() > 1 && !avoid.contains(id))
+                    && (manner.shares_out
+                        || !matches!(
+                            self.last_act(),
+                            Some(Act::Transfer(Transfer { measure: Measure::Amount(_), .. }))
+                        ));
+                unsaid
+                    && held.is_none()
+                    && (matter.more || manner.as_before || !(manner.pours || is_made))
             }
         };
         is_meant.then_some(source)

@@ -19,6 +19,8 @@ pub(crate) struct Manner {
     pub back: bool,
     /// The first of the doses goes to the first of the receivers, and so on.
     pub respectively: bool,
+    /// The verb suggests handing out what has been made, as "dispense" does.
+    pub shares_out: bool,
     /// It is shared out equally.
     pub divides: bool,
     /// Into the same vessels as in the clause before.

@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Outcome};
 use crate::grammar::Preposition::{
     Between, From, In, Into, On, Onto, Over, Through, To, Under, With,
 };
-use crate::grammar::lexicon::{BURETTE, Class, PAN_BALANCE};
+use crate::grammar::lexicon::{BURETTE, Class, MAGNETIC_STIRRER, PAN_BALANCE};
 use crate::grammar::{Clause, Determiner, Part, Phrase, Thing};
 use crate::ground::{Act, Draft, Id, Manner};
 
@@ -319,6 +319,16 @@ pub(super) fn put(draft: &mut Draft, clause: &mut Clause, returns: bool) -> Outc
                 ));
             }
         }
+    }
+    // "Put it on the stirrer to dissolve the salt".
+    let is_stirred =
+        |id: &Id| draft.noun_under(*id).is_some_and(|own| own.class == MAGNETIC_STIRRER.class);
+    if ids.iter().all(is_stirred)
+        && (clause.says("mix|dissolve|dissolved")
+            || clause.has(|part| matches!(part, Part::Duration(_) | Part::Value(_))))
+    {
+        ids.iter().for_each(|id| draft.attend_to(*id));
+        return mix::mix(draft, clause, Some("stir"), false);
     }
     super::wait::as_said(draft, clause)
 }

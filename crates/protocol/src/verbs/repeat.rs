@@ -61,6 +61,11 @@ fn repeat(draft: &mut Draft, clause: &mut Clause) -> Outcome {
             hint,
         ));
     };
+    if clause.says("step|steps") && draft.sentences.iter().all(|own| own.number.is_none()) {
+        draft.assume(
+            "The steps have no numbers, so each line that does something counts as one.".into(),
+        );
+    }
     let is_total = in_all || (clause.word == "do" && !is_more && count > Some(1));
     let count = count.unwrap_or(1) - usize::from(is_total);
     if count > 1 && !is_more && !is_total {
@@ -169,6 +174,13 @@ fn scope(draft: &Draft, cursor: &mut Cursor) -> Option<Range<usize>> {
             high = next;
         }
         cursor.eat("above");
+        if done.iter().all(|own| own.number.is_none()) {
+            let lines = lines();
+            let end = done
+                .iter()
+                .rfind(|own| own.line + 1000 == *lines.get(high.wrapping_sub(1)).unwrap_or(&0))?;
+            return Some(from_key(*lines.get(low.checked_sub(1)?)?)?.steps.start..end.steps.end);
+        }
         // Numbers may start again in each part, so the latest are meant.
         let end = done
             .iter()

@@ -32,7 +32,8 @@ pub(super) fn reach(mut cursor: Cursor) -> Option<Reach> {
     }
     (is_through || cursor.eat("for|with|on|in")).then_some(())?;
     let is_rest = cursor.eat("the rest of|all the remaining|all remaining|each remaining|remaining|all other|all the other|each of the other|each of the remaining|each subsequent|subsequent|the subsequent|each successive");
-    let thing = thing::thing(&mut cursor, Setting::default()).filter(Thing::names_vessel)?;
+    let thing = thing::thing(&mut cursor, Setting::default())
+        .filter(|own| own.names_vessel() || own.description.tag.is_some())?;
     cursor.eat("is reached|in turn|in the series");
     is_bare(&cursor).then_some(())?;
     let is_all = thing.plural && thing.variants.is_empty();

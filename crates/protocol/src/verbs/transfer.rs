@@ -19,7 +19,10 @@ pub(super) const VERBS: &[Verb] = &[
                 finish with",
         frame: Frame::Goal,
         example: "Add 20 g of sugar to the beaker",
-        meaning: |draft, clause| transfer(draft, clause, Manner::default()),
+        meaning: |draft, clause| {
+            let shares_out = clause.word == "dispense";
+            transfer(draft, clause, Manner { shares_out, ..Manner::default() })
+        },
     },
     Verb {
         words: "aliquot|portion",
@@ -256,10 +259,16 @@ pub(super) fn transfer(draft: &mut Draft, clause: &mut Clause, manner: Manner) -
             clause.words_at(time.span)
         ));
     }
-    if clause.until(Ending::Dissolved).is_some()
-        && !what.is_empty()
-        && !what.iter().any(volume::is_open)
+    // "Add NaOH dropwise until it clears": the bench cannot show how much that takes.
+    let ends = |part: &Part| matches!(part, Part::Until(Ending::Dissolved));
+    if let [Phrase::Matter(matter @ Matter { dose: None, within: None, .. })] = &mut what[..]
+        && (manner.way == Way::Drops || clause.says("naoh|koh|hcl|acid|hydroxide"))
+        && clause.has(ends)
     {
+        matter.dose = Some(Dose::Drops);
+    }
+    if clause.has(ends) && !what.is_empty() && !what.iter().any(volume::is_open) {
+        clause.until(Ending::Dissolved);
         clause.finish()?;
         let mixing = super::motions::Mixing { dissolved: Some(false), ..Default::default() };
         let vessels = draft.transfer(what, &goals, manner)?;

@@ -10,7 +10,8 @@ const LONGEST_SECONDS: f64 = 24.0 * 3600.0;
 /// What a thing is let do, when it is left alone.
 const IDLING: &str = "stand|sit|rest|settle|steep|infuse|soak|react|equilibrate|be";
 
-const TEMPERING: &str = "cool|warm|boil|simmer|heat|dry|freeze|evaporate|chill|incubate|come|reach";
+const TEMPERING: &str = "cool|warm|boil|simmer|heat|dry|freeze|evaporate|chill|incubate|come|reach|\
+    stir|mix|shake|dissolve|stirring|mixing|shaking|rock";
 
 pub(super) const VERBS: &[Verb] = &[
     Verb {
@@ -96,8 +97,13 @@ fn leave(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     }
     tokens.retain(|token| !has("alone|there", &token.word));
     // "Let it cool to 40 °C" is read as "Cool it to 40 °C".
-    if let Some(at) = tokens.iter().skip(1).position(|token| has(TEMPERING, &token.word)) {
+    if let Some(at) = tokens.windows(2).position(|pair| {
+        has(TEMPERING, &pair[1].word) && !has("the|a|magnetic|master", &pair[0].word)
+    }) {
         let mut verb = tokens.remove(at + 1);
+        if let Some(bare) = super::bare_form(&verb.word).filter(|_| verb.word.ends_with("ing")) {
+            (verb.word, verb.text) = (bare.clone(), bare);
+        }
         if has("come|reach|return", &verb.word) {
             (verb.word, verb.text) = ("keep".into(), "keep".into());
             if tokens.get(at + 1).is_some_and(|next| next.word != "to") {
