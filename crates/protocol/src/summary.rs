@@ -52,7 +52,7 @@ pub(crate) fn check(
     }
     let listed = draft.steps.iter().filter_map(|step| {
         let Act::Clerical { verb, text } = &step.act else { return None };
-        let (line, op, text) = (step.span.line, verb.clone(), named(text));
+        let (line, op, text) = (step.span.line, verb.clone(), capitalised(&named(text)));
         Some((
             step.span,
             StepSummary { line, op, by: Actor::Human, text, ..StepSummary::default() },
@@ -118,6 +118,11 @@ fn faults(
     faults.sort_by_key(|fault| fault.span);
     faults.dedup_by(|next, first| next.span == first.span && next.code == first.code);
     faults
+}
+
+fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn with_names(message: &str, names: &[String]) -> String {

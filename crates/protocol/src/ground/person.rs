@@ -1,4 +1,4 @@
-//! What a person brings to the bench.
+//! What a person brings to the bench, and does there.
 
 use labwright_world::reagent::Dosed;
 
@@ -6,13 +6,16 @@ use super::substances::no_amount;
 use super::{Act, Draft, Id, Manner, Measure, Source, Transfer, Want, Way};
 use crate::Amount;
 use crate::diagnostic::{Code, Outcome};
-use crate::grammar::lexicon::{Class, WATER_BATH};
-use crate::grammar::{Determiner, Dose, Matter, Name, Phrase, Size, Thing};
+use crate::grammar::lexicon::{self, Class, WATER_BATH, has};
+use crate::grammar::{Cursor, Determiner, Dose, Matter, Name, Phrase, Size, Thing};
+use crate::text::Token;
 
 /// What fills a water bath.
 const BATH_ML: f64 = 500.0;
 
 impl Draft {
+    pub const SAME_VISIT: &str = "In the same visit";
+
     /// The person pours each of `what` into each of `goals`, from a vessel of their own.
     pub fn person_adds(
         &mut self,
@@ -104,6 +107,60 @@ impl Draft {
             matter.dose.is_none() && matter.definite && matter.name.as_ref().is_none_or(is_there)
         };
         what.iter().all(is_known)
+    }
+
+    /// Chores that follow each other take one visit, unless the text has asked for a wait for each.
+    pub fn leave_to_person(&mut self, ids: &[Id], what: &'static str, is_asked: bool) -> Outcome {
+        let is_full = |id: &&Id| has("wash|clean", what) && !self.entities[**id].is_empty();
+        if let Some(&full) = ids.iter().find(is_full) {
+            let message = format!("the {} still holds something", self.name(full));
+            let hint = "first write `Discard its contents`";
+            return Err(self.span.fault(Code::UnclearReference, message, hint));
+        }
+        for &object in ids {
+            if is_asked || !matches!(self.last_act(), Some(Act::Chore { .. })) {
+                self.perform(Act::Chore { object, what })?;
+                continue;
+            }
+            let text = format!("{}, {what} the {}", Self::SAME_VISIT, self.name(object));
+            let verb = what.split(' ').next().unwrap_or(what).into();
+            self.perform(Act::Clerical { verb, text })?;
+            self.entities[object].used = true;
+            self.attend_to(object);
+        }
+        self.group(ids);
+        Ok(())
+    }
+
+    /// What a chore that names nothing is done to.
+    pub fn things_in_use(&self) -> Vec<Id> {
+        let mut group = self.vessels_in_use();
+        group.retain(|id| self.entities[*id].is_portable());
+        match group.len() {
+            2.. => group,
+            _ => self.latest(|own| own.is_portable() && !own.is_tool()).into_iter().collect(),
+        }
+    }
+
+    pub fn vessel_holding_named(&self, name: &str) -> Option<Id> {
+        self.holder_named(name, true, &[]).filter(|id| self.entities[*id].is_portable())
+    }
+
+    /// Every vessel that one of the nouns among these words could mean.
+    pub fn vessels_spoken_of(&self, tokens: &[Token]) -> Vec<Id> {
+        let nouns =
+            (0..tokens.len()).filter_map(|at| lexicon::noun(&mut Cursor::new(&tokens[at..])));
+        let nouns: Vec<_> = nouns.map(|(noun, _)| noun).collect();
+        let is_meant = |id: &Id| {
+            let entity = &self.entities[*id];
+            entity.is_vessel() && nouns.iter().any(|noun| noun.covers(entity.noun))
+        };
+        (0..self.entities.len()).filter(is_meant).collect()
+    }
+
+    /// Whether the text first spoke of the vessel as of one that it had spoken of already.
+    pub fn is_taken_as_known(&self, id: Id) -> bool {
+        self.entities[id].is_vessel() && self.entities[id].named
     }
 
     /// The person takes `old` away, and leaves one like it, which `new` may describe.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::check::rounded_finely;
 use crate::diagnostic::Span;
 use crate::grammar::lexicon::has;
+use crate::ground::Draft;
 use crate::handover::gist::{self, Dose, Family, Gist, Kind, Setting};
 use crate::text::{Passage, Purpose, Token, quote};
 use crate::wording::{duration, number};
@@ -67,7 +68,8 @@ pub(super) fn complete(
 fn is_remark(gist: &Gist) -> bool {
     const STATES: &str = "is|are|was|were|has|have|takes|take|will|should|can|may|holds|contains|\
                           corresponds|gives|yields|lasts|requires|equals";
-    gist.verb.is_none() && gist.says(STATES)
+    let main = gist.tokens.iter().take_while(|own| !has("while|until|when|if|which", &own.word));
+    gist.verb.is_none() && main.into_iter().any(|own| has(STATES, &own.word))
 }
 
 struct Sentence<'a> {
@@ -115,6 +117,7 @@ impl Sentence<'_> {
             entries.push(self.entry(gist, Some(dose), settings.next()));
         }
         entries.extend(settings.map(|own| self.entry(gist, None, Some(own))));
+        entries.dedup_by(|next, last| next.1 == last.1);
         let is_process =
             matches!(gist.family(), Some(Family::Mix | Family::Heat | Family::Cool | Family::Spin));
         let is_unlisted = grounded.is_empty() && entries.len() == delays.len();
@@ -140,6 +143,19 @@ impl Sentence<'_> {
             }
             return self.dosed.insert(at);
         }
+        // A volume of powder is weighed out.
+        let is_weighed = |at: &&usize| {
+            let step = &self.steps[**at].1;
+            step.simulated
+                && amount(step).is_none()
+                && step.substance.is_some()
+                && step.substance == dose.substance
+        };
+        if let Some(&at) = grounded.iter().filter(free).find(is_weighed).filter(|_| self.is_refused)
+        {
+            give(&mut self.steps[at].1, dose);
+            return self.dosed.insert(at);
+        }
         // The size of an aliquot is in the step's words, and is no dose of the person's.
         let is_real = self.is_refused
             || (matches!(gist.family(), Some(Family::Alter | Family::Export))
@@ -163,31 +179,24 @@ impl Sentence<'_> {
             let step = &self.steps[**at].1;
             step.by == Actor::Human || has("temper|spin|agitate|await", &step.op)
         };
-        let Some(&at) = grounded.iter().rfind(is_process).filter(|_| !setting.is_delay) else {
+        let Some(&last) = grounded.iter().rfind(is_process).filter(|_| !setting.is_delay) else {
             return setting;
         };
-        let step = &mut self.steps[at].1;
-        let given = Setting {
-            celsius: setting.celsius.take_if(|_| step.celsius.is_none()),
-            seconds: setting.seconds.take_if(|_| step.seconds.is_none()),
-            ..setting
+        // A person does the same to each of the vessels that the words name.
+        let is_alike = |at: &usize| {
+            *at == last
+                || (self.steps[*at].1.by == Actor::Human && self.steps[*at].0 == self.steps[last].0)
         };
-        (step.celsius, step.seconds) =
-            (step.celsius.or(given.celsius), step.seconds.or(given.seconds));
-        // The text of a step that is only listed is the protocol's own.
-        match (conditions(given), step.by) {
-            (words, _) if words.is_empty() || !step.simulated => {}
-            (words, Actor::Human) => step.text += &words,
-            (words, Actor::Robot) => step.text += &format!(" (the text says{words})"),
-        }
-        setting
+        let alike: Vec<usize> = grounded.iter().copied().filter(is_alike).collect();
+        let left = alike.into_iter().map(|at| impose(&mut self.steps[at].1, setting));
+        left.fold(setting, |_, left| left)
     }
 
     fn entry(&self, gist: &Gist, dose: Option<&Dose>, setting: Option<Setting>) -> Placed {
         let verb = gist.tokens.get(gist.verb_at.start).map(|own| own.span);
         let span =
             dose.map(|own| own.span).or(setting.map(|own| own.span)).or(verb).unwrap_or_default();
-        let op = gist.verb.map_or(if dose.is_some() { "add" } else { "hold" }, |own| own.word);
+        let op = gist.verb.map_or(if dose.is_some() { "add" } else { "treat" }, |own| own.word);
         let is_persons = self.by_person || gist.family().is_some_and(Family::is_persons);
         let setting = setting.unwrap_or_default();
         let mut step = StepSummary {
@@ -207,13 +216,31 @@ impl Sentence<'_> {
     }
 }
 
+/// Gives back what the step has no room for.
+fn impose(step: &mut StepSummary, mut setting: Setting) -> Setting {
+    let given = Setting {
+        celsius: setting.celsius.take_if(|_| step.celsius.is_none()),
+        seconds: setting.seconds.take_if(|_| step.seconds.is_none()),
+        ..setting
+    };
+    (step.celsius, step.seconds) = (step.celsius.or(given.celsius), step.seconds.or(given.seconds));
+    // A step that is in the protocol's own words has them already.
+    let is_worded = step.simulated || step.text.starts_with(Draft::SAME_VISIT);
+    match (conditions(given), step.by) {
+        (words, _) if words.is_empty() || !is_worded => {}
+        (words, Actor::Human) => step.text += &words,
+        (words, Actor::Robot) => step.text += &format!(" (the text says{words})"),
+    }
+    setting
+}
+
 fn give(step: &mut StepSummary, dose: &Dose) {
     step.substance = dose.substance.clone();
     *if dose.is_volume { &mut step.ml } else { &mut step.grams } = Some(rounded_finely(dose.value));
 }
 
 fn text(gist: &Gist, dose: Option<&Dose>, step: &StepSummary) -> String {
-    let mut text = step.op[..1].to_uppercase() + &step.op[1..];
+    let mut text = super::capitalised(&step.op);
     let object = gist.object_name().filter(|own| Some(own) != step.substance.as_ref());
     if let Some(object) = &object {
         text += &format!(" {object}");
@@ -260,3 +287,6 @@ pub(super) fn merged(steps: Vec<Placed>, mut more: Vec<Placed>) -> Vec<Placed> {
     all.reverse();
     all
 }
+
+#[cfg(test)]
+mod tests;

@@ -4,10 +4,9 @@ use super::{Frame, Verb};
 use crate::diagnostic::{Code, Fault, Span};
 
 pub(super) const VERBS: &[Verb] = &[Verb {
-    words: "filter|melt|microwave|thaw|evaporate|distil|distill|reflux|burn|sonicate|sieve|grind|\
-            crush|muddle|blend|whip|chop|cut|slice|peel|rotate|tilt|clamp|extract",
+    words: "muddle|melt|burn|grind|crush|blend|whip|chop|cut|slice|peel|rotate|tilt|clamp|extract",
     frame: Frame::Free,
-    example: "Add 50 g of water to a beaker. Filter it",
+    example: "Add 50 g of water to a beaker. Muddle it",
     meaning: |_, clause| Err(beyond_bench(clause.verb_span, &format!("“{}”", clause.word))),
 }];
 

@@ -2,10 +2,14 @@
 
 use super::operands::around_verb;
 use super::{Frame, Verb, clerical};
-use crate::diagnostic::{Code, Outcome};
+use crate::diagnostic::{Code, Fault, Outcome};
 use crate::grammar::lexicon::{Class, has};
 use crate::grammar::{self, Clause, Phrase, Thing};
-use crate::ground::{Act, Draft, Id};
+use crate::ground::{Draft, Id};
+use crate::handover;
+use crate::handover::gist::verbs::{
+    AUTOCLAVE, DEGAS, FILTER, FREEZE, SONICATE, STERILISE, THAW, WRAP,
+};
 
 pub(super) const VERBS: &[Verb] = &[
     Verb {
@@ -14,36 +18,47 @@ pub(super) const VERBS: &[Verb] = &[
         example: "Add 50 g of water to a beaker. Label it with the date",
         meaning: label,
     },
-    Verb {
-        words: "autoclave|sterilise|sterilize",
-        frame: Frame::Free,
-        example: "Add 50 g of water to a flask. Autoclave it for 20 min",
-        meaning: |draft, clause| chore(draft, clause, "autoclave"),
-    },
-    Verb {
-        words: "freeze|flash-freeze|snap-freeze",
-        frame: Frame::Free,
-        example: "Add 5 g of water to a tube. Freeze it",
-        meaning: |draft, clause| chore(draft, clause, "freeze"),
-    },
-    Verb {
-        words: "refrigerate",
-        frame: Frame::Free,
-        example: "Add 5 g of water to a tube. Refrigerate it",
-        meaning: |draft, clause| chore(draft, clause, "refrigerate"),
-    },
+    persons(AUTOCLAVE, "Add 50 g of water to a flask. Autoclave it for 20 min"),
+    persons(STERILISE, "Add 50 g of water to a flask. Sterilise it"),
+    persons(FILTER, "Add 50 g of water to a beaker. Filter it through a 0.2 µm membrane"),
+    persons(SONICATE, "Add 5 g of water to a tube. Sonicate it for 2 min"),
+    persons(DEGAS, "Add 50 g of water to a flask. Degas it for 10 min"),
+    persons("microwave", "Add 50 g of water to a flask. Microwave it for 60 s"),
+    persons(THAW, "A tube holds 5 g of serum. Swirl it. Thaw it"),
+    persons(WRAP, "Add 5 g of water to a tube. Wrap it in foil"),
+    persons(FREEZE, "Add 5 g of water to a tube. Freeze it"),
+    persons("refrigerate", "Add 5 g of water to a tube. Refrigerate it"),
     Verb {
         words: "store",
         frame: Frame::Free,
         example: "Add 5 g of water to a tube. Store it in the freezer",
-        meaning: |draft, clause| match () {
-            () if clause.says("drawer|basket|rack|mat|bath|incubator|oven") => {
-                super::operands::read_as(draft, clause, "put")
-            }
-            () => store(draft, clause),
+        meaning: |draft, clause| match clause.says("drawer|basket|rack|mat|bath|incubator|oven") {
+            true => super::operands::read_as(draft, clause, "put"),
+            false => by_hand(draft, clause),
         },
     },
 ];
+
+/// A verb whose meaning is in [`handover`].
+pub(super) const fn persons(words: &'static str, example: &'static str) -> Verb {
+    Verb { words, frame: Frame::Free, example, meaning: by_hand }
+}
+
+fn by_hand(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    clause.parts.clear();
+    handover::by_hand(draft, clause).unwrap_or_else(|| {
+        match grammar::gives_amount(&clause.tokens) && !clause.says("to") {
+            true => Err(unmeasured(clause)),
+            false => Err(super::beyond_bench(clause.verb_span, &format!("“{}”", clause.word))),
+        }
+    })
+}
+
+fn unmeasured(clause: &Clause) -> Fault {
+    let message = format!("“{}” is left to a person, who measures nothing out for it", clause.word);
+    let hint = "first put the amount in a vessel, with `Add` or `Pour`";
+    clause.span.fault(Code::UnreadWords, message, hint)
+}
 
 pub(super) fn is_elsewhere(thing: &Thing) -> bool {
     thing.class() == Some(Class::Elsewhere)
@@ -52,25 +67,16 @@ pub(super) fn is_elsewhere(thing: &Thing) -> bool {
 /// For anything that is put or kept away from the bench.
 pub(super) fn store(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     clause.parts.clear();
-    let coldest = grammar::temperatures(&clause.tokens).fold(f64::MAX, f64::min);
-    let what = match () {
-        () if clause.says("freezer") || coldest < 0.0 => "freeze",
-        () if clause.says("fridge|refrigerator|cold") || coldest <= 10.0 => "refrigerate",
-        () if clause.says("autoclave") => "autoclave",
-        () if clause.says("dishwasher") => "wash",
-        () if clause.says("hood|cupboard|desiccator|storage") => "store",
-        () => return clerical::only_note(draft, clause),
-    };
-    chore(draft, clause, what)
+    match grammar::gives_amount(&clause.tokens) {
+        true => by_hand(draft, clause),
+        false => handover::store(draft, clause),
+    }
 }
 
 /// `what` is a verb.
 pub(super) fn chore(draft: &mut Draft, clause: &Clause, what: &'static str) -> Outcome {
     if grammar::gives_amount(&clause.tokens) {
-        let message =
-            format!("“{}” is left to a person, who measures nothing out for it", clause.word);
-        let hint = "first put the amount in a vessel, with `Add` or `Pour`";
-        return Err(clause.span.fault(Code::UnreadWords, message, hint));
+        return Err(unmeasured(clause));
     }
     let named = grammar::leading_phrases(around_verb(clause).1);
     let ids = if named.is_empty() { Vec::new() } else { draft.portables(&named, None, false)? };
@@ -78,26 +84,12 @@ pub(super) fn chore(draft: &mut Draft, clause: &Clause, what: &'static str) -> O
 }
 
 /// With no `ids`, it is about the vessel in use.
-fn hand_over(draft: &mut Draft, clause: &Clause, mut ids: Vec<Id>, what: &'static str) -> Outcome {
-    if ids.is_empty() {
-        ids.extend(draft.latest(|own| own.is_portable() && !own.is_tool()));
+fn hand_over(draft: &mut Draft, clause: &Clause, ids: Vec<Id>, what: &'static str) -> Outcome {
+    let ids = if ids.is_empty() { draft.things_in_use() } else { ids };
+    match ids.is_empty() {
+        true => clerical::leave_to_person(draft, clause),
+        false => draft.leave_to_person(&ids, what, clause.by_person),
     }
-    if ids.is_empty() {
-        return clerical::leave_to_person(draft, clause);
-    }
-    if let Some(&full) =
-        ids.iter().find(|id| matches!(what, "wash" | "clean") && !draft.entities[**id].is_empty())
-    {
-        let message = format!("the {} still holds something", draft.name(full));
-        return Err(clause.span.fault(
-            Code::UnclearReference,
-            message,
-            "first write `Discard its contents`",
-        ));
-    }
-    ids.iter().try_for_each(|&object| draft.perform(Act::Chore { object, what }))?;
-    draft.group(&ids);
-    Ok(())
 }
 
 /// Later steps may call the vessels by their labels.

@@ -1,19 +1,25 @@
-//! Steps that change nothing on the bench, and that the robot need not wait for.
+//! Steps of a person's that are only listed: the robot does not wait for them.
 
+use super::chores::persons;
 use super::{Frame, Verb};
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::{self, Clause};
 use crate::ground::{Act, Draft};
+use crate::handover::gist::verbs::{ALTER, NOTE};
 use crate::text::quote;
 
-pub(super) const VERBS: &[Verb] = &[Verb {
-    words: "serve|enjoy|drink|sip|taste|garnish|observe|watch|look|notice|inspect|describe|\
+pub(super) const VERBS: &[Verb] = &[
+    persons(NOTE, "Add 5 g of water to a tube. Protect it from light"),
+    persons(ALTER, "Add 50 g of brine to a beaker. Evaporate it"),
+    Verb {
+        words: "serve|enjoy|drink|sip|taste|garnish|observe|watch|look|notice|inspect|describe|\
             photograph|wear|put on gloves|put on goggles|put on safety goggles|\
             put on safety glasses|tidy up|calculate",
-    frame: Frame::Free,
-    example: "Add 50 g of gin to a glass. Serve at once",
-    meaning: |draft, clause| only_note(draft, clause),
-}];
+        frame: Frame::Free,
+        example: "Add 50 g of gin to a glass. Serve at once",
+        meaning: |draft, clause| only_note(draft, clause),
+    },
+];
 
 /// Leaves it to a person, unless it would have them move something.
 pub(super) fn only_note(draft: &mut Draft, clause: &Clause) -> Outcome {

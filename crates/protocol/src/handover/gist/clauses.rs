@@ -27,7 +27,7 @@ const OPENERS: &str = "next|now|first|finally|again|also|please|just|afterwards|
     quick|later|thereafter|further";
 /// After these, "to" leads to the verb that matters.
 const GOVERNORS: &str = "sure|remember|need|needs|have|want|try|proceed|recommend|recommended|\
-    necessary|important|best|better|advisable|advised|careful|forget|possible|ready|not|how";
+    necessary|important|best|better|advisable|advised|careful|forget|possible|not|is";
 const AUXILIARIES: &str = "is|are|was|were|be|been|being|gets";
 /// Between an auxiliary and its participle.
 const INFIXES: &str = "then|now|first|next|also|not|never|further|again|best|often|all|each|both|\
@@ -197,10 +197,7 @@ fn gerund(cursor: &mut Cursor, before: &[Token], part: &Part) -> Option<Found> {
         || (has("and|by", last)
             && cursor.token().is_some_and(|own| own.number.is_some())
             && !part.means.is_empty());
-    if has("after|before|to|upon|without|when", last)
-        || is_main
-        || (last == "by" && part.verb.is_none())
-    {
+    if has("after|before|to|upon|when", last) || is_main || (last == "by" && part.verb.is_none()) {
         let is_aside = !is_main && last != "by";
         return Some(Found::Head(Part { is_aside, ..head(verb, before) }));
     }

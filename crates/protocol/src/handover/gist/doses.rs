@@ -53,7 +53,9 @@ pub(super) fn doses(part: &Part, measures: &[Measure]) -> Vec<Dose> {
         let is_each = Cursor::new(rest).sees("each of|of each|each");
         let list = if is_paired || is_each { listed(part, measure) } else { Vec::new() };
         let (early, late) = (before(part, measure), after(tokens, measure));
-        let is_bracketed = ends_with(lead(tokens, measure), "(") && Cursor::new(rest).sees(")|,|;");
+        let is_bracketed = ends_with(lead(tokens, measure), "(")
+            && Cursor::new(rest).sees(")|,|;")
+            && !Cursor::new(rest).sees(") of");
         let name = if is_name_first || is_bracketed { early.or(late) } else { late.or(early) };
         let kind = kind(tokens, measure);
         let dose = |own: &Measure, substance| Dose {
@@ -121,6 +123,7 @@ fn kind(tokens: &[Token], measure: &Measure) -> Kind {
 fn after(tokens: &[Token], measure: &Measure) -> Option<String> {
     let mut cursor = Cursor::new(&tokens[measure.at.end..]);
     cursor.need_not("mark|line|total|final|in total")?;
+    cursor.eat(") of");
     names::skip_bracket(&mut cursor);
     cursor.attempt(|c| {
         c.need("/|per")

@@ -20,7 +20,7 @@ pub(super) struct Measure {
 
 const HEDGES: &str = "about|approximately|approx|around|roughly|ca|~|≈|exactly|≥|≤|>|<|least|most|\
     another|additional|further|extra|only|.|+";
-const EXAMPLES: &str = "e . g|eg|for example|for instance|such as|enough for|sufficient for|yields|\
+const EXAMPLES: &str = "e . g|e g|e.g|e.g.|eg|for example|for instance|such as|enough for|sufficient for|yields|\
     yield|gives|makes|equivalent to|corresponds to";
 
 pub(super) fn measures(tokens: &[Token]) -> Vec<Measure> {

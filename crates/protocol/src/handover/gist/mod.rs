@@ -10,7 +10,8 @@ mod names;
 pub(crate) mod verbs;
 
 pub(crate) use doses::{Dose, Kind};
-pub(crate) use verbs::{Family, Verb};
+pub(crate) use verbs::Family;
+use verbs::Verb;
 
 use crate::diagnostic::Span;
 use crate::grammar::Cursor;
@@ -53,6 +54,17 @@ pub(crate) struct Setting {
 impl Gist {
     pub fn family(&self) -> Option<Family> {
         self.verb.map(|own| own.family)
+    }
+
+    /// Whether its verb is one of these.
+    pub fn is(&self, verbs: &str) -> bool {
+        self.verb.is_some_and(|own| has(verbs, own.word))
+    }
+
+    /// Where it goes, with its article.
+    pub fn goal_phrase(&self) -> &[Token] {
+        let words = self.goal.as_ref().map_or(&[][..], |own| &own.1);
+        &words[..words.len() - names::leading(words).1.len()]
     }
 
     /// Whether any of these phrases is in it.

@@ -11,7 +11,8 @@ const STOPS: &str = "to|into|onto|in|on|at|by|for|from|with|within|without|using
     is|are|was|were|be|can|may|should|must|will|has|have|plus|containing|followed|up|down|out|off|\
     directly|again|twice|times|respectively|along|between|among|across|according|depending|during|\
     not|here|there|dropwise|overnight|together|back|prior|than|about|approximately|around|i|e|\
-    slowly|gently|carefully|quickly|immediately|thoroughly|briefly|vigorously|well|total|each";
+    slowly|gently|carefully|quickly|immediately|thoroughly|briefly|vigorously|well|total|each|\
+    you|we|several|upside";
 const LEADERS: &str = "of|the|a|an|your|this|these|that|those|each|every|all|some|more|additional|\
     aliquot of|aliquots of|volume of|volumes of|portion of|portions of|drop of|drops of|sample of";
 const CONTAINERS: &str = "tube|tubes|microtube|microtubes|flask|flasks|beaker|beakers|bottle|bottles|\
@@ -50,11 +51,16 @@ pub(super) fn leading(tokens: &[Token]) -> (&[Token], &[Token]) {
     let mut length = 0;
     while let Some(token) = rest.get(length).filter(|_| length < LONGEST) {
         let next = rest.get(length + 1);
-        let is_well = token.word == "well" && next.is_some_and(|own| own.word.starts_with("plate"));
+        let is_epithet = next.is_some_and(|next| match token.word.as_str() {
+            "well" => next.word.starts_with("plate"),
+            "overnight" => length == 0 && !ends_name(next),
+            _ => false,
+        });
+        let is_count = length > 0 && next.is_some_and(|own| own.word == "times");
         // A size may begin the name of a vessel, and a dose ends any other.
         let is_dose = is_measure(&rest[length..]) && !is_sized(&rest[length..]);
         let is_colon = token.word == ":" && next.is_none_or(|own| own.spaced);
-        if (ends_name(token) && !is_well) || is_dose || is_colon {
+        if (ends_name(token) && !is_epithet) || is_count || is_dose || is_colon {
             break;
         }
         length += 1;
