@@ -15,6 +15,7 @@ const GRAMS_PER_OUNCE: f64 = 28.35;
 const ML_PER_OUNCE: f64 = 29.574;
 /// Words that say a substance is in water, and not which substance it is.
 const FORMS: &str = "solution|solutions|mixture|suspension|aqueous";
+const COUNTER_IONS: &str = "hcl|naoh|koh";
 
 pub(crate) struct Substance {
     pub reagent: Arc<Reagent>,
@@ -61,7 +62,10 @@ pub(super) fn known_as(name: &str) -> Option<&'static str> {
 pub(super) fn are_synonyms(one: &str, other: &str) -> bool {
     let [one_found, other_found] = [one, other].map(|name| Reagent::look_up(name, Dosed::Unsaid));
     let is_formula = |name: &str| name.contains(|letter: char| letter.is_ascii_digit());
-    let is_pure = one_found.reagent.phase == Phase::Powder || is_formula(one) || is_formula(other);
+    let is_pure = one_found.reagent.phase == Phase::Powder
+        || one_found.molar_mass.is_some()
+        || is_formula(one)
+        || is_formula(other);
     let is_variety = words(one).iter().any(|word| words(other).contains(word));
     one_found.known_as.is_some()
         && one_found.known_as == other_found.known_as
@@ -107,7 +111,13 @@ impl Draft {
     pub(super) fn is_called(&self, substance: usize, name: &str, loosely: bool) -> bool {
         let own = &self.substances[substance];
         let (full, said) = (core_words(&own.reagent.name), core_words(name));
-        let shortened = !said.is_empty() && said.iter().all(|word| full.contains(word));
+        // Tris-HCl may be called the tris, and is never the HCl.
+        let is_counter_ion = || {
+            matches!(&said[..], [word] if has(COUNTER_IONS, word))
+                && known_as(name) != known_as(&own.reagent.name)
+        };
+        let shortened =
+            !said.is_empty() && said.iter().all(|word| full.contains(word)) && !is_counter_ion();
         full == said
             || (is_water(name) && is_water(&own.reagent.name))
             || (loosely && (shortened || are_synonyms(&full.join(" "), &said.join(" "))))

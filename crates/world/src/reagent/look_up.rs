@@ -84,7 +84,7 @@ impl Reagent {
 
         let is_liquid = reagent.phase == Phase::Liquid;
         let stated_ph = wording::ph(modifiers).filter(|_| is_liquid);
-        let usual_ph = entry.about.usual_ph.filter(|_| is_liquid);
+        let usual_ph = usual_ph(&named).filter(|_| is_liquid);
         if let Some(ph) = stated_ph.or(usual_ph) {
             let own = reagent.acid_base.take().filter(|own| buffers_at(own, ph));
             let own = own.filter(|_| entry.reagent.name != "buffer");
@@ -124,6 +124,14 @@ impl Reagent {
             assumptions,
         }
     }
+}
+
+/// What is called a buffer is at whichever of its pKa's is nearest to neutral.
+fn usual_ph(named: &Named) -> Option<f64> {
+    let Entry { reagent, about, .. } = named.entry;
+    let is_buffer = reagent.phase == Phase::Powder && has_any(&named.modifiers, &["buffer"]);
+    let pkas = reagent.acid_base.iter().filter(|_| is_buffer).flat_map(|own| own.pka.clone());
+    about.usual_ph.or_else(|| pkas.min_by(|a, b| (a - 7.0).abs().total_cmp(&(b - 7.0).abs())))
 }
 
 fn says_dry(named: &Named) -> bool {

@@ -2,7 +2,7 @@
 
 use super::formula::{self, WATER_GRAMS_PER_MOL};
 use super::table::{self, Entry, Mention};
-use super::wording::{self, DISSOLVED, DRY, has_any, is_water};
+use super::wording::{self, DISSOLVED, DRY, Strength, has_any, is_water};
 use super::{Dosed, Phase};
 
 /// What comes before "salt" in the name of a compound.
@@ -113,6 +113,19 @@ fn by_words(mut words: Vec<String>, dosed: Dosed, added: &[Entry]) -> Named<'_> 
         return Named::of(table::named(if is_weighed { "powder" } else { "liquid" }), words);
     };
     let (kind, phase) = (head.entry.reagent.name.as_str(), head.entry.reagent.phase);
+    // A tris buffer that is weighed, or has a molarity, is tris. A phosphate buffer is two salts.
+    let is_reckoned = is_weighed || matches!(wording::strength(&words), Some(Strength::Molar(_)));
+    if kind.ends_with("buffer")
+        && is_reckoned
+        && let Some(own) = table::last_mention(&words[..head.words.end - 1], added)
+        && own.words.end + 1 == head.words.end
+        && own.entry.about.loose_names.is_empty()
+        && own.entry.reagent.phase == Phase::Powder
+        && own.entry.about.grams_per_mol.is_some()
+        && own.entry.reagent.acid_base.is_some()
+    {
+        return Named::within(words, own, !is_weighed);
+    }
     let before = &words[..head.words.start];
     let inner = table::last_mention(before, added);
     let noun = words[head.words.clone()].join(" ");

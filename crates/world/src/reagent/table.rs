@@ -20,6 +20,7 @@ const FILES: &[&str] = &[
     include_str!("../../data/reagents/minerals.toml"),
     include_str!("../../data/reagents/nutrients.toml"),
     include_str!("../../data/reagents/biochemicals.toml"),
+    include_str!("../../data/reagents/stains.toml"),
     include_str!("../../data/reagents/media.toml"),
     include_str!("../../data/reagents/lab_liquids.toml"),
     include_str!("../../data/reagents/working_solutions.toml"),

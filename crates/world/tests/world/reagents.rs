@@ -135,7 +135,7 @@ fn a_hydrate_has_its_molar_mass_however_it_is_written() {
         ("Na2EDTA·2H2O|EDTA disodium salt dihydrate|EDTA", 372.24),
         ("EDTA free acid", 292.24),
         ("D-glucose monohydrate", 198.17),
-        ("Tris base|Trizma base|1 M Tris pH 8", 121.14),
+        ("Tris base|Trizma base|1 M Tris pH 8|1 M Tris buffer", 121.14),
         ("Tris-HCl|Tris hydrochloride", 157.6),
         ("HEPES|HEPES-KOH", 238.3),
         ("SnCl2·2H2O", 225.65),
@@ -154,7 +154,7 @@ fn a_hydrate_has_its_molar_mass_however_it_is_written() {
 fn a_name_that_may_be_another_chemical_has_no_molar_mass() {
     let names = "PBS|SOC|BSA|NP40|P2|buffer N3|Cas9|BamHI|2-deoxy glucose|N-acetyl cysteine|\
         glucose-6-phosphate|poly lysine|PIPES disodium salt|glycine sodium salt|procaine HCl|\
-        ethyl urea|MgCl2 hydrate|cetyl alcohol|K2S04";
+        ethyl urea|0.1 M sodium phosphate buffer|MgCl2 hydrate|cetyl alcohol|K2S04";
     for name in names.split('|') {
         assert_eq!(Reagent::look_up(name, ByMass).molar_mass, None, "{name}");
     }
@@ -186,6 +186,7 @@ fn a_stock_has_the_ph_and_the_molarity_of_its_label() {
         ("3 M sodium acetate, pH5.2", 5.2),
         ("50 mM sodium phosphate buffer pH 6", 6.0),
         ("10X PBS", 7.4),
+        ("0.1 M sodium acetate buffer", 4.76),
         ("50x TAE", 8.3),
     ] {
         assert!(ph(name).is_some_and(|own| (own - stated).abs() < 0.05), "{name}: {:?}", ph(name));
