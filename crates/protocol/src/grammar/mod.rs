@@ -105,11 +105,6 @@ pub(crate) fn leading_phrases(tokens: &[Token]) -> Vec<Phrase> {
     found
 }
 
-/// In degrees Celsius.
-pub(crate) fn temperatures(tokens: &[Token]) -> impl Iterator<Item = f64> {
-    quantities(tokens).filter(|own| own.dimension == Dimension::Celsius).map(|own| own.value)
-}
-
 fn quantities(tokens: &[Token]) -> impl Iterator<Item = Quantity> {
     (0..tokens.len()).filter_map(|at| quantity::quantity(&mut Cursor::new(&tokens[at..])))
 }

@@ -52,7 +52,7 @@ pub(super) fn marked(tokens: &[Token]) -> Vec<Token> {
         let is_forbidden = Cursor::new(tokens).sees(NEGATIONS) && cursor.sees("until");
         let is_late = !opens && (cursor.sees("once|when|after") || is_forbidden);
         let rewritten = cursor
-            .attempt(|cursor| active(cursor, is_late).filter(|_| opens || is_late))
+            .attempt(|cursor| active(cursor, is_late, is_told).filter(|_| opens || is_late))
             .or_else(|| cursor.attempt(|cursor| passive(cursor).filter(|_| opens)))
             .or_else(|| cursor.attempt(|cursor| goes_on(cursor).filter(|_| opens && is_told)));
         if is_late && rewritten.is_some() {
@@ -87,11 +87,21 @@ fn deed(verb: &str, old: &[Token]) -> Vec<Token> {
 }
 
 /// "Wait until a person has added".
-fn active(cursor: &mut Cursor, is_late: bool) -> Option<Vec<Token>> {
+fn active(cursor: &mut Cursor, is_late: bool, is_told: bool) -> Option<Vec<Token>> {
     let start = *cursor;
     let is_led = cursor.eat(WAITING) || cursor.eat(WHEN) || cursor.eat(ASKING);
 
     if person(cursor).is_none() {
+        // "Let them cool" is about things.
+        let is_things = !is_told
+            && (start.sees("let|allow|get")
+                || !cursor
+                    .rest()
+                    .iter()
+                    .take(3)
+                    .any(|own| has(FINISHING, &own.word) || has(DEEDS, &own.word))
+                    && start.sees(WHEN));
+        (!is_things).then_some(())?;
         cursor.need(if is_led { "they|them|he|she|him|her" } else { "they|he|she" })?;
     }
     while cursor.eat(AUXILIARIES) {}

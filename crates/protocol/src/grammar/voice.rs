@@ -64,6 +64,7 @@ fn passive(cursor: &mut Cursor, plain: &mut Vec<Token>, after_verb: Option<usize
     {}
     let is_manner = |token: &&Token| !has("further|all|both", &token.word);
     let adverbs = cursor.since(adverbs).iter().filter(is_manner).cloned();
+    cursor.need_not("given|provided|supplied")?;
     let verb = verb_of(cursor)?;
     let begins_with_order = verbs::is_verb(&plain.first()?.word)
         && !at_name_word(Cursor::new(&plain[1..]))

@@ -104,7 +104,8 @@ pub(super) fn carry_on(
                 }
             });
             if let (true, Act::Transfer(own @ Transfer { .. })) = (is_serial, &mut act)
-                && own.from == from
+                && own.to == next
+                && (own.from == from || before.is_some() && own.from == Source::Vessel(previous))
             {
                 (own.from, own.substance) = (Source::Vessel(previous), None);
             }
