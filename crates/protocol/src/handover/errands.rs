@@ -24,7 +24,14 @@ pub(super) fn note(draft: &mut Draft, gist: &Gist) -> Outcome {
     draft.perform(Act::Clerical { verb, text: quote(&gist.tokens) })
 }
 
+/// The second half of "autoclave or filter".
+pub(super) fn alternative(draft: &mut Draft, gist: &Gist) -> Outcome {
+    let verb = gist.verb.map_or("note", |own| own.word).into();
+    draft.perform(Act::Clerical { verb, text: format!("Or else {}", quote(&gist.tokens)) })
+}
+
 pub(super) fn store(draft: &mut Draft, gist: &Gist, is_asked: bool) -> Outcome {
+    draft.handed.has_stored = true;
     let celsius = rules::temperature(gist);
     let what = match celsius {
         Some(..0.0) => "freeze",
@@ -33,7 +40,7 @@ pub(super) fn store(draft: &mut Draft, gist: &Gist, is_asked: bool) -> Outcome {
         None if gist.says("fridge|refrigerator|refrigerated|cold|coldroom") => "refrigerate",
         _ if gist.says("autoclave") => "autoclave",
         _ if gist.says("dishwasher") => "wash",
-        _ if gist.says("hood|cupboard|desiccator|storage") => "store",
+        _ if gist.says("cupboard|desiccator|storage") => "store",
         _ => return note(draft, gist),
     };
     chore(draft, gist, what, is_asked)
@@ -101,6 +108,8 @@ fn as_robot(draft: &mut Draft, opening: &str, rest: &[Token]) -> Outcome {
 /// What it is done to. None are on the bench if it is, say, a stock from the freezer.
 fn targets(draft: &mut Draft, gist: &Gist, what: &str) -> Outcome<Vec<Id>> {
     let mut named = grammar::leading_phrases(gist.after_verb());
+    // "The medium" is no vessel of middle size.
+    named.retain(|own| !matches!(own, Phrase::Thing(thing) if thing.noun.is_none() && thing.description.size.is_some()));
     let is_thing = matches!(named.first(), Some(Phrase::Thing(_)));
     let is_cover = has("cover|uncover|loosen the cap of", what);
     named.retain(|own| match own {

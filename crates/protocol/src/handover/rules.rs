@@ -1,11 +1,11 @@
 //! Which clauses are a person's work, and what work, by their words alone.
 
-use super::gist::{Family, Gist, Kind};
+use super::gist::{Dose, Family, Gist, Kind};
 use crate::grammar::Cursor;
-use crate::grammar::lexicon::has;
+use crate::grammar::lexicon::{at_name_word, has};
 use crate::text::Token;
 
-use Cue::{Anywhere, Next, Object, Place};
+use Cue::{Alone, Anywhere, Next, Object, Place};
 use Family::{Alter, Chore, Export, Note, Store};
 
 /// Where a rule looks for its phrases.
@@ -14,6 +14,8 @@ enum Cue {
     Anywhere,
     /// Straight after the verb.
     Next,
+        /// Straight after the verb, and before no name that it could describe.
+    Alone,
     /// As the last word of what it is done to.
     Object,
     /// As the last word of where it goes.
@@ -63,7 +65,7 @@ const SURE: &[Rule] = &[
         Chore("filter"),
     ),
     ("sterilise|sterilize", Anywhere, "autoclave|autoclaving|psi", Chore("autoclave")),
-    (PUTTING, Place, "autoclave", Chore("autoclave")),
+    ("put|place|transfer|move|take|run", Place, "autoclave", Chore("autoclave")),
     (COVERING, Anywhere, COVERS, Chore("cover")),
     ("put|place|apply|attach|stick|replace", Object, COVERS, Chore("cover")),
     ("put|place|apply", Anywhere, "piece of foil|piece of parafilm|sheet of foil", Chore("cover")),
@@ -102,12 +104,14 @@ const SURE: &[Rule] = &[
     (
         "use",
         Next,
-        "within|fresh|freshly|immediately|promptly|at|as|before|by|until|up|for|on the day|the same day|\
-         same day|right away|straight away|cold|neat|undiluted|only once|once|aseptic|\
+        "within|immediately|promptly|at|as a|as an|as is|as needed|as required|as directed|before|by|\
+         until|for|on the day|the same day|same day|right away|straight away|only once|aseptic|\
          sterile technique|good sterile technique|caution|care",
         Note,
     ),
-    ("use", Anywhere, "per|for every", Note),
+    ("use", Alone, "fresh|freshly made|freshly prepared|cold|ice-cold|neat|undiluted|once", Note),
+    ("filter", Object, "solid|solids|crystals|precipitate|residue|product", Alter),
+    ("use", Anywhere, "per|for every|each well|each reaction|each plate|each sample", Note),
     (
         "prepare|make|make up",
         Next,
@@ -127,6 +131,14 @@ const SURE: &[Rule] = &[
         Note,
     ),
 ];
+
+/// What is to be done on the day that a stored thing is used.
+const FOR_LATER: Rule = (
+    "dilute|mix|shake|swirl|warm|heat|vortex|invert|thaw|spin|centrifuge|equilibrate|stir",
+    Anywhere,
+    "before use|before each use|prior to use|for use|when needed|before using|before every use",
+    Note,
+);
 
 /// These are the robot's if it can read them.
 const OTHERWISE: &[Rule] = &[
@@ -151,13 +163,12 @@ const OTHERWISE: &[Rule] = &[
         "hood|aseptic|aseptically|sterile conditions|sterile technique",
         Note,
     ),
-    ("prepare|make|make up", Next, "fresh|freshly", Note),
-    (
-        "dilute|mix|shake|warm|vortex|invert",
-        Anywhere,
-        "before use|before each use|prior to use|for use|when needed|before using",
-        Note,
-    ),
+    ("prepare|make|make up", Alone, "fresh|freshly", Note),
+    FOR_LATER,
+    ("transfer|pour|decant", Anywhere, "for storage|to store", Export),
+    ("put|place|keep|return", Place, "box|boxes|bag|bags|sleeve", Store),
+    ("let|allow|wait|leave", Anywhere, "foam|bubbles|froth", Note),
+    (TAKING, Object, "filtrate|residue|crystals", Alter),
     ("discard|dispose|throw|remove", Object, "filter|syringe|gloves|needle|bubbles|foam", Note),
     (
         WASHING,
@@ -193,6 +204,8 @@ const KEPT: &str = "until use|until needed|until required|until ready|for up to|
     months|year|years|days|indefinitely|refrigerated|frozen|cold|cool|dry|dark|darkness|light|sterile|\
     room temperature|rt|closed|tight|sealed|capped|stoppered|covered|wrapped|away from|aliquots|\
     amber|brown bottle|protected|on the bench|separate|separately";
+const SHARES: &str = "half|one half|a third|one third|two thirds|a quarter|some|part|a part|a portion|\
+    a sample|an aliquot|one aliquot|a little|a small";
 /// What the text may call the contents of the vessel in use.
 pub(super) const CONTENTS: &str = "it|them|solution|solutions|stock|stocks|medium|media|broth|buffer|\
     mixture|mix|agar|agarose|contents|liquid|filtrate|reagent|suspension|everything|aliquot|aliquots|\
@@ -211,10 +224,10 @@ fn is_met(gist: &Gist, &(verbs, cue, phrases, _): &Rule) -> bool {
     gist.is(verbs)
         && match cue {
             Anywhere => gist.says(phrases),
-            Next => {
+            Next | Alone => {
                 let mut cursor = Cursor::new(gist.after_verb());
-                cursor.eat("it|them|the solution|this solution|of");
-                cursor.sees(phrases)
+                cursor.eat("it|them|this|the solution|this solution|of");
+                cursor.eat(phrases) && (matches!(cue, Next) || !at_name_word(cursor))
             }
             Object => ends_in(&gist.object, phrases),
             Place => ends_in(gist.destination(), phrases) && !gist.says("well|wells|hot|stir"),
@@ -232,7 +245,12 @@ pub(super) fn work(gist: &Gist, is_refused: bool) -> Option<Family> {
     }?;
     // "Filter 20 mL of it" leaves the rest behind.
     let is_part = gist.doses.iter().any(|own| own.kind == Kind::Plain) && gist.says("of it|of the");
-    let work = if work == Chore("filter") && is_part { Export } else { work };
+    let work = match work {
+        Chore("filter") if is_part => Export,
+        Chore(_) | Store if Cursor::new(gist.after_verb()).sees(SHARES) => Export,
+        Chore(_) | Store if gist.says("the rest|the remainder|the remaining|leftover|unused") => Note,
+        _ => work,
+    };
     let has_own_dose = is_refused && work == Alter && gist.says(FRACTIONS);
     (!hides_a_dose(gist) && (has_own_dose || takes_its_doses(gist, work))).then_some(work)
 }
@@ -253,6 +271,10 @@ pub(super) fn finishing_chore(gist: &Gist) -> Option<(&'static str, &[Token])> {
     (is_dosed && !hides_a_dose(gist)).then_some((what, &words[..end]))
 }
 
+pub(super) fn is_for_later(gist: &Gist) -> bool {
+    is_met(gist, &FOR_LATER)
+}
+
 pub(super) fn hides_a_dose(gist: &Gist) -> bool {
     gist.means.iter().any(|own| has(DOSING, own.word)) || (gist.is_aside && gist.is(DOSING))
 }
@@ -262,13 +284,16 @@ fn takes_its_doses(gist: &Gist, work: Family) -> bool {
     gist.doses.iter().all(|dose| match (dose.kind, work) {
         (Kind::Level, _) => false,
         (_, Alter | Export) if gist.is(MEASURED_BY_HAND) => true,
-        (_, Export) => dose.substance.as_deref().is_none_or(|name| {
-            has(CONTENTS, &name.rsplit(' ').next().unwrap_or(name).to_lowercase())
-        }),
-        (Kind::Rate, _) => gist.is("use"),
+        (_, Export) => is_of_the_contents(dose),
+        (Kind::Rate | Kind::Plain, Note) if gist.says("per|for every|each") => gist.is("use") && is_of_the_contents(dose),
         (Kind::Portion | Kind::Recalled, _) => work != Alter,
-        (Kind::Plain, _) => false,
+        (Kind::Plain | Kind::Rate, _) => false,
     })
+}
+
+fn is_of_the_contents(dose: &Dose) -> bool {
+    let last = dose.substance.as_deref().and_then(|name| name.rsplit(' ').next());
+    last.is_none_or(|word| has(CONTENTS, &word.to_lowercase()))
 }
 
 fn by_verb(gist: &Gist) -> Option<Family> {
@@ -359,8 +384,7 @@ fn portions(gist: &Gist, is_refused: bool) -> bool {
             is_refused
                 && (is_open || gist.is("aliquot"))
                 && !is_known
-                && gist.is(SHARING)
-                && ends_in(place, MANY)
+                && gist.is(SHARING) && (ends_in(place, MANY) || (gist.is("aliquot") && gist.says("each")))
         }
     }
 }

@@ -268,10 +268,11 @@ fn text(gist: &Gist, dose: Option<&Dose>, step: &StepSummary) -> String {
 /// Like " at 4 °C for 10 min".
 fn conditions(setting: Setting) -> String {
     let celsius = setting.celsius.map(|own| format!(" at {} °C", number(own)));
-    celsius
-        .into_iter()
-        .chain(setting.seconds.map(|own| format!(" for {}", duration(own))))
-        .collect()
+    let time = setting.seconds.map(|seconds| match seconds / 86_400.0 {
+        days @ 3.0.. => format!(" for {} days", number(days)),
+        _ => format!(" for {}", duration(seconds)),
+    });
+    celsius.into_iter().chain(time).collect()
 }
 
 /// Each of `more` goes after the last of `steps` whose words are not later than its own.

@@ -95,6 +95,10 @@ fn hand_over(draft: &mut Draft, clause: &Clause, ids: Vec<Id>, what: &'static st
 /// Later steps may call the vessels by their labels.
 fn label(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     let after = around_verb(clause).1;
+    let action = after.iter().position(|own| super::is_action(&own.word));
+    if action.is_some_and(|at| grammar::gives_amount(&after[at..])) {
+        return Err(unmeasured(clause));
+    }
     let mut words = after.to_vec();
     words.retain(|token| !has("as|with", &token.word));
     if let [it, _] = &mut words[..]

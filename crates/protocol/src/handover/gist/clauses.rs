@@ -37,7 +37,7 @@ const SUBORDINATORS: &str = "until|till|when|once|if|after|before|that|which|sur
 /// A verb before one of these is part of its name: "wash buffer".
 const HEADS: &str = "buffer|buffers|solution|solutions|reagent|column|columns|paper|bar|unit|\
     medium|media|tube|tubes|bottle|rack|block|reader|tip|tips|step|steps|membrane|volume|time|\
-    slip|boat|dye|mix|tape|bucket|bath|cold|plate|plates|flask|dish|sample|samples|size";
+    slip|boat|dye|mix|tape|bucket|bath|cold|plate|plates|flask|dish|sample|samples|size|place";
 /// Verbs that are as often nouns or adjectives.
 const ALSO_NOUNS: &str = "plate|filter|culture|pellet|block|blot|probe|stain|slide|column|cap|ice|\
     tape|foil|parafilm|date|initial|top|cycle|fragment|extract|concentrate|precipitate|vacuum|pump|\
@@ -45,6 +45,8 @@ const ALSO_NOUNS: &str = "plate|filter|culture|pellet|block|blot|probe|stain|sli
     empty|open|wet|blank|test|set|pulse|stand|flame|plug|portion|dose|lower|separate|wash|spin|\
     bubble|pipette|pipet|microfuge|microcentrifuge|sediment|digest|isolate|dilute|stop|start|log|\
     mark|roll|work|zero|program|note|reserve|stick|tap|smear|passage|spike|cover|label|heat";
+/// They may begin a verb: "UV sterilise", "0.2 µm filter".
+const KINDS: &str = "uv|syringe|vacuum|gravity|um|micron|steam|bath";
 const DETERMINERS: &str = "the|a|an|it|them|each|all|your|this|these|both";
 
 pub(super) fn parts(tokens: &[Token]) -> Vec<Part> {
@@ -163,7 +165,7 @@ fn bare(cursor: &mut Cursor, before: &[Token], part: &Part) -> Option<Found> {
         && (!is_noun_too || last == ")")
         && !has(DETERMINERS, last)
         && !has("mix|wash", verb.word);
-    let is_first = last.is_empty() || (part.verb.is_none() && !before.last()?.is_word());
+    let is_first = last.is_empty() || (part.verb.is_none() && before.len() < 4 && has(KINDS, last)) || (part.verb.is_none() && !before.last()?.is_word());
     let opens = is_first
         || has(BREAKS, last)
         || has(OPENERS, last)
