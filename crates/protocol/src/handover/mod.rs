@@ -27,7 +27,7 @@ pub(crate) struct Handed {
     /// When they last made something off the bench, such as plates.
     exported_at: Option<usize>,
     /// When they last worked on something that was never on the bench.
-        stray_at: Option<usize>,
+    stray_at: Option<usize>,
     /// When they were last given anything, and the line of its words.
     last: Option<(usize, usize)>,
     has_stored: bool,
@@ -61,7 +61,7 @@ pub(crate) fn claim(draft: &mut Draft, clause: &Clause) -> Option<Outcome> {
         return None;
     }
     let gists = gist::read(&with_verb(clause));
-        if clause.gapped && only_adds_detail(draft, &clause.tokens) {
+    if clause.gapped && only_adds_detail(draft, &clause.tokens) {
         return Some(Ok(()));
     }
     let is_dosed = |own: &Gist| own.family() == Some(Family::Dose) && own.says("it|them");
@@ -104,16 +104,17 @@ pub(crate) fn instead(draft: &mut Draft, unread: Unread) -> Outcome {
     if !is_about_words || begun.any(|step| matches!(step.act, Act::Transfer(_))) {
         return Err(fault);
     }
-        if only_adds_detail(draft, &tokens) {
+    if only_adds_detail(draft, &tokens) {
         return Ok(());
     }
-    let trial = Trial { is_refused: true, is_asked: false };
+    let trial = Trial { is_refused: true, is_asked: crate::grammar::names_a_person(&tokens) };
     hand_over(draft, &gist::read(&tokens), span_of(&tokens), trial).unwrap_or(Err(fault))
 }
 
 /// Whether the words only trail the person's last step: ", 5 mL each", ", dry place".
 fn only_adds_detail(draft: &Draft, tokens: &[Token]) -> bool {
-    const DETAILS: &str = "each|per|in|at|for|until|up to|under|through|dry place|dark place|cool place";
+    const DETAILS: &str =
+        "each|per|in|at|for|until|up to|under|through|dry place|dark place|cool place";
     let follows = draft.handed.last == Some((draft.steps.len(), span_of(tokens).line));
     let is_detail = |gist: &Gist| {
         let is_portion = |own: &gist::Dose| own.kind == Kind::Portion && own.substance.is_none();
@@ -159,7 +160,10 @@ fn hand_over(draft: &mut Draft, gists: &[Gist], span: Span, trial: Trial) -> Opt
     let works: Vec<_> = works.collect::<Option<_>>().filter(|own: &Vec<_>| !own.is_empty())?;
     let mut after_or = false;
     let done = works.into_iter().try_for_each(|(gist, work)| {
-        let is_alternative = std::mem::replace(&mut after_or, gist.tokens.last().is_some_and(|own| own.word == "or"));
+        let is_alternative = std::mem::replace(
+            &mut after_or,
+            gist.tokens.last().is_some_and(|own| own.word == "or"),
+        );
         // "To sterilise" and "for storage" only lead up to the next clause.
         let leads_up = gist.tokens.first().is_some_and(|own| has("to|for", &own.word));
         match work {
@@ -184,7 +188,9 @@ fn work(draft: &Draft, gist: &Gist, is_refused: bool) -> Option<Family> {
     let is_undosed = gist.doses.iter().all(|own| own.kind == Kind::Portion);
     if is_undosed
         && !rules::hides_a_dose(gist)
-        && (is_on_exports(draft, gist) || is_cooling(draft, gist) || (draft.handed.has_stored && rules::is_for_later(gist)))
+        && (is_on_exports(draft, gist)
+            || is_cooling(draft, gist)
+            || (draft.handed.has_stored && rules::is_for_later(gist)))
     {
         return Some(Family::Note);
     }
@@ -223,7 +229,8 @@ fn is_cooling(draft: &Draft, gist: &Gist) -> bool {
         && (gist.is("put|place|keep|hold|equilibrate|temper|leave|let|allow|wait|transfer")
             || gist.says("once|when|after"));
     let cools = gist.is("cool")
-        || ((gist.is("let|allow|leave|wait") || gist.says("once|when|after")) && gist.says("cool|cools|cooled"));
+        || ((gist.is("let|allow|leave|wait") || gist.says("once|when|after"))
+            && gist.says("cool|cools|cooled"));
     (cools || is_tempered)
         && !gist.says("ice")
         && gist.family() != Some(Family::Dose)

@@ -14,7 +14,7 @@ enum Cue {
     Anywhere,
     /// Straight after the verb.
     Next,
-        /// Straight after the verb, and before no name that it could describe.
+    /// Straight after the verb, and before no name that it could describe.
     Alone,
     /// As the last word of what it is done to.
     Object,
@@ -248,7 +248,9 @@ pub(super) fn work(gist: &Gist, is_refused: bool) -> Option<Family> {
     let work = match work {
         Chore("filter") if is_part => Export,
         Chore(_) | Store if Cursor::new(gist.after_verb()).sees(SHARES) => Export,
-        Chore(_) | Store if gist.says("the rest|the remainder|the remaining|leftover|unused") => Note,
+        Chore(_) | Store if gist.says("the rest|the remainder|the remaining|leftover|unused") => {
+            Note
+        }
         _ => work,
     };
     let has_own_dose = is_refused && work == Alter && gist.says(FRACTIONS);
@@ -285,7 +287,9 @@ fn takes_its_doses(gist: &Gist, work: Family) -> bool {
         (Kind::Level, _) => false,
         (_, Alter | Export) if gist.is(MEASURED_BY_HAND) => true,
         (_, Export) => is_of_the_contents(dose),
-        (Kind::Rate | Kind::Plain, Note) if gist.says("per|for every|each") => gist.is("use") && is_of_the_contents(dose),
+        (Kind::Rate | Kind::Plain, Note) if gist.says("per|for every|each") => {
+            gist.is("use") && is_of_the_contents(dose)
+        }
         (Kind::Portion | Kind::Recalled, _) => work != Alter,
         (Kind::Plain | Kind::Rate, _) => false,
     })
@@ -308,7 +312,7 @@ fn by_verb(gist: &Gist) -> Option<Family> {
         Alter
             if gist.says("with|in|using")
                 && !gist.is(
-                    "elute|dialyse|dialyze|purify|desalt|concentrate|evaporate|grind|crush|harvest",
+                    "elute|dialyse|dialyze|purify|desalt|concentrate|evaporate|grind|crush|harvest|crystallise|crystallize",
                 ) =>
         {
             None
@@ -384,7 +388,8 @@ fn portions(gist: &Gist, is_refused: bool) -> bool {
             is_refused
                 && (is_open || gist.is("aliquot"))
                 && !is_known
-                && gist.is(SHARING) && (ends_in(place, MANY) || (gist.is("aliquot") && gist.says("each")))
+                && gist.is(SHARING)
+                && (ends_in(place, MANY) || (gist.is("aliquot") && gist.says("each")))
         }
     }
 }

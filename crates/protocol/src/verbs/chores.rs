@@ -27,6 +27,7 @@ pub(super) const VERBS: &[Verb] = &[
     persons(THAW, "A tube holds 5 g of serum. Swirl it. Thaw it"),
     persons(WRAP, "Add 5 g of water to a tube. Wrap it in foil"),
     persons(FREEZE, "Add 5 g of water to a tube. Freeze it"),
+    persons("rotate", "Add 5 g of water to a tube. Rotate it for 1 h"),
     persons("refrigerate", "Add 5 g of water to a tube. Refrigerate it"),
     Verb {
         words: "store",

@@ -165,7 +165,9 @@ fn bare(cursor: &mut Cursor, before: &[Token], part: &Part) -> Option<Found> {
         && (!is_noun_too || last == ")")
         && !has(DETERMINERS, last)
         && !has("mix|wash", verb.word);
-    let is_first = last.is_empty() || (part.verb.is_none() && before.len() < 4 && has(KINDS, last)) || (part.verb.is_none() && !before.last()?.is_word());
+    let is_first = last.is_empty()
+        || (part.verb.is_none() && before.len() < 4 && has(KINDS, last))
+        || (part.verb.is_none() && !before.last()?.is_word());
     let opens = is_first
         || has(BREAKS, last)
         || has(OPENERS, last)

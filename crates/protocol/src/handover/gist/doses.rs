@@ -162,7 +162,7 @@ fn before(part: &Part, measure: &Measure) -> Option<String> {
     let is_vague = name.last().is_none_or(|own| {
         names::is_container(own) || has("of|volume|aliquot|aliquots|following", &own.word)
     });
-        // "After you have concentrated 4 L".
+    // "After you have concentrated 4 L".
     let is_verb = matches!(name, [own] if own.word.ends_with("ed"));
     names::text(name).filter(|_| !is_vague && !is_verb)
 }

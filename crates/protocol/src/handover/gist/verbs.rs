@@ -44,7 +44,8 @@ pub(crate) const DEGAS: &str = "degas|de-gas|sparge|deaerate|deoxygenate";
 pub(crate) const THAW: &str = "thaw|defrost";
 pub(crate) const WRAP: &str = "wrap|rewrap";
 pub(crate) const ALTER: &str = "evaporate|distil|distill|reflux|lyophilise|lyophilize|freeze-dry|\
-    air-dry|dialyse|dialyze|elute|desalt|purify|recrystallise|recrystallize|electroporate|sieve";
+    air-dry|dialyse|dialyze|elute|desalt|purify|recrystallise|recrystallize|electroporate|sieve|\
+    crystallise|crystallize|grind|crush|chop|cut|slice|extract";
 pub(crate) const NOTE: &str = "protect|calibrate|recalibrate|verify|confirm|ensure|refer|consult";
 
 const VERBS: &[(&str, Family)] = &[
@@ -104,10 +105,10 @@ const VERBS: &[(&str, Family)] = &[
     ("store|archive", Family::Store),
     (ALTER, Family::Alter),
     (
-        "wash|harvest|concentrate|extract|precipitate|separate|isolate|fractionate|lyse|digest|\
+        "wash|harvest|concentrate|precipitate|separate|isolate|fractionate|lyse|digest|\
          ligate|amplify|transform|transfect|transduce|fix|permeabilise|permeabilize|stain|destain|\
          counterstain|block|coat|bind|trypsinise|trypsinize|passage|subculture|scrape|dissociate|\
-         disrupt|grind|crush|mince|chop|cut|slice|excise|dissect|shear|fragment|dehydrate|blot|\
+         disrupt|mince|excise|dissect|shear|fragment|dehydrate|blot|\
          crosslink|cross-link|stimulate|perfuse|deplete|enrich|clarify|recirculate|pump|vacuum|\
          speedvac|strip|probe|develop|expose|etch|bleach|bead-beat|skim|desiccate|ignite|ash",
         Family::Alter,
