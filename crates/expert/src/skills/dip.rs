@@ -4,6 +4,7 @@ use glamx::DVec3;
 use labwright_world::ObjectState;
 use labwright_world::truth::Support;
 
+use super::regrasp::with_any_grasp;
 use crate::motion::{Plan, Stance, Touching, first_that_works, headings};
 use crate::performer::{Outcome, Performer};
 
@@ -16,7 +17,6 @@ pub(super) fn dip(
     then: impl Fn(&Plan) -> Result<(), String>,
 ) -> Outcome<Stance> {
     const ABOVE_THE_LIP: f64 = 0.02;
-    let start = performer.plan()?;
     let state = performer.object(vessel);
     let end = state.pose.transform_point(DVec3::Z * height);
     let mouth = state.pose.transform_point(DVec3::Z * (state.model.height() + ABOVE_THE_LIP));
@@ -28,11 +28,12 @@ pub(super) fn dip(
             .line(load.upright(mouth, heading), Touching::default())?
             .line(load.upright(end, heading), inside)
     };
-    let carry = first_that_works(headings(end, start.stance().heading), |heading| {
+    let carry = with_any_grasp(performer, |performer| {
+ let start = performer.plan()?;
+ Ok(first_that_works(headings(end, start.stance().heading), |heading| {
         start.clears(&start.load()?.upright(end, heading), start.opening(), 0.006, inside)?;
         let carry = start.travel(start.load()?.upright(mouth, heading))?;
-        then(&descend(&carry)?).map(|()| carry)
-    })?;
+        then(&descend(&carry)?).map(|()| carry) })?) })?;
     performer.run(&carry)?;
     let above = performer.plan()?;
     performer.run(&descend(&above)?)?;

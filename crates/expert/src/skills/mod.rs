@@ -22,6 +22,7 @@ mod pour_path;
 mod press;
 mod probe;
 mod put_back;
+mod regrasp;
 mod run_in;
 mod scoop;
 mod screwing;

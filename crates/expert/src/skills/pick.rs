@@ -48,6 +48,13 @@ impl Behaviour for Pick {
     }
 
     fn perform(&self, performer: &mut Performer) -> Outcome {
+ self.slanting(performer, None)
+ }
+}
+
+impl Pick {
+ /// With the hand at these degrees below the horizontal, if that can be done.
+ pub(super) fn slanting(&self, performer: &mut Performer, degrees: Option<f64>) -> Outcome {
         let index = performer.find(&self.object)?;
         let start = performer.plan()?;
         let object = performer.object(index).clone();
@@ -58,7 +65,7 @@ impl Behaviour for Pick {
         access.check_is_open()?;
         let (exit, goals) = (way_out(access, &object), goals(performer, index));
         let search = Search { start, truth, index, access, exit, goals };
-        let ways = self.ways(&search, performer.style.grasp);
+        let ways = self.ways(&search, performer.style.grasp, degrees);
         // Detours are slow to try, so at first only the best few ways may take one.
         let (plan, out) = search.best(&ways, 3).or_else(|_| search.best(&ways, usize::MAX))?;
         performer.run(&plan)?;
@@ -67,6 +74,7 @@ impl Behaviour for Pick {
             origin: object.pose,
             origin_support: object.support,
             origin_heading: plan.stance().heading,
+ to_tip: self.to_tip,
         });
 
         let closed = performer.plan()?;
@@ -148,7 +156,7 @@ impl Search<'_> {
 
 impl Pick {
     /// Best first.
-    fn ways(&self, search: &Search, style: Grasp) -> Vec<Way> {
+    fn ways(&self, search: &Search, style: Grasp, first: Option<f64>) -> Vec<Way> {
         let Search { truth, access, goals, .. } = search;
         let (object, heading) = (&truth.objects[search.index], search.start.stance().heading);
         let outs = access.ways_out(&object.model);
@@ -168,7 +176,7 @@ impl Pick {
         };
         let mut ways = Vec::new();
         for (clearance, degrees) in
-            CLEARANCES.into_iter().flat_map(|own| steepness.map(|at| (own, at)))
+            CLEARANCES.into_iter().flat_map(|own| first.into_iter().chain(steepness).map(move |at| (own, at)))
         {
             for &heading in &headings {
                 for &(grip, height) in &holds {

@@ -9,6 +9,7 @@ use labwright_world::{Cavity, Mixture};
 
 use super::dose::Dose;
 use super::pour_path::{Mouth, PourPath};
+use super::regrasp::with_any_grasp;
 use crate::motion::{Plan, Touching, first_that_works, headings};
 use crate::performer::{Outcome, Performer};
 
@@ -37,8 +38,10 @@ pub(super) fn tip_into(performer: &mut Performer, receiver: usize, dose: Option<
         dose.map_or(0.0, |dose| (1.0 - dose.owed_g(performer.truth()) / contents.grams()).max(0.0));
     let first = (brimming_tilt(cavity, contents, 1.0) - SAFE_TILT).max(0.0);
     let last = brimming_tilt(cavity, contents, share_kept.max(0.001)) + 0.25;
-    let (approach, Wrist { path, top_speed, .. }) =
-        choose_path(&start, contents.is_powder(), mouth, [first, last])?;
+    let (is_powder, mut start) = (contents.is_powder(), Some(start));
+ let (approach, Wrist { path, top_speed, .. }) = with_any_grasp(performer, |performer| {
+ let start = start.take().map_or_else(|| performer.plan(), Ok)?;
+ Ok(choose_path(&start, is_powder, mouth, [first, last])?) })?;
     performer.run(&approach)?;
 
     // Tipping it may have turned it in the hand.

@@ -225,3 +225,21 @@ pub(super) fn forget_the_idle(draft: &mut Draft) {
         draft.assumptions.retain(|(_, message)| !message.ends_with(&said));
     }
 }
+
+/// A probe that is too short to get down to the liquid is a person's to use.
+pub(super) fn leave_deep_readings(draft: &mut Draft, items: &[Item], forecast: &Forecast) {
+    // How far below a lip its end can be wetted, in metres.
+    const DEEPEST: f64 = 0.165;
+    for (at, result) in forecast.results.iter().enumerate() {
+        let Act::Probe { vessel, probe } = draft.steps[at].act else { continue };
+        let cavity = items[vessel].model.as_ref().and_then(|own| own.cavity.as_ref());
+        let is_deep = cavity.is_some_and(|own| own.lip().y - own.level(result.had_ml) > DEEPEST);
+        if is_deep && result.had_ml > 0.0 {
+            let (tool, name) = (draft.entities[probe].noun.name, draft.name(vessel));
+            let message = format!("The robot's {tool} does not get down to what the {name} holds.");
+            draft.assume_at(draft.steps[at].span.line, message);
+            let text = format!("take a reading with a {tool}");
+            draft.steps[at].act = Act::Clerical { verb: "measure".into(), text };
+        }
+    }
+}

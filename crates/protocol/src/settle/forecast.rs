@@ -40,7 +40,7 @@ pub(super) struct Result {
     pub boils_celsius: Option<f64>,
     /// Of what is mixed until it has dissolved.
     pub dissolving: Dissolving,
-    /// What the receiver holds beforehand, where the amount depends on that.
+    /// What the receiver holds beforehand, or the vessel that is probed.
     pub had_ml: f64,
     pub had_ph: Option<f64>,
     /// It holds a powder or several liquids, so that its true pH is not well known.
@@ -120,6 +120,7 @@ impl Bench<'_> {
         match *act {
             Act::Transfer(ref transfer) => return self.transfer(transfer),
             Act::Move(id, spot) => self.loads[id].places.extend(spot.holder()),
+ Act::Probe { vessel, .. } => result.had_ml = self.held[vessel].volume_ml(),
             Act::Agitate { vessel, motion, until } => {
                 result.ml = self.held[vessel].volume_ml();
                 let is_stirred = matches!(motion, Agitation::Stir(_) | Agitation::Magnetic(_));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use labwright_world::{Catalogue, Model};
+use labwright_world::{Catalogue, EndPoint, Model};
 
 use super::Item;
 use super::forecast::Forecast;
@@ -119,7 +119,10 @@ fn need(draft: &Draft, items: &[Item], forecast: &Forecast, step: usize) -> Opti
     };
     let source = from.vessel().and_then(model);
     let has_end = matches!(amount, Amount::Until(_));
-    let is_drawn = match way {
+    // A pH has some latitude, which a pour can hit.
+ let is_ph = matches!(amount, Amount::Until(EndPoint::Ph(_)));
+ let most_pipetted_ml = if is_ph { MOST_DRIPPED_ML } else { MOST_PIPETTED_ML };
+ let is_drawn = match way {
         Way::Drawn | Way::Drops => true,
         Way::Tap | Way::Person => false,
         _ if result.is_powder || source.is_some_and(|own| own.dispenses.is_some()) => false,
@@ -128,7 +131,7 @@ fn need(draft: &Draft, items: &[Item], forecast: &Forecast, step: usize) -> Opti
         }
         _ if is_narrow(to) || from.vessel().is_some_and(is_narrow) => true,
         Way::Poured => ml < 0.8 * LEAST_POURED_ML,
-        Way::Any => ml < LEAST_WELL_POURED_ML * 0.999 || (has_end && ml <= MOST_PIPETTED_ML),
+        Way::Any => ml < LEAST_WELL_POURED_ML * 0.999 || (has_end && ml <= most_pipetted_ml),
     };
     let drips = way == Way::Drops || (has_end && named.is_none() && ml <= MOST_DRIPPED_ML);
     is_drawn.then_some(Need { step, ml, named, drips, source: from, mixes: false })

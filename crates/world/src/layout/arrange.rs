@@ -8,13 +8,15 @@ use rand::RngExt;
 
 use super::Footprint;
 use crate::Model;
-use crate::catalogue::{Dispenses, Joint};
+use crate::catalogue::{Dispenses, Joint, Seat};
 use crate::seed::Stream;
 
 pub(super) const MOST_YAW: f64 = 25f64.to_radians();
 /// The hand is 20 cm wide and comes in from the side, so it is given this much where there is room.
 const ROOMY_GAPS: [f64; 3] = [0.18, 0.15, 0.12];
 const LEAST_GAP: f64 = 0.04;
+/// In metres. What is taller is in the way of the wrist, and not only of the fingers.
+const TALL: f64 = 0.21;
 /// Where the front camera is.
 const VIEWPOINT: DVec3 = DVec3::new(1.42, 0.0, 0.72);
 
@@ -29,6 +31,7 @@ const FULL_REACH: Zone = Zone { metres: 0.36..0.70, radians: 80f64.to_radians() 
 const WHOLE_REACH: Zone = Zone { metres: 0.36..0.70, radians: 100f64.to_radians() };
 /// For a handle, which is taken from above.
 const OVERHEAD_REACH: Zone = Zone { metres: 0.33..0.70, radians: 115f64.to_radians() };
+const HIGH_REACH: Zone = Zone { metres: 0.45..0.56, radians: 60f64.to_radians() };
 const BACKGROUND: Zone = Zone { metres: 0.46..0.76, radians: 62f64.to_radians() };
 
 impl Zone {
@@ -53,7 +56,8 @@ pub(super) struct Piece {
     /// Where the hand works, in its own frame.
     work: Vec<DVec2>,
     stance: Stance,
-}
+ /// It is or bears a tall vessel, over whose mouth the arm gets only at a middling distance.
+ is_high: bool, }
 
 /// How a piece is turned.
 #[derive(Clone, Copy)]
@@ -97,8 +101,11 @@ impl Piece {
             let swings = door.joint == Joint::Hinge && door.axis.z.abs() > 0.5;
             Stance::AlongTheRing { side: swings.then(|| door.pivot.y.signum()) }
         });
-        Self {
-            footprint: Footprint::of(model, &DPose3::IDENTITY),
+        let is_high = match model.seats.first() {
+ Some(Seat::Surface { .. }) => load_height > TALL,
+ _ => model.glassware.is_some() && !model.can_be_carried() && model.height() > TALL,
+ };
+ Self { is_high, footprint: Footprint::of(model, &DPose3::IDENTITY),
             height: loaded.fold(model.height(), f64::max),
             shows: model.height().clamp(0.03, 0.08),
             work,
@@ -162,7 +169,24 @@ impl Piece {
             && (self.height < UNDER_THE_HAND || own.gap(&hand) > 0.0)
     }
 
-    /// The first of many tries that is in full view, or else the least hidden; and how hidden.
+    fn can_stand<'a>(&self, mut others: impl Iterator<Item = &'a Self>, reach: &Zone, gap: f64) -> bool {
+ let crowds = |other: &Self| { self.footprint.gap(&other.footprint) < gap || self.walls_off(other) || other.walls_off(self) };
+ let mut work = self.work.iter().map(|at| self.footprint.point(*at));
+ (!self.is_high || HIGH_REACH.contains(self.footprint.point(self.work[0])))
+ && work.all(|at| reach.contains(at)) && !others.any(crowds) && self.is_free_standing()
+ }
+
+ /// How badly it is placed: close to others, the more so if tall, or at the edge of the reach.
+ fn discomfort<'a>(&self, others: impl Iterator<Item = &'a Self>) -> f64 {
+ let pressure = |other: &Self| {
+ let wanted = ROOMY_GAPS[usize::from(self.height.max(other.height) <= TALL)];
+ (wanted - self.footprint.gap(&other.footprint)).max(0.0).powi(2)
+ };
+ let (metres, easy) = (self.footprint.point(self.work[0]).length(), &EASY_REACH.metres);
+ others.map(pressure).sum::<f64>() + 2.0 * (metres - metres.clamp(easy.start, easy.end)).powi(2)
+ }
+
+ /// The first of many tries that is in full view, or else the least hidden; and how hidden.
     fn find_place(
         &self,
         placed: &[Self],
@@ -184,13 +208,7 @@ impl Piece {
             let (at, facing) = self.propose(zone, degrees[4 * tried / TRIES].clone(), stream);
             let origin = at - facing.rotate(self.work[0]);
             trial.footprint = self.footprint.moved_to(origin, facing);
-            let reached = self.work.iter().all(|at| reach.contains(origin + facing.rotate(*at)));
-            let crowds = |other: &Self| {
-                trial.footprint.gap(&other.footprint) < gap
-                    || trial.walls_off(other)
-                    || other.walls_off(&trial)
-            };
-            if !reached || placed.iter().any(crowds) || !trial.is_free_standing() {
+            if !trial.can_stand(placed.iter(), reach, gap) {
                 continue;
             }
             let hidden: f64 = placed.iter().map(|o| trial.hides(o) + o.hides(&trial)).sum();
@@ -219,8 +237,29 @@ pub(super) fn arrange(pieces: &[Piece], spacing: f64, stream: &mut Stream) -> Op
         .chain(tighter.map(|gap| (&WHOLE_REACH, gap, 3 * ATTEMPTS)))
         .chain([(&WHOLE_REACH, least, LAST_ATTEMPTS)])
         .find_map(|(zone, gap, attempts)| {
-            (0..attempts).find_map(|_| attempt(pieces, zone, gap, stream))
-        })
+            let mut placed = (0..attempts).find_map(|_| attempt(pieces, zone, gap, stream))?;
+ if gap < ROOMY_GAPS[2] {
+ spread(&mut placed, gap, stream);
+ }
+ Some(placed)
+ })
+}
+
+/// Placing things one by one leaves holes. Small shifts share that room out.
+fn spread(pieces: &mut [Piece], gap: f64, stream: &mut Stream) {
+ const SWEEPS: usize = 300;
+ const STRIDE: f64 = 0.04;
+ for index in std::iter::repeat_n(0..pieces.len(), SWEEPS).flatten() {
+ let others = || pieces[..index].iter().chain(&pieces[index + 1..]);
+ let (own, mut trial) = (&pieces[index], pieces[index].clone());
+ let by = DVec2::from_angle(stream.random_range(-PI..PI)) * stream.random_range(0.0..STRIDE);
+ trial.footprint.centre += by;
+ if matches!(own.stance, Stance::ToTheFront)
+ && trial.discomfort(others()) < own.discomfort(others())
+ && trial.can_stand(others(), &WHOLE_REACH, gap) {
+ pieces[index] = trial;
+ }
+ }
 }
 
 /// Largest first, since small things fit in what is left.

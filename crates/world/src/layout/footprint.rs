@@ -77,7 +77,12 @@ impl Footprint {
         DPose3::from_parts(origin.extend(0.0), DQuat::from_rotation_z(self.facing.to_angle()))
     }
 
-    /// Half its width along a unit vector.
+    /// Where a point of the model is.
+ pub(super) fn point(&self, at: DVec2) -> DVec2 {
+ self.centre + self.facing.rotate(at - self.offset)
+ }
+
+ /// Half its width along a unit vector.
     pub(super) fn half_width(&self, along: DVec2) -> f64 {
         self.reach(along) + self.radius
     }
