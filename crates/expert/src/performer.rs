@@ -92,7 +92,7 @@ pub(crate) struct Held {
     pub origin: DPose3,
     pub origin_support: Support,
     pub origin_heading: f64,
- pub to_tip: bool,
+    pub to_tip: bool,
 }
 
 impl Performer<'_> {

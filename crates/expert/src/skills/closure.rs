@@ -89,7 +89,8 @@ fn take_off(performer: &mut Performer, vessel: usize) -> Outcome {
     }
     while_keyed(performer, vessel, |performer| {
         screw(performer, vessel, cover, THREAD_TURN + 0.2)?;
-        performer.held = Some(Held { to_tip: false,
+        performer.held = Some(Held {
+            to_tip: false,
             object: cover,
             origin: performer.object(cover).pose,
             origin_support: Support::Object(vessel),

@@ -29,11 +29,13 @@ pub(super) fn dip(
             .line(load.upright(end, heading), inside)
     };
     let carry = with_any_grasp(performer, |performer| {
- let start = performer.plan()?;
- Ok(first_that_works(headings(end, start.stance().heading), |heading| {
-        start.clears(&start.load()?.upright(end, heading), start.opening(), 0.006, inside)?;
-        let carry = start.travel(start.load()?.upright(mouth, heading))?;
-        then(&descend(&carry)?).map(|()| carry) })?) })?;
+        let start = performer.plan()?;
+        Ok(first_that_works(headings(end, start.stance().heading), |heading| {
+            start.clears(&start.load()?.upright(end, heading), start.opening(), 0.006, inside)?;
+            let carry = start.travel(start.load()?.upright(mouth, heading))?;
+            then(&descend(&carry)?).map(|()| carry)
+        })?)
+    })?;
     performer.run(&carry)?;
     let above = performer.plan()?;
     performer.run(&descend(&above)?)?;

@@ -48,13 +48,13 @@ impl Behaviour for Pick {
     }
 
     fn perform(&self, performer: &mut Performer) -> Outcome {
- self.slanting(performer, None)
- }
+        self.slanting(performer, None)
+    }
 }
 
 impl Pick {
- /// With the hand at these degrees below the horizontal, if that can be done.
- pub(super) fn slanting(&self, performer: &mut Performer, degrees: Option<f64>) -> Outcome {
+    /// With the hand at these degrees below the horizontal, if that can be done.
+    pub(super) fn slanting(&self, performer: &mut Performer, degrees: Option<f64>) -> Outcome {
         let index = performer.find(&self.object)?;
         let start = performer.plan()?;
         let object = performer.object(index).clone();
@@ -74,7 +74,7 @@ impl Pick {
             origin: object.pose,
             origin_support: object.support,
             origin_heading: plan.stance().heading,
- to_tip: self.to_tip,
+            to_tip: self.to_tip,
         });
 
         let closed = performer.plan()?;
@@ -175,8 +175,9 @@ impl Pick {
             self.steepness(style, &object.model)
         };
         let mut ways = Vec::new();
-        for (clearance, degrees) in
-            CLEARANCES.into_iter().flat_map(|own| first.into_iter().chain(steepness).map(move |at| (own, at)))
+        for (clearance, degrees) in CLEARANCES
+            .into_iter()
+            .flat_map(|own| first.into_iter().chain(steepness).map(move |at| (own, at)))
         {
             for &heading in &headings {
                 for &(grip, height) in &holds {

@@ -39,9 +39,10 @@ pub(super) fn tip_into(performer: &mut Performer, receiver: usize, dose: Option<
     let first = (brimming_tilt(cavity, contents, 1.0) - SAFE_TILT).max(0.0);
     let last = brimming_tilt(cavity, contents, share_kept.max(0.001)) + 0.25;
     let (is_powder, mut start) = (contents.is_powder(), Some(start));
- let (approach, Wrist { path, top_speed, .. }) = with_any_grasp(performer, |performer| {
- let start = start.take().map_or_else(|| performer.plan(), Ok)?;
- Ok(choose_path(&start, is_powder, mouth, [first, last])?) })?;
+    let (approach, Wrist { path, top_speed, .. }) = with_any_grasp(performer, |performer| {
+        let start = start.take().map_or_else(|| performer.plan(), Ok)?;
+        Ok(choose_path(&start, is_powder, mouth, [first, last])?)
+    })?;
     performer.run(&approach)?;
 
     // Tipping it may have turned it in the hand.

@@ -120,7 +120,7 @@ impl Bench<'_> {
         match *act {
             Act::Transfer(ref transfer) => return self.transfer(transfer),
             Act::Move(id, spot) => self.loads[id].places.extend(spot.holder()),
- Act::Probe { vessel, .. } => result.had_ml = self.held[vessel].volume_ml(),
+            Act::Probe { vessel, .. } => result.had_ml = self.held[vessel].volume_ml(),
             Act::Agitate { vessel, motion, until } => {
                 result.ml = self.held[vessel].volume_ml();
                 let is_stirred = matches!(motion, Agitation::Stir(_) | Agitation::Magnetic(_));

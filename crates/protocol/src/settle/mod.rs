@@ -72,7 +72,7 @@ pub(crate) fn settle(draft: &mut Draft, catalogue: &Catalogue) -> Settled {
     tools::choose(draft, &mut items, &forecast, catalogue);
     weighing::choose_spatulas(draft, &mut items, catalogue);
     equipment::leave_deep_readings(draft, &items, &forecast);
- equipment::forget_the_idle(draft);
+    equipment::forget_the_idle(draft);
     equipment::choose(draft, &mut items, &forecast, catalogue);
     equipment::dip_what_cannot_lean(draft, &items);
     equipment::fit_dials(draft, &items);

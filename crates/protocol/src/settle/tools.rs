@@ -120,9 +120,9 @@ fn need(draft: &Draft, items: &[Item], forecast: &Forecast, step: usize) -> Opti
     let source = from.vessel().and_then(model);
     let has_end = matches!(amount, Amount::Until(_));
     // A pH has some latitude, which a pour can hit.
- let is_ph = matches!(amount, Amount::Until(EndPoint::Ph(_)));
- let most_pipetted_ml = if is_ph { MOST_DRIPPED_ML } else { MOST_PIPETTED_ML };
- let is_drawn = match way {
+    let is_ph = matches!(amount, Amount::Until(EndPoint::Ph(_)));
+    let most_pipetted_ml = if is_ph { MOST_DRIPPED_ML } else { MOST_PIPETTED_ML };
+    let is_drawn = match way {
         Way::Drawn | Way::Drops => true,
         Way::Tap | Way::Person => false,
         _ if result.is_powder || source.is_some_and(|own| own.dispenses.is_some()) => false,

@@ -56,8 +56,11 @@ pub(super) struct Piece {
     /// Where the hand works, in its own frame.
     work: Vec<DVec2>,
     stance: Stance,
- /// It is or bears a tall vessel, over whose mouth the arm gets only at a middling distance.
- is_high: bool, }
+    /// It is or bears a tall vessel, over whose mouth the arm gets only at a middling distance.
+    is_high: bool,
+    /// Things are tipped over it, for which the hand has to get beyond it.
+    is_tipped_into: bool,
+}
 
 /// How a piece is turned.
 #[derive(Clone, Copy)]
@@ -102,15 +105,22 @@ impl Piece {
             Stance::AlongTheRing { side: swings.then(|| door.pivot.y.signum()) }
         });
         let is_high = match model.seats.first() {
- Some(Seat::Surface { .. }) => load_height > TALL,
- _ => model.glassware.is_some() && !model.can_be_carried() && model.height() > TALL,
- };
- Self { is_high, footprint: Footprint::of(model, &DPose3::IDENTITY),
+            Some(Seat::Surface { .. }) => load_height > TALL,
+            _ => model.glassware.is_some() && !model.can_be_carried() && model.height() > TALL,
+        };
+        Self {
+            is_high,
+            is_tipped_into: false,
+            footprint: Footprint::of(model, &DPose3::IDENTITY),
             height: loaded.fold(model.height(), f64::max),
             shows: model.height().clamp(0.03, 0.08),
             work,
             stance,
         }
+    }
+
+    pub fn tipped_into(self, is_tipped_into: bool) -> Self {
+        Self { is_tipped_into, ..self }
     }
 
     pub fn pose(&self) -> DPose3 {
@@ -169,24 +179,40 @@ impl Piece {
             && (self.height < UNDER_THE_HAND || own.gap(&hand) > 0.0)
     }
 
-    fn can_stand<'a>(&self, mut others: impl Iterator<Item = &'a Self>, reach: &Zone, gap: f64) -> bool {
- let crowds = |other: &Self| { self.footprint.gap(&other.footprint) < gap || self.walls_off(other) || other.walls_off(self) };
- let mut work = self.work.iter().map(|at| self.footprint.point(*at));
- (!self.is_high || HIGH_REACH.contains(self.footprint.point(self.work[0])))
- && work.all(|at| reach.contains(at)) && !others.any(crowds) && self.is_free_standing()
- }
+    fn can_stand<'a>(
+        &self,
+        mut others: impl Iterator<Item = &'a Self>,
+        reach: &Zone,
+        gap: f64,
+    ) -> bool {
+        let crowds = |other: &Self| {
+            self.footprint.gap(&other.footprint) < gap
+                || self.walls_off(other)
+                || other.walls_off(self)
+        };
+        let mut work = self.work.iter().map(|at| self.footprint.point(*at));
+        let first = self.footprint.point(self.work[0]);
+        (!self.is_high || HIGH_REACH.contains(first))
+            && (!self.is_tipped_into || first.length() < EASY_REACH.metres.end)
+            && work.all(|at| reach.contains(at))
+            && !others.any(crowds)
+            && self.is_free_standing()
+    }
 
- /// How badly it is placed: close to others, the more so if tall, or at the edge of the reach.
- fn discomfort<'a>(&self, others: impl Iterator<Item = &'a Self>) -> f64 {
- let pressure = |other: &Self| {
- let wanted = ROOMY_GAPS[usize::from(self.height.max(other.height) <= TALL)];
- (wanted - self.footprint.gap(&other.footprint)).max(0.0).powi(2)
- };
- let (metres, easy) = (self.footprint.point(self.work[0]).length(), &EASY_REACH.metres);
- others.map(pressure).sum::<f64>() + 2.0 * (metres - metres.clamp(easy.start, easy.end)).powi(2)
- }
+    /// How badly it is placed: close to others, the more so if tall, or at the edge of the reach.
+    fn discomfort<'a>(&self, others: impl Iterator<Item = &'a Self>) -> f64 {
+        let pressure = |other: &Self| {
+            let wanted = ROOMY_GAPS[usize::from(self.height.max(other.height) <= TALL)];
+            (wanted - self.footprint.gap(&other.footprint)).max(0.0).powi(2)
+        };
+        let stretch = |at: &DVec2| {
+            let metres = self.footprint.point(*at).length();
+            (metres - metres.clamp(0.42, if self.is_tipped_into { 0.6 } else { 0.66 })).powi(2)
+        };
+        others.map(pressure).sum::<f64>() + 2.0 * self.work.iter().map(stretch).fold(0.0, f64::max)
+    }
 
- /// The first of many tries that is in full view, or else the least hidden; and how hidden.
+    /// The first of many tries that is in full view, or else the least hidden; and how hidden.
     fn find_place(
         &self,
         placed: &[Self],
@@ -238,28 +264,29 @@ pub(super) fn arrange(pieces: &[Piece], spacing: f64, stream: &mut Stream) -> Op
         .chain([(&WHOLE_REACH, least, LAST_ATTEMPTS)])
         .find_map(|(zone, gap, attempts)| {
             let mut placed = (0..attempts).find_map(|_| attempt(pieces, zone, gap, stream))?;
- if gap < ROOMY_GAPS[2] {
- spread(&mut placed, gap, stream);
- }
- Some(placed)
- })
+            if zone.radians > EASY_REACH.radians {
+                spread(&mut placed, gap, stream);
+            }
+            Some(placed)
+        })
 }
 
 /// Placing things one by one leaves holes. Small shifts share that room out.
 fn spread(pieces: &mut [Piece], gap: f64, stream: &mut Stream) {
- const SWEEPS: usize = 300;
- const STRIDE: f64 = 0.04;
- for index in std::iter::repeat_n(0..pieces.len(), SWEEPS).flatten() {
- let others = || pieces[..index].iter().chain(&pieces[index + 1..]);
- let (own, mut trial) = (&pieces[index], pieces[index].clone());
- let by = DVec2::from_angle(stream.random_range(-PI..PI)) * stream.random_range(0.0..STRIDE);
- trial.footprint.centre += by;
- if matches!(own.stance, Stance::ToTheFront)
- && trial.discomfort(others()) < own.discomfort(others())
- && trial.can_stand(others(), &WHOLE_REACH, gap) {
- pieces[index] = trial;
- }
- }
+    const SWEEPS: usize = 300;
+    const STRIDE: f64 = 0.04;
+    for index in std::iter::repeat_n(0..pieces.len(), SWEEPS).flatten() {
+        let others = || pieces[..index].iter().chain(&pieces[index + 1..]);
+        let (own, mut trial) = (&pieces[index], pieces[index].clone());
+        let by = DVec2::from_angle(stream.random_range(-PI..PI)) * stream.random_range(0.0..STRIDE);
+        trial.footprint.centre += by;
+        if matches!(own.stance, Stance::ToTheFront)
+            && trial.discomfort(others()) < own.discomfort(others())
+            && trial.can_stand(others(), &WHOLE_REACH, gap)
+        {
+            pieces[index] = trial;
+        }
+    }
 }
 
 /// Largest first, since small things fit in what is left.

@@ -78,11 +78,11 @@ impl Footprint {
     }
 
     /// Where a point of the model is.
- pub(super) fn point(&self, at: DVec2) -> DVec2 {
- self.centre + self.facing.rotate(at - self.offset)
- }
+    pub(super) fn point(&self, at: DVec2) -> DVec2 {
+        self.centre + self.facing.rotate(at - self.offset)
+    }
 
- /// Half its width along a unit vector.
+    /// Half its width along a unit vector.
     pub(super) fn half_width(&self, along: DVec2) -> f64 {
         self.reach(along) + self.radius
     }

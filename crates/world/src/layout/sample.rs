@@ -78,7 +78,12 @@ impl Scene {
         standing.retain(|&at| !self.objects[at].with_person);
         let piece = |&holder: &usize| {
             let heights = loads(holder).into_iter().map(|load| objects[load].model.height());
+            // A stock of liquid is only lifted or dipped into.
+            let is_tipped_into = |at: usize| {
+                objects[at].model.glassware.is_some() && objects[at].contents.liquid_ml() <= 0.0
+            };
             Piece::new(&objects[holder].model, heights.fold(0.0, f64::max))
+                .tipped_into(loads(holder).into_iter().chain([holder]).any(is_tipped_into))
         };
         let pieces: Vec<_> = standing.iter().map(piece).collect();
         let bench = arrange(&pieces, self.variation.spacing, stream).ok_or_else(|| {
