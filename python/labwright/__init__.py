@@ -2,7 +2,7 @@
 
 Each function returns what its command prints with `--json`. Its `task` is a protocol file, a task's
 folder, a built-in task's name or a protocol's text; `text=` says outright that it is text.
-`labware=` names a TOML file of your own vessels and reagents.
+`labware=` names a TOML file of your own vessels and reagents, and `scale=` multiplies the amounts.
 
 A protocol with diagnostics is an answer, with `ok` and `certified` false. Other refusals raise
 ValueError, or FileExistsError for a file in the way, and failures outside raise OSError.
@@ -22,10 +22,14 @@ _Path = str | os.PathLike[str]
 
 
 def check(
-    task: _Path | None = None, *, text: str | None = None, labware: _Path | None = None
+    task: _Path | None = None,
+    *,
+    text: str | None = None,
+    labware: _Path | None = None,
+    scale: float = 1.0,
 ) -> dict[str, Any]:
     """Reads, grounds and checks a protocol without physics."""
-    return _reply(native.check((*_source(task, text), labware)))
+    return _reply(native.check((*_source(task, text), labware, scale)))
 
 
 def run(
@@ -34,6 +38,7 @@ def run(
     *,
     text: str | None = None,
     labware: _Path | None = None,
+    scale: float = 1.0,
     seeds: int = native.DEFAULT_SEEDS,
     salt: str = "",
     jobs: int | None = None,
@@ -42,7 +47,7 @@ def run(
 
     Without `output`, the reply's "output" names the folder that was chosen.
     """
-    return _reply(native.run((*_source(task, text), labware), output, seeds, salt, jobs))
+    return _reply(native.run((*_source(task, text), labware, scale), output, seeds, salt, jobs))
 
 
 def evaluate(
@@ -52,6 +57,7 @@ def evaluate(
     *,
     text: str | None = None,
     labware: _Path | None = None,
+    scale: float = 1.0,
     split: str = "test",
     first: int = 0,
     salt: str = "",
@@ -60,7 +66,7 @@ def evaluate(
 ) -> dict[str, Any]:
     """Scores the policy "expert", "idle" or "random" on `n` episodes of a split."""
     episodes = (split, first, n, salt)
-    given = (*_source(task, text), labware)
+    given = (*_source(task, text), labware, scale)
     return _reply(native.evaluate(given, policy, episodes, output, jobs))
 
 

@@ -2,7 +2,7 @@ from os import PathLike
 from typing import TypeAlias
 
 _Path: TypeAlias = str | PathLike[str] | None
-_Given: TypeAlias = tuple[_Path, str | None, _Path]
+_Given: TypeAlias = tuple[_Path, str | None, _Path, float]
 
 VERSION: str
 DEFAULT_SEEDS: int

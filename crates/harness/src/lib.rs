@@ -30,5 +30,5 @@ pub use policy::{Policy, RandomActions, UnknownPolicy};
 pub use progress::{Observer, Progress, Stage};
 pub use review::Finding;
 pub use task::{
-    Labware, ObjectOverview, Overview, StartError, StepOverview, Task, TaskError, check,
+    Edits, Labware, ObjectOverview, Overview, StartError, StepOverview, Task, TaskError, check,
 };

@@ -54,6 +54,11 @@ impl Error {
         reply["ok"] = json!(false);
         reply["lines"] = json!(check.lines);
         reply["steps"] = json!(check.steps);
+        if let Self::Protocol(checked) = self
+            && !checked.protocol.edits.rewrites.is_empty()
+        {
+            reply["rewrites"] = json!(checked.protocol.edits.rewrites);
+        }
         reply["error"] = json!({ "kind": kind, "message": self.to_string() });
         reply
     }

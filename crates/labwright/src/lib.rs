@@ -13,7 +13,7 @@ pub use commands::*;
 pub use error::Error;
 pub use labwright_harness::suite::Suite;
 pub use labwright_harness::{Episodes, Observer, Policy, Progress, Split, Start};
-pub use source::{Protocol, Source};
+pub use source::{Given, Protocol, Source};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -34,8 +34,20 @@ fn count(what: &str, value: usize, most: usize) -> Result<usize, Error> {
     Err(Error::Usage(format!("the number of {what} must be from 1 to {most}, not {value}")))
 }
 
+/// JSON lets some characters stand that a terminal obeys; here they are escaped as well.
 fn json_bytes(value: &impl serde::Serialize) -> Vec<u8> {
-    let mut bytes = serde_json::to_vec_pretty(value).expect("replies have only text for keys");
-    bytes.push(b'\n');
-    bytes
+    let json = serde_json::to_string_pretty(value).expect("replies have only text for keys");
+    let mut escaped = String::with_capacity(json.len() + 1);
+    for character in json.chars() {
+        let mut bytes = [0; 4];
+        let own: &str = character.encode_utf8(&mut bytes);
+        if character <= '~' || labwright_protocol::harmless(own) == own {
+            escaped += own;
+        } else {
+            for unit in character.encode_utf16(&mut [0; 2]) {
+                escaped += &format!("\\u{unit:04x}");
+            }
+        }
+    }
+    (escaped + "\n").into()
 }

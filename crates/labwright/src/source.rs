@@ -1,12 +1,14 @@
 //! What a user may give as a task.
 
 use std::fs;
-use std::io::{ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use labwright_adapters::document;
 use labwright_harness::suite::Entry;
-use labwright_harness::{Labware, Task, TaskError};
+use labwright_harness::{Edits, Labware, Task, TaskError};
+use labwright_protocol::{Check, Diagnostic, Role, rescale};
 
 use crate::{Checked, Error};
 
@@ -17,17 +19,25 @@ pub(crate) const BUILT_IN: [(&str, &str); 4] = [
     ("tidy", include_str!("../../../examples/tidy.md")),
 ];
 
-/// Far more than any protocol, and little enough to refuse a wrong file at once.
-const MOST_BYTES: u64 = 1 << 20;
+/// From litres to microlitres, and back.
+const SCALES: RangeInclusive<f64> = 1e-6..=1e6;
 
 #[derive(Debug, Clone)]
-pub enum Source {
+pub enum Given {
     /// A protocol file or a task's folder; failing both, a built-in task's name.
     Named(PathBuf),
-    /// A protocol's own text.
+    /// What a protocol file would hold.
     Text(String),
-    /// Either of those, with the vessels and reagents of this TOML file.
-    Equipped(Box<Source>, PathBuf),
+    StandardInput,
+}
+
+#[derive(Debug, Clone)]
+pub struct Source {
+    pub given: Given,
+    /// A TOML file of vessels and reagents, in place of any `labware.toml` beside the protocol.
+    pub labware: Option<PathBuf>,
+    /// What to multiply the amounts by.
+    pub scale: f64,
 }
 
 #[derive(Debug, Clone)]
@@ -36,107 +46,176 @@ pub struct Protocol {
     pub name: String,
     /// Where it came from, as messages call it.
     pub origin: String,
+    /// As it is compiled: out of its file's format, and with the edits made.
     pub text: String,
+    pub edits: Edits,
     pub labware: Labware,
+    /// Tells one task from another. A file stays the same task when it is edited.
+    pub(crate) identity: String,
 }
 
-pub(crate) enum Opened {
-    Protocol(Protocol),
-    Folder(Protocol, Box<Task>),
+impl From<Given> for Source {
+    fn from(given: Given) -> Self {
+        Self { given, labware: None, scale: 1.0 }
+    }
 }
 
 impl Source {
-    /// The file takes the place of any `labware.toml` beside the protocol.
-    pub fn with_labware(self, file: Option<PathBuf>) -> Self {
-        match file {
-            Some(file) => Self::Equipped(Box::new(self), file),
-            None => self,
-        }
-    }
-
-    pub(crate) fn open(&self) -> Result<Opened, Error> {
-        self.open_with(None)
-    }
-
-    fn open_with(&self, file: Option<&Path>) -> Result<Opened, Error> {
-        let path = match self {
-            Self::Text(text) => {
-                let (name, origin) = ("protocol".into(), "the protocol".into());
-                return Ok(Opened::Protocol(Protocol {
-                    name,
-                    origin,
-                    text: text.clone(),
-                    labware: labware(file)?,
-                }));
-            }
-            Self::Equipped(source, file) => return source.open_with(Some(file)),
-            Self::Named(path) => path,
-        };
-        let origin = path.display().to_string();
-        if Task::is_folder(path) {
-            if file.is_some() {
-                let own = path.join(Labware::FILE);
-                return Err(Error::Usage(format!(
-                    "a task's folder has its own labware; put it in {}",
-                    own.display()
-                )));
-            }
-            let task = Task::load(path).map_err(|error| match error {
-                TaskError::Io { .. } => Error::Outside(error.to_string()),
-                _ => Error::Refused(error.to_string()),
-            })?;
-            let protocol = Protocol {
-                name: task.name.clone(),
-                origin,
-                text: task.protocol.clone(),
-                labware: task.labware.clone(),
-            };
-            return Ok(Opened::Folder(protocol, Box::new(task)));
-        }
-        let built_in = built_in(&origin).filter(|_| !path.is_file());
-        let text = built_in.map_or_else(|| read(path), |text| Ok(text.into()))?;
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
-        let beside = Some(path.with_file_name(Labware::FILE))
-            .filter(|own| built_in.is_none() && own.exists());
-        Ok(Opened::Protocol(Protocol {
-            name,
-            origin,
-            text,
-            labware: labware(file.or(beside.as_deref()))?,
-        }))
+    pub(crate) fn check(&self) -> Result<Checked, Error> {
+        Ok(match self.load()? {
+            Some((protocol, _)) => protocol.checked(),
+            None => match self.prepare()? {
+                Ok(protocol) => protocol.checked(),
+                Err(refused) => *refused,
+            },
+        })
     }
 
     pub(crate) fn task(&self) -> Result<(Protocol, Task), Error> {
-        match self.open()? {
-            Opened::Folder(protocol, task) => Ok((protocol, *task)),
-            Opened::Protocol(protocol) => {
-                match Task::compile_with(&protocol.name, &protocol.text, protocol.labware.clone()) {
-                    Ok(task) => Ok((protocol, task)),
-                    Err(check) => {
-                        Err(Error::Protocol(Box::new(Checked { protocol, check: *check })))
-                    }
-                }
+        if let Some(loaded) = self.load()? {
+            return Ok(loaded);
+        }
+        let protocol = self.prepare()?.map_err(Error::Protocol)?;
+        match Task::compile_with(&protocol.name, &protocol.text, protocol.labware.clone()) {
+            Ok(task) => {
+                let task = task.with_edits(protocol.edits.clone());
+                Ok((protocol, task))
             }
+            Err(check) => Err(Error::Protocol(Box::new(protocol.with(*check)))),
         }
     }
 
     pub(crate) fn folder(&self) -> Option<&Path> {
-        match self {
-            Self::Named(path) if Task::is_folder(path) => Some(path),
+        match &self.given {
+            Given::Named(path) if Task::is_folder(path) => Some(path),
             _ => None,
         }
     }
 
-    /// Tells one task from another. A file stays the same task when it is edited.
-    pub(crate) fn identity(&self) -> String {
-        match self {
-            Self::Named(path) => match path.canonicalize() {
+    /// None unless it is a task's folder.
+    fn load(&self) -> Result<Option<(Protocol, Task)>, Error> {
+        let Some(folder) = self.folder() else { return Ok(None) };
+        if self.labware.is_some() {
+            return Err(Error::Usage(format!(
+                "a task's folder has its own labware; put it in {}",
+                folder.join(Labware::FILE).display()
+            )));
+        }
+        // Compiling its text again would lose, in silence, whatever was edited in its other files.
+        if self.scale()?.is_some() {
+            return Err(Error::Usage(format!(
+                "a task's folder is compiled already, and cannot be scaled\n\
+                 Give its text in its place: {}",
+                folder.join("protocol.txt").display()
+            )));
+        }
+        let task = Task::load(folder).map_err(|error| match error {
+            TaskError::Io { .. } => Error::Outside(error.to_string()),
+            _ => Error::Refused(error.to_string()),
+        })?;
+        let protocol = Protocol {
+            name: task.name.clone(),
+            edits: task.edits.clone(),
+            labware: task.labware.clone(),
+            ..Protocol::at(folder, task.protocol.clone())
+        };
+        Ok(Some((protocol, task)))
+    }
+
+    /// The protocol with its edits made, or the diagnostics that kept one from being made.
+    fn prepare(&self) -> Result<Result<Protocol, Box<Checked>>, Error> {
+        let scale = self.scale()?;
+        let mut protocol = self.read()?;
+        if let Some(factor) = scale {
+            match rescale(&protocol.text, factor, protocol.labware.catalogue()) {
+                Ok(text) => protocol.text = text,
+                Err(diagnostics) => return Ok(Err(protocol.refused(diagnostics))),
+            }
+            protocol.edits.scale = scale;
+            protocol.identity += &format!(" times {factor}");
+        }
+        Ok(Ok(protocol))
+    }
+
+    /// None if the amounts stay as they are.
+    fn scale(&self) -> Result<Option<f64>, Error> {
+        if SCALES.contains(&self.scale) {
+            return Ok(Some(self.scale).filter(|factor| *factor != 1.0));
+        }
+        let (least, most, scale) = (SCALES.start(), SCALES.end(), self.scale);
+        Err(Error::Usage(format!("the scale must be from {least} to {most}, not {scale}")))
+    }
+
+    fn read(&self) -> Result<Protocol, Error> {
+        let mut beside = None;
+        let protocol = match &self.given {
+            Given::Text(text) => Protocol::unnamed("the protocol", text.as_bytes())?,
+            Given::StandardInput => {
+                let bytes = bounded(io::stdin().lock())
+                    .map_err(|error| Error::io("read", "standard input".as_ref(), error))?;
+                Protocol::unnamed("standard input", &bytes)?
+            }
+            Given::Named(path) => match path.to_str().and_then(built_in) {
+                Some(text) if !path.is_file() => Protocol::at(path, text.into()),
+                _ => {
+                    beside = Some(path.with_file_name(Labware::FILE)).filter(|own| own.exists());
+                    let name = path.file_name().unwrap_or_default().to_string_lossy();
+                    let text = document::read(&read_file(path)?, Some(&name));
+                    Protocol::at(path, text.map_err(|error| refusal(path, error))?)
+                }
+            },
+        };
+        let file = self.labware.as_deref().or(beside.as_deref());
+        Ok(Protocol { labware: file.map(labware).transpose()?.unwrap_or_default(), ..protocol })
+    }
+}
+
+impl Protocol {
+    pub(crate) fn at(path: &Path, text: String) -> Self {
+        Self {
+            name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
+            origin: path.display().to_string(),
+            text,
+            edits: Edits::default(),
+            labware: Labware::default(),
+            identity: match path.canonicalize() {
                 Ok(whole) => format!("path {whole:?}"),
                 Err(_) => format!("name {path:?}"),
             },
-            Self::Text(text) => format!("text {text:?}"),
-            Self::Equipped(source, _) => source.identity(),
         }
+    }
+
+    fn unnamed(origin: &str, bytes: &[u8]) -> Result<Self, Error> {
+        let text = document::read(bytes, None).map_err(|error| refusal(origin.as_ref(), error))?;
+        let identity = format!("text {text:?}");
+        Ok(Self { name: "protocol".into(), identity, ..Self::at(origin.as_ref(), text) })
+    }
+
+    fn checked(self) -> Checked {
+        let check = labwright_harness::check(&self.text, &self.labware);
+        self.with(check)
+    }
+
+    fn with(self, mut check: Check) -> Checked {
+        self.edits.state_among(&mut check.assumptions);
+        Checked { protocol: self, check }
+    }
+
+    /// With these diagnostics after the reader's own on the same lines.
+    fn refused(self, diagnostics: Vec<Diagnostic>) -> Box<Checked> {
+        let mut checked = Box::new(self.checked());
+        let check = &mut checked.check;
+        for diagnostic in diagnostics {
+            if let Some(line) = check.lines.iter_mut().find(|own| own.line == diagnostic.line) {
+                line.role = Role::Unsupported;
+            }
+            if !check.diagnostics.contains(&diagnostic) {
+                check.diagnostics.push(diagnostic);
+            }
+        }
+        check.diagnostics.sort_by_key(|diagnostic| diagnostic.line);
+        check.ok = false;
+        checked
     }
 }
 
@@ -145,66 +224,41 @@ fn built_in(name: &str) -> Option<&'static str> {
     example.or_else(|| Some(&Entry::named(name)?.protocol))
 }
 
-fn labware(file: Option<&Path>) -> Result<Labware, Error> {
-    let Some(file) = file else { return Ok(Labware::default()) };
+fn labware(file: &Path) -> Result<Labware, Error> {
     if !file.is_file() {
         return Err(Error::Refused(format!("there is no labware file called {}", file.display())));
     }
+    let text = document::read_plain(&read_file(file)?).map_err(|error| refusal(file, error))?;
     let refuse = |problems| TaskError::Invalid { file: file.into(), problems }.to_string();
-    Labware::with(&read(file)?).map_err(|problems| Error::Refused(refuse(problems)))
+    Labware::with(&text).map_err(|problems| Error::Refused(refuse(problems)))
 }
 
-fn read(path: &Path) -> Result<String, Error> {
-    let refuse = |why: &str| Error::Refused(format!("{} {why}", path.display()));
-    let mut bytes = Vec::new();
-    let outcome =
-        fs::File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes));
-    outcome.map_err(|error| match error.kind() {
-        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename => {
-            refuse(&format!(
+fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
+    fs::File::open(path).and_then(bounded).map_err(|error| match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename => refusal(
+            path,
+            format!(
                 "is not a file, a task's folder or a built-in task\n\
-             The built-in tasks are {}, and those that `labwright list` shows. \
-             A protocol's own text goes after -e.",
+                 The built-in tasks are {}, and those that `labwright list` shows. \
+                 A protocol's own text goes after -e.",
                 BUILT_IN.map(|(name, _)| name).join(", ")
-            ))
-        }
-        ErrorKind::IsADirectory => {
-            refuse("is a folder that holds no task\n`labwright run FILE -o FOLDER` writes one.")
-        }
+            ),
+        ),
+        ErrorKind::IsADirectory => refusal(
+            path,
+            "is a folder that holds no task\n`labwright run FILE -o FOLDER` writes one.",
+        ),
         _ => Error::io("read", path, error),
-    })?;
-    if bytes.len() as u64 > MOST_BYTES {
-        return Err(refuse("is over 1 MiB, which is too long"));
-    }
-    decode(&bytes).ok_or_else(|| refuse("is not plain text\nSave it as plain text, in UTF-8."))
+    })
 }
 
-/// By its byte order mark, else as UTF-8, else as Windows-1252, so that µ and ° survive.
-fn decode(bytes: &[u8]) -> Option<String> {
-    let unmarked = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    let encoding = Encoding::for_bom(bytes).map_or(unmarked, |(encoding, _)| encoding);
-    let (text, damaged) = encoding.decode_with_bom_removal(bytes);
-    (!damaged && !text.contains('\0') && !text.starts_with("%PDF-")).then(|| text.into_owned())
+/// One byte more than a document may have, so that an endless one is refused and not read.
+fn bounded(stream: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    stream.take(document::MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::decode;
-
-    #[test]
-    fn units_survive_each_encoding() {
-        let text = "50 µL at 37 °C";
-        let utf16: Vec<u8> =
-            format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let marked = format!("\u{feff}{text}");
-        for bytes in [text.as_bytes(), marked.as_bytes(), b"50 \xb5L at 37 \xb0C", &utf16] {
-            assert_eq!(decode(bytes).as_deref(), Some(text));
-        }
-    }
-
-    #[test]
-    fn binary_files_are_not_text() {
-        assert_eq!(decode(b"PK\x03\x04\0\0"), None);
-        assert_eq!(decode(b"%PDF-1.7\n"), None);
-    }
+fn refusal(path: &Path, why: impl std::fmt::Display) -> Error {
+    Error::Refused(format!("{} {why}", path.display()))
 }

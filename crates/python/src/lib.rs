@@ -5,20 +5,21 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use labwright::{Episodes, Error, RunOptions, Source, with_threads};
+use labwright::{Episodes, Error, Given, RunOptions, Source, with_threads};
 use pyo3::exceptions::{PyFileExistsError, PyOSError, PyValueError};
 use pyo3::prelude::*;
 use serde::Serialize;
 
-/// A task, a protocol's text, and a labware file.
-type Given = (Option<PathBuf>, Option<String>, Option<PathBuf>);
+/// A task, a protocol's text, a labware file, and the scale.
+type Asked = (Option<PathBuf>, Option<String>, Option<PathBuf>, f64);
 
-fn source((task, text, labware): Given) -> PyResult<Source> {
-    match (task, text) {
-        (Some(task), None) => Ok(Source::Named(task).with_labware(labware)),
-        (None, Some(text)) => Ok(Source::Text(text).with_labware(labware)),
-        _ => Err(refused("give either a task or text=, and not both")),
-    }
+fn source((task, text, labware, scale): Asked) -> PyResult<Source> {
+    let given = match (task, text) {
+        (Some(task), None) => Given::Named(task),
+        (None, Some(text)) => Given::Text(text),
+        _ => return Err(refused("give either a task or text=, and not both")),
+    };
+    Ok(Source { given, labware, scale })
 }
 
 fn parse<T: FromStr<Err: Display>>(name: &str) -> PyResult<T> {
@@ -61,7 +62,7 @@ mod native {
     }
 
     #[pyfunction]
-    fn check(python: Python<'_>, given: Given) -> PyResult<String> {
+    fn check(python: Python<'_>, given: Asked) -> PyResult<String> {
         let source = source(given)?;
         reply(python, Some(1), || labwright::check(&source))
     }
@@ -69,7 +70,7 @@ mod native {
     #[pyfunction]
     fn run(
         python: Python<'_>,
-        given: Given,
+        given: Asked,
         output: Option<PathBuf>,
         seeds: usize,
         salt: String,
@@ -82,7 +83,7 @@ mod native {
     #[pyfunction]
     fn evaluate(
         python: Python<'_>,
-        given: Given,
+        given: Asked,
         policy: &str,
         episodes: (String, u64, usize, String),
         output: Option<PathBuf>,

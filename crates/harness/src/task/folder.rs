@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use labwright_expert::SkillProgram;
 use labwright_judge::Specification;
+use labwright_protocol::assist::Rewrite;
 use labwright_protocol::{Assumption, Procedure};
 use labwright_world::Scene;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Labware, MOST_ACTIONS, Task, actions_allowed};
+use super::{Edits, Labware, MOST_ACTIONS, Task, actions_allowed};
 use crate::fingerprint::hash;
 
 /// Of the folder's format.
@@ -43,6 +44,9 @@ struct Manifest {
     max_actions: Option<usize>,
     /// Of the text that the other files were compiled from.
     protocol_hash: String,
+    scale: Option<f64>,
+    #[serde(default, rename = "rewrite", skip_serializing_if = "Vec::is_empty")]
+    rewrites: Vec<Rewrite>,
     #[serde(default, rename = "assumption", skip_serializing_if = "Vec::is_empty")]
     assumptions: Vec<Assumption>,
 }
@@ -61,6 +65,8 @@ impl Task {
             instruction: self.instruction.clone(),
             max_actions: Some(self.max_actions),
             protocol_hash: protocol_hash(&self.protocol),
+            scale: self.edits.scale,
+            rewrites: self.edits.rewrites.clone(),
             assumptions: self.assumptions.clone(),
         };
         let derived = "Delete this file to derive it afresh from the procedure.";
@@ -112,11 +118,14 @@ impl Task {
         let procedure = folder.procedure(&scene)?;
         let specification = folder.specification(&procedure, &scene)?;
         let program = folder.program(&procedure, &scene)?;
-        let Manifest { name, title, instruction, max_actions, assumptions, .. } = manifest;
+        let Manifest {
+            name, title, instruction, max_actions, scale, rewrites, assumptions, ..
+        } = manifest;
         Ok(Self {
             name,
             title,
             protocol,
+            edits: Edits { scale, rewrites },
             instruction,
             max_actions: max_actions.unwrap_or_else(|| actions_allowed(&program, &scene)),
             procedure,

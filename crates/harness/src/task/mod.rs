@@ -1,5 +1,6 @@
 //! A scene, a specification and a skill program, with the protocol that they came from.
 
+mod edits;
 mod folder;
 mod labware;
 mod overview;
@@ -11,6 +12,7 @@ use labwright_robot::{ACTION_HZ, Description, panda};
 use labwright_sim::{Sim, SimError};
 use labwright_world::{Catalogue, Layout, Scene, SceneError, Start, Truth};
 
+pub use edits::Edits;
 pub use folder::TaskError;
 pub use labware::Labware;
 pub use overview::{ObjectOverview, Overview, StepOverview};
@@ -22,8 +24,9 @@ const MOST_ACTIONS: usize = 100_000;
 pub struct Task {
     pub name: String,
     pub title: Option<String>,
-    /// The text as given.
+    /// The text that was compiled.
     pub protocol: String,
+    pub edits: Edits,
     /// What a solver is told.
     pub instruction: String,
     pub labware: Labware,
@@ -91,6 +94,7 @@ impl Task {
             name: name.into(),
             title: None,
             protocol: protocol.into(),
+            edits: Edits::default(),
             instruction: protocol.trim().into(),
             specification: Specification::of(&procedure, &scene),
             max_actions: actions_allowed(&program, &scene),
@@ -100,6 +104,12 @@ impl Task {
             scene,
             assumptions: Vec::new(),
         }
+    }
+
+    /// Records how its protocol came from the text that was given.
+    pub fn with_edits(mut self, edits: Edits) -> Self {
+        edits.state_among(&mut self.assumptions);
+        Self { edits, ..self }
     }
 
     pub fn catalogue(&self) -> &Catalogue {

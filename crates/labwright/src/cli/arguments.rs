@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use labwright_harness::Start;
 
-use crate::{DEFAULT_EPISODES, DEFAULT_SEEDS, Policy, Source, Split, Suite};
+use crate::{DEFAULT_EPISODES, DEFAULT_SEEDS, Given, Policy, Source, Split, Suite};
 
 const EXAMPLES: &str = "\
 Examples:
   labwright run saline
   labwright check protocol.md
+  labwright run recipe.docx --scale 0.1
   labwright run -e \"Pour 30 mL of water into a beaker.\" -o out
   labwright eval out --policy expert -n 100
 
@@ -138,12 +139,23 @@ pub(super) struct TaskArguments {
     /// Vessels and reagents of your own, in TOML [default: labware.toml beside the protocol]
     #[arg(long, value_name = "FILE")]
     labware: Option<PathBuf>,
+    /// Multiply the recipe's amounts by this, like 2, 0.25 or 1/3
+    #[arg(long, value_name = "X", default_value = "1", value_parser = factor)]
+    #[arg(allow_negative_numbers = true)]
+    scale: f64,
+}
+
+fn factor(text: &str) -> Result<f64, &'static str> {
+    let number = |text: &str| text.trim().parse::<f64>().ok();
+    let (above, below) = text.split_once('/').unwrap_or((text.trim_end_matches(['x', 'X']), "1"));
+    let quotient = number(above).zip(number(below)).map(|(above, below)| above / below);
+    quotient.ok_or("the scale is a number, like 2, 0.25 or 1/3")
 }
 
 #[derive(Debug, Args)]
 #[group(required = true, multiple = false)]
 struct SourceArguments {
-    /// A protocol file, a task's folder, or a built-in task's name
+    /// A protocol file, a task's folder, a built-in task's name, or - for standard input
     task: Option<PathBuf>,
     /// The protocol's text, in place of TASK
     #[arg(short = 'e', long, allow_hyphen_values = true)]
@@ -151,9 +163,13 @@ struct SourceArguments {
 }
 
 impl From<TaskArguments> for Source {
-    fn from(TaskArguments { source, labware }: TaskArguments) -> Self {
-        let SourceArguments { task, text } = source;
-        task.map_or_else(|| Self::Text(text.unwrap_or_default()), Self::Named).with_labware(labware)
+    fn from(TaskArguments { source, labware, scale }: TaskArguments) -> Self {
+        let given = match source.task {
+            Some(path) if path.as_os_str() == "-" => Given::StandardInput,
+            Some(path) => Given::Named(path),
+            None => Given::Text(source.text.unwrap_or_default()),
+        };
+        Self { given, labware, scale }
     }
 }
 

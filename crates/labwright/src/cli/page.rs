@@ -1,12 +1,14 @@
 //! Lays out text for a terminal. Whatever it is given stays text: it cannot move the cursor.
 
 use anstyle::{AnsiColor, Style};
+use labwright_protocol::SOFT_BREAK;
 use unicode_width::UnicodeWidthStr;
 
 pub(super) const PLAIN: Style = Style::new();
 pub(super) const STRONG: Style = Style::new().bold();
 pub(super) const FAINT: Style = Style::new().dimmed();
 pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub(super) const WARY: Style = AnsiColor::Yellow.on_default().bold();
 pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
 
 pub(super) type Cell = (Style, String);
@@ -20,7 +22,15 @@ pub(super) fn mark(ok: bool) -> Cell {
 }
 
 pub(super) fn harmless(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect()
+    labwright_protocol::harmless(text).replace(SOFT_BREAK, " ")
+}
+
+/// At most so many characters of it.
+pub(super) fn opening(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", text[..end].trim_end()),
+        None => text.into(),
+    }
 }
 
 /// Like `1 step` and `2 steps`.
@@ -56,7 +66,7 @@ impl Page {
         let widths: [usize; N] = std::array::from_fn(width);
         let mut text = String::new();
         if !heading.is_empty() && !rows.is_empty() {
-            text += &format!("{STRONG}{heading}{STRONG:#}\n");
+            text += &format!("{STRONG}{}{STRONG:#}\n", harmless(heading));
         }
         for row in &rows {
             let mut gap = 0;

@@ -2,23 +2,33 @@
 
 use std::path::Path;
 
-use labwright_harness::{EpisodeResult, Results, report};
+use labwright_harness::{Edits, EpisodeResult, Results, report};
 use labwright_protocol::{Actor, Assumption, Material, Object, Role};
 
 use super::diagnostics::{refusal, underline_all};
-use super::page::{BAD, Cell, FAINT, GOOD, PLAIN, Page, STRONG, cell, counted, mark};
+use super::page::{
+    BAD, Cell, FAINT, GOOD, PLAIN, Page, STRONG, WARY, cell, counted, mark, opening,
+};
 use crate::{Checked, Exported, Health, Policy, Ran, Shown};
 
 /// The rest are in the JSON.
 const MOST_FAILURES: usize = 5;
+/// Characters of a note, which are enough to know it by.
+const MOST_OF_A_NOTE: usize = 160;
 
 pub(super) fn checked(checked: &Checked) -> String {
     let Checked { protocol, check } = checked;
     let mut page = Page::default();
     let steps = check.steps.iter().enumerate().map(|(index, step)| {
-        let by = if step.by == Actor::Human { "by a person" } else { "" };
-        [line(step.line), cell(STRONG, index + 1), cell(PLAIN, &step.text), cell(FAINT, by)]
+        let by = match (step.by, step.simulated) {
+            (Actor::Human, true) => " (by a person)",
+            (Actor::Human, false) => " (by a person, not simulated)",
+            (Actor::Robot, true) => "",
+            (Actor::Robot, false) => " (not simulated)",
+        };
+        [line(step.line), cell(STRONG, index + 1), cell(PLAIN, format!("{}{by}", step.text))]
     });
+    rewrites(&mut page, &protocol.edits);
     page.table(if check.ok { "Procedure" } else { "Understood so far" }, steps);
     if !check.ok {
         refusal(&mut page, checked);
@@ -31,15 +41,25 @@ pub(super) fn checked(checked: &Checked) -> String {
     });
     page.table("Materials", materials);
     let notes = check.lines.iter().filter(|own| own.role == Role::Note);
-    page.table("Read as notes", notes.map(|note| [line(note.line), cell(PLAIN, note.text.trim())]));
-    assumptions(&mut page, &check.assumptions);
+    let notes =
+        notes.map(|note| [line(note.line), cell(PLAIN, opening(note.text.trim(), MOST_OF_A_NOTE))]);
+    page.table("Read as notes", notes);
+    let mut assumed = check.assumptions.clone();
+    assumed.retain(|own| protocol.edits.rewrites.iter().all(|shown| shown.assumption() != *own));
+    assumptions(&mut page, &assumed);
     let steps = counted(check.steps.len(), "step");
-    page.line([mark(true), cell(STRONG, format!("{steps} in {}, no problems", protocol.origin))]);
+    let trouble = match assumed.iter().filter(|own| own.is_warning()).count() {
+        0 => "no problems".into(),
+        count => counted(count, "warning"),
+    };
+    page.line([mark(true), cell(STRONG, format!("{steps} in {}, {trouble}", protocol.origin))]);
     page.finish()
 }
 
 pub(super) fn ran(Ran { certificate, protocol, folder, report, .. }: &Ran) -> String {
     let mut page = Page::default();
+    rewrites(&mut page, &protocol.edits);
+    warnings(&mut page, &certificate.assumptions);
     underline_all(&mut page, protocol, &certificate.diagnostics);
     let verdict =
         if certificate.certified { cell(GOOD, "Certified") } else { cell(BAD, "Not certified") };
@@ -188,10 +208,28 @@ pub(super) fn health(health: &Health) -> String {
 }
 
 fn assumptions(page: &mut Page, assumptions: &[Assumption]) {
-    page.table(
-        "Assumptions",
-        assumptions.iter().map(|assumed| [line(assumed.line), cell(PLAIN, &assumed.message)]),
-    );
+    let plain = assumptions.iter().filter(|own| !own.is_warning());
+    page.table("Assumptions", plain.map(|own| [line(own.line), cell(PLAIN, &own.message)]));
+    warnings(page, assumptions);
+}
+
+fn warnings(page: &mut Page, assumptions: &[Assumption]) {
+    let rows = assumptions.iter().filter_map(|own| {
+        let message = own.message.strip_prefix(Assumption::WARNING)?;
+        Some([line(own.line), cell(WARY, "!"), cell(PLAIN, message)])
+    });
+    page.table("Warnings", rows);
+}
+
+fn rewrites(page: &mut Page, Edits { rewrites, .. }: &Edits) {
+    let Some(first) = rewrites.first() else { return };
+    let rows = rewrites.iter().flat_map(|own| {
+        [
+            [line(own.line), cell(FAINT, "was"), cell(PLAIN, &own.was)],
+            [cell(PLAIN, ""), cell(FAINT, "now"), cell(STRONG, &own.now)],
+        ]
+    });
+    page.table(&format!("Rewritten by {}", first.model), rows);
 }
 
 fn line(number: usize) -> Cell {

@@ -2,7 +2,7 @@
 
 use labwright_harness::suite::{Listing, Tally};
 
-use super::page::{BAD, FAINT, GOOD, PLAIN, Page, STRONG, cell, counted, mark};
+use super::page::{BAD, FAINT, GOOD, PLAIN, Page, STRONG, cell, counted, mark, opening};
 use crate::{Certified, Listed};
 
 /// Characters of an instruction that fit beside a name on a wide terminal.
@@ -17,7 +17,7 @@ pub(super) fn listed(Listed { tasks }: &Listed) -> String {
             [
                 cell(STRONG, &task.name),
                 cell(FAINT, remarks.join(" ")),
-                cell(PLAIN, opening(&task.instruction)),
+                cell(PLAIN, opening(&task.instruction, MOST_CHARACTERS)),
             ]
         };
         page.table(&family[0].family, family.iter().map(row));
@@ -28,13 +28,6 @@ pub(super) fn listed(Listed { tasks }: &Listed) -> String {
         cell(FAINT, "`labwright show NAME` prints one."),
     ]);
     page.finish()
-}
-
-fn opening(text: &str) -> String {
-    match text.char_indices().nth(MOST_CHARACTERS) {
-        Some((end, _)) => format!("{}…", text[..end].trim_end()),
-        None => text.into(),
-    }
 }
 
 pub(super) fn certified(reply: &Certified) -> String {

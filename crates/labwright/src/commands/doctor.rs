@@ -6,7 +6,7 @@ use labwright_sim::look::{Image, Stage, View};
 use serde::Serialize;
 
 use crate::source::BUILT_IN;
-use crate::{Source, VERSION};
+use crate::{Given, Source, VERSION};
 
 #[derive(Debug, Serialize)]
 pub struct Health {
@@ -50,7 +50,7 @@ type Fault = (&'static str, Box<dyn Error>);
 
 /// Each part needs the one before it, so the first fault ends the trial.
 fn try_parts(parts: &mut Vec<Part>) -> Result<(), Fault> {
-    let source = Source::Text("Put the beaker on the green mat.".into());
+    let source = Source::from(Given::Text("Put the beaker on the green mat.".into()));
     let (_, task) = tried(parts, "compiler", "offline; needs no model or key", source.task())?;
 
     let mujoco = format!("MuJoCo {}, built in", labwright_mujoco_lib::VERSION);

@@ -16,13 +16,13 @@ pub struct Exported {
 
 /// Writes one start of a task as a scene that stock MuJoCo opens.
 pub fn export(source: &Source, start: &Start, output: &Path) -> Result<Exported, Error> {
-    let (_, task) = source.task()?;
+    let (protocol, task) = source.task()?;
     let (layout, _) = task.start(start).map_err(|error| Error::Refused(error.to_string()))?;
     let mut files = labwright_sim::export(&layout, &task.robot())
         .map_err(|error| Error::Outside(format!("cannot export the scene: {error}")))?;
     // The scene goes last, so that it is never there without its assets.
     files.sort_by_key(|(name, _)| name == "scene.xml");
-    let command = format!("export {} {start:?}", source.identity());
+    let command = format!("export {} {start:?}", protocol.identity);
     let folder = Output::claim(Some(output), &task.name, &command, &[])?.write(&files)?;
     Ok(Exported {
         scene: folder.join("scene.xml").display().to_string(),

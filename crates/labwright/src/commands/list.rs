@@ -19,8 +19,7 @@ pub fn list(suite: Suite) -> Result<Listed, Error> {
 
 pub(super) fn compile(entry: &Entry) -> Result<Task, Error> {
     entry.task().map_err(|check| {
-        let (name, text) = (entry.name.clone(), entry.protocol.clone());
-        let protocol = Protocol { origin: name.clone(), name, text, labware: Default::default() };
+        let protocol = Protocol::at(entry.name.as_ref(), entry.protocol.clone());
         Error::Protocol(Box::new(Checked { protocol, check: *check }))
     })
 }

@@ -55,7 +55,7 @@ pub fn run(source: &Source, options: &RunOptions, observer: Observer) -> Result<
                 .map(|(name, _)| *name)
                 .chain([VIDEO, REPORT, CERTIFICATE])
                 .collect();
-            Output::claim(given, &task.name, &format!("run {}", source.identity()), &names)?
+            Output::claim(given, &task.name, &format!("run {}", protocol.identity), &names)?
         }
     };
 

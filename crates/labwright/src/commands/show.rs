@@ -20,11 +20,11 @@ pub struct Shown {
 
 /// Describes a task. With an `output` folder, also writes what each camera sees at `start`.
 pub fn show(source: &Source, start: &Start, output: Option<&Path>) -> Result<Shown, Error> {
-    let (_, task) = source.task()?;
+    let (protocol, task) = source.task()?;
     let mut pictures = Vec::new();
     if let Some(folder) = output {
         let files = photograph(&task, start)?;
-        let command = format!("show {} {start:?}", source.identity());
+        let command = format!("show {} {start:?}", protocol.identity);
         Output::claim(Some(folder), &task.name, &command, &[])?.write(&files)?;
         pictures.extend(files.iter().map(|(name, _)| folder.join(name).display().to_string()));
     }
