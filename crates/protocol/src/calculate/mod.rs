@@ -1,18 +1,247 @@
 //! Amounts that the text implies and does not state.
+//!
+//! A clause that is about a strength or a ratio is read as a [`Request`], worked out, and spoken as
+//! plain steps. Any other goes to the plain grammar, with its doses put as masses and volumes.
 
+mod dilution;
+pub(crate) mod figures;
+mod goal;
+mod implied;
+mod item;
+mod need;
+mod parts;
+mod plan;
+mod recipe;
+mod request;
+mod solution;
+mod terms;
+
+use item::Item;
+pub(crate) use recipe::Recipe;
+use request::{Request, Verb};
+
+use crate::diagnostic::Outcome;
+use crate::grammar::Cursor;
+use crate::grammar::lexicon::{self, CONNECTIVES, has};
 use crate::ground::Draft;
-use crate::text::{Passage, Token};
+use crate::read::plain_sentence;
+use crate::text::{Token, quote};
+use crate::verbs;
 
-/// What a calculation needs to know of the protocol as a whole.
-#[derive(Default)]
-pub(crate) struct Recipe {}
+pub(crate) fn sentence(draft: &mut Draft, tokens: &[Token]) {
+    draft.recipe.come_to(tokens, draft.steps.len());
+    if recipe::stated_molar_mass(tokens).is_some() {
+        return;
+    }
+    if let Some(goal) = goal::usage(tokens).filter(|_| draft.steps.is_empty()) {
+        return draft.recipe.aim_at(goal);
+    }
+    let announced = goal::unannounced(draft, tokens);
+    let tokens = announced.as_deref().unwrap_or(tokens);
+    let (mut plain, mut rest) = (Vec::new(), tokens);
+    while !rest.is_empty() {
+        let clause;
+        (clause, rest) = rest.split_at(clause_length(rest));
+        let request =
+            Request::parse(clause).and_then(|own| Some((method(draft, &own, rest)?, own)));
+        let done = if let Some((method, request)) = request {
+            plain_sentence(draft, &std::mem::take(&mut plain));
+            draft.span = request.span;
+            method(draft, &request, rest)
+        } else if implied::is_in(draft, clause) {
+            plain_sentence(draft, &std::mem::take(&mut plain));
+            implied::substituted(draft, clause, rest)
+                .map(|own| plain = implied::without_remarks(draft, &own))
+        } else {
+            plain.extend(implied::without_remarks(draft, clause));
+            Ok(())
+        };
+        draft.faults.extend(done.err());
+    }
+    plain_sentence(draft, &plain);
+}
 
-impl Recipe {
-    pub fn survey(_passages: &[Passage]) -> Self {
-        Self {}
+/// Up to the joining words before the second verb.
+fn clause_length(tokens: &[Token]) -> usize {
+    let at_verb = |mut cursor: Cursor| {
+        cursor.pick(request::VERBS).is_some() || verbs::verb(&mut cursor).is_some()
+    };
+    let (mut has_verb, mut depth) = (false, 0_usize);
+    for (at, token) in tokens.iter().enumerate() {
+        let mut cursor = Cursor::new(&tokens[at..]);
+        match token.word.as_str() {
+            "(" => depth += 1,
+            ")" => depth = depth.saturating_sub(1),
+            _ if depth > 0 => {}
+            "," | ";" | "and" | "then" if has_verb => {
+                while !at_verb(cursor)
+                    && (cursor.eat(",|;")
+                        || cursor.eat(CONNECTIVES)
+                        || lexicon::manner(&mut cursor))
+                {}
+                if at_verb(cursor) && !cursor.sees("stock|concentrate|sample") {
+                    return at;
+                }
+            }
+            _ => {
+                has_verb |= at_verb(cursor) && (at == 0 || !has("the|a|of|x", &tokens[at - 1].word))
+            }
+        }
+    }
+    tokens.len()
+}
+
+type Method = fn(&mut Draft, &Request, &[Token]) -> Outcome;
+
+/// How the request is worked out; none if it leaves nothing to be calculated. `rest` is what is
+/// left of the sentence.
+fn method(draft: &Draft, request: &Request, rest: &[Token]) -> Option<Method> {
+    let dilute: Method = |draft, request, _| dilution::dilute(draft, request);
+    let dissolve: Method = |draft, request, _| solution::dissolve(draft, request);
+    let is_open = |own: &Item| own.dose.is_none();
+    let shares = parts::shares(request).filter(|own| own.iter().any(|own| is_open(&own.0)));
+    if shares.is_some_and(|own| {
+        request.verb == Verb::Mix
+            || (own.iter().all(|own| own.0.parts.is_some())
+                && (request.verb != Verb::Add || request.solvent.is_some()))
+    }) {
+        return Some(|draft, request, _| {
+            parts::mix(draft, request, &parts::shares(request).unwrap_or_default())
+        });
+    }
+    if request.items.iter().chain(&request.solvent).any(|own| own.parts.is_some()) {
+        return None;
+    }
+    let aimed = solution::aimed(draft, request);
+    let says_strength = request.target.is_some()
+        || request.product.as_ref().is_some_and(|own| own.strength.is_some())
+        || request.items.iter().any(|own| own.target.is_some());
+    let lacks_solute = aimed
+        .iter()
+        .any(|own| is_open(own) && (own.target.is_some() || request.dilution.is_some()));
+    let solvent = request.solvent.as_ref().or(request.items.iter().find(|own| own.is_water()));
+    let lacks_solvent = solvent.is_none_or(is_open) && draft.recipe.later_level(rest).is_none();
+    let is_in_vessel = || {
+        aimed.len() <= 1
+            && request.items.iter().all(is_open)
+            && dilution::holder(
+                draft,
+                aimed.first().and(request.items.iter().find(|own| !own.is_water())),
+            )
+            .is_some()
+    };
+    let is_stated = says_strength || request.dilution.is_some();
+    match request.verb {
+        Verb::Prepare => preparation(draft, request, rest),
+        Verb::Dilute if request.is_serial => Some(dilute),
+        Verb::Dilute
+            if is_stated
+                && solvent.is_some_and(|own| !is_open(own))
+                && (!lacks_solute && !aimed.is_empty() || is_in_vessel()) =>
+        {
+            None
+        }
+        Verb::Dilute
+            if is_stated
+                && request.volume.is_some()
+                && aimed.is_empty()
+                && request.stocks.is_empty() =>
+        {
+            None
+        }
+        Verb::Dilute if is_stated || (lacks_solute && !is_in_vessel()) => Some(dilute),
+        Verb::Dilute => None,
+        Verb::Supplement => supplement(request).map(|_| -> Method {
+            |draft, request, rest| {
+                solution::add(draft, &supplement(request).unwrap_or_default(), rest)
+            }
+        }),
+        _ if says_strength
+            && lacks_solvent
+            && request.volume.is_none()
+            && solvent.is_some()
+            && is_in_vessel() =>
+        {
+            Some(dilute)
+        }
+        Verb::Add if lacks_solute && is_stated => Some(solution::add),
+        Verb::Dissolve | Verb::Mix
+            if lacks_solute && is_stated && solvent.is_none() && request.volume.is_none() =>
+        {
+            Some(solution::add)
+        }
+        Verb::Dissolve | Verb::Mix
+            if lacks_solute
+                && !is_in_vessel()
+                && (is_stated || (lacks_solvent && solvent.is_some())) =>
+        {
+            Some(dissolve)
+        }
+        Verb::Dissolve | Verb::Mix | Verb::Add => {
+            let is_told = says_strength
+                || (request.verb != Verb::Add
+                    && request.volume.is_none()
+                    && draft.recipe.batch().is_some()
+                    && draft.steps.is_empty()
+                    && draft.recipe.later().all(|own| !crate::grammar::has_dose(own)));
+            let is_new = solvent.is_some_and(|own| !own.is_definite && !own.is_nameless())
+                || (solvent.is_none()
+                    && request.verb == Verb::Dissolve
+                    && draft.vessels_in_use().is_empty());
+            (is_told && lacks_solvent && is_new && !aimed.is_empty() && !aimed.iter().any(is_open))
+                .then_some(dissolve)
+        }
     }
 }
 
-pub(crate) fn sentence(draft: &mut Draft, tokens: &[Token]) {
-    crate::read::plain_sentence(draft, tokens);
+fn preparation(draft: &Draft, request: &Request, rest: &[Token]) -> Option<Method> {
+    let product = request.product.as_ref()?;
+    let is_sized = request.volume.is_some() || product.dose.is_some();
+    let is_known = !goal::solutes(request).is_empty();
+    let is_aimed_at = draft.recipe.goal.as_ref().is_some_and(|own| !goal::solutes(own).is_empty());
+    // "Make it up to 100 mL" is about what is there.
+    (!(product.name.is_empty()
+        && !is_known
+        && (product.is_definite || !draft.steps.is_empty() || !is_aimed_at)))
+        .then_some(())?;
+    if goal::is_spelled_out(draft, request, rest)
+        && (is_sized || is_known || product.says(crate::grammar::naming::PRODUCTS))
+    {
+        return Some(|draft, request, _| {
+            let name = request.product.as_ref().map(Item::words).unwrap_or_default();
+            draft.assume(format!("The steps that follow are taken to be how “{name}” is made."));
+            draft.recipe.aim_at(request.clone());
+            draft.begin_making(name);
+            if request.vessel.is_some() {
+                plan::free_vessels(draft, request.vessel.as_ref())?
+                    .into_iter()
+                    .for_each(|id| draft.work_in(id));
+            }
+            Ok(())
+        });
+    }
+    let is_ready_made =
+        product.is_water() || (!is_known && quote(&product.name).is_empty() && !is_aimed_at);
+    ((is_sized || is_known) && !is_ready_made)
+        .then_some(|draft, request, _| solution::prepare(draft, request))
+}
+
+/// "Supplement the broth with 2 mM X" as "add X to the broth to 2 mM".
+fn supplement(request: &Request) -> Option<Request> {
+    let aimed = |own: &Item| match (&own.dose, &own.target, &request.target) {
+        (None, None, None) => Item { target: own.strength.clone(), strength: None, ..own.clone() },
+        _ => own.clone(),
+    };
+    let items: Vec<_> = request.contents.iter().map(aimed).collect();
+    let is_calculated = items
+        .iter()
+        .any(|own| own.dose.is_none() && (own.target.is_some() || request.target.is_some()));
+    let solvent = request.items.first().cloned();
+    is_calculated.then(|| Request {
+        verb: Verb::Add,
+        items,
+        solvent,
+        contents: Vec::new(),
+        ..request.clone()
+    })
 }

@@ -4,7 +4,7 @@ mod numbers;
 mod units;
 
 use numbers::SHARES;
-pub(crate) use numbers::{count, number, share, times};
+pub(crate) use numbers::{count, multiplier, number, share, times};
 use units::HOUSEHOLD;
 pub(crate) use units::{UNITS, is_unit};
 

@@ -134,3 +134,12 @@ pub(crate) fn share(cursor: &mut Cursor) -> Option<f64> {
         ((percent || (is_fraction && value < 1.0)) && cursor.sees("of")).then_some(share)
     })
 }
+
+/// A number or a share in words; of a range, the middle.
+pub(crate) fn multiplier(cursor: &mut Cursor) -> Option<f64> {
+    cursor.pick(SHARES).or_else(|| {
+        let low = number(cursor)?;
+        let high = cursor.attempt(|c| c.need("-|to").and_then(|()| number(c)));
+        Some(high.map_or(low, |high| (low + high) / 2.0))
+    })
+}

@@ -3,7 +3,9 @@
 mod digits;
 
 use crate::diagnostic::Span;
-use crate::grammar::lexicon::{has, is_function_word, is_unit};
+use crate::grammar::lexicon::{has, is_function_word, is_unit, noun};
+use crate::grammar::{Cursor, quantity::quantity};
+use crate::verbs;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Token {
@@ -84,6 +86,7 @@ pub(super) fn tokenize(chars: &[char], line: usize, from: usize) -> Vec<Token> {
         spaced = false;
     }
     mark_forces(&mut tokens);
+    mark_grades(&mut tokens);
     tokens
 }
 
@@ -183,6 +186,26 @@ fn mark_forces(tokens: &mut [Token]) {
         });
         if tokens[at].word == "g" && is_large && is_led && names_nothing {
             tokens[at].word = "xg".into();
+        }
+    }
+}
+
+/// The 20 of "add Tween 20 to 500 mL of water" is a word of the name, and begins no range.
+fn mark_grades(tokens: &mut [Token]) {
+    const LEADS: &str = "approx|ca|circa|additional|extra|further|least|takes|total|volume";
+    for at in 1..tokens.len() {
+        let [before, grade, to, ..] = &tokens[at - 1..] else { break };
+        if to.word != "to" || grade.number.is_none_or(|own| own.fract() != 0.0) {
+            continue;
+        }
+        let word = before.word.as_str();
+        let is_verb = verbs::is_verb(word) || verbs::is_inflected(word);
+        let is_name = before.is_word()
+            && !(is_function_word(word) || has(LEADS, word) || is_verb)
+            && noun(&mut Cursor::new(&tokens[at - 1..at])).is_none();
+        let dose = quantity(&mut Cursor::new(&tokens[at + 2..]));
+        if is_name && dose.is_some_and(|own| own.is_dose() && !own.is_counted) {
+            tokens[at].number = None;
         }
     }
 }

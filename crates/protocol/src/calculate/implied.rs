@@ -1,0 +1,466 @@
+//! Doses in other terms than a mass or a volume. They are put in those terms where they stand.
+
+use super::figures::{Size, figure, volume};
+use super::item::{self, Item, item};
+use super::need::{need, of_moles};
+use super::plan::held_ml;
+use super::recipe::items;
+use super::request::target;
+use super::solution::no_volume;
+use super::{goal, terms};
+use crate::diagnostic::{Code, Outcome};
+use crate::grammar::lexicon::{self, has};
+use crate::grammar::quantity::{self, UNITS};
+use crate::grammar::strength::{MOLES, Strength};
+use crate::grammar::{Cursor, Dimension, Quantity};
+use crate::ground::{Draft, Want};
+use crate::text::{Token, quote, span_of, spoken};
+
+/// A dose as it is given, up to the name of its substance.
+enum Implied {
+    Moles(f64),
+    /// Times the volume that is there.
+    Volumes(f64),
+    /// "2 x 5 mL".
+    Multiple(Size),
+    /// So much for each millilitre.
+    PerMl(Size),
+    /// "The required amount", or no amount at all, of what the goal gives a strength for.
+    Required,
+    /// A dose that names no substance.
+    Nameless,
+}
+
+const DOSING: &str = "add|weigh|weigh out|dissolve|measure|measure out|pipette|pipet|transfer|mix|\
+    combine|put|place|pour|suspend|dilute|precipitate|take|stir in";
+
+fn size(dose: &Quantity) -> Option<Size> {
+    Item { dose: Some(dose.clone()), ..Item::default() }.size()
+}
+
+/// "Per litre", "for every 100 mL of broth", in millilitres, and what it is of.
+fn per(cursor: &mut Cursor) -> Option<(f64, Option<Item>)> {
+    cursor.attempt(|cursor| {
+        cursor.need("per|for every|for each|to every|to each|/|per each")?;
+        let count = quantity::number(cursor).unwrap_or(1.0);
+        let (Dimension::Ml, ml) = cursor.pick(UNITS)? else { return None };
+        cursor.probe(|c| lexicon::noun(c).is_none()).then_some(())?;
+        let of = cursor.attempt(|c| {
+            let is_linked = c.eat("of");
+            item(c).filter(|own| {
+                own.dose.is_none()
+                    && (is_linked
+                        || own.is_water()
+                        || own.says("medium|media|broth|buffer|culture|sample|solution"))
+            })
+        });
+        (count > 0.0).then_some((count * ml, of))
+    })
+}
+
+fn implied(cursor: &mut Cursor, follows_verb: bool) -> Option<Implied> {
+    let moles = |c: &mut Cursor| {
+        Some(Implied::Moles(
+            quantity::number(c)? * c.pick(MOLES).filter(|_| !c.sees("/|per|l-1|dm-3"))?,
+        ))
+    };
+    let volumes = |c: &mut Cursor| {
+        let count = match c.eat("an equal|equal|the same") {
+            true => 1.0,
+            false => c
+                .pick(&[("twice the|twice its|double the", 2.0), ("half the|half its|half a", 0.5)])
+                .or_else(|| quantity::multiplier(c))?,
+        };
+        c.eat("x|×|times the|times its|th|of a|of the|sample");
+        c.need("volume|volumes|vol|vols")?;
+        c.need_not("%|/")?;
+        Some(Implied::Volumes(count))
+    };
+    let multiple = |c: &mut Cursor| {
+        let count = quantity::count(c).filter(|_| c.eat("x|×"))?;
+        let each = size(&item::dose(c)?)?;
+        c.need_not("portions|aliquots|washes")?;
+        Some(Implied::Multiple(each.times(count as f64)))
+    };
+    // "5 g/L" is a dose, where "5 mg/mL" is the strength of a stock.
+    let per_litre = |c: &mut Cursor| {
+        let said = terms::stated(c).filter(|own| {
+            follows_verb
+                && own.words.to_lowercase().ends_with(['l', 'e', 'r'])
+                && !own.words.to_lowercase().replace(' ', "").ends_with("/ml")
+                && own.words.contains(['/', 'p'])
+                && !own.words.to_lowercase().ends_with("µl")
+                && !own.words.to_lowercase().ends_with("ul")
+        })?;
+        match said.value {
+            Strength::GramsPerMl(grams) => Some(Implied::PerMl(Size::Grams(grams))),
+            Strength::Percent(parts, _) => Some(Implied::PerMl(Size::Ml(parts / 100.0))),
+            _ => None,
+        }
+    };
+    cursor
+        .attempt(moles)
+        .or_else(|| cursor.attempt(volumes))
+        .or_else(|| cursor.attempt(multiple))
+        .or_else(|| cursor.attempt(per_litre))
+}
+
+/// The implied doses of a clause, by the tokens that each replaces.
+fn find(draft: &Draft, tokens: &[Token]) -> Vec<(std::ops::Range<usize>, Implied, Item)> {
+    let mut wanted = draft.recipe.goal.as_ref().map(goal::solutes).unwrap_or_default();
+    wanted.retain(|solute| !draft.recipe.measured.iter().any(|own| own.is_akin(solute)));
+    let (mut cursor, mut found) = (Cursor::new(tokens), Vec::new());
+    let at = |cursor: &Cursor| tokens.len() - cursor.rest().len();
+    let (mut depth, mut follows_verb, mut verb) = (0_usize, false, "");
+    while let Some(token) = cursor.token() {
+        let start = at(&cursor);
+        let is_open = std::mem::replace(&mut follows_verb, false);
+        if depth == 0 && (verb.is_empty() || is_open) && cursor.eat(DOSING) {
+            (follows_verb, verb) = (true, &token.word);
+            continue;
+        }
+        if let Some(own) =
+            cursor.attempt(|c| implied(c, is_open).filter(|_| depth == 0 && !verb.is_empty()))
+        {
+            // Stated amounts come before calculated ones.
+            if let Some(dose) =
+                cursor.attempt(|c| c.need("(").and_then(|()| item::dose(c)).filter(|_| c.eat(")")))
+            {
+                found.extend(
+                    size(&dose)
+                        .map(|own| (start..at(&cursor), Implied::Multiple(own), Item::default())),
+                );
+                continue;
+            }
+            let of = cursor
+                .probe(|c| {
+                    c.eat("of");
+                    item(c)
+                })
+                .filter(|own| !own.name.is_empty());
+            found.extend(
+                of.map(|of| (start..at(&cursor), of.size().map_or(own, Implied::Multiple), of)),
+            );
+        } else if let Some(mut own) = cursor.attempt(|c| item(c).filter(|_| is_open)) {
+            let only = wanted.first().filter(|_| {
+                wanted.len() == 1
+                    && own.name.is_empty()
+                    && !own.is_definite
+                    && own.strength.is_none()
+            });
+            let solute = wanted.iter().find(|solute| solute.is_akin(&own)).or(only);
+            let is_there = own.is_definite
+                && draft.substances.iter().any(|held| {
+                    items(&spoken(&held.reagent.name, own.span))
+                        .iter()
+                        .any(|held| held.is_akin(&own))
+                });
+            let is_asked = own.dose.is_none()
+                && own.parts.is_none()
+                && !is_there
+                && !draft.recipe.lists_amount_of(&own)
+                || own.is_left_open;
+            let is_bare = only.is_some() && matches!(own.size(), Some(Size::Grams(_))) && draft.steps.iter().all(|step| !matches!(&step.act, crate::ground::Act::Transfer(own) if own.substance.is_some_and(|own| draft.substances[own].is_powder())));
+            if let Some(solute) = solute.filter(|_| is_asked || is_bare) {
+                if own.name.is_empty() {
+                    own.name.clone_from(&solute.name);
+                    own.name.retain(|own| !item::core(std::slice::from_ref(own)).is_empty());
+                }
+                let batch = cursor.attempt(|c| {
+                    c.need("for|to make").and_then(|()| terms::volume(c)).filter(|_| !c.sees("of"))
+                });
+                let dose = batch
+                    .map(|ml| Quantity::ml(ml, own.span))
+                    .filter(|_| is_asked)
+                    .or(own.dose.clone());
+                let grams_per_mol = own.grams_per_mol.or(solute.grams_per_mol);
+                let own = Item { target: solute.target.clone(), grams_per_mol, dose, ..own };
+                found.push((
+                    start..at(&cursor),
+                    if is_asked { Implied::Required } else { Implied::Nameless },
+                    own,
+                ));
+            } else if let Some(moles) = moles_after(&mut cursor).filter(|_| own.dose.is_none()) {
+                found.push((
+                    start..at(&cursor),
+                    Implied::Moles(moles),
+                    Item { is_left_open: true, ..own },
+                ));
+            }
+        } else {
+            cursor.advance();
+            depth = match token.word.as_str() {
+                "(" => depth + 1,
+                ")" => depth.saturating_sub(1),
+                _ => depth,
+            };
+            follows_verb = depth == 0
+                && !verb.is_empty()
+                && (has(",|and", &token.word)
+                    || (is_open
+                        && lexicon::is_function_word(&token.word)
+                        && token.word.ends_with("ly")));
+        }
+    }
+    found
+}
+
+/// The bracket of "NaCl (10 mmol)".
+fn moles_after(cursor: &mut Cursor) -> Option<f64> {
+    cursor.attempt(|cursor| {
+        cursor.need("(")?;
+        let moles = quantity::number(cursor)? * cursor.pick(MOLES)?;
+        cursor.need(")").map(|()| moles)
+    })
+}
+
+/// Where the clause says "per litre" apart from a dose.
+fn find_per(tokens: &[Token]) -> Option<(std::ops::Range<usize>, f64, Option<Item>)> {
+    let doses = tokens.iter().any(|own| has(DOSING, &own.word));
+    (0..tokens.len()).filter(|_| doses).find_map(|at| {
+        let mut cursor = Cursor::new(&tokens[at..]);
+        let (ml, of) = per(&mut cursor)?;
+        let is_strength =
+            at > 1 && tokens[at - 2].number.is_some() && lexicon::is_unit(&tokens[at - 1].word);
+        let is_bracketed = tokens[..at]
+            .iter()
+            .rev()
+            .find(|own| has("(|)", &own.word))
+            .is_some_and(|own| own.word == "(");
+        // "Add 1 mL of the stock per litre of broth" says how what was made is to be used.
+        let has_dose = items(tokens)
+            .iter()
+            .any(|own| own.dose.is_some() && !own.is_nameless() && !own.says("stock"));
+        (!is_strength && !is_bracketed && has_dose && tokens[at].word != "/")
+            .then(|| (at..tokens.len() - cursor.rest().len(), ml, of))
+    })
+}
+
+pub(super) fn is_in(draft: &Draft, tokens: &[Token]) -> bool {
+    find_per(tokens).is_some() || !find(draft, tokens).is_empty()
+}
+
+/// The millilitres in the vessel that the clause adds to.
+fn present_ml(draft: &mut Draft, tokens: &[Token]) -> Option<f64> {
+    let at_goal = |at: usize| {
+        Cursor::new(&tokens[at..]).probe(|c| c.need("to|into").and_then(|()| terms::vessel(c)))
+    };
+    let ids = match (0..tokens.len()).find_map(at_goal) {
+        Some(thing) if thing.determiner != crate::grammar::Determiner::Definite => return None,
+        Some(thing) => draft.vessels(&thing, Want::default()).ok()?,
+        None => draft.vessels_in_use(),
+    };
+    let all = ids.iter().map(|id| held_ml(draft, *id)).collect::<Option<Vec<_>>>()?;
+    all.first()
+        .copied()
+        .filter(|first| *first > 0.0 && all.iter().all(|own| (own - first).abs() < 0.01 * first))
+}
+
+/// The volume that a concentration is of. `rest` is what is left of the sentence.
+fn final_ml(draft: &mut Draft, tokens: &[Token], rest: &[Token]) -> Option<f64> {
+    let host = (0..tokens.len()).find_map(|at| {
+        Cursor::new(&tokens[at..]).probe(|c| c.need("to|in|into").and_then(|()| item(c)?.ml()))
+    });
+    let level = draft.recipe.later_level(rest);
+    level.or(host).or_else(|| present_ml(draft, tokens))
+}
+
+/// The clause with each dose as a mass or a volume.
+pub(super) fn substituted(
+    draft: &mut Draft,
+    tokens: &[Token],
+    rest: &[Token],
+) -> Outcome<Vec<Token>> {
+    draft.span = span_of(tokens);
+    if let Some((range, ml, of)) = find_per(tokens) {
+        return scaled(draft, tokens, rest, range, ml, of);
+    }
+    let (mut out, mut from) = (Vec::new(), 0);
+    for (range, implied, of) in find(draft, tokens) {
+        let (span, said) = (span_of(&tokens[range.clone()]), quote(&tokens[range.clone()]));
+        let words = match implied {
+            Implied::Multiple(size) => size.to_string(),
+            Implied::Moles(moles) => {
+                let (size, working) = of_moles(draft, &of, moles)?;
+                draft.assume(format!("Calculated: {working} gives {size} of {}.", of.words()));
+                if of.is_left_open { format!("{size} of {}", of.words()) } else { size.to_string() }
+            }
+            Implied::Volumes(count) => {
+                let stated =
+                    items(tokens).iter().filter(|own| own.parts.is_none()).find_map(Item::ml);
+                let is_equal =
+                    said.to_lowercase().contains("equal") || said.to_lowercase().contains("same");
+                let before = draft
+                    .recipe
+                    .last_volume
+                    .filter(|own| transfers(draft) == own.1 && !is_equal)
+                    .map(|own| own.0);
+                let Some(ml) = stated.or(before).or_else(|| present_ml(draft, tokens)) else {
+                    if is_equal {
+                        continue;
+                    }
+                    let message = format!("“{said}” has no known volume to go by");
+                    return Err(span.fault(
+                        Code::MissingAmount,
+                        message,
+                        "give the volume of what it is added to",
+                    ));
+                };
+                draft.recipe.last_volume = Some((
+                    ml,
+                    transfers(draft)
+                        + items(tokens)
+                            .iter()
+                            .filter(|own| own.parts.is_some() || own.dose.is_some())
+                            .count()
+                            .max(1),
+                ));
+                draft.assume(format!(
+                    "Calculated: “{said}” is {} × {} = {}.",
+                    figure(count),
+                    volume(ml),
+                    volume(count * ml)
+                ));
+                volume(count * ml)
+            }
+            Implied::PerMl(size) => {
+                let ml = final_ml(draft, tokens, rest).ok_or_else(|| no_volume(span))?;
+                draft.assume(format!(
+                    "Calculated for {}: {said} gives {}.",
+                    volume(ml),
+                    size.times(ml)
+                ));
+                size.times(ml).to_string()
+            }
+            Implied::Nameless => {
+                draft.assume(format!("“{said}” is taken to be of {}.", of.substance()));
+                draft.recipe.measured.push(of.clone());
+                format!("{said} of {}", of.substance())
+            }
+            Implied::Required => {
+                let Some(target) = &of.target else { continue };
+                let ml = of.ml().or(draft.recipe.batch()).or_else(|| final_ml(draft, tokens, rest));
+                let ml = ml.ok_or_else(|| no_volume(span))?;
+                let need = need(draft, &of, target)?;
+                let size = need.per_ml.times(ml);
+                draft.assume(format!(
+                    "Calculated for {}: {} gives {size} of {}.",
+                    volume(ml),
+                    need.working,
+                    need.source
+                ));
+                draft.recipe.goal.iter_mut().for_each(|goal| goal.volume = Some(ml));
+                draft.recipe.measured.push(of);
+                format!("{size} of {}", need.source)
+            }
+        };
+        out.extend_from_slice(&tokens[from..range.start]);
+        out.extend(spoken(&words, span));
+        from = range.end;
+    }
+    out.extend_from_slice(&tokens[from..]);
+    Ok(out)
+}
+
+fn transfers(draft: &Draft) -> usize {
+    draft.steps.iter().filter(|own| matches!(own.act, crate::ground::Act::Transfer(_))).count()
+}
+
+/// "Add 10 g of NaCl per litre", for the volume that there is.
+fn scaled(
+    draft: &mut Draft,
+    tokens: &[Token],
+    rest: &[Token],
+    per: std::ops::Range<usize>,
+    each_ml: f64,
+    of: Option<Item>,
+) -> Outcome<Vec<Token>> {
+    let (span, said) = (span_of(&tokens[per.clone()]), quote(&tokens[per.clone()]));
+    let tokens = [&tokens[..per.start], &tokens[per.end..]].concat();
+    let present = final_ml(draft, &tokens, rest);
+    let solvent = of.filter(|own| {
+        !own.is_nameless()
+            && (present.is_none()
+                || present_ml(draft, &tokens).is_none()
+                    && !items(&tokens).iter().any(Item::is_water)
+                    && draft.recipe.later_level(rest).is_none()
+                    && !crate::grammar::has_dose(&tokens[per.start.min(tokens.len())..]))
+    });
+    let ml = present
+        .or(solvent.as_ref().map(|_| draft.recipe.batch().unwrap_or(each_ml)))
+        .ok_or_else(|| no_volume(span))?;
+    draft.assume(format!(
+        "Calculated: there is {}, so the amounts “{said}” are multiplied by {}.",
+        volume(ml),
+        figure(ml / each_ml)
+    ));
+    let (mut cursor, mut out) = (Cursor::new(&tokens), Vec::<Token>::new());
+    while let Some(token) = cursor.token() {
+        let is_host = out.last().is_some_and(|own| has("to|in|into", &own.word));
+        let start = cursor;
+        match item::dose(&mut cursor).and_then(|own| Some((size(&own)?, own.span))) {
+            Some((size, span)) if !is_host => {
+                out.extend(spoken(&size.times(ml / each_ml).to_string(), span))
+            }
+            None if terms::vessel(&mut cursor).is_none()
+                && terms::stated(&mut cursor).is_none()
+                && cursor.since(start).is_empty() =>
+            {
+                cursor.advance();
+                out.push(token.clone());
+            }
+            _ => out.extend_from_slice(cursor.since(start)),
+        }
+    }
+    if let Some(solvent) = solvent {
+        let link = if tokens.iter().any(|own| own.word == "add") { "to" } else { "in" };
+        out.extend(spoken(&format!("{link} {} of {}", volume(ml), solvent.words()), span));
+    }
+    Ok(out)
+}
+
+/// Without what only restates its amounts: "to a final concentration of 1 mM", "(1:10)". "To that
+/// volume" is given as a number.
+pub(super) fn without_remarks(draft: &Draft, tokens: &[Token]) -> Vec<Token> {
+    let (mut cursor, mut out) = (Cursor::new(tokens), Vec::<Token>::new());
+    let mut is_dosed = false;
+    while let Some(token) = cursor.token() {
+        let start = cursor;
+        let restates = |c: &mut Cursor| {
+            c.eat(",");
+            let is_bracketed = c.eat("(");
+            if target(c).is_none_or(|own| matches!(own.value, Strength::Ph(_))) {
+                (c.eat("for|to give|to make|giving|at") || is_bracketed).then_some(())?;
+                c.eat("a|an");
+                terms::dilution(c)?;
+                c.eat("dilution|ratio");
+            }
+            (if is_bracketed {
+                c.eat(")")
+            } else {
+                c.is_done() || c.sees(",|and|(|in|into|to|with")
+            })
+            .then_some(())
+        };
+        let is_ph = cursor.probe(target).is_some_and(|own| matches!(own.value, Strength::Ph(_)));
+        if is_dosed && !is_ph && cursor.attempt(restates).is_some() {
+            continue;
+        }
+        let level = "to that volume|to this volume|to volume|to final volume|to the final volume|to the required volume|to the desired volume|to the full volume";
+        if let Some(ml) = draft.recipe.batch().filter(|_| {
+            !draft.entities.iter().any(|own| own.noun == lexicon::VOLUMETRIC_FLASK)
+                && cursor.sees(level)
+                && !cursor.probe(|c| c.eat(level) && c.sees("of"))
+        }) {
+            cursor.eat(level);
+            out.extend(spoken(&format!("to {}", volume(ml)), cursor.span_since(start)));
+        } else if item::dose(&mut cursor).is_some() {
+            is_dosed = true;
+            out.extend_from_slice(cursor.since(start));
+        } else {
+            cursor.advance();
+            out.push(token.clone());
+        }
+    }
+    out
+}

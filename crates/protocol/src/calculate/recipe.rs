@@ -1,0 +1,249 @@
+//! What the rest of the protocol says that a calculation needs.
+
+use std::rc::Rc;
+
+use super::item::{Item, item};
+use super::request::Request;
+use super::terms::{self, Stated};
+use super::{goal, need};
+use crate::grammar::lexicon::has;
+use crate::grammar::{self, Cursor};
+use crate::ground::{Act, Draft};
+use crate::text::{Passage, Purpose, Token};
+
+/// How far ahead a step looks, and how many stocks and molar masses are kept in mind.
+const HORIZON: usize = 40;
+const LONGEST_PASSAGE: usize = 300;
+
+#[derive(Default)]
+pub(crate) struct Recipe {
+    passages: Rc<[(Purpose, Vec<Token>)]>,
+    /// The index of the first passage after the one being read.
+    next: usize,
+    /// What a heading or a step has said is being made.
+    pub(super) goal: Option<Request>,
+    /// The solutes of the goal for which an amount has been calculated.
+    pub(super) measured: Vec<Item>,
+    /// From lists of materials, and what has been made, each with whether it was listed.
+    stocks: Vec<(Item, bool)>,
+    /// What lists give an amount of.
+    listed: Vec<Item>,
+    /// How many steps there were before the sentence being read, and before the goal was named.
+    steps: usize,
+    named_at: Option<usize>,
+    /// With what they are of, if that is said.
+    molar_masses: Vec<(Option<Item>, f64)>,
+    /// The volume that "3 volumes" last stood for, and how many steps there were after it.
+    pub(super) last_volume: Option<(f64, usize)>,
+}
+
+/// Each substance that the words name, in order.
+pub(super) fn items(tokens: &[Token]) -> Vec<Item> {
+    let (mut cursor, mut found) = (Cursor::new(tokens), Vec::new());
+    while !cursor.is_done() {
+        if crate::verbs::is_verb(cursor.peek()) && !cursor.sees("stock|concentrate") {
+            cursor.advance();
+        } else if terms::vessel(&mut cursor).is_none() {
+            match item(&mut cursor) {
+                Some(own) => found.push(own),
+                None => _ = cursor.advance(),
+            }
+        }
+    }
+    found
+}
+
+/// "The molar mass of NaCl is 58.44 g/mol", "MW = 238.3".
+pub(super) fn stated_molar_mass(tokens: &[Token]) -> Option<(Option<Item>, f64)> {
+    let mut cursor = Cursor::new(tokens);
+    cursor.eat("the|its");
+    let alone = |c: &mut Cursor| terms::molar_mass(c).filter(|_| c.is_done());
+    if let Some(grams) = cursor.attempt(alone) {
+        return Some((None, grams));
+    }
+    let is_led = cursor.eat(terms::MOLAR_MASS);
+    cursor.eat("of|for|(");
+    let of = item(&mut cursor).filter(|own| own.dose.is_none())?;
+    cursor.eat(")");
+    cursor.eat("is|=|:|has a|-");
+    let grams = of.grams_per_mol.filter(|_| cursor.is_done()).or_else(|| cursor.attempt(alone));
+    let grams =
+        grams.or_else(|| cursor.advance()?.number.filter(|_| is_led && cursor.is_done()))?;
+    Some((Some(of), grams))
+}
+
+impl Recipe {
+    pub fn survey(passages: &[Passage]) -> Self {
+        let tokens = |own: &Passage| own.tokens.iter().take(LONGEST_PASSAGE).cloned().collect();
+        let passages: Rc<[_]> = passages.iter().map(|own| (own.purpose, tokens(own))).collect();
+        let mut recipe = Self { passages: Rc::clone(&passages), ..Self::default() };
+        for (purpose, tokens) in passages.iter() {
+            let has_mass = (0..tokens.len()).any(|at| {
+                Cursor::new(&tokens[at..]).sees("mol|mole|mol-1|da")
+                    || Cursor::new(&tokens[at..]).sees(terms::MOLAR_MASS)
+            });
+            if has_mass && recipe.molar_masses.len() < HORIZON {
+                let named =
+                    items(tokens).into_iter().filter_map(|own| Some((own.grams_per_mol?, own)));
+                recipe.molar_masses.extend(named.map(|(grams, own)| (Some(own), grams)));
+                recipe.molar_masses.extend(stated_molar_mass(tokens));
+            }
+            if matches!(purpose, Purpose::Material | Purpose::Ingredient)
+                && recipe.listed.len() < HORIZON
+            {
+                recipe.listed.extend(items(tokens).into_iter().filter(|own| own.dose.is_some()));
+            }
+            if *purpose == Purpose::Material && recipe.stocks.len() < HORIZON {
+                let stocks = items(tokens).into_iter().filter_map(|own| {
+                    Some(Item {
+                        strength: Some(own.stock.clone().or(own.strength.clone())?),
+                        ..own
+                    })
+                });
+                recipe.stocks.extend(stocks.map(|own| (own, true)));
+            }
+        }
+        recipe
+    }
+
+    /// Finds the step that these words are from, and takes in the headings and notes before it.
+    pub(super) fn come_to(&mut self, tokens: &[Token], steps: usize) {
+        self.steps = steps;
+        let passages = Rc::clone(&self.passages);
+        let steps =
+            passages.iter().enumerate().skip(self.next).filter(|(_, own)| own.0 == Purpose::Step);
+        let is_source =
+            |own: &[Token]| tokens.iter().any(|token| own.iter().any(|own| own.span == token.span));
+        let Some((at, _)) = steps.take(HORIZON).find(|(_, own)| is_source(&own.1)) else { return };
+        for (purpose, tokens) in &passages[self.next..at] {
+            match purpose {
+                Purpose::Title | Purpose::Heading => {
+                    goal::of_heading(tokens).into_iter().for_each(|own| self.aim_at(own))
+                }
+                Purpose::Note => goal::take_note(&mut self.goal, tokens),
+                _ => {}
+            }
+        }
+        self.next = at + 1;
+    }
+
+    pub(super) fn aim_at(&mut self, mut goal: Request) {
+        // "For 500 mL" gives the size of what the title names.
+        if let Some(named) = self.goal.take().filter(|_| {
+            goal::solutes(&goal).is_empty() && goal.product.as_ref().is_none_or(Item::is_nameless)
+        }) {
+            goal = Request { volume: goal.volume.or(named.volume), ..named };
+        } else {
+            self.named_at = Some(self.steps);
+        }
+        self.goal = Some(goal);
+        self.measured.clear();
+    }
+
+    /// Whether nothing has been measured out since the goal was named.
+    pub(super) fn is_yet_to_begin(&self, draft: &Draft) -> bool {
+        let since = self.named_at.and_then(|at| draft.steps.get(at..));
+        since.is_some_and(|steps| !steps.iter().any(|own| matches!(own.act, Act::Transfer(_))))
+    }
+
+    pub(super) fn lists_amount_of(&self, item: &Item) -> bool {
+        self.listed.iter().any(|own| own.is_akin(item))
+    }
+
+    /// In millilitres.
+    pub(super) fn batch(&self) -> Option<f64> {
+        self.goal.as_ref()?.volume
+    }
+
+    pub(super) fn note_stock(&mut self, stock: Item) {
+        if self.stocks.len() >= 2 * HORIZON {
+            self.stocks.remove(0);
+        }
+        self.stocks.push((stock, false));
+    }
+
+    /// The strength of the stock of this substance. One that was made earlier is meant only if the
+    /// text says that it is a stock or a solution.
+    pub(super) fn stock_of(
+        &self,
+        source: &Item,
+        target: &Stated,
+        is_stock: bool,
+    ) -> Option<Stated> {
+        let suits = |(own, is_listed): &&(Item, bool)| {
+            let share = own.strength.as_ref().and_then(|own| need::share(own.value, target.value));
+            let is_meant = own.is_akin(source) || source.is_nameless();
+            let is_only_way = matches!(target.value, grammar::strength::Strength::Fold(_));
+            is_meant
+                && (*is_listed || is_stock || is_only_way)
+                && share.map_or(!source.is_nameless(), |own| own < 1.0)
+        };
+        let mut found = self.stocks.iter().filter(suits);
+        let first = found.next()?.0.strength.clone()?;
+        found
+            .all(|own| own.0.strength.as_ref().is_some_and(|own| own.value == first.value))
+            .then_some(first)
+    }
+
+    pub(super) fn molar_mass_of(&self, source: &Item) -> Option<f64> {
+        let is_same = |own: &Item| own.is_akin(source);
+        let named = self.molar_masses.iter().find(|(of, _)| of.as_ref().is_some_and(is_same));
+        // One that stands alone is that of the only substance that the recipe is for.
+        let alone = || match (
+            &self.molar_masses[..],
+            &self.goal.as_ref().map(goal::solutes).unwrap_or_default()[..],
+        ) {
+            ([(None, grams)], [only]) if is_same(only) => Some(*grams),
+            _ => None,
+        };
+        named.map(|own| own.1).or_else(alone)
+    }
+
+    /// The steps still to come of what is being made.
+    pub(super) fn later(&self) -> impl Iterator<Item = &[Token]> {
+        let begins_another = |(purpose, tokens): &&(Purpose, Vec<Token>)| match purpose {
+            Purpose::Title | Purpose::Heading => goal::of_heading(tokens)
+                .is_some_and(|own| own.product.is_some_and(|own| !own.is_nameless())),
+            Purpose::Step => Cursor::new(tokens).sees("prepare|to prepare|to make"),
+            _ => false,
+        };
+        let ahead = self
+            .passages
+            .iter()
+            .skip(self.next)
+            .take(HORIZON)
+            .take_while(move |own| !begins_another(own));
+        ahead
+            .filter(|own| matches!(own.0, Purpose::Step | Purpose::Ingredient))
+            .map(|own| &own.1[..])
+    }
+
+    /// What the vessel in use is later made up to. `rest` is what is left of the sentence.
+    pub(super) fn later_level(&self, rest: &[Token]) -> Option<f64> {
+        const DRAWS_OFF: &str =
+            "aliquot|dispense|divide|split|another|separate|new|second|discard|centrifuge";
+        let stays = |tokens: &&[Token]| {
+            let draws =
+                tokens.iter().any(|own| has("transfer|take|remove|pipette|dilute", &own.word))
+                    && items(tokens)
+                        .iter()
+                        .any(|own| own.ml().is_some() && own.is_definite && own.is_nameless());
+            !draws && !tokens.iter().any(|own| has(DRAWS_OFF, &own.word))
+        };
+        let level = |tokens: &[Token]| {
+            grammar::top_up(tokens, grammar::mark_ml(tokens).or(self.batch())).map(|own| own.1)
+        };
+        [rest].into_iter().chain(self.later()).take_while(stays).find_map(level)
+    }
+
+    /// The millilitres that the steps straight after this one add to the same vessel.
+    pub(super) fn later_additions(&self) -> f64 {
+        let added = |tokens: &[Token]| {
+            let request =
+                Request::parse(tokens).filter(|own| own.verb == super::request::Verb::Add)?;
+            let is_here = request.vessel.is_none() && request.solvent.is_none();
+            is_here.then(|| request.items.iter().filter_map(Item::ml).sum::<f64>())
+        };
+        self.later().map_while(added).sum()
+    }
+}

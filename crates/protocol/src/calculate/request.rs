@@ -1,0 +1,379 @@
+//! A step that may call for a calculation, as the slots that its words fill, in whatever order.
+
+use super::item::{Item, item};
+use super::terms::{self, Dilution, Stated, dilution, stated};
+use crate::diagnostic::Span;
+use crate::grammar::lexicon::{self, CONNECTIVES};
+use crate::grammar::strength::Strength;
+use crate::grammar::{Cursor, Thing, quantity};
+use crate::text::{Token, span_of};
+
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub(super) enum Verb {
+    #[default]
+    Prepare,
+    Dilute,
+    Dissolve,
+    Add,
+    /// As `Add`, with what it is added to as the object.
+    Supplement,
+    Mix,
+}
+
+pub(super) const VERBS: &[(&str, Verb)] = &[
+    ("prepare|make|make up|mix up|create|set up|perform|do|carry out|generate", Verb::Prepare),
+    ("dilute|dilute down", Verb::Dilute),
+    ("dissolve|reconstitute|suspend|resuspend|solubilize|solubilise", Verb::Dissolve),
+    ("add|pipette|pipet|stir in|mix in", Verb::Add),
+    ("supplement|spike", Verb::Supplement),
+    ("mix|combine|mix together|blend", Verb::Mix),
+];
+
+#[derive(Clone, Default)]
+pub(super) struct Request {
+    pub span: Span,
+    pub verb: Verb,
+    /// The verb's objects.
+    pub items: Vec<Item>,
+    /// What they go in or are mixed with.
+    pub solvent: Option<Item>,
+    pub stocks: Vec<Item>,
+    /// What is to come of it.
+    pub product: Option<Item>,
+    /// What the product is said to contain.
+    pub contents: Vec<Item>,
+    /// The contents are additions to the product, and not all of it.
+    pub is_supplemented: bool,
+    /// Final, in millilitres.
+    pub volume: Option<f64>,
+    pub target: Option<Stated>,
+    pub dilution: Option<Dilution>,
+    pub ph: Option<f64>,
+    pub vessel: Option<Thing>,
+    pub is_serial: bool,
+    /// Of dilutions in a series.
+    pub count: Option<usize>,
+    /// What is carried from one to the next, in millilitres.
+    pub carried: Option<f64>,
+    /// A series ends at this dilution.
+    pub last_factor: Option<f64>,
+}
+
+const RESULTS: &str = "to make|to give|to obtain|to get|to yield|to produce|to prepare|to reach|\
+    to achieve|to create|to form|giving|making|yielding|for|so as to give|in order to make";
+pub(super) const CONCENTRATION: &str = "a final concentration of|final concentration of|\
+    the final concentration of|a concentration of|final concentration|a working concentration of|\
+    a final conc of|final conc|a final|final concentrations of|a strength of|a rate of|\
+    a final working concentration of|an end concentration of";
+pub(super) const VOLUME: &str = "a final volume of|a total volume of|a volume of|final volume|\
+    total volume|a total of|final volume of|total volume of|the final volume of|final volumes of";
+const CONTAINING: &str = "containing|that contains|which contains|consisting of|composed of|\
+    made of|comprising|that is|:|of";
+
+impl Request {
+    /// None unless every word fills a slot.
+    pub fn parse(tokens: &[Token]) -> Option<Self> {
+        let mut request = Self { span: span_of(tokens), ..Self::default() };
+        let mut cursor = Cursor::new(tokens);
+        request.verb = loop {
+            if let Some(verb) = cursor.pick(VERBS) {
+                break verb;
+            }
+            if !(cursor.eat(CONNECTIVES) || cursor.eat("using c1v1 = c2v2|;|:|-")) {
+                request.slot(&mut cursor, Verb::Add)?;
+            }
+        };
+        // "To 100 mL of broth, add" has named no solvent of any other verb.
+        request.objects(&mut cursor);
+        while !cursor.is_done() {
+            request.slot(&mut cursor, request.verb)?;
+        }
+        Some(request)
+    }
+
+    /// What a heading or the start of a sentence says is to be made.
+    pub fn product(cursor: &mut Cursor) -> Option<Self> {
+        let start = *cursor;
+        let mut request = Self::default();
+        request.objects(cursor);
+        request.product.as_ref()?;
+        while cursor
+            .attempt(|c| c.need_not(":").and_then(|()| request.slot(c, Verb::Prepare)))
+            .is_some()
+        {}
+        request.span = cursor.span_since(start);
+        Some(request)
+    }
+
+    fn objects(&mut self, cursor: &mut Cursor) {
+        while lexicon::manner(cursor) {}
+        if self.verb == Verb::Prepare || self.verb == Verb::Add || self.verb == Verb::Mix {
+            let mut noted = self.clone();
+            if cursor.attempt(|cursor| noted.dilution_of(cursor)).is_some() {
+                *self = noted;
+                return;
+            }
+        }
+        if self.verb == Verb::Prepare {
+            self.take_product(cursor);
+            return;
+        }
+        self.list(cursor);
+    }
+
+    fn take_product(&mut self, cursor: &mut Cursor) -> Option<()> {
+        let mut product = item(cursor)?;
+        if let Some(ml) = product.ml() {
+            (self.volume, product.dose) = (Some(ml), None);
+        }
+        self.product = Some(product);
+        Some(())
+    }
+
+    /// Objects, each with any strength of its own that it is to reach.
+    fn list(&mut self, cursor: &mut Cursor) -> Option<()> {
+        let mut first = item(cursor)?;
+        loop {
+            let target =
+                cursor.attempt(|c| self::target(c).filter(|_| c.probe(next_item).is_some()));
+            let next = cursor.attempt(next_item);
+            if next.is_none() && self.items.iter().any(|own| own.target.is_some()) {
+                first.target = first.target.or_else(|| cursor.attempt(self::target));
+            }
+            first.target = first.target.or(target);
+            self.items.push(first);
+            let Some(next) = next else { return Some(()) };
+            first = next;
+        }
+    }
+
+    /// "100 mL of a 1:10 dilution of bleach", "five tenfold serial dilutions", "a 3:1 mixture of".
+    fn dilution_of(&mut self, cursor: &mut Cursor) -> Option<()> {
+        cursor.attempt(|cursor| {
+            cursor.eat("a|an");
+            self.volume = Some(terms::volume(cursor)?);
+            cursor.eat("of|each of");
+            Some(())
+        });
+        cursor.eat("a series of|a|an");
+        loop {
+            if let Some(own) = dilution(cursor) {
+                self.dilution = Some(own);
+            } else if cursor.eat("serial|successive|sequential") {
+                self.is_serial = true;
+            } else if let Some(Strength::Fold(factor)) = cursor
+                .attempt(|c| stated(c).filter(|_| c.sees("dilution|dilutions|serial")))
+                .map(|own| own.value)
+            {
+                self.dilution =
+                    Some(Dilution { sides: Vec::new(), factor, words: format!("{factor}X") });
+            } else if let Some(count) = cursor.attempt(|c| {
+                quantity::count(c).filter(|_| {
+                    c.eat("- step|- point|- tube")
+                        || c.sees("serial|dilutions|successive")
+                        || c.probe(dilution).is_some()
+                })
+            }) {
+                self.count = Some(count);
+            } else if !cursor.eat(",") {
+                break;
+            }
+        }
+        self.is_serial |= cursor.sees("dilution series|series")
+            || (self.count.is_some() && cursor.sees("dilutions"));
+        if cursor.eat("dilution|dilutions|dilution series|series") {
+            self.verb = if self.verb == Verb::Add { return None } else { Verb::Dilute };
+            if let Some(own) = cursor.attempt(bracketed_dilution) {
+                self.dilution = Some(own);
+            }
+            cursor.attempt(|c| c.need("of").and_then(|()| self.list(c)));
+            return Some(());
+        }
+        self.dilution.as_ref()?;
+        (self.verb != Verb::Add || self.volume.is_none()).then_some(())?;
+        cursor.attempt(|c| c.need("mixture|mix|solution|blend|ratio").and_then(|()| c.need("of")));
+        if self.verb == Verb::Prepare {
+            self.verb = Verb::Mix;
+        }
+        self.list(cursor)
+    }
+
+    fn slot(&mut self, cursor: &mut Cursor, verb: Verb) -> Option<()> {
+        type Rule = fn(&mut Request, &mut Cursor, Verb) -> Option<()>;
+        const RULES: [Rule; 7] = [
+            Request::series,
+            Request::final_volume,
+            Request::strength,
+            Request::ratio,
+            Request::place,
+            Request::result,
+            Request::substances,
+        ];
+        if cursor.eat("serially") {
+            self.is_serial = true;
+            return Some(());
+        }
+        for rule in RULES {
+            let mut noted = self.clone();
+            if cursor.attempt(|cursor| rule(&mut noted, cursor, verb)).is_some() {
+                *self = noted;
+                return Some(());
+            }
+        }
+        (cursor.eat(",|(|)|by volume|fresh|freshly|before use|just before use")
+            || lexicon::manner(cursor))
+        .then_some(())
+    }
+
+    /// "By transferring 1 mL from each tube to the next", "down to 10^-4".
+    fn series(&mut self, cursor: &mut Cursor, _: Verb) -> Option<()> {
+        self.is_serial.then_some(())?;
+        if cursor
+            .eat("by transferring|transferring|by carrying|carrying|by pipetting|carrying over")
+        {
+            self.carried = Some(terms::volume(cursor)?);
+            cursor.eat("each time|at each step|from one tube to the next|from each tube to the next|from tube to tube|between tubes|into the next tube|to the next tube");
+        } else if cursor.eat("to|down to|up to|out to") {
+            let share = cursor.attempt(|c| {
+                c.advance()?.number.filter(|own| *own < 1.0 && !quantity::is_unit(c.peek()))
+            });
+            self.last_factor =
+                Some(share.map(f64::recip).or_else(|| Some(dilution(cursor)?.factor))?);
+        } else {
+            cursor.eat("in|over|for|with");
+            let count = quantity::count(cursor)?;
+            cursor.need("steps|times|dilutions|points")?;
+            self.count = Some(count);
+        }
+        Some(())
+    }
+
+    /// "In a total volume of 1 mL", "to 100 mL", "1 mL each".
+    fn final_volume(&mut self, cursor: &mut Cursor, _: Verb) -> Option<()> {
+        let is_level = cursor.sees("to|up to|for") || cursor.sees(RESULTS);
+        _ = cursor.eat(RESULTS) || cursor.eat("in|to|up to|with|at|each with|each");
+        let is_named = cursor.eat(VOLUME);
+        cursor.eat("=|:|of|is");
+        let ml = terms::volume(cursor)?;
+        let is_total = cursor.eat("total|in total|final volume|total volume|final|each|per tube|in each|of each|per dilution");
+        let goes_on = cursor.sees("of") || cursor.probe(item).is_some();
+        let is_alone = cursor.is_done() || cursor.sees(")");
+        (is_named || is_total || (!goes_on && (is_level || is_alone))).then_some(())?;
+        self.volume.replace(ml).is_none_or(|before| before == ml).then_some(())?;
+        if goes_on && cursor.eat("of") {
+            self.solvent = Some(item(cursor)?);
+        }
+        Some(())
+    }
+
+    /// "To a final concentration of 1 mM", "at 10 mg/mL", "to pH 8".
+    fn strength(&mut self, cursor: &mut Cursor, _: Verb) -> Option<()> {
+        let is_bare = !cursor.sees("to|at") && !cursor.sees(RESULTS) && !cursor.sees(CONCENTRATION);
+        let said = target(cursor)
+            .or_else(|| stated(cursor).filter(|_| is_bare && cursor.probe(item).is_none()))?;
+        match said.value {
+            Strength::Ph(ph) => self.ph = Some(ph),
+            Strength::Ratio(..) => return None,
+            // "Dilute it 10X".
+            Strength::Fold(factor) if is_bare && self.verb == Verb::Dilute && factor > 1.0 => {
+                self.dilution = Some(Dilution { sides: Vec::new(), factor, words: said.words });
+            }
+            _ => self.target.replace(said).is_none().then_some(())?,
+        }
+        Some(())
+    }
+
+    fn ratio(&mut self, cursor: &mut Cursor, _: Verb) -> Option<()> {
+        if cursor.eat("in equal parts|in equal volumes|in equal proportions") {
+            let sides = vec![1.0; self.items.len().max(2)];
+            self.dilution = Some(Dilution { sides, factor: 2.0, words: "equal parts".into() });
+            return Some(());
+        }
+        _ = cursor.eat(RESULTS) || cursor.eat("at|in|by|to|using");
+        cursor.eat("a|an|the");
+        cursor.eat("ratio of|ratio|dilution of|final dilution of|volume ratio of|proportion");
+        let times = |c: &mut Cursor| {
+            let factor = quantity::number(c).filter(|own| *own > 1.0 && c.eat("times"))?;
+            Some(Dilution { sides: Vec::new(), factor, words: format!("{factor} times") })
+        };
+        let own =
+            dilution(cursor).or_else(|| times(cursor).filter(|_| self.verb == Verb::Dilute))?;
+        cursor.eat("ratio|dilution|mixture|mix|steps|volume ratio");
+        self.dilution.replace(own).is_none().then_some(())
+    }
+
+    fn place(&mut self, cursor: &mut Cursor, _: Verb) -> Option<()> {
+        cursor.need("in|into|to|across|through|over|using|along")?;
+        self.vessel.replace(terms::vessel(cursor)?).is_none().then_some(())
+    }
+
+    /// "To make 200 mL of 1X".
+    fn result(&mut self, cursor: &mut Cursor, verb: Verb) -> Option<()> {
+        let is_bare = !cursor.eat(RESULTS);
+        (!is_bare || (verb == Verb::Dilute && cursor.eat("to"))).then_some(())?;
+        self.product.is_none().then(|| self.take_product(cursor))?
+    }
+
+    /// "In water", "from the 10X stock", "containing 50 mM Tris and 1 mM EDTA".
+    fn substances(&mut self, cursor: &mut Cursor, verb: Verb) -> Option<()> {
+        let is_stock = cursor.eat("from|out of|starting from|starting with|by diluting|using|by dilution of|by dilution from");
+        let is_content = !is_stock && verb == Verb::Prepare && cursor.eat(CONTAINING);
+        let is_with = cursor.sees("with|supplemented with|plus|+");
+        let is_more = cursor.sees("and|,|, and|/|;");
+        if !is_stock && !is_content {
+            cursor.need("in|into|with|to|dissolved in|made up in|diluted in|made in|made with|supplemented with|plus|+|and|,|, and|/|;")?;
+        }
+        let own = item(cursor)?;
+        let is_solute = own.strength.is_some()
+            || own.target.is_some()
+            || (own.dose.is_some() && !own.is_water());
+        if own.is_water() && !(is_content && own.dose.is_some()) {
+            cursor.eat("as the solvent|as solvent|as the diluent|as diluent");
+            return self.solvent.replace(own).is_none().then_some(());
+        }
+        if is_stock && !cursor.eat("as the solvent|as solvent|as the diluent|as diluent")
+            || (is_more && !self.stocks.is_empty())
+        {
+            self.stocks.push(own);
+        } else if is_content || (verb == Verb::Prepare && (is_with || is_more) && is_solute) {
+            self.is_supplemented |= is_with && self.contents.is_empty();
+            self.contents.push(own);
+        } else if verb == Verb::Supplement && (is_with || is_more) {
+            self.contents.push(own);
+        } else if verb == Verb::Mix && (is_with || is_more || own.parts.is_some()) {
+            self.items.push(own);
+        } else {
+            (!is_more).then_some(())?;
+            self.solvent.replace(own).is_none().then_some(())?;
+        }
+        Some(())
+    }
+}
+
+fn next_item(cursor: &mut Cursor) -> Option<Item> {
+    let is_tight = cursor.sees(":|/");
+    cursor.need(",|and|, and|+|plus|:|/")?;
+    item(cursor).filter(|own| !own.name.is_empty() && !(is_tight && own.dose.is_some()))
+}
+
+fn bracketed_dilution(cursor: &mut Cursor) -> Option<Dilution> {
+    cursor.need("(")?;
+    dilution(cursor).filter(|_| cursor.eat(")"))
+}
+
+/// "To 150 mM", "to give a final concentration of 1% SDS", "at 5 g/L".
+pub(super) fn target(cursor: &mut Cursor) -> Option<Stated> {
+    cursor.attempt(|cursor| {
+        let is_led = cursor.eat(RESULTS) || cursor.eat("to|at|down to|up to|until it is");
+        let is_named = cursor.eat(CONCENTRATION);
+        (is_led || is_named).then_some(())?;
+        cursor.eat("=|:|is");
+        cursor.eat(quantity::ROUGHLY);
+        let said = stated(cursor)?;
+        let is_final = cursor.eat("final|final concentration|( final )|( final concentration )|working concentration|concentration|strength");
+        // Otherwise "to 1 M NaCl" names what is added to, or what is made.
+        let name = cursor.attempt(item);
+        let is_clear = name.as_ref().is_none_or(|own| (is_named || is_final) && own.dose.is_none() && own.strength.is_none());
+        is_clear.then_some(said)
+    })
+}
