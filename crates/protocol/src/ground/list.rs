@@ -1,10 +1,10 @@
 //! The list of materials, from which steps may take sizes and amounts.
 
 use super::Draft;
-use super::substances::are_synonyms;
+
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::{self, Dose, Matter, Name, Phrase, Thing};
-use crate::text::{Token, quote, span_of};
+use crate::text::{Called, Passage, Token, span_of};
 
 #[derive(Default)]
 pub(crate) struct List {
@@ -13,14 +13,13 @@ pub(crate) struct List {
     /// Those that no step has mentioned yet.
     things: Vec<Thing>,
     substances: Vec<Listed>,
-    /// Some amount in it could not be read.
-    is_partial: bool,
 }
 
 struct Listed {
     matter: Matter,
     /// In lower case.
     name: String,
+    called: Called,
     /// The share of it that no step has used.
     left: f64,
     /// Nothing says that it is only a material, so it is a fault if no step uses it.
@@ -72,15 +71,17 @@ impl List {
 }
 
 impl Draft {
-    /// The passage at this index is about to be read.
-    pub fn come_to(&mut self, _passages: &[crate::text::Passage], _at: usize) {}
+    /// Reports what was chosen, or could not be, in laying out the passage at this index.
+    pub fn come_to(&mut self, passages: &[Passage], at: usize) {
+        let Passage { tokens, assumptions, faults, .. } = &passages[at];
+        self.faults.extend(faults.iter().cloned());
+        for message in assumptions {
+            self.assume_at(span_of(tokens).line, message.clone());
+        }
+    }
 
     pub fn add_to_list(&mut self, tokens: &[Token], may_be_a_step: bool) {
-        let Some(items) = grammar::materials(tokens) else {
-            self.list.is_partial |= grammar::has_dose(tokens);
-            let message = format!("“{}” is taken as a remark on the materials.", quote(tokens));
-            return self.assume_at(span_of(tokens).line, message);
-        };
+        let items = grammar::materials(tokens).unwrap_or_default();
         for item in items {
             match item {
                 Phrase::Thing(thing) => {
@@ -91,7 +92,16 @@ impl Draft {
                     let Some(name) = matter.name.as_ref().map(|own| own.text.to_lowercase()) else {
                         continue;
                     };
-                    self.list.substances.push(Listed { matter, name, left: 1.0, may_be_a_step });
+                    let called = Called::of(
+                        &matter.name.as_ref().map_or(String::new(), |own| own.text.clone()),
+                    );
+                    self.list.substances.push(Listed {
+                        matter,
+                        name,
+                        called,
+                        left: 1.0,
+                        may_be_a_step,
+                    });
                 }
             }
         }
@@ -106,7 +116,7 @@ impl Draft {
             }
             if may_be_a_step {
                 let message = format!("nothing is done with the {name}");
-                let hint = "start the line with a verb such as `Add`, or list it under `Materials`";
+                let hint = "add it in a step, or take it off the list";
                 self.faults.push(matter.span.fault(Code::UnknownVerb, message, hint));
             } else {
                 self.assume_at(matter.span.line, format!("No step uses the {name}."));
@@ -116,39 +126,24 @@ impl Draft {
 
     /// Whether the phrase stands for listed amounts that are still to be used.
     pub fn is_listed(&self, phrase: &Phrase) -> bool {
-        matches!(phrase, Phrase::Matter(matter) if !self.listed_for(matter, &[]).is_empty())
+        matches!(phrase, Phrase::Matter(matter) if self.listed_for(matter).is_some())
     }
 
-    /// What "the salt" or "the ingredients" stand for, on their way into `receivers`.
-    fn listed_for(&self, matter: &Matter, receivers: &[super::Id]) -> Vec<&Listed> {
+    /// What "the salt" stands for.
+    fn listed_for(&self, matter: &Matter) -> Option<&Listed> {
         let is_open = matter.within.is_none() && matter.exact().is_none();
-        let unused = self
-            .list
-            .substances
-            .iter()
-            .filter(|own| is_open && own.left > 0.0 && own.matter.exact().is_some());
-        let Some(said) = matter.name.as_ref().map(|name| name.text.to_lowercase()) else {
-            let mut vessels = self.entities.iter().enumerate();
-            let nothing_else = vessels.all(|(id, own)| own.is_empty() || receivers.contains(&id));
-            return unused.filter(|_| matter.definite && (matter.plural || nothing_else)).collect();
-        };
-        let is_meant = |own: &&Listed| {
-            let words: Vec<_> = own.name.split([' ', '(', ')']).collect();
-            said.split(' ').all(|word| words.contains(&word)) || are_synonyms(&said, &own.name)
-        };
-        match unused.filter(is_meant).collect::<Vec<_>>() {
-            several if several.len() > 1 => {
-                several.into_iter().filter(|own| own.name == said).take(1).collect()
-            }
-            one => one,
-        }
+        let name = matter.name.as_ref().filter(|_| is_open && !self.list.substances.is_empty())?;
+        let all = self.list.substances.iter().enumerate();
+        let unused = all.filter(|(_, own)| own.left > 0.0 && own.matter.exact().is_some());
+        let at = Called::of(&name.text).among(unused.map(|(at, own)| (at, &own.called)))?;
+        Some(&self.list.substances[at])
     }
 
     /// The same, as stated doses.
     pub(super) fn listed_doses(
         &mut self,
         matter: &Matter,
-        receivers: &[super::Id],
+        _receivers: &[super::Id],
     ) -> Outcome<Vec<Matter>> {
         let share = if let Some(Dose::Share(share)) = matter.dose { share } else { 1.0 };
         let dose = |listed: &Listed| {
@@ -159,17 +154,7 @@ impl Draft {
             }
             own
         };
-        let doses: Vec<_> = self.listed_for(matter, receivers).into_iter().map(dose).collect();
-        let has_gaps = self.list.is_partial
-            || self.list.substances.iter().any(|own| own.matter.exact().is_none());
-        if !doses.is_empty() && matter.name.is_none() && has_gaps {
-            let message = "the list of materials does not give an amount for each of these";
-            return Err(matter.span.fault(
-                Code::MissingAmount,
-                message,
-                "list each like `20 g of sugar`",
-            ));
-        }
+        let doses: Vec<_> = self.listed_for(matter).into_iter().map(dose).collect();
         self.list.is_drawn_on |= !doses.is_empty();
         Ok(doses)
     }

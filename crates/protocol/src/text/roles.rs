@@ -1,286 +1,466 @@
 //! What each sentence is for. When in doubt it is a step, so that none is lost in silence.
 
-use super::layout::{Block, Marker, blocks, sentences};
-use super::token::Token;
+use super::headings::{self, Section};
+use super::layout::{Block, Form};
+use super::remarks::{self, is_remark};
+use super::sentences::sentences;
+use super::token::{Token, spoken};
+use super::traits::{
+    commands, doses, names_labware, names_vessel, opens, says, starts_like_step, starts_with_verb,
+};
+use crate::diagnostic::Fault;
+use crate::grammar::item::{self, Item, Portion};
 use crate::grammar::lexicon::{self, has};
 use crate::grammar::{self, Cursor};
 use crate::verbs;
 
+/// A sentence with more tokens than this is not looked into.
+pub(super) const LONGEST: usize = crate::limits::LONGEST_SENTENCE;
+
 /// A sentence, a heading or an item of a list of materials.
+#[derive(Clone)]
 pub(crate) struct Passage {
     pub purpose: Purpose,
     /// The number of the list item that it is in.
     pub number: Option<usize>,
     pub tokens: Vec<Token>,
+    /// What had to be chosen in laying it out.
+    pub assumptions: Vec<String>,
+    /// Why it could not be laid out.
+    pub faults: Vec<Fault>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Purpose {
     Title,
     Heading,
-    /// Under a heading that says so.
+    /// Something to have at hand, or an amount that has been written into a step.
     Material,
-    /// A bare amount of something, under no such heading.
+    /// An amount that some step must use.
     Ingredient,
     Note,
     Step,
 }
 
-const SECTIONS: &[(&str, Purpose)] = &[
-    (
-        "materials|material|ingredients|equipment|reagents|apparatus|chemicals|supplies|glassware|\
-         you will need|you need|you'll need|what you need|what you will need|requirements|tools",
-        Purpose::Material,
-    ),
-    (
-        "note|notes|nb|tip|tips|hint|warning|warnings|caution|safety|hazards|important|remark|\
-         remarks|background|introduction|purpose|aim|goal|objective|description|summary|overview|\
-         yield|yields|serves|servings|author|date|source|references|result|results|observations|\
-         expected result|expected results|time|prep time|difficulty",
-        Purpose::Note,
-    ),
-    (
-        "procedure|method|methods|steps|instructions|directions|protocol|preparation|task|command|\
-         instruction|recipe",
-        Purpose::Step,
-    ),
-    ("title|name|experiment", Purpose::Title),
-];
-const SUBJECTS: &str = "this|these|that|it|the|a|an|you|we|your|our|here|they|its";
-const YIELDS: &str = "makes|yields|gives|serves|prepares|produces|keeps|lasts";
-const CHANGES: &str = "turn|turns|become|becomes|change|changes|look|looks|appear|appears|fizz|\
-                       fizzes|foam|foams|bubble|bubbles|taste|tastes|smell|smells";
+impl Passage {
+    pub(super) fn new(purpose: Purpose, number: Option<usize>, tokens: Vec<Token>) -> Self {
+        Self { purpose, number, tokens, assumptions: Vec::new(), faults: Vec::new() }
+    }
+}
 
-pub(crate) fn passages(text: &str) -> Vec<Passage> {
-    let blocks = blocks(text);
-    let mut passages = Vec::new();
-    let mut section = Purpose::Step;
+/// A passage, with what the layout says of it.
+pub(super) struct Entry {
+    pub passage: Passage,
+    pub section: Section,
+    /// The substances that it lists.
+    pub items: Vec<Item>,
+    /// It ends in a colon, or a list follows on its line.
+    pub leads: bool,
+    /// It is a table's row for one vessel.
+    pub is_filling: bool,
+}
+
+struct Reader<'a> {
+    blocks: &'a [Block],
+    /// The index of the block that is being read.
+    at: usize,
+    entries: Vec<Entry>,
+    section: Section,
+    /// The words that a heading puts before each step under it.
+    hedge: Option<&'static str>,
+    /// How many blocks may be prose that only introduces the steps.
+    preamble: usize,
+}
+
+pub(super) fn entries(blocks: &[Block]) -> Vec<Entry> {
     let begins_steps = |block: &Block| {
-        matches!(block.marker, Marker::Number(_))
-            || section_label(&block.tokens)
-                .is_some_and(|(own, _)| matches!(own, Purpose::Step | Purpose::Material))
+        matches!(block.form, Form::Numbered | Form::Row)
+            || headings::label(&block.tokens)
+                .is_some_and(|own| !matches!(own.0, Section::Notes | Section::Title))
     };
     // With no list to show where the steps begin, only the paragraph under a title may be prose.
-    let has_title = blocks.len() > 2 && blocks[0].marker == Marker::Heading;
+    let has_title = blocks.len() > 2 && blocks[0].form == Form::Heading;
     let preamble = blocks.iter().position(begins_steps).unwrap_or(if has_title { 2 } else { 0 });
-    for (index, block) in blocks.iter().enumerate() {
-        let number = if let Marker::Number(number) = block.marker { Some(number) } else { None };
-        let mut push = |purpose, tokens: &[Token]| {
-            passages.push(Passage { purpose, number, tokens: tokens.to_vec() });
-        };
+    let mut reader = Reader {
+        blocks,
+        at: 0,
+        entries: Vec::new(),
+        section: Section::Steps,
+        hedge: None,
+        preamble,
+    };
+    for (at, block) in blocks.iter().enumerate() {
+        let first = reader.entries.len();
+        reader.at = at;
+        reader.block(block);
+        if let Some(entry) = reader.entries.get_mut(first) {
+            entry.passage.assumptions.extend(block.assumption.clone());
+        }
+    }
+    reader.entries
+}
+
+impl Reader<'_> {
+    fn push(&mut self, purpose: Purpose, tokens: &[Token]) -> &mut Entry {
+        let passage = Passage::new(purpose, self.blocks[self.at].number, tokens.to_vec());
+        let section = self.section;
+        self.entries.push(Entry {
+            passage,
+            section,
+            items: Vec::new(),
+            leads: false,
+            is_filling: false,
+        });
+        self.entries.last_mut().expect("one has just been added")
+    }
+
+    fn block(&mut self, block: &Block) {
+        let tokens = block.tokens.as_slice();
+        match block.form {
+            Form::Caption => _ = self.push(Purpose::Note, tokens),
+            Form::Filling => self.push(Purpose::Step, tokens).is_filling = true,
+            Form::Row if block.is_aside || self.section == Section::Notes => {
+                _ = self.push(Purpose::Note, tokens)
+            }
+            Form::Row => {
+                let items = item::items(tokens).or_else(|| Some(vec![item::bare(tokens)?]));
+                let is_unread = !names_labware(tokens) && !says(tokens, "ph|total");
+                let unread = || is_unread.then(|| Item::unread(tokens)).into_iter().collect();
+                self.list(tokens, items.unwrap_or_else(unread));
+            }
+            _ if self.heading(block) => {}
+            _ => {
+                // A list that is under "Optional" ends where plain text resumes.
+                let before = self.at.checked_sub(1).map(|at| self.blocks[at].form);
+                let is_listed = before.is_some_and(|own| matches!(own, Form::Bullet | Form::Row));
+                if self.hedge.is_some()
+                    && is_listed
+                    && block.form != Form::Bullet
+                    && !self
+                        .entries
+                        .last()
+                        .is_some_and(|own| own.passage.purpose == Purpose::Heading)
+                {
+                    self.hedge = None;
+                }
+                self.text(block);
+            }
+        }
+    }
+
+    /// Takes the block as a heading, if it is one.
+    fn heading(&mut self, block: &Block) -> bool {
         let mut tokens = block.tokens.as_slice();
-        let mut within = if block.marker == Marker::Quote { Purpose::Note } else { section };
-        if let Some((purpose, rest)) = section_label(tokens) {
-            if rest.is_empty() {
-                section = purpose;
-                push(Purpose::Heading, tokens);
-                continue;
-            }
-            (tokens, within) = (rest, purpose);
-            if purpose == Purpose::Step {
-                section = purpose;
-            }
-        } else if is_heading(block, &blocks[index + 1..], index == 0) {
-            push(if index == 0 { Purpose::Title } else { Purpose::Heading }, tokens);
-            if section != Purpose::Material || block.marker == Marker::Heading {
-                section = Purpose::Step;
-            }
-            continue;
-        } else if let Some(colon) =
-            run_in_title(tokens, index == 0).filter(|_| within == Purpose::Step)
+        if let [rest @ .., stop] = tokens
+            && has(".|!", &stop.word)
+            && rest.len() < 3
+            && !rest.is_empty()
         {
-            push(if index == 0 { Purpose::Title } else { Purpose::Heading }, &tokens[..colon]);
-            tokens = &tokens[colon + 1..];
+            tokens = rest;
+        }
+        let label = headings::label(tokens).filter(|own| {
+            own.2.is_empty() && (block.form != Form::Numbered || !starts_with_verb(tokens))
+        });
+        let is_optional = opens(tokens, "optional|( optional")
+            && tokens.len() <= 5
+            && !tokens.iter().any(|own| own.number.is_some() || verbs::is_action(&own.word));
+        let is_first = self.at == 0;
+        if label.is_none()
+            && !is_optional
+            && !headings::is_heading(block, &self.blocks[self.at + 1..], is_first)
+        {
+            return false;
+        }
+        self.hedge =
+            match () {
+                () if is_optional || (!is_first && says(tokens, "optional")) => Some("Optional:"),
+                () if !is_first
+                    && opens(tokens, "for|to make")
+                    && says(tokens, "plates|solid|slants")
+                    && self.entries.iter().rev().take(60).any(|own| {
+                        !own.items.is_empty() || own.passage.purpose == Purpose::Step
+                    }) =>
+                {
+                    Some("For plates,")
+                }
+                () => None,
+            };
+        let is_under_list = matches!(self.section, Section::Supplies | Section::Ingredients)
+            && block.form != Form::Heading
+            && !super::traits::names_product(tokens);
+        self.section = match label {
+            Some((Section::Title, ..)) => Section::Steps,
+            Some((section, ..)) => section,
+            None if is_under_list => self.section,
+            None => Section::Steps,
+        };
+        let purpose = if is_first && label.is_none() { Purpose::Title } else { Purpose::Heading };
+        self.push(purpose, tokens);
+        true
+    }
+
+    fn text(&mut self, block: &Block) {
+        let mut within = if block.is_aside { Section::Notes } else { self.section };
+        let mut tokens = block.tokens.as_slice();
+        let title =
+            headings::run_in(tokens, true).filter(|at| self.at == 0 && tokens[*at].word == ".");
+        if let Some(stop) = title {
+            self.push(Purpose::Title, &tokens[..stop]);
+            tokens = &tokens[stop + 1..];
         }
         for sentence in sentences(tokens) {
-            let purpose = match purpose_of(&sentence, within, number.is_some()) {
-                Purpose::Step if index < preamble && introduces(&sentence) => Purpose::Note,
-                purpose => purpose,
-            };
-            if purpose == Purpose::Step {
-                section = Purpose::Step;
+            if sentence.len() > LONGEST {
+                self.push(
+                    if within == Section::Notes { Purpose::Note } else { Purpose::Step },
+                    &sentence,
+                );
+                continue;
             }
-            push(purpose, &sentence);
+            let (mut tokens, outer) = (sentence.as_slice(), within);
+            let is_bracketed = matches!(tokens, [open, .., close] if open.word == "(" && close.word == ")")
+                && !says(&tokens[1..], "(");
+            if is_bracketed && tokens.len() > 2 {
+                tokens = &tokens[1..tokens.len() - 1];
+            }
+            if let Some((section, words, rest)) =
+                headings::label(tokens).filter(|own| !own.2.is_empty() || own.0 == Section::Notes)
+            {
+                match section {
+                    Section::Notes => _ = self.push(Purpose::Note, words),
+                    Section::Title => {}
+                    _ => {
+                        self.section = section;
+                        self.push(Purpose::Heading, words);
+                    }
+                }
+                (within, tokens) = (section, rest);
+                // The note keeps its label, which may say what its amounts are.
+                if section == Section::Notes && self.purpose_of(rest, within) == Purpose::Note {
+                    self.entries.pop();
+                    self.push(Purpose::Note, &sentence);
+                    continue;
+                }
+            } else if let Some(colon) =
+                headings::run_in(tokens, false).filter(|_| within != Section::Notes)
+            {
+                let purpose =
+                    if self.entries.is_empty() { Purpose::Title } else { Purpose::Heading };
+                self.push(purpose, &tokens[..colon]);
+                tokens = &tokens[colon + 1..];
+            }
+            match remarks::parted(tokens) {
+                Some(at) => [&tokens[..at], &tokens[at + 1..]]
+                    .into_iter()
+                    .for_each(|own| self.sentence(own, within)),
+                None => self.sentence(tokens, within),
+            }
+            if is_bracketed || within == Section::Title {
+                within = if outer == Section::Title { Section::Steps } else { outer };
+            }
         }
     }
-    passages
-}
 
-/// `Materials`, or `Note: …`, and what follows it on the line.
-fn section_label(tokens: &[Token]) -> Option<(Purpose, &[Token])> {
-    let mut cursor = Cursor::new(tokens);
-    let purpose = cursor.pick(SECTIONS)?;
-    while cursor.eat("and|&|/|needed|required|list|used") || cursor.pick(SECTIONS).is_some() {}
-    (cursor.eat(":") || cursor.is_done()).then(|| (purpose, cursor.rest()))
-}
+    fn sentence(&mut self, tokens: &[Token], within: Section) {
+        let (tokens, leads) = match tokens {
+            [] => return,
+            [rest @ .., colon] if colon.word == ":" && !rest.is_empty() => (rest, true),
+            _ => (tokens, false),
+        };
+        if !matches!(within, Section::Notes | Section::Title)
+            && (self.listed(tokens, within) || self.led_list(tokens))
+        {
+            return;
+        }
+        let purpose = match self.purpose_of(tokens, within) {
+            Purpose::Step if self.at < self.preamble && !leads && introduces(tokens) => {
+                Purpose::Note
+            }
+            purpose => purpose,
+        };
+        if purpose == Purpose::Material && grammar::gives_amount(tokens) && !names_labware(tokens) {
+            return self.list(tokens, vec![Item::unread(tokens)]);
+        }
+        // A step in a note's own line does not end a list of materials.
+        if purpose == Purpose::Step && within == self.section {
+            self.section = Section::Steps;
+        }
+        let is_variant =
+            within == Section::Notes && opens(tokens, "for|to") && grammar::gives_amount(tokens);
+        let hedge =
+            self.hedge.or(is_variant.then_some("Optional:")).filter(|_| purpose == Purpose::Step);
+        let tokens = [spoken(hedge.unwrap_or_default(), tokens[0].span), tokens.to_vec()].concat();
+        self.push(purpose, &tokens).leads = leads;
+    }
 
-/// The index of the colon in `Gimlet: add …`.
-fn run_in_title(tokens: &[Token], is_first: bool) -> Option<usize> {
-    let colon = tokens.iter().take(10).position(|token| has(":|.|-", &token.word))?;
-    let (title, rest) = (&tokens[..colon], &tokens[colon + 1..]);
-    let is_capitalised =
-        |token: &Token| token.is_capitalised() || lexicon::is_function_word(&token.word);
-    (tokens[colon].word == ":"
-        || (is_first && title.len() > 1 && title.iter().all(is_capitalised)))
-    .then_some(())?;
-    let hedged =
-        title.iter().any(|t| has("optional|optionally|alternatively|if|or|never|not", &t.word));
-    let plain = !title.is_empty() && !hedged && !starts_like_step(title) && !names_labware(title);
-    (plain && !grammar::has_dose(title) && starts_with_verb(rest)).then_some(colon)
-}
+    fn list(&mut self, tokens: &[Token], mut items: Vec<Item>) {
+        let hedge = self.hedge;
+        items.iter_mut().for_each(|own| own.hedge = own.hedge.or(hedge));
+        self.push(Purpose::Material, tokens).items = items;
+    }
 
-/// A marked heading that reads as a step is one, unless the text under it spells the step out.
-fn is_marked_heading(tokens: &[Token], later: &[Block], is_first: bool) -> bool {
-    let is_text = |block: &&Block| block.marker != Marker::Heading;
-    let body: Vec<_> =
-        later.iter().take_while(|block| is_first || is_text(block)).filter(is_text).collect();
-    let spells_it_out =
-        !grammar::has_quantity(tokens) || body.iter().any(|own| grammar::has_quantity(&own.tokens));
-    let is_order = if is_first { commands(tokens) } else { starts_like_step(tokens) };
-    !is_order || (!body.is_empty() && spells_it_out)
-}
+    /// Takes the sentence as a line of a list of substances, if it is one.
+    fn listed(&mut self, tokens: &[Token], within: Section) -> bool {
+        let last = self.entries.last();
+        let follows_item = last.is_some_and(|own| !own.items.is_empty());
+        if let [ph, rest @ ..] = tokens
+            && follows_item
+            && ph.word == "ph"
+            && Cursor::new(tokens)
+                .probe(|c| grammar::strength::strength(c).is_some() && c.is_done())
+        {
+            let value: Vec<_> =
+                rest.iter().skip_while(|own| own.number.is_none()).cloned().collect();
+            self.push(Purpose::Step, &[spoken("Adjust the pH to", ph.span), value].concat());
+            return true;
+        }
+        let is_in_list =
+            follows_item || last.is_some_and(|own| own.leads) || within != Section::Steps;
+        let is_optional = opens(tokens, "optional :");
+        let mut items = item::items(&tokens[if is_optional { 2 } else { 0 }..]).filter(|own| {
+            // "Dilute HCl 5 mL" is an item only among others.
+            let is_dosed =
+                own.iter().all(|own| own.portion != Portion::UpTo && own.portion != Portion::Total);
+            !starts_with_verb(tokens)
+                || (is_dosed
+                    && (is_in_list || self.next_is_item())
+                    && !opens(tokens, "warm|cool|dilute|rinse")
+                    || is_in_list && is_dosed && !says(tokens, "to|with"))
+        });
+        items
+            .iter_mut()
+            .flatten()
+            .filter(|_| is_optional)
+            .for_each(|own| own.hedge = Some("Optional:"));
+        let block = &self.blocks[self.at];
+        let is_like =
+            self.at > 0 && self.blocks[self.at - 1].form == block.form && !block.after_gap;
+        let may_be_bare = (within != Section::Steps
+            || (is_in_list && (is_like || block.form == Form::Bullet) && !block.ends_with("."))
+            || (block.form == Form::Bullet && self.next_is_item()))
+            && !starts_like_step(tokens)
+            && !is_remark(tokens);
+        let items = items.or_else(|| may_be_bare.then(|| item::bare(tokens))?.map(|own| vec![own]));
+        items.map(|items| self.list(tokens, items)).is_some()
+    }
 
-fn is_heading(block: &Block, later: &[Block], is_first: bool) -> bool {
-    let tokens = block.tokens.as_slice();
-    if block.marker == Marker::Heading {
-        return is_marked_heading(tokens, later, is_first);
+    fn next_is_item(&self) -> bool {
+        self.blocks.get(self.at + 1).is_some_and(|own| item::items(&own.tokens).is_some())
     }
-    if later.is_empty() {
-        return false;
+
+    /// Takes "Combine these in a flask: 5 g NaCl, …" as a step and a list, if it is that.
+    fn led_list(&mut self, tokens: &[Token]) -> bool {
+        let marks = (1..tokens.len()).filter(|at| {
+            tokens[*at].word == ":"
+                || has("contains|containing|of", &tokens[*at].word)
+                    && opens(&tokens[at - 1..], "consists of|composed of")
+        });
+        let by_mark =
+            marks.take(2).find_map(|at| Some((at, at + 1, item::items(&tokens[at + 1..])?)));
+        // "Add 5g NaCl 5g tryptone".
+        let run_on = || {
+            let items =
+                item::items(tokens.get(1..)?).filter(|own| own.len() > 1 && doses(&tokens[0]))?;
+            (!says(tokens, ",|and|to|in|with|+|;")).then_some((1, 1, items))
+        };
+        let Some((end, start, items)) = by_mark.or_else(run_on) else { return false };
+        let lead = &tokens[..end];
+        let is_step = starts_with_verb(lead)
+            || lead.iter().any(doses)
+            || names_vessel(lead)
+            || opens(lead, "in|into|to");
+        if says(lead, "optional|if|or|alternatively")
+            || (!is_step && !says(lead, "contains|consists|composed|need|needs|requires|recipe"))
+        {
+            return false;
+        }
+        self.push(if is_step { Purpose::Step } else { Purpose::Note }, lead).leads = true;
+        self.list(&tokens[start..], items);
+        true
     }
-    let ends_with = |marks| tokens.last().is_some_and(|token| has(marks, &token.word));
-    if block.marker != Marker::None || !(is_first || ends_with(":")) || tokens.len() > 14 {
-        return false;
-    }
-    if tokens
-        .iter()
-        .any(|t| has("optional|optionally|alternatively|if|or|each|times|twice", &t.word))
-    {
-        return false;
-    }
-    let is_main = |token: &&Token| token.is_word() && !lexicon::is_function_word(&token.word);
-    let main_words: Vec<_> = tokens.iter().filter(is_main).collect();
-    let title_case = main_words.iter().all(|token| token.is_capitalised());
-    let announces =
-        Cursor::new(tokens).sees("how to|to make|to prepare|making|preparing|preparation of");
-    let makes = Cursor::new(tokens).sees("make|prepare") && !names_labware(tokens);
-    if announces || makes || Cursor::new(tokens).sees("for the") {
-        return !tokens.iter().skip(3).any(|token| verbs::is_verb(&token.word));
-    }
-    if starts_like_step(tokens) {
+
+    fn purpose_of(&self, tokens: &[Token], within: Section) -> Purpose {
+        let commands = commands(tokens);
         let concrete = grammar::has_quantity(tokens) || names_labware(tokens);
-        let describes =
-            has("dry|light|warm|cool", &tokens[0].word) && main_words.len() == tokens.len();
-        return (title_case || describes) && main_words.len() > 1 && !concrete && !ends_with(".");
+        let doses_later = || {
+            grammar::has_dose(tokens)
+                && tokens.iter().any(|t| verbs::is_action(&t.word) && doses(t))
+        };
+        let is_numbered =
+            self.blocks[self.at].form == Form::Numbered && self.section != Section::Notes;
+        let is_listed = matches!(within, Section::Supplies | Section::Ingredients);
+        let is_noun = || {
+            lexicon::noun(&mut Cursor::new(tokens)).is_some()
+                && (tokens.len() <= 3 || grammar::materials(tokens).is_some())
+        };
+        match within {
+            _ if tokens.is_empty() => Purpose::Note,
+            Section::Title if !(commands && grammar::has_quantity(tokens)) => Purpose::Title,
+            Section::Notes if opens(tokens, lexicon::NEGATIONS) => Purpose::Note,
+            Section::Notes
+                if !((commands
+                    && (concrete
+                        || is_numbered
+                            && self.blocks[self.at].tokens[0].span == tokens[0].span))
+                    || doses_later()) =>
+            {
+                Purpose::Note
+            }
+            _ if is_remark(tokens) => Purpose::Note,
+            _ if is_listed && is_noun() => Purpose::Material,
+            _ if is_listed
+                && !starts_like_step(tokens)
+                && !is_told(tokens)
+                && !doses_later()
+                && !grammar::states(tokens) =>
+            {
+                Purpose::Material
+            }
+            _ if self
+                .entries
+                .last()
+                .is_some_and(|own| own.passage.purpose == Purpose::Material)
+                && !starts_with_verb(tokens)
+                && is_thing(tokens) =>
+            {
+                Purpose::Material
+            }
+            _ => Purpose::Step,
+        }
     }
-    let one_sentence = sentences(tokens).len() == 1;
-    let titled = title_case && main_words.len() > 1;
-    let gerund = tokens[0].word.ends_with("ing") && !has("using|holding", &tokens[0].word);
-    let about_the_bench =
-        names_labware(tokens) && main_words.len() < tokens.len() && !titled && !gerund;
-    let acts = !titled && tokens.iter().skip(1).any(|token| verbs::is_action(&token.word));
-    let dosed = grammar::has_dose(tokens)
-        && (tokens[0].number.is_some() || !tokens.iter().any(|t| has("(|,|-|:", &t.word)));
-    one_sentence && !about_the_bench && !dosed && !acts && (!ends_with(".") || title_case)
 }
 
-fn purpose_of(tokens: &[Token], within: Purpose, numbered: bool) -> Purpose {
-    let commands = commands(tokens);
-    let concrete = grammar::has_quantity(tokens) || names_labware(tokens);
-    let doses_later =
-        || grammar::has_dose(tokens) && tokens.iter().any(|t| verbs::is_action(&t.word));
-    let warns = Cursor::new(tokens).sees(lexicon::NEGATIONS);
-    match within {
-        Purpose::Title if !(commands && grammar::has_quantity(tokens)) => Purpose::Title,
-        Purpose::Material
-            if !starts_like_step(tokens) && !doses_later() && !grammar::states(tokens) =>
-        {
-            Purpose::Material
-        }
-        Purpose::Material
-            if lexicon::noun(&mut Cursor::new(tokens)).is_some()
-                && (tokens.len() <= 3 || grammar::materials(tokens).is_some()) =>
-        {
-            Purpose::Material
-        }
-        Purpose::Note
-            if warns || !(commands && concrete || doses_later() || numbered && commands) =>
-        {
-            Purpose::Note
-        }
-        _ if is_remark(tokens) => Purpose::Note,
-        _ if !numbered && is_ingredient(tokens) => Purpose::Ingredient,
-        _ => Purpose::Step,
-    }
+fn is_thing(tokens: &[Token]) -> bool {
+    matches!(grammar::materials(tokens).as_deref(), Some([grammar::Phrase::Thing(own)]) if own.holding.is_empty())
 }
 
-/// It describes, and nothing in it could be asking for something to be done.
-fn is_remark(tokens: &[Token]) -> bool {
-    let any = |words| tokens.iter().any(|token| has(words, &token.word));
-    if grammar::names_a_person(tokens) || any("spilled|spilt") {
-        return false;
-    }
-    if Cursor::new(tokens).sees("be careful|take care|make sure not to|cheers|done") {
-        return !grammar::has_quantity(tokens) && !any("and|then|;");
-    }
-    let opens =
-        has(SUBJECTS, &tokens[0].word) || tokens.iter().take(2).any(|own| has(YIELDS, &own.word));
-    let acts = tokens
-        .iter()
-        .any(|token| verbs::is_action_in_any_form(&token.word) && !has(CHANGES, &token.word));
-    let concrete = grammar::has_quantity(tokens) || names_labware(tokens);
-    let obliges = any("must|needs|need|should|goes|go|gets|requires") && !any(CHANGES);
-    let about_itself =
-        Cursor::new(tokens).sees("this protocol|this recipe|this experiment|this procedure");
-    let describes = !concrete || any(YIELDS) || (any(CHANGES) && !grammar::has_dose(tokens));
-    opens && !grammar::states(tokens) && (about_itself || (!acts && !obliges && describes))
+/// It tells of something that was done, or says after some other words what to do.
+fn is_told(tokens: &[Token]) -> bool {
+    let is_passive = tokens.windows(2).any(|own| {
+        has("was|were|is|are|be|we|i", &own[0].word) && verbs::from_past(&own[1].word).is_some()
+    });
+    let is_fronted = opens(tokens, "in|to|into|once|after|when|while|using|for|if")
+        && tokens.iter().any(|own| verbs::is_action(&own.word));
+    let is_past = verbs::from_past(&tokens[0].word).is_some()
+        && tokens
+            .get(1)
+            .is_some_and(|own| own.number.is_some() || lexicon::is_function_word(&own.word));
+    is_passive || is_fronted || is_past || opens(tokens, "ph to")
 }
 
 /// Before the steps proper, it is prose unless it reads as a step or says what is on the bench.
 fn introduces(tokens: &[Token]) -> bool {
     let acts = tokens.iter().any(|token| verbs::is_verb(&token.word))
         && (grammar::has_dose(tokens) || names_labware(tokens));
-    let says_how = names_labware(tokens) || tokens.iter().any(|token| token.word == "by");
-    let makes = Cursor::new(tokens).sees("make|prepare") && !says_how;
-    let is_passive = tokens.iter().any(|token| verbs::is_inflected(&token.word))
-        && grammar::has_dose(tokens)
-        && names_labware(tokens);
-    let tells = grammar::states(tokens)
-        || grammar::names_a_person(tokens)
-        || tokens.iter().any(|token| has("spilled|spilt", &token.word));
-    makes || !(starts_like_step(tokens) || tells || acts || is_passive)
-}
-
-fn is_ingredient(tokens: &[Token]) -> bool {
-    let plain = !tokens.iter().any(|token| verbs::is_action_in_any_form(&token.word));
-    plain
-        && !starts_like_step(tokens)
-        && grammar::has_dose(tokens)
-        && !names_labware(tokens)
-        && grammar::materials(tokens).is_some()
-}
-
-fn starts_with_verb(tokens: &[Token]) -> bool {
-    let mut cursor = Cursor::new(tokens);
-    while cursor.eat(lexicon::CONNECTIVES) || cursor.eat(",") || lexicon::manner(&mut cursor) {}
-    verbs::verb(&mut cursor).is_some()
-}
-
-/// It starts with a verb that the robot can do.
-fn commands(tokens: &[Token]) -> bool {
-    let mut cursor = Cursor::new(tokens);
-    while cursor.eat(lexicon::CONNECTIVES) || cursor.eat(",") || lexicon::manner(&mut cursor) {}
-    verbs::is_action(cursor.peek())
-}
-
-/// It starts with a verb, or with an unknown word that takes an object as a verb would.
-fn starts_like_step(tokens: &[Token]) -> bool {
-    let [first, second, ..] = tokens else { return starts_with_verb(tokens) };
-    let takes_object = has("the|a|an|it|them|some", &second.word) && !second.is_capitalised();
-    let unknown = first.is_word() && !lexicon::is_function_word(&first.word);
-    starts_with_verb(tokens) || (unknown && takes_object && !first.word.ends_with("ing"))
-}
-
-fn names_labware(tokens: &[Token]) -> bool {
-    (0..tokens.len()).any(|at| lexicon::noun(&mut Cursor::new(&tokens[at..])).is_some())
+    let says_how =
+        names_labware(tokens) || says(tokens, "by|following") || grammar::has_dose(tokens);
+    let makes = opens(tokens, "make|prepare") && !says_how;
+    let tells =
+        grammar::states(tokens) || grammar::names_a_person(tokens) || says(tokens, "spilled|spilt");
+    let is_dosed = grammar::gives_amount(tokens) && tokens.iter().any(doses);
+    makes
+        || !(starts_like_step(tokens)
+            || tells
+            || acts
+            || is_dosed
+            || (is_told(tokens) && grammar::has_quantity(tokens)))
 }

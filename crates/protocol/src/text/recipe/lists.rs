@@ -1,0 +1,232 @@
+//! The lists of a protocol, and what its other words say of each.
+
+use std::ops::Range;
+
+use super::names::{Called, Mention, mentions};
+use crate::grammar;
+use crate::grammar::item::{Item, Portion};
+use crate::text::headings::Section;
+use crate::text::roles::{Entry, LONGEST, Purpose};
+use crate::text::traits::{find, names_product, opens, says, volumes};
+use crate::text::{Token, spoken};
+
+/// How many entries away from a list its heading or its yield may be.
+const NEAR: usize = 6;
+const PER_LITRE: &str = "per litre|per liter|per l|per 1 l|per 1000 ml|each litre|each liter";
+
+pub(super) struct Listed {
+    pub item: Item,
+    pub called: Called,
+    pub list: usize,
+    /// Some step has used it.
+    pub is_taken: bool,
+    /// It has been written into a step, or is not to be.
+    pub is_spent: bool,
+}
+
+impl Listed {
+    /// It has an amount to go into the mixture.
+    pub fn is_measured(&self) -> bool {
+        matches!(self.item.portion, Portion::Dose | Portion::Final) && !self.item.is_aid
+    }
+}
+
+pub(super) struct List {
+    pub entries: Range<usize>,
+    pub items: Range<usize>,
+    /// The entries after it, up to the next recipe.
+    pub scope: Range<usize>,
+    pub section: Section,
+    /// The entry that is its heading.
+    pub heading: Option<usize>,
+    /// The volume that it makes, in millilitres and as written.
+    pub batch: Option<(f64, Vec<Token>)>,
+    /// Some step takes an amount from it.
+    pub is_drawn_on: bool,
+}
+
+/// What a step says, as far as lists are concerned.
+#[derive(Default)]
+pub(super) struct Said {
+    pub mentions: Vec<Mention>,
+    /// The volume that it brings the mixture up to.
+    pub level: Option<f64>,
+    /// Water has been written into it.
+    pub has_water: bool,
+}
+
+impl Said {
+    pub fn of(entry: &Entry) -> Self {
+        let tokens = &entry.passage.tokens;
+        if entry.passage.purpose != Purpose::Step
+            || tokens.len() > LONGEST
+            || opens(tokens, grammar::lexicon::NEGATIONS)
+        {
+            return Self::default();
+        }
+        let level = grammar::top_up(tokens, Some(f64::NAN)).map(|own| own.1);
+        Self { mentions: mentions(tokens), level, has_water: false }
+    }
+
+    /// The water that it measures out.
+    pub fn water_ml(&self) -> f64 {
+        let water = self.mentions.iter().filter(|own| own.called.is_water);
+        water.filter_map(|own| own.dose.as_ref()).map(|own| own.value).sum()
+    }
+}
+
+pub(super) fn gather(entries: &[Entry]) -> (Vec<List>, Vec<Listed>) {
+    let (mut lists, mut listed) = (Vec::<List>::new(), Vec::new());
+    let (mut is_open, mut heading) = (false, None);
+    for (at, entry) in entries.iter().enumerate() {
+        match entry.passage.purpose {
+            Purpose::Title | Purpose::Heading => (is_open, heading) = (false, Some(at)),
+            Purpose::Step => (is_open, heading) = (false, None),
+            _ if entry.items.is_empty() => {}
+            _ => {
+                if !std::mem::replace(&mut is_open, true) {
+                    let (items, section) = (listed.len()..listed.len(), entry.section);
+                    let scope = at..entries.len();
+                    lists.push(List {
+                        entries: at..at,
+                        items,
+                        scope,
+                        section,
+                        heading,
+                        batch: None,
+                        is_drawn_on: false,
+                    });
+                }
+                let index = lists.len() - 1;
+                listed.extend(entry.items.iter().map(|item| Listed {
+                    called: Called::new(&item.name),
+                    item: item.clone(),
+                    list: index,
+                    is_taken: false,
+                    is_spent: false,
+                }));
+                let list = &mut lists[index];
+                (list.entries.end, list.scope.start, list.items.end) =
+                    (at + 1, at + 1, listed.len());
+            }
+        }
+    }
+    for list in &mut lists {
+        let mut has_steps = false;
+        let is_next = |at: &usize| {
+            let passage = &entries[*at].passage;
+            has_steps |= passage.purpose == Purpose::Step;
+            has_steps
+                && passage.purpose == Purpose::Heading
+                && names_product(&passage.tokens)
+                && entries[at + 1..].iter().take(3).any(|own| !own.items.is_empty())
+        };
+        list.scope.end = list.scope.clone().find(is_next).unwrap_or(entries.len());
+        list.batch = batch(list, &listed[list.items.clone()], entries);
+        settle_strengths(list, &mut listed[list.items.clone()]);
+    }
+    (lists, listed)
+}
+
+/// The words around a list that are about it, the nearest first.
+fn around<'a>(list: &List, entries: &'a [Entry]) -> impl Iterator<Item = &'a [Token]> {
+    let mut is_near = true;
+    let above = entries[..list.entries.start]
+        .iter()
+        .rev()
+        .take(NEAR)
+        .take_while(|own| own.items.is_empty());
+    let above = above.take_while(move |own| {
+        let is_aim = own.leads || opens(&own.passage.tokens, "make|prepare");
+        std::mem::replace(&mut is_near, own.passage.purpose != Purpose::Step)
+            && (own.passage.purpose != Purpose::Step || is_aim)
+    });
+    let is_yield =
+        |own: &&Entry| says(&own.passage.tokens, "makes|yield|yields|total|final|per|batch|for");
+    let below = entries[list.entries.end..]
+        .iter()
+        .take(2)
+        .take_while(|own| own.passage.purpose == Purpose::Note)
+        .filter(is_yield);
+    let title = entries.first().filter(|own| own.passage.purpose == Purpose::Title);
+    above.chain(below).chain(title).map(|own| own.passage.tokens.as_slice())
+}
+
+fn batch(list: &List, items: &[Listed], entries: &[Entry]) -> Option<(f64, Vec<Token>)> {
+    let row = |portion| items.iter().find(|own| own.item.portion == portion);
+    if let Some(Listed { item, .. }) = row(Portion::UpTo).or(row(Portion::Total)) {
+        return Some((item.ml()?, item.amount.clone()));
+    }
+    around(list, entries).find_map(|tokens| {
+        // A step's own water is not what it makes.
+        let end = find(tokens, "add|dissolve|combine|mix the|in|into")
+            .filter(|at| *at > 0 || tokens.len() > 2);
+        let aim = &tokens[..end.unwrap_or(tokens.len())];
+        let aim = if opens(aim, "to") && !opens(aim, "to make|to prepare") { &[] } else { aim };
+        let mut found = volumes(aim).filter(|_| find(aim, PER_LITRE).is_none());
+        found.next().filter(|_| found.next().is_none()).map(|(ml, words)| (ml, words.to_vec()))
+    })
+}
+
+/// Among supplies, or beside weighed amounts, "1 M HCl" is a stock and not what is to be made.
+fn settle_strengths(list: &List, items: &mut [Listed]) {
+    let count = |test: &dyn Fn(&Listed) -> bool| items.iter().filter(|own| test(own)).count();
+    let doses = count(&|own| own.item.portion == Portion::Dose && !own.called.is_water);
+    let strengths = count(&|own| matches!(own.item.portion, Portion::Strength | Portion::Final));
+    let is_supplies = list.section == Section::Supplies;
+    for Listed { item, .. } in items {
+        let is_stock = match item.portion {
+            Portion::Strength => is_supplies || doses >= strengths,
+            Portion::Final => is_supplies && list.batch.is_none(),
+            _ => continue,
+        };
+        item.portion = if is_stock { Portion::Unsaid } else { Portion::Final };
+    }
+}
+
+/// Turns amounts for a litre into amounts for what the steps make. Returns what it assumed.
+pub(super) fn scale(
+    list: &mut List,
+    items: &mut [Listed],
+    entries: &[Entry],
+    said: &[Said],
+) -> Option<String> {
+    let is_per_litre = around(list, entries).any(|own| find(own, PER_LITRE).is_some());
+    let is_scaled = |own: &Item| {
+        own.portion == Portion::PerLitre
+            || (is_per_litre && matches!(own.portion, Portion::Dose | Portion::UpTo))
+    };
+    items.iter().any(|own| is_scaled(&own.item)).then_some(())?;
+    let steps = || said[list.entries.start.saturating_sub(1)..list.scope.end].iter();
+    let level = steps().find_map(|own| own.level.filter(|ml| ml.is_finite()));
+    let listed = items
+        .iter()
+        .filter(|own| own.called.is_water && !is_scaled(&own.item))
+        .find_map(|own| own.item.ml());
+    // Nearly a litre of water is meant for a litre of the recipe.
+    let water = steps()
+        .map(Said::water_ml)
+        .find(|ml| *ml > 0.0)
+        .or(listed)
+        .filter(|ml| !(800.0..1000.0).contains(ml));
+    let ml = level
+        .or(list.batch.as_ref().map(|own| own.0).filter(|ml| *ml != 1000.0 || !is_per_litre))
+        .or(water)
+        .unwrap_or(1000.0);
+    for Listed { item, .. } in items.iter_mut().filter(|own| is_scaled(&own.item)) {
+        for token in item.amount.iter_mut().filter(|_| ml != 1000.0) {
+            let Some(number) = token.number else { continue };
+            let value = number * ml / 1000.0;
+            let text = crate::wording::number(value);
+            *token = Token { word: text.clone(), text, number: Some(value), ..token.clone() };
+        }
+        if item.portion == Portion::PerLitre {
+            item.portion = Portion::Dose;
+        }
+    }
+    let words = format!("{} mL", crate::wording::number(ml));
+    if list.batch.as_ref().is_none_or(|own| own.0 != ml) {
+        list.batch = Some((ml, spoken(&words, items[items.len() - 1].item.span)));
+    }
+    (ml != 1000.0).then(|| format!("The amounts are for a litre, and are scaled to {words}."))
+}

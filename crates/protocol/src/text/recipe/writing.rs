@@ -1,0 +1,278 @@
+//! Puts listed substances into a step, and sees that the mixture gets its water once.
+
+use std::ops::Range;
+
+use super::lists::Said;
+use super::{Speller, in_a_row, names, reference, wording};
+use crate::diagnostic::{Code, Span};
+use crate::grammar::item::{Item, Portion};
+use crate::text::roles::{Passage, Purpose};
+use crate::text::traits::{find, opens, says};
+use crate::text::{Token, quote, span_of, spoken};
+use crate::wording::number;
+
+/// The share of the final volume in which things are dissolved, where the text gives none.
+const FIRST_SHARE: f64 = 0.8;
+
+impl Speller {
+    /// The steps that make the list's mixture, from the one being written.
+    fn steps_around(&self, list: usize) -> &[Said] {
+        let list = &self.lists[list];
+        let from = list.heading.unwrap_or(0).min(self.at).min(list.entries.start);
+        let is_headed = list
+            .heading
+            .is_some_and(|at| crate::text::traits::names_product(&self.entries[at].passage.tokens));
+        &self.said
+            [if is_headed { from } else { 0 }..list.scope.end.max(self.at + 1).min(self.said.len())]
+    }
+
+    fn later_level(&self, list: usize) -> Option<f64> {
+        let end = self.lists[list].scope.end.max(self.at);
+        let says_volume = |at: usize| {
+            find(
+                &self.entries[at].passage.tokens,
+                "to volume|final volume|total volume|desired volume",
+            )
+            .is_some()
+                && self.entries[at].passage.purpose == Purpose::Step
+        };
+        let batch = self.lists[list].batch.as_ref().map(|own| own.0);
+        let listed = (list + 1..self.lists.len())
+            .filter(|own| {
+                self.lists[*own].heading.is_none() && self.lists[*own].entries.start < end
+            })
+            .flat_map(|own| self.items_of(own))
+            .find(|own| own.1.item.portion == Portion::UpTo);
+        (self.at..end)
+            .find_map(|at| self.said[at].level.or(batch.filter(|_| says_volume(at))))
+            .or(listed.and_then(|own| own.1.item.ml()))
+    }
+
+    /// Whether neither the list nor a step gives an amount of water.
+    pub(super) fn lacks_water(&self, list: usize) -> bool {
+        let is_listed =
+            self.items_of(list).any(|(_, own)| own.called.is_water && own.is_measured());
+        !is_listed
+            && self.steps_around(list).iter().all(|own| own.water_ml() == 0.0 && !own.has_water)
+    }
+
+    /// Writes the step with these items in place of its words at `gap`.
+    pub(super) fn write(&mut self, passage: &Passage, gap: Range<usize>, items: &[usize]) {
+        let Some(list) = items.first().map(|at| self.listed[*at].list) else { return };
+        let mut passage = passage.clone();
+        let span = passage
+            .tokens
+            .get(gap.start)
+            .or(passage.tokens.last())
+            .map_or(Span::default(), |own| own.span);
+        let end = reference::clause_end(&passage.tokens, gap.end);
+        let (before, mut after) =
+            (passage.tokens[..gap.start].to_vec(), passage.tokens[gap.end..end].to_vec());
+        let rest = passage.tokens[end..].to_vec();
+        let (mut doses, mut later) = (Vec::new(), Vec::new());
+        let names_water = names::mentions(&after)
+            .into_iter()
+            .chain(names::mentions(&before))
+            .any(|own| own.called.is_water);
+        for &at in items {
+            let own = &self.listed[at];
+            let (item, is_water) = (own.item.clone(), own.called.is_water);
+            self.lists[own.list].is_drawn_on = true;
+            match item.portion {
+                Portion::Total | Portion::UpTo => continue,
+                _ if item.is_aid => continue,
+                Portion::Dose if is_water => {
+                    if !self.takes_water(at, names_water, &mut passage) {
+                        continue;
+                    }
+                    doses.push(self.listed[at].item.dose());
+                }
+                Portion::Dose if item.hedge.is_none() => doses.push(item.dose()),
+                Portion::Dose | Portion::Final => later.push(wording::addition(&item)),
+                Portion::Unread => passage.faults.push(wording::unread(&item)),
+                _ if is_water || item.hedge.is_some() || self.is_named_by_a_step(at) => continue,
+                _ => passage.faults.push(wording::unmeasured(&item)),
+            }
+            (self.listed[at].is_taken, self.listed[at].is_spent) = (true, true);
+        }
+        let dissolves = says(&before, "dissolve|mix|stir|suspend|whisk")
+            || (says(&rest, "dissolve|dissolved|stir|mix|heat") && !rest.is_empty());
+        if let Some(water) = self.first_water(list, span).filter(|_| names_water || dissolves) {
+            passage.assumptions.push(format!(
+                "It is first dissolved in {}, to leave room for making it up.",
+                quote(&water[..2])
+            ));
+            match names::mentions(&after).into_iter().find(|own| own.called.is_water) {
+                Some(own) => _ = after.splice(own.at, water),
+                None => doses.insert(0, water),
+            }
+            self.said[self.at].has_water = true;
+        }
+        let is_only_filled = doses.is_empty() && later.is_empty();
+        let mut sentences = match in_a_row(doses, span) {
+            Some(doses) if later.is_empty() => vec![[before, doses, after, rest].concat()],
+            Some(doses) => [vec![[before, doses, after].concat()], later, vec![rest]].concat(),
+            None => {
+                let (opening, closing) = wording::without_object(&before, &after, span);
+                [vec![opening], later, vec![closing, rest]].concat()
+            }
+        };
+        sentences.retain(|own| !own.is_empty());
+        if sentences.is_empty() && !(passage.faults.is_empty() && passage.assumptions.is_empty()) {
+            self.found.push(Passage { purpose: Purpose::Note, ..passage.clone() });
+        }
+        for tokens in sentences {
+            self.found.push(Passage { tokens, ..passage.clone() });
+            (passage.assumptions, passage.faults) = (Vec::new(), Vec::new());
+        }
+        self.unfilled = Some(list);
+        if is_only_filled || self.is_dry(list) {
+            self.fill();
+        }
+    }
+
+    /// Nothing can be stirred or adjusted before it is made up.
+    fn is_dry(&self, list: usize) -> bool {
+        let is_all_in = self.items_of(list).all(|(_, own)| own.is_taken || !own.is_measured());
+        is_all_in && self.lacks_water(list)
+    }
+
+    fn is_named_by_a_step(&self, item: usize) -> bool {
+        let own = &self.listed[item];
+        let is_titrant = says(&own.item.name, "hcl|naoh|koh|acid|hydroxide")
+            && self.steps_of(own.list).any(|own| says(&own.0.passage.tokens, "ph"));
+        is_titrant
+            || self
+                .steps_around(own.list)
+                .iter()
+                .flat_map(|own| &own.mentions)
+                .any(|mention| mention.called.likeness(&own.called) > 0)
+    }
+
+    /// Whether the listed water goes in with the rest. It does not if the steps add their own.
+    fn takes_water(&mut self, item: usize, is_named: bool, passage: &mut Passage) -> bool {
+        let list = self.listed[item].list;
+        let (own, level) = (self.listed[item].item.clone(), self.later_level(list));
+        let listed = own.quantity().map_or(0.0, |own| own.value);
+        let steps = self.steps_around(list);
+        let stated: f64 = steps.iter().map(Said::water_ml).sum();
+        let is_by_name = steps
+            .iter()
+            .filter(|own| own.level.is_none())
+            .flat_map(|own| &own.mentions)
+            .any(|own| own.called.is_water && own.is_dosed && own.dose.is_none());
+        let is_sole = self.items_of(list).all(|own| own.1.called.is_water)
+            || self.entries[self.at].leads && !is_named;
+        if stated > 0.0 && !is_sole {
+            if level.is_none() && !is_by_name && (stated - listed).abs() > 0.01 * listed {
+                let message = format!(
+                    "the list gives {} of water, and the steps add {} mL",
+                    quote(&own.amount),
+                    number(stated)
+                );
+                passage.faults.push(own.span.fault(
+                    Code::UnclearReference,
+                    message,
+                    "say when the rest is added, or bring the mixture to its final volume",
+                ));
+            }
+            passage.assumptions.push("The water of the list is that which the steps add.".into());
+            self.listed[item].is_taken = true;
+            return false;
+        }
+        if level.is_some_and(|ml| listed >= ml) {
+            self.listed[item].item.portion = Portion::UpTo;
+            return false;
+        }
+        self.listed[item].is_taken = true;
+        !(is_named || (is_by_name && !is_sole))
+    }
+
+    /// The water to dissolve things in, where only the final volume is given.
+    fn first_water(&self, list: usize, span: Span) -> Option<Vec<Token>> {
+        let solvent = self.items_of(list).find(|own| own.1.item.portion == Portion::UpTo);
+        let ml = self
+            .later_level(list)
+            .filter(|ml| ml.is_finite())
+            .or(self.lists[list].batch.as_ref().map(|own| own.0))?;
+        let liquids =
+            self.items_of(list).filter(|own| own.1.is_measured()).map(|own| own.1.item.ml());
+        let room = ml - liquids.clone().flatten().sum::<f64>();
+        let has_solids = liquids.clone().any(|own| own.is_none());
+        let has_stocks = self
+            .items_of(list)
+            .any(|own| own.1.item.portion == Portion::Final && own.1.item.name[0].number.is_some());
+        let name = solvent.map_or_else(|| spoken("water", span), |own| own.1.item.name.clone());
+        let share = if has_stocks { FIRST_SHARE / 2.0 } else { FIRST_SHARE };
+        (self.lacks_water(list) && room > 0.05 * ml && (has_solids || solvent.is_some()))
+            .then(|| [spoken(&format!("{} mL of", number(room * share)), span), name].concat())
+    }
+
+    /// Makes the mixture up to the volume that its list gives, unless a step does that.
+    pub(super) fn fill(&mut self) {
+        let Some(list) = self.unfilled.take() else { return };
+        let solvent = self
+            .items_of(list)
+            .find(|own| own.1.item.portion == Portion::UpTo && !own.1.is_spent)
+            .map(|own| own.0);
+        let is_filled = self.said
+            [self.lists[list].entries.start.saturating_sub(1).min(self.at)..self.at]
+            .iter()
+            .any(|own| own.level.is_some());
+        let is_continued = self.with_open_sequel(list);
+        if is_filled || is_continued || self.later_level(list).is_some() {
+            return;
+        }
+        let last = self.found.iter().rfind(|own| own.purpose == Purpose::Step);
+        let span = last.and_then(|own| own.tokens.iter().map(|own| own.span).max());
+        let mut passage = Passage::new(Purpose::Step, None, Vec::new());
+        let (name, volume) = match solvent {
+            Some(at) => {
+                self.listed[at].is_spent = true;
+                let Item { name, amount, .. } = &self.listed[at].item;
+                (name.clone(), amount.clone())
+            }
+            None => {
+                let Some((ml, words)) = self.lists[list].batch.clone() else { return };
+                let doses = self.items_of(list).filter(|own| own.1.is_measured());
+                let liquids: f64 = doses.clone().filter_map(|own| own.1.item.ml()).sum();
+                let is_calculated = doses.clone().any(|own| own.1.item.portion == Portion::Final);
+                let is_short = liquids < 0.5 * ml
+                    || (liquids < 0.98 * ml
+                        && self.items_of(list).any(|own| own.1.called.is_water));
+                let is_wet =
+                    self.items_of(list).any(|own| own.1.called.is_water && own.1.is_measured())
+                        || self.steps_around(list).iter().any(|own| own.water_ml() > 0.0);
+                if !is_calculated && (is_wet || !is_short) {
+                    return;
+                }
+                passage.assumptions.push(format!(
+                    "The list is for {}, so it is made up to that with water.",
+                    quote(&words)
+                ));
+                (spoken("water", span_of(&words)), words)
+            }
+        };
+        let span = span.unwrap_or_default().max(span_of(&volume));
+        passage.tokens =
+            [spoken("Bring the volume to", span), volume, spoken("with", span), name].concat();
+        self.lists[list].batch = None;
+        self.found.push(passage);
+    }
+
+    /// Whether the next list is more of the same mixture, under a subheading.
+    fn with_open_sequel(&self, list: usize) -> bool {
+        let has_solvent = self.items_of(list).any(|own| own.1.item.portion == Portion::UpTo);
+        self.lists.get(list + 1).is_some_and(|next| {
+            let between = &self.entries[self.lists[list].entries.end..next.entries.start];
+            !has_solvent
+                && next.batch.is_some()
+                && between.iter().all(|own| {
+                    own.passage.purpose != Purpose::Step
+                        && !crate::text::traits::names_product(&own.passage.tokens)
+                        && !opens(&own.passage.tokens, "for|per|to make|optional")
+                        && !crate::grammar::has_dose(&own.passage.tokens)
+                })
+        })
+    }
+}
