@@ -5,6 +5,7 @@ mod episodes;
 mod folder;
 mod heating;
 mod person;
+mod recipes;
 mod review;
 mod scores;
 mod skills;

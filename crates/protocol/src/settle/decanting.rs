@@ -134,12 +134,15 @@ fn dose_directly(draft: &mut Draft, id: Id, at: usize, forecast: &Forecast) -> b
         let act = Act::Transfer(Transfer { to, measure, ..own.clone() });
         matches!(own.from, Source::Stock(_)).then_some(DraftStep { span: *span, act })
     };
-    let doses: Option<Vec<_>> = fills.iter().map(dose).collect();
+    let is_dose =
+        |own: &&usize| !matches!(draft.steps[**own].act, Act::Move(..) | Act::Measure { .. });
+    let doses: Option<Vec<_>> = fills.iter().filter(is_dose).map(dose).collect();
     let Some(doses) = doses.filter(|_| draft.entities[id].initial.is_empty()) else { return false };
     draft.steps.splice(at..=at, doses);
     fills.iter().rev().for_each(|own| drop(draft.steps.remove(*own)));
     let is_spare = !draft.steps.iter().any(|step| step.act.involves(id));
     draft.entities[id].implied |= is_spare;
+    draft.entities[id].start.take_if(|_| is_spare);
     let (noun, name) = (draft.entities[id].noun.name, draft.name(to));
     draft.assume(format!(
         "So big a {noun} cannot be poured from with one gripper, so what it would measure \

@@ -8,7 +8,7 @@ use labwright_world::{Dosed, EndPoint, Mixture, Reagent};
 use super::Item;
 use crate::grammar::lexicon::Class;
 use crate::ground::{Act, Agitation, Draft, Id, Measure, Source, Temper, Transfer};
-use crate::{Amount, Temperature, ledger};
+use crate::{Amount, Temperature, Until, ledger};
 
 #[derive(Clone, Default)]
 pub(super) struct Load {
@@ -35,6 +35,7 @@ pub(super) struct Result {
     pub amount: Option<Amount>,
     /// What is moved, or what is mixed.
     pub ml: f64,
+    pub grams: f64,
     pub is_powder: bool,
     /// Of what is heated.
     pub boils_celsius: Option<f64>,
@@ -133,7 +134,10 @@ impl Bench<'_> {
                     load.stirred_ml = Some(load.stirred_ml.unwrap_or(f64::MAX).min(result.ml));
                 }
                 result.dissolving = dissolving(&self.held[vessel]);
-                ledger::agitate(&mut self.held[vessel], until);
+                match until {
+                    Until::Dissolved => self.held[vessel].settle(),
+                    _ => drop(ledger::agitate(&mut self.held[vessel], until)),
+                }
             }
             Act::Temper(Temper { vessel, goal, .. }) => {
                 let held = &mut self.held[vessel];
@@ -194,8 +198,13 @@ impl Bench<'_> {
                 source.scaled(if self.loads[id].fed_by.is_empty() { share.min(1.0) } else { share })
             }
         };
-        let result =
-            Result { amount, ml: portion.volume_ml(), is_powder: source.is_powder(), ..before };
+        let result = Result {
+            amount,
+            ml: portion.volume_ml(),
+            grams: portion.grams(),
+            is_powder: source.is_powder(),
+            ..before
+        };
         self.held[to].pour_in(portion);
         self.loads[to].is_poured_into = true;
         self.note(to, STANDING);
@@ -233,10 +242,15 @@ fn dissolving(mixture: &Mixture) -> Dissolving {
 /// It is well known, and even hot water would not take it up with ease.
 fn is_hopeless(powder: &Portion, mixture: &Mixture) -> bool {
     const EASE: f64 = 1.5;
+    const LIGHTEST_MINERAL: f64 = 2.0;
     let reagent = &powder.reagent;
     let room_g = reagent.solubility(100.0) * (mixture.grams() - powder.grams) / 100.0;
     let is_known = || Reagent::look_up(&reagent.name, Dosed::ByMass).known_as.is_some();
-    reagent.dissolves.is_none() || (room_g < EASE * powder.grams && is_known())
+    match reagent.dissolves {
+        Some(_) => room_g < EASE * powder.grams && is_known(),
+        // Starch and flour are "dissolved" into a suspension, and sand is not.
+        None => reagent.grams_per_ml >= LIGHTEST_MINERAL,
+    }
 }
 
 /// The colour that an indicator has just past its end point.

@@ -4,12 +4,15 @@ use labwright_world::Catalogue;
 
 use super::forecast::Load;
 use super::sizes::nominal;
-use crate::grammar::lexicon::{BEAKER, BOTTLE, CENTRIFUGE_TUBE, JAR, MICROTUBE, Noun, TUBE, VIAL};
+use crate::grammar::lexicon::{
+    BEAKER, BOTTLE, CENTRIFUGE_TUBE, JAR, MICROTUBE, Noun, TUBE, VIAL, WEIGH_BOAT,
+};
 use crate::ground::{Act, Draft, Entity, TINY_ML};
 use crate::wording::number;
 
 /// Each kind, and the one that takes over above its largest size.
-const LARGER: [(&Noun, &Noun); 5] = [
+const LARGER: [(&Noun, &Noun); 6] = [
+    (WEIGH_BOAT, BEAKER),
     (MICROTUBE, CENTRIFUGE_TUBE),
     (CENTRIFUGE_TUBE, BOTTLE),
     (TUBE, BOTTLE),
@@ -24,7 +27,8 @@ pub(super) fn choose(draft: &mut Draft, loads: &[Load], catalogue: &Catalogue) {
         let (was, said_ml) = (entity.noun, entity.description.capacity_ml);
         let mut noun =
             if entity.implied && was == BEAKER && load.is_inverted { BOTTLE } else { was };
-        let ml = said_ml.unwrap_or(if entity.implied { load.peak_ml } else { 0.0 });
+        let ml =
+            said_ml.unwrap_or(if entity.implied || was == WEIGH_BOAT { load.peak_ml } else { 0.0 });
         for (small, large) in LARGER {
             let mut sizes = catalogue.models().filter(|own| Some(own.kind.as_str()) == kind(small));
             // What is in a rack or a centrifuge has to stay a tube.
@@ -33,9 +37,9 @@ pub(super) fn choose(draft: &mut Draft, loads: &[Load], catalogue: &Catalogue) {
                 noun = large;
             }
         }
-        if let Some(ml) = said_ml.filter(|_| noun != was) {
-            let message =
-                format!("There is no {} mL {}, so a {} is used.", number(ml), was.name, noun.name);
+        if noun != was && !entity.implied {
+            let (ml, was) = (number(super::tidy(ml)), was.name);
+            let message = format!("No {was} here holds {ml} mL, so a {} is used.", noun.name);
             draft.assume_at(entity.span.line, message);
         }
         draft.entities[id].noun = noun;

@@ -10,6 +10,7 @@ use crate::{Assumption, Until};
 
 /// For mixing that has lost the end which the text gave it.
 const STAND_IN_S: f64 = 20.0;
+const DISSOLVING_S: f64 = 120.0;
 
 /// The text asks only for stirring, and names nothing to stir with.
 pub(super) fn is_by_implied_rod(draft: &Draft, motion: Agitation) -> bool {
@@ -53,7 +54,7 @@ pub(super) fn suit(draft: &mut Draft, items: &[Item], forecast: &Forecast) {
         };
         if let Some(why) = why.filter(|_| until == Until::Dissolved) {
             let is_counted = matches!(motion, Agitation::Pipette(_) | Agitation::Invert);
-            until = if is_counted { Until::Times(5) } else { Until::Seconds(STAND_IN_S) };
+            until = if is_counted { Until::Times(5) } else { Until::Seconds(DISSOLVING_S) };
             draft.assume_at(line, format!("{why}, so the {name} is mixed {until}."));
         }
         draft.steps[at].act = Act::Agitate { vessel, motion, until };

@@ -23,7 +23,7 @@ use std::sync::Arc;
 use labwright_world::scene::Filling;
 use labwright_world::{Catalogue, Model, Scene, SceneObject, Variation};
 
-use crate::diagnostic::Span;
+use crate::diagnostic::{Code, Span};
 use crate::grammar::lexicon::{LAMP, SPILL};
 use crate::ground::{Act, Draft, Id};
 use crate::validate::Bench;
@@ -70,6 +70,8 @@ pub(crate) fn settle(draft: &mut Draft, catalogue: &Catalogue) -> Settled {
     holders::match_tubes(draft, &mut items);
     mixing::suit(draft, &items, &forecast);
     tools::choose(draft, &mut items, &forecast, catalogue);
+    weighing::scoop_what_is_little(draft, &forecast);
+    items.resize(draft.entities.len(), Item::default());
     weighing::choose_spatulas(draft, &mut items, catalogue);
     equipment::leave_deep_readings(draft, &items, &forecast);
     equipment::forget_the_idle(draft);
@@ -101,6 +103,13 @@ pub(crate) fn settle(draft: &mut Draft, catalogue: &Catalogue) -> Settled {
     let procedure = Procedure { steps };
     for assumption in crate::outfit(&mut scene, &procedure, catalogue) {
         draft.assume_at(assumption.line, sentence(&assumption.message));
+    }
+    if let Some(&span) =
+        step_spans.last().filter(|_| draft.faults.is_empty() && scene.fullness(catalogue) > 1.0)
+    {
+        let message = "the stocks, vessels and instruments do not all fit within the arm's reach";
+        let hint = "split the protocol in parts, or make a smaller batch with `--scale`";
+        draft.faults.push(span.fault(Code::TooLong, message, hint));
     }
     scene.time_scale = time_scale(draft, &scene, &procedure, catalogue);
     Settled { scene, procedure, step_spans, object_spans, names }

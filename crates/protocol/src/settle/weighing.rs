@@ -6,16 +6,34 @@ use labwright_world::{Catalogue, Model};
 
 use super::Item;
 use super::equipment::{is_idle, loads_of};
+use super::forecast::Forecast;
 use super::holders::{is_unscrewed, takes};
 use crate::Amount;
 use crate::grammar::lexicon::{BALANCE, SPATULA};
 use crate::ground::{Act, Draft, Id, Measure, Transfer, Way};
+use crate::validate::LEAST_POURED_G;
 
 /// The usual spatula and the usual balance measure out no less.
 const LEAST_COARSE_G: f64 = 0.1;
 
 fn is_fine(transfer: &Transfer) -> bool {
     matches!(transfer.measure, Measure::Amount(Amount::Grams(grams)) if grams < 0.999 * LEAST_COARSE_G)
+}
+
+/// A powder that is measured by volume, or as a share, may turn out to be too little to pour.
+pub(super) fn scoop_what_is_little(draft: &mut Draft, forecast: &Forecast) {
+    for (at, result) in forecast.results.iter().enumerate() {
+        let Act::Transfer(own) = &draft.steps[at].act else { continue };
+        let is_poured =
+            own.tool.is_none() && own.way != Way::Person && result.amount != Some(Amount::All);
+        if is_poured && result.is_powder && result.grams < 0.999 * LEAST_POURED_G {
+            draft.span = draft.steps[at].span;
+            let spatula = draft.the_only(SPATULA);
+            if let Act::Transfer(own) = &mut draft.steps[at].act {
+                own.tool = Some(spatula);
+            }
+        }
+    }
 }
 
 /// Gives the smallest doses of powder to a micro spatula.

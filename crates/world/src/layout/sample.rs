@@ -33,6 +33,22 @@ impl Scene {
         })
     }
 
+    /// The share of the bench within reach that its things take up, with room to work between them.
+    pub fn fullness(&self, catalogue: &Catalogue) -> f64 {
+        // In metres, and in square metres.
+        const GAP: f64 = 0.08;
+        const REACHED: f64 = 0.72;
+        let standing = self.objects.iter().filter(|own| own.on.is_none() && !own.with_person);
+        let area = |model: &std::sync::Arc<crate::Model>| {
+            let own = super::Footprint::of(model, &DPose3::IDENTITY);
+            [DVec2::X, DVec2::Y]
+                .map(|along| 2.0 * own.half_width(along) + GAP)
+                .iter()
+                .product::<f64>()
+        };
+        standing.filter_map(|own| catalogue.get(&own.model).ok()).map(area).sum::<f64>() / REACHED
+    }
+
     fn timed_errands(&self, stream: &mut Stream) -> Vec<(Errand, f64)> {
         let timed = |errand: &Errand| {
             let [least, most] = errand.delay_s;
