@@ -49,7 +49,7 @@ pub(super) fn of_heading(tokens: &[Token]) -> Option<Request> {
 }
 
 /// "Makes 500 mL", "the agar is used at 28 g per litre", "IPTG, 100 mM".
-pub(super) fn take_note(goal: &mut Option<Request>, tokens: &[Token]) -> () {
+pub(super) fn take_note(goal: &mut Option<Request>, tokens: &[Token]) {
     let mut cursor = Cursor::new(tokens);
     cursor.eat("this recipe|this protocol|this|recipe|the");
     if cursor.eat("makes|yields|gives|yield|batch size|is for|for|volume|enough for")
@@ -91,12 +91,13 @@ pub(super) fn unannounced(draft: &mut Draft, tokens: &[Token]) -> Option<Vec<Tok
     let is_order = cursor.eat("prepare|make|make up");
     let is_size = !is_order && cursor.sees("for");
     (is_order || cursor.eat("to make|to prepare|to make up|to obtain|to get|in order to make|for|for making|for preparing")).then_some(())?;
+    cursor.need_not("every|each")?;
     let start = cursor;
     let is_end = |at: usize| {
         let mut here = Cursor::new(&start.rest()[at..]);
         match is_order {
             true => here.sees("as follows|as below|as described below|like this|in the following way|using the following|according to the following")
-                || here.attempt(|c| c.need("by").and_then(|()| { while lexicon::manner(c) || c.eat("first") {} verbs::gerund(c) })).is_some()
+                || here.attempt(|c| c.need("by").and_then(|()| { while lexicon::manner(c) || c.eat("first") {} verbs::gerund(c).filter(|verb| !(verb.is_thermal() || verb.is_agitation()) || verb.is("mix") || grammar::has_dose(c.rest())) })).is_some()
                 || (here.eat(":") && (here.is_done() || at_verb(here))),
             false => at > 0 && at_verb(here) && !has("the|a|of|yeast|master|to", &start.rest()[at - 1].word) || here.sees(":"),
         }
@@ -106,6 +107,26 @@ pub(super) fn unannounced(draft: &mut Draft, tokens: &[Token]) -> Option<Vec<Tok
         .or((!is_order && !is_size).then_some(start.rest().len()))?;
     let (head, rest) = start.rest().split_at(length);
     let goal = of_heading(head);
+    // "For 100 mL of water, add 2 g" is a rate.
+    let is_rate = goal.as_ref().is_some_and(|own| {
+        let held = draft.vessels_in_use().first().and_then(|id| super::plan::held_ml(draft, *id));
+        let is_host = own.product.as_ref().is_some_and(|own| own.is_water());
+        is_size
+            && (is_host
+                || own.volume.zip(held).is_some_and(|(ml, held)| held > 1.15 * ml)
+                    && !draft.recipe.is_sized
+                    && own.product.as_ref().is_none_or(|own| own.strength.is_none())
+                    && !items(rest).iter().any(|own| own.is_water() || own.says("stock")))
+    });
+    if is_rate {
+        if let [id] = draft.vessels_in_use()[..] {
+            draft.work_in(id);
+        }
+        let mut rated = tokens.to_vec();
+        let at = tokens.len() - start.rest().len();
+        rated.splice(at..at, spoken("every", start.token()?.span));
+        return Some(rated);
+    }
     let is_variant = goal
         .as_ref()
         .is_none_or(|own| own.volume.is_none() && (is_size || solutes(own).is_empty()));
@@ -127,7 +148,7 @@ pub(super) fn unannounced(draft: &mut Draft, tokens: &[Token]) -> Option<Vec<Tok
         if is_size
             && other.is_some()
             && goal.product.as_ref().is_none_or(Item::is_nameless)
-            && !draft.recipe.measured.is_empty()
+            && draft.recipe.is_sized
         {
             draft.assume_at(
                 goal.span.line.max(tokens[0].span.line),
@@ -138,7 +159,7 @@ pub(super) fn unannounced(draft: &mut Draft, tokens: &[Token]) -> Option<Vec<Tok
         let vessel = goal.vessel.take();
         let is_sized = is_size && !rest.is_done();
         draft.recipe.aim_at(goal);
-        draft.recipe.measured.extend(is_sized.then(Item::default));
+        draft.recipe.is_sized = is_sized;
         if let Some(vessel) = vessel
             && let Ok(ids) = draft.vessels(&vessel, Default::default())
         {
@@ -155,7 +176,7 @@ fn at_verb(mut cursor: Cursor) -> bool {
 }
 
 /// "Dissolving …, then adding …" as "dissolve …, then add …".
-fn imperatives(tokens: &[Token]) -> Vec<Token> {
+pub(super) fn imperatives(tokens: &[Token]) -> Vec<Token> {
     let mut may_be_verb = true;
     let word = |token: &Token| {
         let bare = (may_be_verb && token.word.ends_with("ing"))

@@ -40,7 +40,7 @@ pub(super) struct Item {
 /// They say what form a substance has, and not which it is.
 const FORMS: &str = "solution|solutions|soln|stock|stocks|concentrate|working|aqueous|mixture|mix|\
     suspension|standard|standards|fresh|sterile|powder|solid|crystals|concentrated|conc|pure|neat|\
-    absolute|liquid|contents|batch|dilute|diluted|resulting|above";
+    absolute|liquid|contents|batch|gel|dilute|diluted|resulting|above";
 const OPEN: &str = "enough|sufficient|the required|the calculated|the appropriate|an appropriate|\
     the correct|the right|the necessary|the needed|the proper|required|appropriate";
 /// They begin another part of the step.
@@ -212,7 +212,7 @@ fn at_name(cursor: Cursor, is_first: bool) -> bool {
     let goes_on = cursor.probe(|c| c.advance().is_some() && lexicon::at_name_word(*c));
     let is_tag = !is_first && token.text == "A";
     let is_verb = verbs::is_verb(word) && !has(VERBAL_NOUNS, word) && !(goes_on && is_first);
-    let is_unit = lexicon::is_unit(word) && is_first && token.text != "LB";
+    let is_unit = lexicon::is_unit(word) && is_first && token.text.chars().any(char::is_lowercase);
     is_tag
         || !(lexicon::is_function_word(word)
             || has(NOT_NAMES, word)
@@ -327,6 +327,7 @@ fn remark(cursor: &mut Cursor, item: &mut Item, depth: usize) -> Option<()> {
     {
         match said.value {
             Strength::Ph(ph) => item.ph = Some(ph),
+            Strength::Ratio(..) => return None,
             _ if cursor.eat(FINAL) => item.target = Some(said),
             _ if cursor.eat("stock|stock solution") || item.strength.is_some() => {
                 item.stock = Some(said)

@@ -42,11 +42,12 @@ pub(crate) fn sentence(draft: &mut Draft, tokens: &[Token]) {
     while !rest.is_empty() {
         let clause;
         (clause, rest) = rest.split_at(clause_length(rest));
-        let request =
-            Request::parse(clause).and_then(|own| Some((method(draft, &own, rest)?, own)));
+        let (request, manner) = read(clause);
+        let request = request.and_then(|own| Some((method(draft, &own, rest)?, own)));
         let done = if let Some((method, request)) = request {
             plain_sentence(draft, &std::mem::take(&mut plain));
             draft.span = request.span;
+            plain = goal::imperatives(manner);
             method(draft, &request, rest)
         } else if implied::is_in(draft, clause) {
             plain_sentence(draft, &std::mem::take(&mut plain));
@@ -59,6 +60,18 @@ pub(crate) fn sentence(draft: &mut Draft, tokens: &[Token]) {
         draft.faults.extend(done.err());
     }
     plain_sentence(draft, &plain);
+}
+
+/// The request that the clause makes, and any words like "while stirring" that it ends with.
+fn read(clause: &[Token]) -> (Option<Request>, &[Token]) {
+    let is_manner = |at: &usize| {
+        has(",|by|while|with", &clause[*at].word)
+            && verbs::gerund(&mut Cursor::new(&clause[at + 1..])).is_some()
+    };
+    match (Request::parse(clause), (0..clause.len()).find(is_manner)) {
+        (None, Some(at)) => (Request::parse(&clause[..at]), &clause[at + 1..]),
+        (request, _) => (request, &[]),
+    }
 }
 
 /// Up to the joining words before the second verb.
@@ -135,6 +148,15 @@ fn method(draft: &Draft, request: &Request, rest: &[Token]) -> Option<Method> {
         Verb::Prepare => preparation(draft, request, rest),
         Verb::Dilute if request.is_serial => Some(dilute),
         Verb::Dilute
+            if aimed.len() == 1
+                && !aimed.iter().any(is_open)
+                && solvent.is_some_and(|own| !is_open(own))
+                && !aimed[0].is_nameless()
+                && !aimed[0].is_definite =>
+        {
+            Some(dissolve)
+        }
+        Verb::Dilute
             if is_stated
                 && solvent.is_some_and(|own| !is_open(own))
                 && (!lacks_solute && !aimed.is_empty() || is_in_vessel()) =>
@@ -163,6 +185,14 @@ fn method(draft: &Draft, request: &Request, rest: &[Token]) -> Option<Method> {
             && is_in_vessel() =>
         {
             Some(dilute)
+        }
+        Verb::Add
+            if request
+                .dilution
+                .as_ref()
+                .is_some_and(|own| aimed.len() > 1 || own.factor < 10.0) =>
+        {
+            None
         }
         Verb::Add if lacks_solute && is_stated => Some(solution::add),
         Verb::Dissolve | Verb::Mix

@@ -26,6 +26,8 @@ pub(crate) struct Recipe {
     pub(super) measured: Vec<Item>,
     /// From lists of materials, and what has been made, each with whether it was listed.
     stocks: Vec<(Item, bool)>,
+    /// A sentence like "For 1 L, add …" has made the goal.
+    pub(super) is_sized: bool,
     /// What lists give an amount of.
     listed: Vec<Item>,
     /// How many steps there were before the sentence being read, and before the goal was named.
@@ -138,6 +140,7 @@ impl Recipe {
         }
         self.goal = Some(goal);
         self.measured.clear();
+        self.is_sized = false;
     }
 
     /// Whether nothing has been measured out since the goal was named.

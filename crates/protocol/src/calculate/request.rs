@@ -67,6 +67,10 @@ pub(super) const CONCENTRATION: &str = "a final concentration of|final concentra
     a final working concentration of|an end concentration of";
 pub(super) const VOLUME: &str = "a final volume of|a total volume of|a volume of|final volume|\
     total volume|a total of|final volume of|total volume of|the final volume of|final volumes of";
+/// They change no amount.
+const IDLE: &str = ",|(|)|by volume|fresh|freshly|before use|just before use|immediately before use|\
+    prior to use|in advance|beforehand|ahead of time|on the day|on the day of use|the day before|\
+    in a fume hood|in the fume hood|in the hood|under the hood|aseptically|as needed";
 const CONTAINING: &str = "containing|that contains|which contains|consisting of|composed of|\
     made of|comprising|that is|:|of";
 
@@ -115,6 +119,19 @@ impl Request {
             }
         }
         if self.verb == Verb::Prepare {
+            // "50 mL of methanol and water (2:1)".
+            let mut mixed = Self { verb: Verb::Mix, ..self.clone() };
+            let in_ratio = |cursor: &mut Cursor| {
+                mixed.volume = cursor.attempt(|c| terms::volume(c).inspect(|_| _ = c.eat("of")));
+                cursor.eat("a mixture of|a mix of|a solution of");
+                mixed.list(cursor)?;
+                cursor.eat(",|(");
+                mixed.ratio(cursor, Verb::Mix).filter(|()| mixed.items.len() > 1)
+            };
+            if cursor.attempt(in_ratio).is_some() {
+                *self = mixed;
+                return;
+            }
             self.take_product(cursor);
             return;
         }
@@ -136,7 +153,9 @@ impl Request {
         loop {
             let target =
                 cursor.attempt(|c| self::target(c).filter(|_| c.probe(next_item).is_some()));
-            let next = cursor.attempt(next_item);
+            // "3 mL of chloroform:IAA" is one thing.
+            let is_one = first.dose.is_some() && cursor.sees(":|/");
+            let next = cursor.attempt(|c| next_item(c).filter(|_| !is_one));
             if next.is_none() && self.items.iter().any(|own| own.target.is_some()) {
                 first.target = first.target.or_else(|| cursor.attempt(self::target));
             }
@@ -220,8 +239,11 @@ impl Request {
                 return Some(());
             }
         }
-        (cursor.eat(",|(|)|by volume|fresh|freshly|before use|just before use")
-            || lexicon::manner(cursor))
+        let is_each = self.is_serial && cursor.eat("each|in each|per tube|in each tube|per well");
+        (is_each
+            || cursor.eat(IDLE)
+            || lexicon::manner(cursor)
+            || cursor.attempt(purpose).is_some())
         .then_some(())
     }
 
@@ -376,4 +398,14 @@ pub(super) fn target(cursor: &mut Cursor) -> Option<Stated> {
         let is_clear = name.as_ref().is_none_or(|own| (is_named || is_final) && own.dose.is_none() && own.strength.is_none());
         is_clear.then_some(said)
     })
+}
+
+/// "For the assay", "for later use".
+fn purpose(cursor: &mut Cursor) -> Option<()> {
+    cursor.need("for")?;
+    cursor.need_not("each|every|all|both")?;
+    while cursor.token().is_some_and(Token::is_word) {
+        cursor.probe(quantity::number).is_none().then(|| cursor.advance())??;
+    }
+    cursor.is_done().then_some(())
 }

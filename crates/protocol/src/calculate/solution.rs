@@ -10,6 +10,7 @@ use super::plan::{Fill, Origin, Plan, Portion, free_vessels, held_ml, named, say
 use super::request::{Request, Verb};
 use super::terms::{Dilution, Stated};
 use crate::diagnostic::{Code, Fault, Outcome, Span};
+use crate::grammar::lexicon::has;
 use crate::grammar::strength::{Basis, Strength};
 use crate::ground::{Draft, Id, Want};
 use crate::text::{Token, quote};
@@ -92,7 +93,9 @@ fn with_stock(item: Item, stocks: &[Item], is_only: bool) -> Item {
         return Item { name, ..item };
     };
     let mut name = stock.name.clone();
-    if stock.is_nameless() {
+    let is_form =
+        |word: &&str| word.ends_with("hydrate") || has("anhydrous|salt|base|free|acid", word);
+    if core(&stock.name).iter().all(is_form) {
         let own = item.name.iter().filter(|own| !core(std::slice::from_ref(own)).is_empty());
         name = own.chain(&name).map(|own| Token { spaced: true, ..own.clone() }).collect();
     }

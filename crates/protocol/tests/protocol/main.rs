@@ -3,6 +3,7 @@ mod cases;
 mod cautions;
 mod files;
 mod properties;
+mod scale;
 mod sizes;
 mod validator;
 

@@ -46,7 +46,7 @@ pub(crate) const UNITS: &[(&str, (Dimension, f64))] = &[
 /// In millilitres.
 pub(super) const HOUSEHOLD: &[(&str, f64)] = &[
     ("tsp|tsps|teaspoon|teaspoons|teaspoonful|teaspoonfuls", 4.93),
-    ("tbsp|tbsps|tbs|tablespoon|tablespoons|tablespoonful|tablespoonfuls", 14.79),
+    ("tbsp|tbsps|tablespoon|tablespoons|tablespoonful|tablespoonfuls", 14.79),
     ("cup|cups", 236.6),
     ("shot|shots|jigger|jiggers", 44.4),
     ("drop|drops", 0.05),

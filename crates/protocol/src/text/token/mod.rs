@@ -23,6 +23,11 @@ pub(crate) struct Token {
 }
 
 impl Token {
+    /// The tokens of a line as it stands, with its markup.
+    pub fn of_line(chars: &[char], line: usize) -> Vec<Self> {
+        tokenize(chars, line, 0)
+    }
+
     pub fn is_word(&self) -> bool {
         self.number.is_none()
             && self.word.trim_start_matches('(').starts_with(char::is_alphanumeric)
