@@ -21,12 +21,15 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
+use block::Block;
 use format::{Container, Markup};
 
 /// Room for a Word file or a PDF with its pictures.
 pub const MOST_BYTES: u64 = 32 << 20;
 /// Of text with its markup: a web page, or a part of a Word file once it is unpacked.
 const MOST_MARKUP_BYTES: usize = 8 << 20;
+/// Beyond this, the lines of markup alone would near the reader's limit.
+const MOST_KEPT_LINES: usize = 8000;
 /// Of elements within elements.
 const MOST_DEPTH: usize = 256;
 /// A library that takes longer than this is taken to hang.
@@ -98,12 +101,17 @@ fn too_much_text() -> DocumentError {
 }
 
 fn convert(source: &str, markup: Markup) -> Outcome<String> {
-    let blocks = match markup {
+    let mut blocks = match markup {
         Markup::Html => html::read(source)?,
         Markup::TextWithTables => return html::replace_tables(source),
         Markup::Xml => xdl::read(source)?,
         Markup::Json => protocols_io::read(source)?,
     };
+    if source.lines().count() > MOST_KEPT_LINES {
+        let message = "The file has so many lines that those of its text are counted instead.";
+        blocks.insert(0, Block::assumed(message));
+        return Ok(block::flowing(&blocks));
+    }
     Ok(block::aligned(&blocks, source))
 }
 

@@ -51,9 +51,9 @@ fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(4096)]).to_ascii_lowercase();
     let start = start.trim_start().strip_prefix('<')?;
     let (_, rest) = start.split_once("charset=").or_else(|| start.split_once("encoding="))?;
-    let label = rest.trim_start_matches(['"', '\'', ' ']).split(['"', '\'', ' ', ';', '>', '/']);
-    Encoding::for_label_no_replacement(label.into_iter().next()?.as_bytes())
-        .map(Encoding::output_encoding)
+    let mut label =
+        rest.trim_start_matches(['"', '\'', ' ']).split(['"', '\'', ' ', ';', '>', '/']);
+    Encoding::for_label_no_replacement(label.next()?.as_bytes()).map(Encoding::output_encoding)
 }
 
 /// UTF-8 where it is that, and Windows-1252 where it is not.

@@ -12,6 +12,8 @@ const LIGATURES: [&str; 7] = ["ff", "fi", "fl", "ffi", "ffl", "st", "st"];
 /// What may follow a µ or a ° that is lost.
 const UNITS: &[&str] = &["l", "L", "g", "M", "m", "mol", "C"];
 
+const LOST: &str = "was lost, perhaps to a wrong encoding or a missing font";
+
 pub fn mend(text: &str) -> String {
     text.split('\n').map(mend_line).collect::<Vec<_>>().join("\n")
 }
@@ -27,10 +29,7 @@ fn mend_line(line: &str) -> String {
         line = plain_characters(&line);
     }
     if let Some(words) = lost_character(&line) {
-        let message = format!(
-            "a character of “{words}” was lost, perhaps to a wrong encoding or a missing font"
-        );
-        let remark = Remark::Unreadable.saying(&message);
+        let remark = Remark::Unreadable.saying(&format!("a character of “{words}” {LOST}"));
         line = format!("{line}{SOFT_BREAK}{remark}");
     }
     line
@@ -102,11 +101,14 @@ fn lost_character(line: &str) -> Option<String> {
     let is_strange = |c: char| {
         matches!(c, '?' | '¡' | '¦' | 'ƒ' | 'À'..='ÿ') && !matches!(c, '×' | '÷') || is_lost(c)
     };
-    // Comments are not read, and one may quote what an earlier pass found.
-    if !line.contains(is_strange) || line.contains("<!--") {
+    if !line.contains(is_strange) || line.contains(LOST) {
         return None;
     }
-    let chars: Vec<char> = line.chars().collect();
+    let mut pieces = line.split("<!--");
+    let before_comments = pieces.next();
+    let after_comments = pieces.filter_map(|own| Some(own.split_once("-->")?.1));
+    let chars: Vec<char> =
+        before_comments.into_iter().chain(after_comments).flat_map(str::chars).collect();
     let digit =
         |at: Option<usize>| at.and_then(|at| chars.get(at)).is_some_and(char::is_ascii_digit);
     let found = (0..chars.len()).filter(|at| is_strange(chars[*at])).find(|&at| {

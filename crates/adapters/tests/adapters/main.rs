@@ -1,3 +1,5 @@
+mod document;
+
 use std::io::Cursor;
 
 use labwright_adapters::{Mp4Writer, jpeg, png};

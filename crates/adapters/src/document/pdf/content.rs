@@ -48,6 +48,8 @@ pub struct Drawn {
     pub corners: [Point; 2],
     pub has_picture: bool,
     pub has_invisible_text: bool,
+    /// Besides links.
+    pub has_annotations: bool,
 }
 
 #[derive(Clone)]
@@ -102,6 +104,10 @@ impl<'a> Interpreter<'a> {
             array(document, inherited("MediaBox")).into_iter().filter_map(number).collect();
         let [left, bottom, right, top] = sides.try_into().unwrap_or([0.0, 0.0, 612.0, 792.0]);
         self.drawn.corners = [[left, bottom], [right, top]];
+        let mut annotations =
+            array(document, inherited("Annots")).into_iter().flat_map(Object::as_dict);
+        self.drawn.has_annotations = annotations
+            .any(|own| own.get(b"Subtype").and_then(Object::as_name).ok() != Some(b"Link"));
         let state = State {
             page_from_user: Matrix::IDENTITY,
             font: None,

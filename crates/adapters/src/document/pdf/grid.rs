@@ -19,14 +19,14 @@ fn row_height(lines: &[Line]) -> usize {
         let each = line.pieces.iter().map(|own| own.order);
         (each.clone().min().unwrap_or(0), each.max().unwrap_or(0))
     };
-    let (first, mut last) = orders(&lines[0]);
-    let mut height = 1;
-    for (at, line) in lines.iter().enumerate().take(TALLEST_ROW + 1).skip(1) {
+    let mut height = centred_height(lines).unwrap_or(1);
+    let first = orders(&lines[0]).0;
+    let mut last = pieces_of(&lines[..height]).map(|own| own.order).max().unwrap_or(first);
+    for (at, line) in lines.iter().enumerate().take(TALLEST_ROW + 1).skip(height) {
         if line.baseline - lines[at - 1].baseline > 1.6 * line.size {
             break;
         }
         let (own_first, own_last) = orders(line);
-        // A cell of three lines may have its neighbour level with only the second.
         let is_within = own_first < last && own_last + 2 * TALLEST_ROW > first;
         if is_within {
             height = at + 1;
@@ -34,6 +34,21 @@ fn row_height(lines: &[Line]) -> usize {
         }
     }
     if height > TALLEST_ROW { 1 } else { height }
+}
+
+/// The lines of a tall first cell, if the cells beside it are level with its middle.
+fn centred_height(lines: &[Line]) -> Option<usize> {
+    let [top] = &lines[0].pieces[..] else { return None };
+    let (mut order, mut end) = (top.order, 0);
+    for (at, line) in lines.iter().enumerate().take(TALLEST_ROW).skip(1) {
+        let is_under = |own: &Piece| own.order == order + 1 && own.left < top.right && own.right > top.left;
+        if line.pieces.iter().any(is_under) && line.baseline - lines[end].baseline < 1.6 * line.size {
+            (order, end) = (order + 1, at);
+        }
+    }
+    let beside: Vec<_> = pieces_of(&lines[..=end]).filter(|own| own.order > order).collect();
+    let offset = beside.first()?.baseline + beside.last()?.baseline - top.baseline - lines[end].baseline;
+    (offset.abs() < 0.5 * top.size).then_some(end + 1)
 }
 
 /// The left and right of each column that the pieces fall into.
@@ -106,7 +121,7 @@ pub fn table(lines: &[Line], rules: &[Rule], has_spaces: bool) -> Option<(Vec<Bl
         (columns, used) = (merged, used + row.len());
     }
     let rows: Vec<_> = rows.iter().map(|row| cells(row, &columns, has_spaces)).collect();
-    (rows.len() > 1).then(|| (table::blocks(rows), used))
+    (used > 1).then(|| (table::blocks(rows), used))
 }
 
 /// In ems, between the first two rows.

@@ -44,7 +44,8 @@ pub struct Page {
 
 impl Page {
     pub fn new(drawn: Drawn, has_spaces: bool) -> Self {
-        let Drawn { mut glyphs, strokes, dots, corners, has_picture, has_invisible_text } = drawn;
+        let Drawn { mut glyphs, strokes, dots, corners, has_picture, has_invisible_text, .. } =
+            drawn;
         let count = |turns| glyphs.iter().filter(|own| own.quarters == Some(turns)).count();
         let quarters = (0..4).rev().max_by_key(|turns| count(*turns)).unwrap_or(0);
         let upright = Matrix::upright(quarters);
@@ -73,6 +74,9 @@ impl Page {
             ));
         } else if has_picture {
             comments.push(Block::assumed("A picture is left out."));
+        }
+        if drawn.has_annotations {
+            comments.push(Block::assumed("Annotations and the fields of forms are left out."));
         }
         if is_turned {
             comments.push(Block::assumed("Text that runs sideways or aslant is left out."));

@@ -30,7 +30,7 @@ pub fn read(bytes: &[u8]) -> Outcome<Vec<Block>> {
             error => unreadable(error),
         })?;
     // One that opens with no password has been decrypted by now.
-    if document.is_encrypted() && !document.was_encrypted() {
+    if document.trailer.has(b"Encrypt") && !document.was_encrypted() {
         return Err(encrypted());
     }
     let ids: Vec<_> = document.page_iter().take(MOST_PAGES + 1).collect();

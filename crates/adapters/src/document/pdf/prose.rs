@@ -239,7 +239,9 @@ fn wraps(above: &Placed, line: &Placed, number: u32) -> bool {
                 || has_ended
                 || !line.text.starts_with(char::is_uppercase)
                 || above.text.rsplit(' ').next().is_some_and(|own| LEADS_ON.contains(&own));
-            is_full && carries_on && (above.is_bold == line.is_bold || !has_ended)
+            // A range may be broken at its hyphen, however narrow the paragraph is.
+            let is_broken = above.text.strip_suffix(['-', '–']).is_some_and(|own| own.ends_with(char::is_alphanumeric));
+            is_broken || is_full && carries_on && (above.is_bold == line.is_bold || !has_ended)
         }
     }
 }

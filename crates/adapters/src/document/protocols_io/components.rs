@@ -1,6 +1,6 @@
 //! The typed components that a step has in version 3 of the API.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
@@ -40,7 +40,7 @@ pub fn add(
 ) -> Outcome<()> {
     let said: Vec<_> = blocks.iter().map(|own| own.text.to_lowercase()).collect();
     let said = format!(" {} ", said.join(" ").replace(". ", " ").trim_end_matches('.'));
-    let numbers: std::collections::HashSet<_> =
+    let numbers: HashSet<_> =
         said.split(|c: char| !c.is_ascii_digit() && c != '.').map(value_of).collect();
     let has_time = TIME_WORDS.iter().any(|own| said.contains(own));
     let (mut trailing, mut after) = (String::new(), Vec::new());

@@ -10,7 +10,7 @@ use json::{items, text};
 use rich::Units;
 use serde_json::Value;
 
-use super::block::{Block, Kind};
+use super::block::{Block, Kind, one_line};
 use super::numbering::{self, BULLET};
 use super::{DocumentError, MOST_MARKUP_BYTES, Outcome};
 
@@ -71,10 +71,7 @@ fn preamble(protocol: &Value, units: &Units, is_all: bool) -> Outcome<Vec<Block>
         }
     }
     let listed = items(&protocol["materials"]).iter().filter_map(|own| {
-        Some(
-            Block::item(BULLET, &super::block::one_line(&text(&own["name"])?))
-                .at(line(own, "name")),
-        )
+        Some(Block::item(BULLET, &one_line(&text(&own["name"])?)).at(line(own, "name")))
     });
     let materials: Vec<_> = listed.chain(member("materials_text")?).collect();
     for (heading, own) in [("Materials", materials), ("Before start", member("before_start")?)] {
@@ -167,8 +164,7 @@ fn procedure(steps: &[&Value], units: &Units) -> Outcome<Vec<Block>> {
 fn numbered(blocks: Vec<Block>, label: &str) -> impl Iterator<Item = Block> {
     let mut label = Some(numbering::closed(label));
     blocks.into_iter().map(move |block| match block.kind {
-        Kind::Comment => block,
-        Kind::FirstRow | Kind::Row => block,
+        Kind::Comment | Kind::FirstRow | Kind::Row => block,
         kind => match label.take().filter(|_| kind != Kind::Item) {
             Some(label) => Block::item(&label, &block.text),
             None => Block { depth: block.depth + 1, ..block },

@@ -1,6 +1,7 @@
 //! A member's text, which may be Draft.js content, HTML or Markdown.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use serde_json::Value;
 
@@ -139,10 +140,10 @@ impl Rich<'_> {
         }
         let mut placed: Vec<_> = placed.iter().map(|own| (range(own), &own["key"])).collect();
         placed.sort_by_key(|(range, _)| range.start);
-        let copy = |range: std::ops::Range<usize>, to: &mut Inline| {
+        let copy = |range: Range<usize>, to: &mut Inline| {
             range.for_each(|at| to.push(chars[at].encode_utf8(&mut [0; 4]), styles[at]));
         };
-        let (mut done, mut seen) = (0, std::collections::HashSet::new());
+        let (mut done, mut seen) = (0, HashSet::new());
         for (range, key) in placed {
             let key = text(key).unwrap_or_default();
             let listed = key.parse::<usize>().ok().and_then(|at| entities.get(at));

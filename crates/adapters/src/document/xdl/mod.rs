@@ -23,6 +23,8 @@ const STAGES: &str = "Prep|Reaction|Workup|Purification";
 const MOST_WORK: usize = 10_000;
 
 pub fn read(source: &str) -> Outcome<Vec<Block>> {
+    // Text that is typed into a program may have blank lines before its declaration.
+    let source = &source.replacen("<?xml", "<?was", 1);
     let document = xml::parse(source, "XML")?;
     let root = document.root_element();
     if !root.descendants().any(|own| own.name() == "Procedure") {

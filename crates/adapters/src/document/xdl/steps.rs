@@ -132,7 +132,6 @@ pub const STEPS: &[Step] = &[
         &[say("Crystallize the contents of {vessel}[ at {ramp_temp}][ for {ramp_time}].")],
     ),
     step("Purge|StartPurge", &[say("Purge {vessel} with [{gas} / inert gas][ for {time}].")]),
-
     step("EvacuateAndRefill", &[say("Evacuate {vessel} and purge it with [{gas} / inert gas].")]),
     step("Irradiate", &[TEMPERED, say("Irradiate {vessel}[ at {wavelength}][ for {time}].")]),
     step(

@@ -57,6 +57,7 @@ pub fn quantity(attribute: &str, value: &str) -> Option<String> {
         "volume" => &[VOLUME],
         "mass" => &[MASS],
         "mol" => &[MOLES],
+        "time" if unit == "overnight" => return Some(unit),
         "time" => &[TIME],
         "speed" => &[SPEED],
         "wavelength" => &[WAVELENGTH],
