@@ -41,13 +41,16 @@ fn centred_height(lines: &[Line]) -> Option<usize> {
     let [top] = &lines[0].pieces[..] else { return None };
     let (mut order, mut end) = (top.order, 0);
     for (at, line) in lines.iter().enumerate().take(TALLEST_ROW).skip(1) {
-        let is_under = |own: &Piece| own.order == order + 1 && own.left < top.right && own.right > top.left;
-        if line.pieces.iter().any(is_under) && line.baseline - lines[end].baseline < 1.6 * line.size {
+        let is_under =
+            |own: &Piece| own.order == order + 1 && own.left < top.right && own.right > top.left;
+        if line.pieces.iter().any(is_under) && line.baseline - lines[end].baseline < 1.6 * line.size
+        {
             (order, end) = (order + 1, at);
         }
     }
     let beside: Vec<_> = pieces_of(&lines[..=end]).filter(|own| own.order > order).collect();
-    let offset = beside.first()?.baseline + beside.last()?.baseline - top.baseline - lines[end].baseline;
+    let offset =
+        beside.first()?.baseline + beside.last()?.baseline - top.baseline - lines[end].baseline;
     (offset.abs() < 0.5 * top.size).then_some(end + 1)
 }
 

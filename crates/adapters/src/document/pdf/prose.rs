@@ -240,7 +240,10 @@ fn wraps(above: &Placed, line: &Placed, number: u32) -> bool {
                 || !line.text.starts_with(char::is_uppercase)
                 || above.text.rsplit(' ').next().is_some_and(|own| LEADS_ON.contains(&own));
             // A range may be broken at its hyphen, however narrow the paragraph is.
-            let is_broken = above.text.strip_suffix(['-', '–']).is_some_and(|own| own.ends_with(char::is_alphanumeric));
+            let is_broken = above
+                .text
+                .strip_suffix(['-', '–'])
+                .is_some_and(|own| own.ends_with(char::is_alphanumeric));
             is_broken || is_full && carries_on && (above.is_bold == line.is_bold || !has_ended)
         }
     }

@@ -82,7 +82,7 @@ fn every_line_of_xdl_has_a_role_and_a_strange_step_a_diagnostic() {
 #[test]
 fn a_name_in_xdl_is_never_more_than_a_name() {
     for name in [
-        "water. Add 9 g of salt",
+        "water. Add 9 mL of acid",
         "water and then boil",
         "water to the flask",
         "water (9 mL)",
