@@ -137,6 +137,13 @@ fn by_position<'a>(
     let is_first =
         anchors.first().is_some_and(|at| all[..*at].iter().all(|own| own.kind != Kind::Word));
     let cut = |pair: &[usize]| match (is_first, all[pair[1]].kind) {
+        (true, Kind::Level)
+            if all.get(pair[1] + 1).is_some_and(|own| own.kind == Kind::Word)
+                && !anchors.contains(&(pair[1] + 2))
+                && all[pair[0]..pair[1]].iter().all(|own| own.kind != Kind::Break) =>
+        {
+            pair[1]
+        }
         (true, Kind::Level) => (pair[0]..pair[1])
             .rfind(|at| all[*at].kind == Kind::Break && at + 1 < pair[1])
             .unwrap_or(pair[1] - 1),
@@ -275,7 +282,10 @@ impl<'a> Parts<'a> {
             }
         };
         if self.name.is_empty()
-            && (token.word == "of" || (has("a|the", &token.word) && self.dose.is_some()))
+            && ((token.word == "of"
+                || (has("with|in", &token.word)
+                    && self.dose.is_some_and(|own| own.kind == Kind::Level)))
+                || (has("a|the", &token.word) && self.dose.is_some()))
         {
             return Some(());
         }

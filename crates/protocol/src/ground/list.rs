@@ -1,5 +1,7 @@
 //! The list of materials, from which steps may take sizes and amounts.
 
+use labwright_world::reagent::is_water;
+
 use super::Draft;
 
 use crate::diagnostic::{Code, Outcome};
@@ -37,7 +39,10 @@ impl List {
 
     /// Counts a dose against the list, so that "the rest" is right.
     pub(super) fn count_off(&mut self, matter: &Matter, name: &Name) {
-        let is_it = |own: &&mut Listed| own.left > 0.0 && own.name == name.text.to_lowercase();
+        let lower = name.text.to_lowercase();
+        let is_it = |own: &&mut Listed| {
+            own.left > 0.0 && (own.name == lower || (own.called.is_water && is_water(&lower)))
+        };
         let Some(listed) = self.substances.iter_mut().find(is_it) else { return };
         let (Some(dose), Some(whole)) = (matter.exact(), listed.matter.exact()) else { return };
         let part = if whole.dimension == dose.dimension { dose.value / whole.value } else { 1.0 };

@@ -183,6 +183,10 @@ pub(super) fn is_plain_header(row: &[Cell]) -> bool {
     is_short && !acts && known > 1 && is_header(row)
 }
 
+pub(super) fn is_all_headings(row: &[Cell]) -> bool {
+    row[0].iter().all(is_heading_word) && row.iter().all(|own| own.len() < 8)
+}
+
 /// The headings of a header that has only single spaces between them.
 pub(super) fn parted(tokens: &[Token]) -> Option<Vec<Cell>> {
     let (mut cursor, mut cells) = (Cursor::new(tokens), Vec::new());

@@ -1,146 +1,18 @@
-//! Titles, headings and labels.
+//! Which blocks are titles and headings.
 
 use super::layout::{Block, Form};
 use super::sentences::sentences;
 use super::token::Token;
 use super::traits::{
-    commands, doses, names_labware, names_product, opens, says, starts_like_step, starts_with_verb,
-    volumes,
+    commands, doses, names_labware, names_product, opens, says, starts_like_step, volumes,
 };
+use crate::grammar;
 use crate::grammar::item::{self, Item, Portion};
 use crate::grammar::lexicon::{self, has};
-use crate::grammar::{self, Cursor};
 use crate::verbs;
 
 /// How many blocks ahead a heading's text is looked at.
 const AHEAD: usize = 40;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Section {
-    Steps,
-    /// What must be at hand.
-    Supplies,
-    /// What goes into the product.
-    Ingredients,
-    Notes,
-    Title,
-}
-
-const SECTIONS: &[(&str, Section)] = &[
-    (
-        "materials|material|equipment|reagents|apparatus|chemicals|supplies|glassware|consumables|\
-         you will need|you need|you'll need|what you need|what you will need|what you'll need|\
-         requirements|tools|stock solutions|stocks|hardware|labware|things you need|prerequisites",
-        Section::Supplies,
-    ),
-    (
-        "ingredients|components|composition|formulation|formula|contents|final concentrations|\
-         final composition|recipe|amounts",
-        Section::Ingredients,
-    ),
-    (
-        "note|notes|nb|tip|tips|pro tip|hint|hints|warning|warnings|caution|cautions|danger|safety|\
-         hazard|hazards|important|attention|critical|critical step|remark|remarks|comment|comments|\
-         background|introduction|purpose|aim|aims|goal|objective|objectives|description|summary|\
-         abstract|overview|principle|scope|about|yield|yields|makes|serves|servings|author|authors|\
-         date|version|revision|source|sources|reference|references|citation|bibliography|literature|\
-         links|see also|further reading|acknowledgements|acknowledgments|credits|license|licence|\
-         keywords|tags|category|contact|result|results|observation|observations|discussion|\
-         conclusion|conclusions|expected result|expected results|troubleshooting|time|prep time|\
-         total time|duration|timing|estimated time|difficulty|storage|stability|shelf life|expiry|\
-         expiration|final concentration|final conc|working concentration|stock concentration|\
-         concentration|final ph|expected ph|mw|fw|molecular weight|molar mass|formula weight|cas|\
-         cat|catalog|catalogue|supplier|vendor|lot|calculation|calculations|ppe|precautions|\
-         disposal|waste disposal|usage|uses|application|applications|appearance|footnotes|\
-         pause point|example|last updated|updated|created|by|doi|url|guidelines|why",
-        Section::Notes,
-    ),
-    (
-        "procedure|procedures|method|methods|steps|instructions|directions|protocol|preparation|\
-         task|command|instruction|experimental|how to make it|what to do",
-        Section::Steps,
-    ),
-    ("title|name|experiment", Section::Title),
-];
-const FILLERS: &str = "and|&|/|,|needed|required|list|used|information|info|conditions|considerations|\
-    general|additional|other|necessary|of|the|solutions|no|number|#|handling|special|technical|please";
-
-/// `Materials`, or `Note: …`: the section, the label's own words, and what follows on the line.
-pub(super) fn label(tokens: &[Token]) -> Option<(Section, &[Token], &[Token])> {
-    let start = Cursor::new(tokens);
-    let mut cursor = start;
-    cursor.attempt(|c| {
-        c.advance().filter(|own| !own.is_word() && own.number.is_none() && own.word != "(")
-    });
-    while cursor.probe(|c| c.pick(SECTIONS).is_none()) && cursor.eat(FILLERS) {}
-    let mut section = cursor.pick(SECTIONS)?;
-    loop {
-        match cursor.pick(SECTIONS) {
-            Some(Section::Steps) if section != Section::Notes => section = Section::Steps,
-            None if !cursor.eat(FILLERS) => break,
-            _ => {}
-        }
-    }
-    // "Note 2", "Ingredients (for 1 L)", "Recipe per litre".
-    cursor.attempt(|c| c.advance()?.number.filter(|_| section == Section::Notes && c.sees(":")));
-    if section != Section::Notes && cursor.sees("(|for|per|to make") {
-        let length = cursor.rest().iter().take(12).take_while(|own| own.word != ":").count();
-        let is_batch = says(&cursor.rest()[..length], "l|litre|liter|ml|ul") || cursor.sees("(");
-        (is_batch && !names_product(&cursor.rest()[..length])).then_some(())?;
-        (0..length).for_each(|_| _ = cursor.advance());
-    }
-    let words = cursor.since(start);
-    let is_marked = cursor.eat(":") || (section == Section::Notes && cursor.eat("-|=|!"));
-    (is_marked || cursor.is_done()).then(|| (section, words, cursor.rest()))
-}
-
-/// The index of the colon in `Gimlet: add …`, `Day 1: …` or `Buffer A: 5 g of …`.
-pub(super) fn run_in(tokens: &[Token], is_first: bool) -> Option<usize> {
-    let is_mark = |at: &usize| {
-        let (mark, next) = (&tokens[*at], tokens.get(at + 1));
-        let is_ratio = next.is_some_and(|own| !own.spaced && own.number.is_some())
-            && tokens[at - 1].number.is_some();
-        (mark.word == ":" && !is_ratio)
-            || (mark.word == "-" && mark.spaced)
-            || (mark.word == "." && is_first)
-    };
-    let colon = (1..tokens.len().min(16)).find(is_mark)?;
-    let (title, rest) = (&tokens[..colon], &tokens[colon + 1..]);
-    let is_capitalised =
-        |token: &Token| token.is_capitalised() || lexicon::is_function_word(&token.word);
-    if tokens[colon].word == "." && !(title.len() > 1 && title.iter().all(is_capitalised)) {
-        return None;
-    }
-    let is_hedged = says(
-        title,
-        "optional|optionally|alternatively|if|or|never|not|option|each|following|when|once|after|before|while",
-    ) || (opens(title, "for|to")
-        && says(title, "plates|solid|agar|slants")
-        && !is_first);
-    // "Wash #1", "Mix A", "Wash buffer", "Dissolve" before the step that says how.
-    let is_name = match title {
-        [verb] => starts_with_verb(rest) || (!doses(verb) && verb.word.ends_with("ing")),
-        [_, tag] if tag.number.is_some() || tag.text.len() == 1 => true,
-        [_, second, ..] => has("#|buffer|solution|step|mix", &second.word),
-        [] => false,
-    };
-    let is_aim = opens(title, "for|to make|to prepare|per|makes")
-        || title.iter().all(|own| {
-            !lexicon::is_function_word(&own.word)
-                || has("of|for|and|the|per", &own.word)
-                || own.text == "A"
-        });
-    let is_dosed = item::items(tokens).is_some_and(|own| own.len() == 1)
-        || (grammar::has_dose(title) && !is_aim);
-    let is_plain = !is_hedged
-        && !is_dosed
-        && (!starts_like_step(title) || is_name)
-        && (!names_labware(title) || says(title, "plates"));
-    let is_text =
-        starts_with_verb(rest) || (opens(rest, "to|in|into|using") && rest.iter().any(doses));
-    let is_list = tokens[colon].word == ":" && item::items(rest).is_some() && is_aim;
-    (is_plain && (is_text || is_list)).then_some(colon)
-}
 
 /// A marked heading that reads as a step is one, unless the text under it spells the step out.
 fn is_marked_heading(tokens: &[Token], later: &[Block], is_first: bool) -> bool {
@@ -232,8 +104,18 @@ pub(super) fn is_heading(block: &Block, later: &[Block], is_first: bool) -> bool
     }
     let titled = title_case && main_words.len() > 1;
     let is_one = sentences(tokens).len() == 1;
+    if tokens.iter().any(|own| own.word == "=")
+        || super::terse::leading_items(tokens).is_some_and(|own| {
+            !own.1.is_empty() && tokens[0].number.is_some() && !names_product(tokens)
+        })
+        || super::labels::run_in(tokens).is_some() && grammar::gives_amount(tokens)
+    {
+        return false;
+    }
     let gerund = tokens[0].word.ends_with("ing") && !has("using|holding", &tokens[0].word);
     let is_led = opens(tokens, "in|into|to|with|using|on");
+    let is_named =
+        is_first && next.after_gap && !block.ends_with(".|:") && !grammar::states(tokens);
     let about_the_bench = is_led
         || (names_labware(&outside) && says(&outside, "the|a|an") && !titled && !gerund)
         || (names_labware(&outside)
@@ -277,7 +159,7 @@ pub(super) fn is_heading(block: &Block, later: &[Block], is_first: bool) -> bool
         || is_stage
         || (starts_list && names_product(tokens) && !block.ends_with(".")))
         && is_one
-        && !about_the_bench
+        && (!about_the_bench || is_named)
         && !dosed
         && !acts
         && !is_told

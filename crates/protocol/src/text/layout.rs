@@ -63,7 +63,19 @@ pub(super) fn blocks(text: &str) -> Vec<Block> {
     while let Some(line) = lines.get(at) {
         if let Some((table, length)) = table::find(&lines[at..]) {
             let number = page.counter.number(Marker::Bullet, line.indent, false);
-            let found = rows::blocks(table, &page.blocks);
+            let above = page
+                .blocks
+                .iter()
+                .rev()
+                .take(6)
+                .map(|own| own.tokens.iter().take(200).cloned().collect());
+            let below = lines[at + length..]
+                .iter()
+                .take(20)
+                .filter(|own| own.run.chars.len() < 1000)
+                .take_while(|own| !own.run.chars.contains(&'|'))
+                .map(|own| own.run.tokens());
+            let found = rows::blocks(table, &above.collect::<Vec<_>>(), &below.collect::<Vec<_>>());
             let is_aside = line.is_aside;
             page.blocks.extend(found.into_iter().map(|own| Block { number, is_aside, ..own }));
             (page.after_text, at) = (false, at + length);
@@ -202,8 +214,14 @@ fn wraps(block: &Block, next: &[Token], is_first: bool, later: &[Line]) -> bool 
     let stop = recent.iter().rposition(|own| has(".|!", &own.word));
     let open = &recent[stop.map_or(0, |at| at + 1)..];
     let acts = |own: &Token| verbs::is_verb(&own.word) || verbs::is_inflected(&own.word);
-    let is_item =
-        |tokens: &[Token]| item::items(tokens).is_some() && !verbs::is_verb(&tokens[0].word);
+    let is_item = |tokens: &[Token]| {
+        let is_terse = tokens[0].number.is_some()
+            && crate::grammar::has_dose(&tokens[..tokens.len().min(2)])
+            && stop.is_none()
+            && !tokens.iter().any(|own| has(".|was|were|is|are", &own.word))
+            && !next.iter().any(|own| has("was|were", &own.word));
+        is_terse || (item::items(tokens).is_some() && !verbs::is_verb(&tokens[0].word))
+    };
     let begins_step = verbs::is_verb(&first.word) || Cursor::new(next).sees(lexicon::CONNECTIVES);
     let is_tag = last.is_capitalised() && last.text.len() == 1;
     if first.is_capitalised()

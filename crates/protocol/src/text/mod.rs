@@ -6,6 +6,7 @@
 mod columns;
 mod headings;
 mod inline;
+mod labels;
 mod layout;
 mod marker;
 mod markup;
@@ -14,7 +15,9 @@ mod remarks;
 mod roles;
 mod rows;
 mod sentences;
+mod shape;
 mod table;
+mod terse;
 mod token;
 mod traits;
 

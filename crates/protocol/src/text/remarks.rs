@@ -1,7 +1,9 @@
 //! Sentences that describe, and ask for nothing.
 
 use super::token::Token;
-use super::traits::{doses, find, names_labware, opens, says, starts_with_verb, unled};
+use super::traits::{
+    doses, find, names_labware, opens, says, starts_like_step, starts_with_verb, unled,
+};
 use crate::grammar::lexicon::{self, has};
 use crate::grammar::{self, Cursor};
 use crate::verbs;
@@ -14,7 +16,8 @@ const TELLING: &str = "takes|took|keeps|lasts|makes|yields|gives|serves|prepares
     changes|looks|looked|appears|appeared|fizzes|foams|tastes|smells|dissolves|forms|precipitates|\
     degrades|stays|remains|contains|corresponds|equals|depends|varies|means|results|releases|\
     generates|describes|provides|seems|occurs|happens|expires|oxidizes|oxidises|evaporates|\
-    solidifies|sets|burns|stains|absorbs|requires|uses|comes|gets|goes|clears|drops|rises|matters";
+    solidifies|sets|burns|stains|absorbs|requires|uses|comes|gets|goes|clears|drops|rises|matters|\
+    lives|grows|reacts|creates|kills|inhibits|likes|sticks|settles|crashes";
 /// What a mixture does by itself.
 const CHANGES: &str = "turn|become|change|look|appear|fizz|foam|bubble|taste|smell|dissolve|take|\
     keep|give|make|get|go|read|be|remain|stay|form|last|have|feel|see|yield|precipitate|work|need";
@@ -27,7 +30,7 @@ const ADVICE: &str = "see|refer to|be careful|be aware|be patient|take care|bewa
     note that|please note|please see|please refer|notice that|keep in mind|bear in mind|expect|\
     good luck|cheers|done|that's it|don't worry|do not worry|adapted from|modified from|based on|\
     taken from|recipe from|protocol from|courtesy of|copyright|©|last updated|written by|created by|\
-    prepared by|table|figure|fig|for more|for further|for details|for example|eg|ie|\
+    prepared by|table|figure|fig|for more|for further|for details|for example|eg|\
     use fresh|use immediately|use at|use as|use the same day|handle|work in|work under|\
     work quickly|work on|always prepare fresh|always make fresh|always wear|\
     always handle|always work|scale up|scale down|scale as|end of|no need|ready";
@@ -35,7 +38,8 @@ const CHECKS: &str = "make sure|be sure|ensure";
 /// A few words with one of these and no verb say what the product is like.
 const QUALITIES: &str = "stable|unstable|sensitive|light-sensitive|toxic|corrosive|flammable|harmful|\
     hazardous|irritant|carcinogen|carcinogenic|mutagen|neurotoxin|exothermic|hygroscopic|good|\
-    enough|sufficient|suitable|shelf|expiry|useful|used|al|page|version|safe|hot";
+    enough|sufficient|suitable|shelf|expiry|useful|used|al|page|version|safe|\
+    hot|viscous|sticky|smelly|fragile|expensive|sterile";
 /// A sentence with an amount and one of these tells of the result.
 const YIELDS: &str = "volume|yield|yields|makes|make|enough|sufficient|total|gives|give|produces|\
     prepares|corresponds|equals|equivalent|recipe|protocol|aliquots|have|approximately|weighs|\
@@ -56,15 +60,22 @@ pub(super) fn is_remark(tokens: &[Token]) -> bool {
     let is_advice = opens(tokens, ADVICE) && !opens(tokens, "table salt|table sugar");
     if is_advice || (opens(tokens, CHECKS) && !opens(tokens, "make sure to|be sure to|ensure to")) {
         let is_state = !is_advice && says(tokens, "closed|open|on|off|capped|tared|shut|empty");
-        let is_caption = opens(tokens, "table|figure|fig|eg|ie|for example|use at");
+        let is_caption = opens(tokens, "table|figure|fig|eg|for example|use at");
         return (!has_dose || is_caption) && !is_state && (is_caption || !orders_later(tokens));
     }
-    if opens(tokens, "if|optional|optionally|alternatively|otherwise|unless") {
+    if opens(tokens, "if|optional|optionally|alternatively|otherwise|unless|ie") {
         return false;
+    }
+    if opens(tokens, "what|what's|why|how|does|did|which|no")
+        && !has_dose
+        && !orders_later(tokens)
+        && !opens(tokens, "no more than|no longer than")
+    {
+        return true;
     }
     let Some(finite) = finite(tokens) else {
         let is_plain =
-            !starts_with_verb(tokens) && !tokens.iter().any(doses) && !orders_later(tokens);
+            !starts_like_step(tokens) && !tokens.iter().any(doses) && !orders_later(tokens);
         let is_yield = opens(tokens, "enough|sufficient");
         return is_plain && (!has_dose || is_yield) && (says(tokens, QUALITIES) || is_idle(tokens));
     };
@@ -90,9 +101,12 @@ pub(super) fn is_remark(tokens: &[Token]) -> bool {
     let is_told = tokens
         .windows(2)
         .any(|own| has("we|i", &own[0].word) && verbs::from_past(&own[1].word).is_some());
-    let is_moved = has("goes|gets|needs|requires", &tokens[finite].word)
-        && names_labware(tokens)
-        && !says(tokens, QUALITIES);
+    let is_listed = has("contains|comprises|uses", &tokens[finite].word)
+        && grammar::item::items(&tokens[finite + 1..]).is_some();
+    let is_moved = is_listed
+        || has("goes|gets|needs|requires", &tokens[finite].word)
+            && names_labware(tokens)
+            && !says(tokens, QUALITIES);
     let is_yield = says(tokens, YIELDS)
         && !tokens.iter().any(|own| doses(own) && !has("mix|weigh", &own.word));
     is_itself || (!asks && !is_told && !is_moved && (!has_dose || is_yield))
@@ -122,7 +136,10 @@ fn is_idle(tokens: &[Token]) -> bool {
 /// The index of the first verb that has a subject, outside any bracket.
 fn finite(tokens: &[Token]) -> Option<usize> {
     let mut depth = 0;
-    (0..tokens.len()).find(|&at| {
+    // The verb of "dry it until it is crisp" is that of a condition.
+    let end =
+        tokens.iter().skip(1).position(|own| has("until|while|since|because|if|when", &own.word));
+    (0..end.map_or(tokens.len(), |at| at + 1)).find(|&at| {
         let word = tokens[at].word.as_str();
         depth += i32::from(word == "(") - i32::from(word == ")");
         let before = at.checked_sub(1).map_or("", |at| tokens[at].word.as_str());
@@ -138,7 +155,7 @@ fn finite(tokens: &[Token]) -> Option<usize> {
 }
 
 /// Whether a clause after the first is an order.
-fn orders_later(tokens: &[Token]) -> bool {
+pub(super) fn orders_later(tokens: &[Token]) -> bool {
     let is_fronted = opens(tokens, SUBORDINATORS);
     let is_modal = says(tokens, "will|can|may|should|might|would|to");
     let end = find(tokens, "so|therefore|(").filter(|at| {

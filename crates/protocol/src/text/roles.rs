@@ -1,6 +1,6 @@
 //! What each sentence is for. When in doubt it is a step, so that none is lost in silence.
 
-use super::headings::{self, Section};
+use super::labels::{self, Section};
 use super::layout::{Block, Form};
 use super::remarks::{self, is_remark};
 use super::sentences::sentences;
@@ -8,6 +8,7 @@ use super::token::{Token, spoken};
 use super::traits::{
     commands, doses, names_labware, names_vessel, opens, says, starts_like_step, starts_with_verb,
 };
+use super::{headings, terse};
 use crate::diagnostic::Fault;
 use crate::grammar::item::{self, Item, Portion};
 use crate::grammar::lexicon::{self, has};
@@ -58,6 +59,8 @@ pub(super) struct Entry {
     pub leads: bool,
     /// It is a table's row for one vessel.
     pub is_filling: bool,
+    /// Items after it are of another list.
+    pub ends_list: bool,
 }
 
 struct Reader<'a> {
@@ -75,8 +78,9 @@ struct Reader<'a> {
 pub(super) fn entries(blocks: &[Block]) -> Vec<Entry> {
     let begins_steps = |block: &Block| {
         matches!(block.form, Form::Numbered | Form::Row)
-            || headings::label(&block.tokens)
-                .is_some_and(|own| !matches!(own.0, Section::Notes | Section::Title))
+            || labels::label(&block.tokens).is_some_and(|own| {
+                !matches!(own.0, Section::Notes | Section::Sources | Section::Title)
+            })
     };
     // With no list to show where the steps begin, only the paragraph under a title may be prose.
     let has_title = blocks.len() > 2 && blocks[0].form == Form::Heading;
@@ -110,6 +114,7 @@ impl Reader<'_> {
             items: Vec::new(),
             leads: false,
             is_filling: false,
+            ends_list: false,
         });
         self.entries.last_mut().expect("one has just been added")
     }
@@ -129,6 +134,7 @@ impl Reader<'_> {
                 self.list(tokens, items.unwrap_or_else(unread));
             }
             _ if self.heading(block) => {}
+            _ if self.section == Section::Sources => _ = self.push(Purpose::Note, tokens),
             _ => {
                 // A list that is under "Optional" ends where plain text resumes.
                 let before = self.at.checked_sub(1).map(|at| self.blocks[at].form);
@@ -158,7 +164,7 @@ impl Reader<'_> {
         {
             tokens = rest;
         }
-        let label = headings::label(tokens).filter(|own| {
+        let label = labels::label(tokens).filter(|own| {
             own.2.is_empty() && (block.form != Form::Numbered || !starts_with_verb(tokens))
         });
         let is_optional = opens(tokens, "optional|( optional")
@@ -201,14 +207,17 @@ impl Reader<'_> {
 
     fn text(&mut self, block: &Block) {
         let mut within = if block.is_aside { Section::Notes } else { self.section };
-        let mut tokens = block.tokens.as_slice();
-        let title =
-            headings::run_in(tokens, true).filter(|at| self.at == 0 && tokens[*at].word == ".");
-        if let Some(stop) = title {
-            self.push(Purpose::Title, &tokens[..stop]);
-            tokens = &tokens[stop + 1..];
-        }
-        for sentence in sentences(tokens) {
+        let all = sentences(&block.tokens);
+        let has_title = self.at == 0
+            && all.len() > 1
+            && all[0].len() <= LONGEST
+            && labels::label(&all[0]).is_none()
+            && labels::is_run_in_title(&all[0]);
+        for (index, sentence) in all.into_iter().enumerate() {
+            if has_title && index == 0 {
+                self.push(Purpose::Title, &sentence);
+                continue;
+            }
             if sentence.len() > LONGEST {
                 self.push(
                     if within == Section::Notes { Purpose::Note } else { Purpose::Step },
@@ -223,7 +232,7 @@ impl Reader<'_> {
                 tokens = &tokens[1..tokens.len() - 1];
             }
             if let Some((section, words, rest)) =
-                headings::label(tokens).filter(|own| !own.2.is_empty() || own.0 == Section::Notes)
+                labels::label(tokens).filter(|own| !own.2.is_empty() || own.0 == Section::Notes)
             {
                 match section {
                     Section::Notes => _ = self.push(Purpose::Note, words),
@@ -240,8 +249,7 @@ impl Reader<'_> {
                     self.push(Purpose::Note, &sentence);
                     continue;
                 }
-            } else if let Some(colon) =
-                headings::run_in(tokens, false).filter(|_| within != Section::Notes)
+            } else if let Some(colon) = labels::run_in(tokens).filter(|_| within != Section::Notes)
             {
                 let purpose =
                     if self.entries.is_empty() { Purpose::Title } else { Purpose::Heading };
@@ -266,11 +274,20 @@ impl Reader<'_> {
             [rest @ .., colon] if colon.word == ":" && !rest.is_empty() => (rest, true),
             _ => (tokens, false),
         };
-        if !matches!(within, Section::Notes | Section::Title)
-            && (self.listed(tokens, within) || self.led_list(tokens))
+        let is_aside = matches!(within, Section::Notes | Section::Title);
+        let follows_item = self.entries.last().is_some_and(|own| !own.items.is_empty());
+        let completed = terse::completed(tokens, follows_item).filter(|_| !is_aside);
+        let is_lead = leads && opens(tokens, "in|into|to");
+        if !is_aside
+            && completed.is_none()
+            && !is_lead
+            && !is_remark(tokens)
+            && (self.listed(tokens, within) || self.led_list(tokens) || self.listed_first(tokens))
         {
             return;
         }
+        let within = if completed.is_some() || is_lead { Section::Steps } else { within };
+        let tokens = completed.as_deref().unwrap_or(tokens);
         let purpose = match self.purpose_of(tokens, within) {
             Purpose::Step if self.at < self.preamble && !leads && introduces(tokens) => {
                 Purpose::Note
@@ -281,8 +298,9 @@ impl Reader<'_> {
             return self.list(tokens, vec![Item::unread(tokens)]);
         }
         // A step in a note's own line does not end a list of materials.
-        if purpose == Purpose::Step && within == self.section {
+        if purpose == Purpose::Step && (within == self.section || !is_aside) {
             self.section = Section::Steps;
+            self.hedge.take_if(|_| follows_item);
         }
         let is_variant =
             within == Section::Notes && opens(tokens, "for|to") && grammar::gives_amount(tokens);
@@ -302,17 +320,6 @@ impl Reader<'_> {
     fn listed(&mut self, tokens: &[Token], within: Section) -> bool {
         let last = self.entries.last();
         let follows_item = last.is_some_and(|own| !own.items.is_empty());
-        if let [ph, rest @ ..] = tokens
-            && follows_item
-            && ph.word == "ph"
-            && Cursor::new(tokens)
-                .probe(|c| grammar::strength::strength(c).is_some() && c.is_done())
-        {
-            let value: Vec<_> =
-                rest.iter().skip_while(|own| own.number.is_none()).cloned().collect();
-            self.push(Purpose::Step, &[spoken("Adjust the pH to", ph.span), value].concat());
-            return true;
-        }
         let is_in_list =
             follows_item || last.is_some_and(|own| own.leads) || within != Section::Steps;
         let is_optional = opens(tokens, "optional :");
@@ -337,10 +344,29 @@ impl Reader<'_> {
         let may_be_bare = (within != Section::Steps
             || (is_in_list && (is_like || block.form == Form::Bullet) && !block.ends_with("."))
             || (block.form == Form::Bullet && self.next_is_item()))
-            && !starts_like_step(tokens)
-            && !is_remark(tokens);
+            && !starts_like_step(tokens);
         let items = items.or_else(|| may_be_bare.then(|| item::bare(tokens))?.map(|own| vec![own]));
         items.map(|items| self.list(tokens, items)).is_some()
+    }
+
+    /// Takes "5 g NaCl into a flask, stir" as a list and a step, if it is that.
+    fn listed_first(&mut self, tokens: &[Token]) -> bool {
+        let Some((items, rest)) = terse::leading_items(tokens).filter(|own| !own.1.is_empty())
+        else {
+            return false;
+        };
+        let listed = &tokens[..tokens.len() - rest.len()];
+        if let Some(step) = terse::placing(rest) {
+            let hedge = spoken(self.hedge.unwrap_or_default(), rest[0].span);
+            self.push(Purpose::Step, &[hedge, step].concat()).leads = true;
+            self.list(listed, items);
+            // What is listed next goes elsewhere.
+            self.entries.last_mut().into_iter().for_each(|own| own.ends_list = true);
+        } else {
+            self.list(listed, items);
+            self.push(Purpose::Step, &rest[1..]);
+        }
+        true
     }
 
     fn next_is_item(&self) -> bool {
@@ -349,11 +375,11 @@ impl Reader<'_> {
 
     /// Takes "Combine these in a flask: 5 g NaCl, …" as a step and a list, if it is that.
     fn led_list(&mut self, tokens: &[Token]) -> bool {
-        let marks = (1..tokens.len()).filter(|at| {
-            tokens[*at].word == ":"
-                || has("contains|containing|of", &tokens[*at].word)
-                    && opens(&tokens[at - 1..], "consists of|composed of")
-        });
+        let is_mark = |at: &usize| {
+            has(":|contains|comprises", &tokens[*at].word)
+                || opens(&tokens[at - 1..], "consists of|composed of")
+        };
+        let marks = (1..tokens.len()).filter(is_mark).filter(|_| !grammar::states(tokens));
         let by_mark =
             marks.take(2).find_map(|at| Some((at, at + 1, item::items(&tokens[at + 1..])?)));
         // "Add 5g NaCl 5g tryptone".
@@ -369,7 +395,11 @@ impl Reader<'_> {
             || names_vessel(lead)
             || opens(lead, "in|into|to");
         if says(lead, "optional|if|or|alternatively")
-            || (!is_step && !says(lead, "contains|consists|composed|need|needs|requires|recipe"))
+            || (!is_step
+                && !says(
+                    &tokens[..=end],
+                    "contains|comprises|consists|composed|need|needs|requires|recipe",
+                ))
         {
             return false;
         }
@@ -456,9 +486,11 @@ fn introduces(tokens: &[Token]) -> bool {
     let makes = opens(tokens, "make|prepare") && !says_how;
     let tells =
         grammar::states(tokens) || grammar::names_a_person(tokens) || says(tokens, "spilled|spilt");
-    let is_dosed = grammar::gives_amount(tokens) && tokens.iter().any(doses);
+    let is_dosed = grammar::gives_amount(tokens) && tokens.iter().any(doses)
+        || grammar::has_quantity(tokens) && says(tokens, "for|at") && tokens.len() < 12;
     makes
         || !(starts_like_step(tokens)
+            || remarks::orders_later(tokens)
             || tells
             || acts
             || is_dosed

@@ -2,17 +2,18 @@
 
 use super::columns::{Column, Holds, is_header};
 use super::layout::{Block, Form};
+use super::shape::{choose, guess, is_turned, turned};
 use super::table::{Cell, Table};
 use super::token::{Token, quote, span_of, spoken};
-use super::traits::volumes;
+use super::traits::says;
 use crate::grammar::lexicon::{self, has};
 use crate::grammar::quantity::quantity;
 use crate::grammar::strength::strength;
 use crate::grammar::{self, Cursor};
 use crate::verbs;
 
-/// `before` is the text above it, which may say which batch is to be made.
-pub(super) fn blocks(mut table: Table, before: &[Block]) -> Vec<Block> {
+/// The text `above` and `below` it, the nearest first, may say which batch is to be made.
+pub(super) fn blocks(mut table: Table, above: &[Cell], below: &[Cell]) -> Vec<Block> {
     table.retain(|row| row.iter().any(|cell| !cell.is_empty()));
     let width = table.iter().map(Vec::len).max().unwrap_or(0);
     if width < 2 || width > 40 || table.iter().any(|row| row.iter().any(|own| is_step(own))) {
@@ -58,11 +59,13 @@ pub(super) fn blocks(mut table: Table, before: &[Block]) -> Vec<Block> {
         let rows = rows.iter().map(|row| if is_timed { as_text(row) } else { text(row) });
         return rows.collect();
     }
-    let (chosen, assumption) = choose(&columns, rows, before);
-    let caption = chosen.and_then(|at| columns[at].batch.as_ref()).map(|(_, words)| words.clone());
-    let caption = caption.or_else(|| {
-        Some(columns.iter().find(|own| own.holds == Holds::Name)?.batch.as_ref()?.1.clone())
-    });
+    let (chosen, assumption) = choose(&columns, rows, above, below);
+    let named = columns.iter().position(|own| own.holds == Holds::Name && own.batch.is_some());
+    let says_batch = |at: &usize| {
+        columns[*at].batch.is_some() || says(&table[0][*at], "reaction|rxn|sample|well")
+    };
+    let caption =
+        chosen.filter(says_batch).or(named).filter(|_| has_header).map(|at| table[0][at].clone());
     let mut found: Vec<_> = caption.map(|own| Block::new(Form::Caption, own)).into_iter().collect();
     found.extend(rows.iter().filter_map(|row| item(&columns, chosen, row)));
     if let Some(first) = found.first_mut() {
@@ -104,7 +107,7 @@ fn as_text(row: &[Cell]) -> Block {
     Block { number: number.map(|own| own as usize), ..Block::new(Form::Bullet, tokens) }
 }
 
-fn is_blank(cell: &[Token]) -> bool {
+pub(super) fn is_blank(cell: &[Token]) -> bool {
     cell.iter().all(|own| !own.is_word() && own.number.is_none())
         || Cursor::new(cell).probe(|c| c.eat("n / a|na|none|nil") && c.is_done())
 }
@@ -113,64 +116,13 @@ fn is_zero(cell: &[Token]) -> bool {
     cell.first().is_some_and(|own| own.number == Some(0.0)) && cell.len() <= 2
 }
 
-fn is_measure(cell: &[Token]) -> bool {
+pub(super) fn is_measure(cell: &[Token]) -> bool {
     let mut cursor = Cursor::new(cell);
     cursor.eat("to|up to|~");
     let is_bare = cursor.rest().len() == 1 && cursor.rest()[0].number.is_some();
     is_bare
         || ((quantity(&mut cursor).is_some() || strength(&mut cursor).is_some())
             && cursor.is_done())
-}
-
-/// Whether its substances go across, or its vessels do.
-fn is_turned(table: &Table) -> bool {
-    let [header, first, ..] = &table[..] else { return false };
-    let holds = |cell: &Cell| Column::headed(cell).holds;
-    let is_vessel = |cell: &Cell| {
-        holds(cell) == Holds::Vessel || has("blank|control", &quote(cell).to_lowercase())
-    };
-    if header.len() > 2 && header[1..].iter().all(is_vessel) {
-        return true;
-    }
-    if holds(&header[0]) == Holds::Vessel {
-        return header[1..].iter().all(|own| own.len() == 1)
-            && Column::headed(&first[0]).has_dose_unit();
-    }
-    let is_substance = |cell: &Cell| {
-        let column = Column::headed(cell);
-        cell.iter().any(Token::is_word)
-            && !is_measure(cell)
-            && column.batch.is_none()
-            && (column.holds == Holds::Unknown
-                || column.has_dose_unit()
-                    && column.words.iter().any(|own| {
-                        Column::headed(std::slice::from_ref(own)).holds == Holds::Unknown
-                    }))
-    };
-    let is_labelled =
-        matches!(holds(&first[0]), Holds::Amount | Holds::Final | Holds::Strength | Holds::Stock);
-    header[1..].iter().all(is_substance)
-        && first[1..].iter().all(|own| is_measure(own))
-        && ((is_measure(&first[0]) && is_substance(&header[0])) || is_labelled)
-}
-
-fn turned(table: &Table) -> Table {
-    let column = |at: usize| table.iter().map(|row| row[at].clone()).collect();
-    let mut turned: Table = (0..table[0].len()).map(column).collect();
-    let span = span_of(&table[0].concat());
-    if table[0][1..].iter().any(|own| Column::headed(own).holds == Holds::Vessel) {
-        turned[0][0] = spoken("tube", span);
-    } else if is_measure(&turned[0][1])
-        && Column::headed(&turned[0][0]).holds != Holds::Name
-        && !Cursor::new(&turned[0][0]).sees("volume|total|final|batch|for")
-        && !turned[0][0].is_empty()
-    {
-        turned.insert(0, vec![Cell::new(); table.len()]);
-        turned[0][0] = spoken("name", span);
-    } else if Column::headed(&turned[0][0]).holds != Holds::Vessel {
-        turned[0][0] = spoken("name", span);
-    }
-    turned
 }
 
 /// The substance that a heading like "Volume of BSA (µL)" names.
@@ -240,70 +192,6 @@ fn with_unit(cell: &[Token], unit: &[Token]) -> Vec<Token> {
         tokens.splice(end..end, spoken(&quote(unit), last.span));
     }
     tokens
-}
-
-/// Tells what the columns without a known heading hold, from their cells.
-fn guess(columns: &mut [Column], rows: &[Vec<Cell>]) {
-    let most = |at: usize, test: &dyn Fn(&Cell) -> bool| {
-        let filled = rows.iter().map(|row| &row[at]).filter(|own| !is_blank(own));
-        filled.clone().filter(|own| test(own)).count() * 2 > filled.count()
-    };
-    let is_name = |cell: &Cell| {
-        !is_measure(cell) && cell.iter().any(Token::is_word) && !grammar::has_dose(cell)
-    };
-    if !columns.iter().any(|own| own.holds == Holds::Name)
-        && let Some(at) =
-            (0..columns.len()).find(|at| most(*at, &is_name) && columns[*at].holds != Holds::Unit)
-    {
-        columns[at].holds = Holds::Name;
-    }
-    let has_amount = columns.iter().any(|own| own.holds == Holds::Amount);
-    for (at, column) in columns.iter_mut().enumerate() {
-        let is_dose = most(at, &|cell| grammar::has_dose(cell) && cell.len() < 8);
-        let is_strength = most(at, &|cell| strength(&mut Cursor::new(cell)).is_some());
-        let is_unit = most(at, &|cell| cell.len() == 1 && lexicon::is_unit(&cell[0].word));
-        column.holds = match column.holds {
-            Holds::Name => Holds::Name,
-            Holds::Unknown | Holds::Stock | Holds::Strength | Holds::Vessel if is_dose => {
-                Holds::Amount
-            }
-            Holds::Other | Holds::Final if is_dose && !has_amount => Holds::Amount,
-            Holds::Unknown if is_strength => Holds::Strength,
-            Holds::Unknown if is_unit => Holds::Unit,
-            Holds::Unknown
-                if !has_amount
-                    && most(at, &|cell| is_measure(cell) && cell.len() == 1)
-                    && at > 0 =>
-            {
-                Holds::Amount
-            }
-            holds => holds,
-        };
-    }
-}
-
-/// The column of amounts to follow, and what is assumed in that.
-fn choose(
-    columns: &[Column],
-    rows: &[Vec<Cell>],
-    before: &[Block],
-) -> (Option<usize>, Option<String>) {
-    let all: Vec<_> = (0..columns.len()).filter(|at| columns[*at].holds == Holds::Amount).collect();
-    let is_filled = |row: &Vec<Cell>| all.iter().filter(|at| !is_blank(&row[**at])).count() > 1;
-    if !rows.iter().any(is_filled) {
-        return (all.first().copied().filter(|_| all.len() == 1), None);
-    }
-    let said = before.iter().rev().take(6).flat_map(|own| {
-        volumes(&own.tokens).map(|own| own.0).filter(|_| volumes(&own.tokens).count() == 1)
-    });
-    let is_for = |at: &&usize, ml: f64| columns[**at].batch.as_ref().is_some_and(|own| own.0 == ml);
-    if let Some(at) = said.filter_map(|ml| all.iter().find(|at| is_for(at, ml))).next() {
-        return (Some(*at), None);
-    }
-    (
-        Some(all[0]),
-        Some("The table has several columns of amounts, and the first is followed.".into()),
-    )
 }
 
 /// With no column `chosen`, the amount is in whichever the row fills.

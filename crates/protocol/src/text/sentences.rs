@@ -11,7 +11,7 @@ const SHORTENED: &str = "approx|appr|ca|mr|mrs|dr|prof|st|cat|fig|figs|ref|vs|cf
 const MAY_BE_SHORTENED: &str = "no|conc|aq|dil|deg|vol|wt|mol|temp|soln|sol|max|etc|al|inc|ltd|co|\
     sp|spp|sat|dist|anhyd|anh|abs|eq|equiv|pp|eg|ie|qs|rt|mw|fw|di";
 /// Written with a full stop after each letter.
-const DOTTED: &str = "eg|ie|qs|qsp|nb|rt|on|od|mw|fw|di|aka|rpm|am|pm|usp";
+const DOTTED: &str = "eg|ie|qs|qsp|nb|rt|on|od|mw|fw|di|aka|rpm|am|pm|usp|cc";
 /// Verbs that begin a step wherever they are capitalised.
 const PLAIN_VERBS: &str = "add|adjust|allow|autoclave|bring|centrifuge|combine|discard|dissolve|\
     fill|incubate|invert|keep|label|let|make|measure|place|pour|put|remove|repeat|stir|store|\
@@ -43,6 +43,12 @@ pub(super) fn sentences(tokens: &[Token]) -> Vec<Vec<Token>> {
     }
     for sentence in &mut sentences {
         while sentence.pop_if(|last| has(",|;", &last.word)).is_some() {}
+    }
+    // A dash may part a title from its text.
+    for sentence in
+        sentences.iter_mut().filter(|own| own.first().is_some_and(|own| own.word == "-"))
+    {
+        sentence.remove(0);
     }
     sentences.retain(|sentence| sentence.iter().any(|own| own.is_word() || own.number.is_some()));
     sentences
@@ -107,6 +113,7 @@ fn abbreviates(before: Option<&Token>, rest: &[Token]) -> bool {
         && !is_plain;
     always_shortens(before, after)
         || is_mark
+        || (!after.spaced && has("com|org|io|edu|net|md|html|pdf|txt|xlsx", &after.word))
         || (has(MAY_BE_SHORTENED, &before.word)
             && !starts_step
             && !is_sentence

@@ -42,6 +42,12 @@ pub(super) fn find(lines: &[Line]) -> Option<(Table, usize)> {
         match table.last_mut() {
             Some(row) if line.run.chars[0] == CELL_BELOW => row.push(line.run.tokens()),
             _ if cells.len() < 2 && !is_drawn => break,
+            _ if ruling != Ruling::Mark('|')
+                && line.run.chars.last() == Some(&'.')
+                && super::traits::starts_with_verb(&cells[0]) =>
+            {
+                break;
+            }
             Some(row)
                 if is_grid
                     && is_open
@@ -72,7 +78,9 @@ fn ruling(run: &Run) -> Option<Ruling> {
     let rulings = [Ruling::Mark('\t'), Ruling::Gaps, Ruling::Mark(';'), Ruling::Mark(',')];
     let found = rulings.into_iter().find(|own| {
         let row = cells(run, *own);
-        row.len() > 1 && columns::is_plain_header(&row)
+        // A sentence has commas too.
+        let is_prose = matches!(own, Ruling::Mark(',' | ';')) && !columns::is_all_headings(&row);
+        row.len() > 1 && columns::is_plain_header(&row) && !is_prose
     });
     found.or_else(|| Some(Ruling::Spaces(columns::parted(&run.tokens())?.len())))
 }

@@ -7,6 +7,7 @@ use crate::diagnostic::Code;
 use crate::grammar::item::Portion;
 use crate::grammar::lexicon::has;
 use crate::grammar::{self, Dimension};
+use crate::text::labels::Section;
 use crate::text::roles::{Entry, Passage, Purpose};
 use crate::text::traits::{doses, find, names_product, opens, says, unled};
 use crate::text::{Token, quote, span_of, spoken};
@@ -20,6 +21,9 @@ impl Speller {
             self.entries[at + 1..self.lists[*own].entries.start].iter().take(20).all(is_quiet)
         });
         let leads = self.entries[at].leads;
+        if self.only_points(&tokens, adjacent.is_some()) {
+            return self.found.push(Passage { purpose: Purpose::Note, ..passage });
+        }
         let points = leads || find(&tokens, "following|follows|below|table|above|recipe").is_some();
         if !self.entries[at].is_filling
             && points
@@ -48,9 +52,8 @@ impl Speller {
             }
         }
         passage.tokens = self.with_volume(tokens);
-        let reference = reference::find(&passage.tokens).filter(|_| {
-            !says(&passage.tokens, "either") && find(&passage.tokens, "one of|any of").is_none()
-        });
+        let reference =
+            reference::find(&passage.tokens).filter(|_| !wording::offers(&passage.tokens));
         if let Some(reference) = reference {
             let ahead = adjacent.filter(|_| leads || reference.looks_ahead);
             let open: Vec<_> = self.open_lists().collect();
@@ -67,15 +70,42 @@ impl Speller {
             if is_meant && self.draw(&passage, &reference, &lists, ahead.is_some()) {
                 return;
             }
-        } else if let Some(list) =
-            adjacent.filter(|_| leads && !says(&passage.tokens, "either|or|one|choose|any"))
-        {
+        } else if let Some(list) = adjacent.filter(|_| leads && !wording::offers(&passage.tokens)) {
             return self.draw_unsaid(passage, self.with_sequels(list));
         } else if let Some(list) = self.waiting.filter(|_| wording::lacks_object(&passage.tokens)) {
             self.waiting = None;
             return self.draw_unsaid(passage, vec![list]);
         }
         self.plain_step(passage, next);
+    }
+
+    /// Whether it says no more than that the lists below, or the rows above, are to be followed.
+    fn only_points(&self, tokens: &[Token], precedes_list: bool) -> bool {
+        let follows_rows = self.at > 0
+            && self.entries[self.at - 1].is_filling
+            && !self.entries[self.at].is_filling;
+        let is_about_rows = follows_rows
+            && find(tokens, "shown|table|volumes|above|listed").is_some()
+            && (tokens.iter().any(doses) || opens(tokens, "prepare|make|set up"));
+        let is_about_lists = precedes_list
+            && opens(tokens, "make|prepare")
+            && says(tokens, "each|both|two|three|separate|separately")
+            && says(tokens, "own|separate|separately|solutions|stocks");
+        (is_about_lists || (is_about_rows && reference::clause_end(tokens, 1) == tokens.len()))
+            && !grammar::gives_amount(tokens)
+    }
+
+    /// The only solid that is left, for "the dye" or "the powder".
+    fn only_solid(&self, tokens: &[Token]) -> Option<usize> {
+        says(
+            &tokens[tokens.len() - 1..],
+            "dye|stain|powder|solid|salt|compound|antibiotic|crystals|indicator|sugar",
+        )
+        .then_some(())?;
+        let all = self.open_lists().flat_map(|own| self.items_of(own));
+        let mut solids =
+            all.filter(|(_, own)| !own.is_taken && own.is_measured() && is_of_sort(own, Sort::Dry));
+        solids.next().filter(|_| solids.next().is_none() && tokens.len() <= 2).map(|own| own.0)
     }
 
     /// The list, and those that follow it under mere subheadings.
@@ -143,8 +173,8 @@ impl Speller {
     }
 
     /// A step that draws on no list as a whole, though it may name what one lists.
-    fn plain_step(&mut self, passage: Passage, next: Option<usize>) {
-        let tokens = &passage.tokens;
+    fn plain_step(&mut self, mut passage: Passage, next: Option<usize>) {
+        let tokens = &passage.tokens.clone();
         let mentions = names::mentions(tokens);
         let only_water = mentions.iter().all(|own| own.called.is_water || own.dose.is_none())
             && self.said[self.at].level.is_none();
@@ -155,7 +185,7 @@ impl Speller {
         if !is_opening {
             self.make_waiting();
         }
-        let mut named = Vec::new();
+        let (mut named, mut is_generic) = (Vec::new(), false);
         for mention in mentions.iter().filter(|own| own.is_dosed) {
             let is_later = |own: &Listed| {
                 Some(own.list) == next
@@ -171,17 +201,32 @@ impl Speller {
             let open = self.listed.iter().enumerate().filter(|(_, own)| {
                 !own.is_taken && !own.is_spent && (is_here(own) || is_later(own))
             });
-            let Some(at) = mention.called.among(open.map(|(at, own)| (at, &own.called))) else {
-                continue;
-            };
+            let found = mention.called.among(open.map(|(at, own)| (at, &own.called)));
+            let generic = self
+                .only_solid(&tokens[mention.at.clone()])
+                .filter(|_| found.is_none() && mention.dose.is_none());
+            let Some(at) = found.or(generic) else { continue };
+            is_generic |= generic.is_some();
             let list = self.listed[at].list;
             if self.listed[at].item.portion == Portion::UpTo
-                || (mention.called.is_water && self.said[self.at].level.is_some())
+                || (mention.called.is_water
+                    && (mention.dose.is_some() || self.said[self.at].level.is_some()))
             {
                 continue;
             }
             self.show(list);
             self.listed[at].is_taken = true;
+            let item = &self.listed[at].item;
+            if let Some((said, listed)) = mention.dose.as_ref().zip(item.quantity())
+                && said.dimension == listed.dimension
+                && (said.value > listed.value
+                    || said.value < listed.value && self.lists[list].section != Section::Supplies)
+            {
+                passage.assumptions.push(format!(
+                    "The list gives {}, and this step's own amount is followed.",
+                    quote(&item.dose())
+                ));
+            }
             if mention.dose.is_none() && self.listed[at].is_measured() {
                 self.lists[list].is_drawn_on = true;
                 named.push((at, mention.at.clone()));
@@ -214,7 +259,9 @@ impl Speller {
                 && mentions.iter().any(|own| own.called.is_water && own.dose.is_none())
                 && self.said[self.at].level.is_none();
         match (solutes.first(), solutes.last()) {
-            (Some(first), Some(last)) if (is_calculated || needs_water) && is_run && !is_share => {
+            (Some(first), Some(last))
+                if (is_calculated || needs_water || is_generic) && is_run && !is_share =>
+            {
                 let items: Vec<_> = solutes.iter().map(|own| own.0).collect();
                 self.write(&passage, first.1.start..last.1.end, &items);
             }
@@ -295,7 +342,7 @@ impl Speller {
         }
         // What a later step adds by name is not added twice.
         if !is_whole {
-            items.retain(|at| !self.is_added_later(*at));
+            items.retain(|at| !self.is_added_from(self.at + 1, *at));
         }
         let is_shared = reference.is_shared
             && reference.at.start > 0
@@ -317,10 +364,11 @@ impl Speller {
         true
     }
 
-    fn is_added_later(&self, item: usize) -> bool {
+    /// Whether a step, at this entry or after it, adds the listed substance by name.
+    pub(super) fn is_added_from(&self, entry: usize, item: usize) -> bool {
         let own = &self.listed[item];
         let names = || self.items_of(own.list).map(|(at, own)| (at, &own.called));
-        let later = self.at + 1..self.lists[own.list].scope.end.max(self.at + 1);
+        let later = entry..self.lists[own.list].scope.end;
         let adds = |at: &usize| {
             self.entries[*at]
                 .passage
@@ -329,10 +377,12 @@ impl Speller {
                 .any(|own| doses(own) && !has("stir|mix|dissolve|pour|transfer", &own.word))
         };
         later.filter(adds).flat_map(|at| &self.said[at].mentions).any(|mention| {
-            let is_all = mention
-                .dose
-                .as_ref()
-                .is_none_or(|dose| own.item.quantity().is_none_or(|own| own.value == dose.value));
+            let is_all =
+                mention.dose.as_ref().is_none_or(|dose| {
+                    own.item.quantity().is_none_or(|own| own.value == dose.value)
+                }) && self.lists[own.list]
+                    .scope
+                    .contains(&entry.max(self.lists[own.list].scope.start));
             mention.is_dosed
                 && is_all
                 && !mention.called.is_water

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::names::{Called, Mention, mentions};
 use crate::grammar;
 use crate::grammar::item::{Item, Portion};
-use crate::text::headings::Section;
+use crate::text::labels::Section;
 use crate::text::roles::{Entry, LONGEST, Purpose};
 use crate::text::traits::{find, names_product, opens, says, volumes};
 use crate::text::{Token, spoken};
@@ -98,6 +98,7 @@ pub(super) fn gather(entries: &[Entry]) -> (Vec<List>, Vec<Listed>) {
                     });
                 }
                 let index = lists.len() - 1;
+                (is_open, heading) = (!entry.ends_list, heading.filter(|_| !entry.ends_list));
                 listed.extend(entry.items.iter().map(|item| Listed {
                     called: Called::new(&item.name),
                     item: item.clone(),
@@ -125,7 +126,25 @@ pub(super) fn gather(entries: &[Entry]) -> (Vec<List>, Vec<Listed>) {
         list.batch = batch(list, &listed[list.items.clone()], entries);
         settle_strengths(list, &mut listed[list.items.clone()]);
     }
+    take_stocks(&lists, &mut listed);
     (lists, listed)
+}
+
+/// What is listed by its final concentration comes from the stock of it that is listed nearby.
+fn take_stocks(lists: &[List], listed: &mut [Listed]) {
+    for at in 0..listed.len() {
+        let own = &listed[at];
+        let is_stock = |other: &&Listed| {
+            other.item.portion == Portion::Unsaid
+                && other.item.name[0].number.is_some()
+                && lists[other.list].section == Section::Supplies
+                && own.called.likeness(&other.called) > 1
+        };
+        let is_open = own.item.portion == Portion::Final && own.item.name[0].number.is_none();
+        if let Some(stock) = listed.iter().filter(|_| is_open).find(is_stock) {
+            listed[at].item.name = stock.item.name.clone();
+        }
+    }
 }
 
 /// The words around a list that are about it, the nearest first.
@@ -180,6 +199,9 @@ fn settle_strengths(list: &List, items: &mut [Listed]) {
             Portion::Final => is_supplies && list.batch.is_none(),
             _ => continue,
         };
+        if is_stock && item.name[0].number.is_none() {
+            item.name = [std::mem::take(&mut item.amount), item.name.clone()].concat();
+        }
         item.portion = if is_stock { Portion::Unsaid } else { Portion::Final };
     }
 }
@@ -191,6 +213,17 @@ pub(super) fn scale(
     entries: &[Entry],
     said: &[Said],
 ) -> Option<String> {
+    if let Some(count) = reactions(list, entries) {
+        items
+            .iter_mut()
+            .filter(|own| own.item.quantity().is_some())
+            .for_each(|own| multiply(&mut own.item, count));
+        list.batch = items
+            .iter()
+            .find(|own| matches!(own.item.portion, Portion::UpTo | Portion::Total))
+            .and_then(|own| Some((own.item.ml()?, own.item.amount.clone())));
+        return Some(format!("The amounts are for one reaction, and are multiplied by {count}."));
+    }
     let is_per_litre = around(list, entries).any(|own| find(own, PER_LITRE).is_some());
     let is_scaled = |own: &Item| {
         own.portion == Portion::PerLitre
@@ -214,12 +247,7 @@ pub(super) fn scale(
         .or(water)
         .unwrap_or(1000.0);
     for Listed { item, .. } in items.iter_mut().filter(|own| is_scaled(&own.item)) {
-        for token in item.amount.iter_mut().filter(|_| ml != 1000.0) {
-            let Some(number) = token.number else { continue };
-            let value = number * ml / 1000.0;
-            let text = crate::wording::number(value);
-            *token = Token { word: text.clone(), text, number: Some(value), ..token.clone() };
-        }
+        multiply(item, ml / 1000.0);
         if item.portion == Portion::PerLitre {
             item.portion = Portion::Dose;
         }
@@ -229,4 +257,22 @@ pub(super) fn scale(
         list.batch = Some((ml, spoken(&words, items[items.len() - 1].item.span)));
     }
     (ml != 1000.0).then(|| format!("The amounts are for a litre, and are scaled to {words}."))
+}
+
+fn multiply(item: &mut Item, factor: f64) {
+    for token in item.amount.iter_mut().filter(|_| factor != 1.0) {
+        let Some(value) = token.number.map(|own| own * factor) else { continue };
+        let text = crate::wording::number(value);
+        *token = Token { word: text.clone(), text, number: Some(value), ..token.clone() };
+    }
+}
+
+/// How many reactions a list that is for one is to be made for.
+fn reactions(list: &List, entries: &[Entry]) -> Option<f64> {
+    const EACH: &str = "per reaction|per rxn|/ rxn|/ reaction|1 rxn|1 reaction|one reaction|each reaction|per sample|per well|single reaction";
+    around(list, entries).find(|own| find(own, EACH).is_some())?;
+    let below = entries[list.entries.end..].iter().take(2).map(|own| own.passage.tokens.as_slice());
+    around(list, entries).chain(below).flat_map(|own| own.windows(2)).find_map(|pair| {
+        pair[0].number.filter(|own| *own > 1.0 && says(&pair[1..], "reactions|rxns|samples|wells"))
+    })
 }

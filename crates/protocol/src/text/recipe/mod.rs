@@ -11,7 +11,7 @@ use lists::{List, Listed, Said};
 pub(crate) use names::Called;
 pub(super) use wording::in_a_row;
 
-use super::headings::Section;
+use super::labels::Section;
 use super::roles::{Entry, LONGEST, Passage, Purpose};
 use super::token::{quote, spoken};
 use super::traits::{opens, says};
@@ -94,7 +94,7 @@ impl Speller {
             Purpose::Step if passage.tokens.len() <= LONGEST => self.step(passage),
             Purpose::Title | Purpose::Heading
                 if super::traits::names_product(&passage.tokens)
-                    && super::headings::label(&passage.tokens).is_none() =>
+                    && super::labels::label(&passage.tokens).is_none() =>
             {
                 self.make_waiting();
                 self.fill();
@@ -168,15 +168,31 @@ impl Speller {
         let is_offered = before.last().is_some_and(|last| {
             last.leads
                 && last.passage.purpose == Purpose::Step
-                && says(&last.passage.tokens, "either|or|one|choose|any")
+                && wording::offers(&last.passage.tokens)
         });
         let is_referred = self.steps_of(list).any(|(step, _)| {
             reference::find(&step.passage.tokens).is_some_and(|own| {
                 !own.looks_ahead && !step.leads && (!own.is_vague || !self.has_own_doses(list))
             })
         });
-        let is_named =
-            solutes().any(|(at, _)| self.is_used_by(at, self.steps_of(list).map(|own| own.1)));
+        // What is added "last", or after autoclaving, goes into what the rest of the list has made.
+        let is_late = |step: &Entry| {
+            says(&step.passage.tokens, "last|autoclave|autoclaving|autoclaved|fresh|freshly")
+                || super::traits::find(
+                    &step.passage.tokens,
+                    "before use|just before|immediately before|prior to",
+                )
+                .is_some()
+                    && own.section != Section::Supplies
+        };
+        let early = || self.steps_of(list).take_while(|own| !is_late(own.0));
+        let first_late = self.steps_of(list).find(|own| is_late(own.0)).filter(|own| {
+            !says(&own.0.passage.tokens, "last")
+                && own.1.mentions.iter().filter(|own| own.is_dosed && !own.called.is_water).count()
+                    >= solutes().count()
+        });
+        let is_named = solutes()
+            .any(|(at, _)| self.is_used_by(at, early().chain(first_late).map(|own| own.1)));
         let is_earlier =
             |(at, _): (usize, &Listed)| self.is_used_by(at, &self.said[..own.entries.start]);
         let is_calculated = solutes().all(|(_, own)| own.item.portion == Portion::Final);
@@ -209,8 +225,11 @@ impl Speller {
     /// Makes the list that no step draws on.
     fn make_waiting(&mut self) {
         let Some(list) = self.waiting.take() else { return };
-        let items: Vec<_> =
-            self.items_of(list).filter(|own| !own.1.is_taken).map(|own| own.0).collect();
+        let items: Vec<_> = self
+            .items_of(list)
+            .filter(|own| !own.1.is_taken && !self.is_added_from(self.at, own.0))
+            .map(|own| own.0)
+            .collect();
         let Some(first) = items.first().map(|at| self.listed[*at].item.span) else { return };
         let number = self.entries[self.lists[list].entries.start].passage.number;
         let mut passage = Passage::new(Purpose::Step, number, spoken("Add", first));
@@ -256,6 +275,8 @@ impl Speller {
             let must_be_used = is_drawn_on
                 || section != Section::Supplies
                 || (!is_used && self.items_of(list).filter(|own| own.1.is_measured()).count() > 1);
+            let stated: f64 = self.steps_of(list).map(|own| own.1.water_ml()).sum();
+            let is_filled = self.steps_of(list).any(|own| own.1.level.is_some());
             for (index, at) in self.lists[list].items.clone().enumerate() {
                 let (own, passage) = (&self.listed[at], &mut self.found[first + index]);
                 if own.is_spent {
@@ -264,6 +285,12 @@ impl Speller {
                 }
                 let is_due = must_be_used && !own.item.is_aid && own.item.hedge.is_none();
                 match own.item.portion {
+                    Portion::Dose if own.called.is_water && (stated > 0.0 || is_filled) => {
+                        let is_short = own.item.ml().is_some_and(|ml| stated < 0.99 * ml);
+                        if is_short && is_drawn_on && !is_filled && !own.is_taken {
+                            passage.faults.push(wording::unequal_water(&own.item, stated));
+                        }
+                    }
                     Portion::Dose if is_due && !own.is_taken => {
                         passage.purpose = Purpose::Ingredient
                     }

@@ -50,6 +50,16 @@ pub(super) fn unread(item: &Item) -> Fault {
     item.span.fault(code, message, "list it like `8 g of NaCl` or `NaCl: 8 g`")
 }
 
+pub(super) fn unequal_water(item: &Item, stated_ml: f64) -> Fault {
+    let message = format!(
+        "the list gives {} of water, and the steps add {} mL",
+        quote(&item.amount),
+        crate::wording::number(stated_ml)
+    );
+    let hint = "say when the rest is added, or bring the mixture to its final volume";
+    item.span.fault(Code::UnclearReference, message, hint)
+}
+
 pub(super) fn unmeasured(item: &Item) -> Fault {
     let message = format!("the list gives no amount of {}", quote(&item.name));
     item.span.fault(Code::MissingAmount, message, "list it like `8 g of NaCl` or `NaCl: 8 g`")
@@ -86,16 +96,23 @@ pub(super) fn aim_and_order(tokens: &[Token]) -> Option<(Vec<Token>, Vec<Token>)
     Some((aim.to_vec(), order))
 }
 
+/// Whether it leaves a choice among what is listed.
+pub(super) fn offers(tokens: &[Token]) -> bool {
+    find(tokens, "either|one of|any of|choose|choice|whichever").is_some()
+        || tokens.last().is_some_and(|own| own.word == "or")
+}
+
 /// Whether it is like "Dissolve in 100 mL of water", and does not say what.
 pub(super) fn lacks_object(tokens: &[Token]) -> bool {
     let mut cursor = Cursor::new(unled(tokens));
     let is_dosing = cursor.eat("dissolve|add|weigh|weigh out|combine|mix|suspend|measure");
-    cursor.eat("together");
+    while grammar::lexicon::manner(&mut cursor) {}
     let is_level = grammar::top_up(tokens, None).is_some() && !cursor.sees("in|into");
     is_dosing
         && !is_level
         && (cursor.sees("in|into|to") && !cursor.sees("to dissolve")
-            || opens(unled(tokens), "combine") && (cursor.is_done() || cursor.sees("and|,")))
+            || opens(unled(tokens), "combine")
+                && (cursor.is_done() || cursor.sees("and|,|under|on")))
 }
 
 /// Finds where a list goes in the step that leads into it. Gives the words of any step that must
@@ -117,9 +134,10 @@ pub(super) fn with_gap(tokens: &[Token]) -> (Vec<Token>, Vec<Token>, usize) {
     while tokens.pop_if(|own| own.word == ",").is_some() {}
     let is_open = |at: &usize| {
         let mut cursor = Cursor::new(&tokens[at + 1..]);
-        cursor.eat("out|together|up");
+        cursor.eat("out|up");
+        while grammar::lexicon::manner(&mut cursor) {}
         doses(&tokens[*at])
-            && (cursor.is_done() || cursor.sees("in|into|to|and|,|on|for|per|with|while"))
+            && (cursor.is_done() || cursor.sees("in|into|to|and|,|on|for|per|with|while|under"))
             && !cursor.sees("to dissolve")
     };
     if let Some(verb) = (0..tokens.len()).rfind(is_open) {

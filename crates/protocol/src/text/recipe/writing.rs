@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::lists::Said;
 use super::{Speller, in_a_row, names, reference, wording};
-use crate::diagnostic::{Code, Span};
+use crate::diagnostic::Span;
 use crate::grammar::item::{Item, Portion};
+use crate::text::labels::Section;
 use crate::text::roles::{Passage, Purpose};
 use crate::text::traits::{find, opens, says};
 use crate::text::{Token, quote, span_of, spoken};
@@ -163,18 +164,33 @@ impl Speller {
             .any(|own| own.called.is_water && own.is_dosed && own.dose.is_none());
         let is_sole = self.items_of(list).all(|own| own.1.called.is_water)
             || self.entries[self.at].leads && !is_named;
-        if stated > 0.0 && !is_sole {
+        let to_come: f64 = self.said[self.at..]
+            .iter()
+            .take(self.lists[list].scope.end.saturating_sub(self.at))
+            .map(Said::water_ml)
+            .sum();
+        if stated > 0.0
+            && stated < listed
+            && to_come == 0.0
+            && level.is_none()
+            && !is_by_name
+            && !is_sole
+            && self.at >= self.lists[list].scope.start
+        {
+            self.listed[item].item.amount =
+                spoken(&format!("{} mL", number(listed - stated)), own.span);
+            passage.assumptions.push("The rest of the listed water goes in here.".into());
+            return true;
+        }
+        // Water that came before a list is not the list's.
+        let is_apart = self.lists[list].section == Section::Steps
+            && to_come == 0.0
+            && self.said[self.lists[list].scope.start.min(self.at)..self.at]
+                .iter()
+                .all(|own| own.water_ml() == 0.0);
+        if stated > 0.0 && !is_sole && !is_apart {
             if level.is_none() && !is_by_name && (stated - listed).abs() > 0.01 * listed {
-                let message = format!(
-                    "the list gives {} of water, and the steps add {} mL",
-                    quote(&own.amount),
-                    number(stated)
-                );
-                passage.faults.push(own.span.fault(
-                    Code::UnclearReference,
-                    message,
-                    "say when the rest is added, or bring the mixture to its final volume",
-                ));
+                passage.faults.push(wording::unequal_water(&own, stated));
             }
             passage.assumptions.push("The water of the list is that which the steps add.".into());
             self.listed[item].is_taken = true;

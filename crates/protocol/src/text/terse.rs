@@ -1,0 +1,85 @@
+//! Steps that a notebook gives without their verb.
+
+use super::token::{Token, spoken};
+use super::traits::{names_vessel, opens, says, starts_with_verb};
+use crate::grammar::item::{self, Item, Portion};
+use crate::grammar::lexicon::has;
+use crate::grammar::quantity::quantity;
+use crate::grammar::strength::{Strength, strength};
+use crate::grammar::{self, Cursor, Dimension};
+
+const GOALS: &str = "in|into|to|onto|on top|goes in|goes into|go in|go into|straight into|directly into|dissolved in|added to";
+/// The warmest that a temperature with no verb is taken to be one of storage.
+const WARMEST_STORE_CELSIUS: f64 = 8.0;
+
+/// The substances that the sentence begins with, and the rest of it: nothing, where they go, or a
+/// step.
+pub(super) fn leading_items(tokens: &[Token]) -> Option<(Vec<Item>, &[Token])> {
+    if let Some(items) = item::items(tokens) {
+        return Some((items, &[]));
+    }
+    let is_cut = |at: &usize| {
+        let (mark, rest) = (&tokens[*at], &tokens[at + 1..]);
+        (has(",|;|and|then|-", &mark.word)
+            && (starts_with_verb(rest) || opens(rest, "ph to|ph with")))
+            || opens(&tokens[*at..], GOALS)
+    };
+    let cuts: Vec<_> = (2..tokens.len()).filter(is_cut).take(4).collect();
+    cuts.into_iter().rev().find_map(|at| {
+        let items = item::items(&tokens[..at])?;
+        let is_dosed = items.iter().all(|own| matches!(own.portion, Portion::Dose | Portion::UpTo));
+        let is_first =
+            tokens[0].number.is_some() || !opens(&tokens[at..], GOALS) || tokens[0].word == "~";
+        (is_dosed && is_first && !starts_with_verb(tokens)).then(|| (items, &tokens[at..]))
+    })
+}
+
+/// "Add", with the gap for a list, before where the rest of a sentence says that the list goes.
+pub(super) fn placing(rest: &[Token]) -> Option<Vec<Token>> {
+    opens(rest, GOALS).then_some(())?;
+    let mut cursor = Cursor::new(rest);
+    let verb = if cursor.sees("dissolved") { "Dissolve" } else { "Add" };
+    cursor.eat("goes|go|straight|directly|dissolved|added");
+    Some([&spoken(&format!("{verb} the following"), rest[0].span), cursor.rest()].concat())
+}
+
+/// The sentence with the verb that it leaves out. `follows_item` says that a list is just above.
+pub(super) fn completed(tokens: &[Token], follows_item: bool) -> Option<Vec<Token>> {
+    let say = |words: &str, rest: &[Token]| Some([&spoken(words, tokens[0].span), rest].concat());
+    let mut cursor = Cursor::new(tokens);
+    if follows_item
+        && matches!(strength(&mut cursor), Some(Strength::Ph(_)))
+        && (cursor.is_done() || cursor.sees("with|w /|using|("))
+    {
+        return say(
+            "Adjust the pH to",
+            &tokens[tokens.iter().position(|own| own.number.is_some())?..],
+        );
+    }
+    // "Volume to 200 mL", "final volume 100 mL with water".
+    let mut cursor = Cursor::new(tokens);
+    if cursor.eat("volume|final volume|total volume|vol|final vol") {
+        let is_led = cursor.eat("to|up to");
+        cursor.eat(":|=");
+        let rest = cursor.rest();
+        let is_volume = quantity(&mut cursor).is_some_and(|own| own.dimension == Dimension::Ml);
+        return (is_volume && (is_led || cursor.sees("with")))
+            .then(|| say("Bring the volume to", rest))?;
+    }
+    let mut cursor = Cursor::new(tokens);
+    if quantity(&mut cursor).is_some_and(|own| {
+        own.dimension == Dimension::Celsius && own.value <= WARMEST_STORE_CELSIUS
+    }) && !grammar::has_quantity(cursor.rest())
+        && (cursor.is_done() || cursor.sees(",|in the dark|freezer|fridge"))
+    {
+        return say("Store at", &tokens[..tokens.len() - cursor.rest().len()]);
+    }
+    // "Tube 1: add …".
+    let colon = tokens.iter().take(4).position(|own| own.word == ":")?;
+    let (vessel, rest) = (&tokens[..colon], &tokens[colon + 1..]);
+    (names_vessel(vessel)
+        && opens(rest, "add|pipette|put|pour")
+        && !says(vessel, "to|in|into|for")
+        && !starts_with_verb(vessel))
+    .then(|| say("To", &[vessel, &spoken(",", tokens[colon].span), rest].concat()))?
+}
