@@ -3,6 +3,7 @@
 Each function returns what its command prints with `--json`. Its `task` is a protocol file, a task's
 folder, a built-in task's name or a protocol's text; `text=` says outright that it is text.
 `labware=` names a TOML file of your own vessels and reagents, and `scale=` multiplies the amounts.
+`model=`, a name or a `Model`, rewords the lines that cannot be read; without it nothing is sent.
 
 A protocol with diagnostics is an answer, with `ok` and `certified` false. Other refusals raise
 ValueError, or FileExistsError for a file in the way, and failures outside raise OSError.
@@ -11,14 +12,22 @@ ValueError, or FileExistsError for a file in the way, and failures outside raise
 import json
 import os
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from labwright._load import native
 
-__all__ = ["check", "evaluate", "run"]
+__all__ = ["Model", "check", "evaluate", "run"]
 __version__: str = native.VERSION
 
 _Path = str | os.PathLike[str]
+
+
+class Model(NamedTuple):
+    """A model behind an OpenAI-compatible or Anthropic endpoint. Its key is in the environment."""
+
+    name: str
+    url: str | None = None
+    timeout_s: float = native.DEFAULT_TIMEOUT_S
 
 
 def check(
@@ -27,9 +36,10 @@ def check(
     text: str | None = None,
     labware: _Path | None = None,
     scale: float = 1.0,
+    model: str | Model | None = None,
 ) -> dict[str, Any]:
     """Reads, grounds and checks a protocol without physics."""
-    return _reply(native.check((*_source(task, text), labware, scale)))
+    return _reply(native.check((*_source(task, text), labware, scale, _chosen(model))))
 
 
 def run(
@@ -39,15 +49,19 @@ def run(
     text: str | None = None,
     labware: _Path | None = None,
     scale: float = 1.0,
+    model: str | Model | None = None,
     seeds: int = native.DEFAULT_SEEDS,
     salt: str = "",
+    reviewer: str | Model | None = None,
     jobs: int | None = None,
 ) -> dict[str, Any]:
     """Compiles and certifies a task, and writes it with its certificate, report and video.
 
-    Without `output`, the reply's "output" names the folder that was chosen.
+    Without `output`, the reply's "output" names the folder that was chosen. A `reviewer` is a
+    vision model that looks at each step too.
     """
-    return _reply(native.run((*_source(task, text), labware, scale), output, seeds, salt, jobs))
+    given = (*_source(task, text), labware, scale, _chosen(model))
+    return _reply(native.run(given, output, seeds, salt, _chosen(reviewer), jobs))
 
 
 def evaluate(
@@ -58,6 +72,7 @@ def evaluate(
     text: str | None = None,
     labware: _Path | None = None,
     scale: float = 1.0,
+    model: str | Model | None = None,
     split: str = "test",
     first: int = 0,
     salt: str = "",
@@ -66,7 +81,7 @@ def evaluate(
 ) -> dict[str, Any]:
     """Scores the policy "expert", "idle" or "random" on `n` episodes of a split."""
     episodes = (split, first, n, salt)
-    given = (*_source(task, text), labware, scale)
+    given = (*_source(task, text), labware, scale, _chosen(model))
     return _reply(native.evaluate(given, policy, episodes, output, jobs))
 
 
@@ -76,6 +91,10 @@ def _source(task: _Path | None, text: str | None) -> tuple[_Path | None, str | N
         is_file = os.path.exists(task) or re.fullmatch(r".*\.[A-Za-z]+", task)
         return (task, None) if is_file else (None, task)
     return task, text
+
+
+def _chosen(model: str | Model | None) -> Model | None:
+    return Model(model) if isinstance(model, str) else model
 
 
 def _reply(document: str) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from typing import Any
 
@@ -104,3 +105,39 @@ def test_a_labware_file_adds_a_reagent(tmp_path: Path) -> None:
     objects = labwright.check("Pour 24 mL of tracer into a beaker.", labware=labware)["objects"]
     beaker = next(own for own in objects if own["kind"] == "beaker")
     assert beaker["contents"][0]["grams"] == pytest.approx(30)
+
+
+def test_the_scale_is_passed_on() -> None:
+    text = "Pour 30 mL of water into a beaker."
+    reply = labwright.check(text, scale=2)
+    assert reply["steps"][0]["ml"] == 60
+    assert reply == command("check", "-e", text, "--scale", "2")
+    with pytest.raises(ValueError, match="scale"):
+        labwright.check(text, scale=0)
+
+
+def test_a_model_rewords_and_a_reviewer_looks(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    answer = {"rewrites": [{"id": 1, "steps": [MOVE]}], "seen": "A mat.", "verdict": "unsure"}
+    body = json.dumps({"choices": [{"message": {"content": json.dumps(answer)}}]}).encode()
+
+    class Chat(BaseHTTPRequestHandler):
+        def do_POST(self) -> None:
+            self.rfile.read(int(self.headers["content-length"]))
+            self.send_response(200)
+            self.send_header("content-length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+    with HTTPServer(("127.0.0.1", 0), Chat) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/v1"
+        monkeypatch.setenv("OPENAI_BASE_URL", url)
+        monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+        text, eye = "Zorp the beaker onto the green mat.", labwright.Model("eye", url)
+        certificate = labwright.run(text, tmp_path, seeds=1, model="mock", reviewer=eye)
+        server.shutdown()
+    assert certificate["certified"]
+    assert [review["model"] for review in certificate["reviews"]] == [None, "eye"]
+    assert labwright.check(tmp_path)["rewrites"][0]["now"] == MOVE

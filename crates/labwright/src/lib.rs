@@ -6,6 +6,7 @@
 pub mod cli;
 mod commands;
 mod error;
+mod model;
 mod output;
 mod source;
 
@@ -13,6 +14,7 @@ pub use commands::*;
 pub use error::Error;
 pub use labwright_harness::suite::Suite;
 pub use labwright_harness::{Episodes, Observer, Policy, Progress, Split, Start};
+pub use model::{DEFAULT_TIMEOUT_S, Model};
 pub use source::{Given, Protocol, Source};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

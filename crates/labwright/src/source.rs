@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use labwright_adapters::document;
 use labwright_harness::suite::Entry;
 use labwright_harness::{Edits, Labware, Task, TaskError};
+use labwright_protocol::assist::{Assisted, assist};
 use labwright_protocol::{Check, Diagnostic, Role, rescale};
 
-use crate::{Checked, Error};
+use crate::{Checked, Error, Model};
 
 pub(crate) const BUILT_IN: [(&str, &str); 4] = [
     ("aliquots", include_str!("../../../examples/aliquots.md")),
@@ -38,6 +39,8 @@ pub struct Source {
     pub labware: Option<PathBuf>,
     /// What to multiply the amounts by.
     pub scale: f64,
+    /// It rewrites the lines that the reader cannot parse. Without one, nothing leaves the machine.
+    pub model: Option<Model>,
 }
 
 #[derive(Debug, Clone)]
@@ -56,7 +59,7 @@ pub struct Protocol {
 
 impl From<Given> for Source {
     fn from(given: Given) -> Self {
-        Self { given, labware: None, scale: 1.0 }
+        Self { given, labware: None, scale: 1.0, model: None }
     }
 }
 
@@ -125,7 +128,17 @@ impl Source {
     /// The protocol with its edits made, or the diagnostics that kept one from being made.
     fn prepare(&self) -> Result<Result<Protocol, Box<Checked>>, Error> {
         let scale = self.scale()?;
+        let client = self.model.as_ref().map(Model::client).transpose()?;
         let mut protocol = self.read()?;
+        // The model comes first, so that it is held to the numbers that the user wrote.
+        if let Some(client) = client {
+            let assisted = assist(&protocol.text, protocol.labware.catalogue(), &client);
+            let Assisted { text, rewrites, refusals } = assisted.map_err(Error::Outside)?;
+            (protocol.text, protocol.edits.rewrites) = (text, rewrites);
+            if !refusals.is_empty() {
+                return Ok(Err(protocol.refused(refusals)));
+            }
+        }
         if let Some(factor) = scale {
             match rescale(&protocol.text, factor, protocol.labware.catalogue()) {
                 Ok(text) => protocol.text = text,

@@ -5,21 +5,27 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use labwright::{Episodes, Error, Given, RunOptions, Source, with_threads};
+use labwright::{Episodes, Error, Given, Model, RunOptions, Source, with_threads};
 use pyo3::exceptions::{PyFileExistsError, PyOSError, PyValueError};
 use pyo3::prelude::*;
 use serde::Serialize;
 
-/// A task, a protocol's text, a labware file, and the scale.
-type Asked = (Option<PathBuf>, Option<String>, Option<PathBuf>, f64);
+/// A task, a protocol's text, a labware file, the scale, and a model.
+type Asked = (Option<PathBuf>, Option<String>, Option<PathBuf>, f64, Chosen);
+/// A model's name, its URL, and its time-out.
+type Chosen = Option<(String, Option<String>, f64)>;
 
-fn source((task, text, labware, scale): Asked) -> PyResult<Source> {
+fn model(chosen: Chosen) -> Option<Model> {
+    chosen.map(|(name, url, timeout_s)| Model { name, url, timeout_s })
+}
+
+fn source((task, text, labware, scale, chosen): Asked) -> PyResult<Source> {
     let given = match (task, text) {
         (Some(task), None) => Given::Named(task),
         (None, Some(text)) => Given::Text(text),
         _ => return Err(refused("give either a task or text=, and not both")),
     };
-    Ok(Source { given, labware, scale })
+    Ok(Source { given, labware, scale, model: model(chosen) })
 }
 
 fn parse<T: FromStr<Err: Display>>(name: &str) -> PyResult<T> {
@@ -55,6 +61,8 @@ mod native {
     const DEFAULT_SEEDS: usize = labwright::DEFAULT_SEEDS;
     #[pymodule_export]
     const DEFAULT_EPISODES: usize = labwright::DEFAULT_EPISODES;
+    #[pymodule_export]
+    const DEFAULT_TIMEOUT_S: f64 = labwright::DEFAULT_TIMEOUT_S;
 
     #[pyfunction]
     fn main(python: Python<'_>, arguments: Vec<OsString>) -> u8 {
@@ -74,9 +82,11 @@ mod native {
         output: Option<PathBuf>,
         seeds: usize,
         salt: String,
+        reviewer: Chosen,
         jobs: Option<usize>,
     ) -> PyResult<String> {
-        let (source, options) = (source(given)?, RunOptions { output, seeds, salt });
+        let source = source(given)?;
+        let options = RunOptions { output, seeds, salt, reviewer: model(reviewer) };
         reply(python, jobs, || labwright::run(&source, &options, &|_| ()))
     }
 

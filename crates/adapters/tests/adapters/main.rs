@@ -1,4 +1,6 @@
+mod chat;
 mod document;
+mod server;
 
 use std::io::Cursor;
 

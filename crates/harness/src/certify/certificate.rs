@@ -2,8 +2,11 @@
 
 use labwright_protocol::{Assumption, Check, Diagnostic, Object};
 use labwright_world::{Layout, Truth};
-use serde::Serialize;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 
+use super::diagnose;
+use crate::review::Review;
 use crate::{Engine, EpisodeResult, Finding, Moments, Outcome, Task, engine};
 
 #[derive(Debug, Clone)]
@@ -32,6 +35,8 @@ pub struct Certificate {
     pub couplings: Vec<String>,
     /// Why it is not certified.
     pub diagnostics: Vec<Diagnostic>,
+    /// It is written with `reviews` before it.
+    #[serde(flatten, serialize_with = "with_reviews")]
     pub review: Vec<Finding>,
     /// Each change that was tried, in order.
     pub recoveries: Vec<Recovery>,
@@ -85,6 +90,22 @@ pub struct Showcase {
     /// One for each step that was reached.
     pub moments: Vec<Moments>,
     pub result: EpisodeResult,
+}
+
+fn with_reviews<S: Serializer>(findings: &[Finding], serializer: S) -> Result<S::Ok, S::Error> {
+    let mut fields = serializer.serialize_map(Some(2))?;
+    fields.serialize_entry("reviews", &Review::all_in(findings))?;
+    fields.serialize_entry("review", findings)?;
+    fields.end()
+}
+
+impl Certification {
+    pub(crate) fn add_to_review(&mut self, findings: Vec<Finding>) {
+        let certificate = &mut self.certificate;
+        certificate.review.extend(findings);
+        certificate.diagnostics = diagnose::all(&self.task, certificate);
+        certificate.certified = certificate.diagnostics.is_empty();
+    }
 }
 
 impl Certificate {

@@ -2,10 +2,12 @@
 
 mod change;
 mod door;
+mod model;
 mod person;
 mod shot;
 mod spill;
 mod standing;
+mod tally;
 
 use labwright_protocol::{Operation, Procedure};
 use labwright_robot::Description;
@@ -16,7 +18,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::moments::Moments;
+pub use model::{Opinion, Reviewer, Sight, Verdict, consult};
 pub use shot::Shot;
+pub use tally::Review;
 
 /// Pixels along a picture's side. One pixel is then about 3 mm on the bench.
 const SIDE: u32 = 320;
@@ -34,6 +38,9 @@ pub struct Finding {
     pub ok: bool,
     /// What was measured, against what.
     pub detail: String,
+    /// If it is a model's.
+    #[serde(flatten)]
+    pub opinion: Option<Opinion>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -43,6 +50,8 @@ pub enum Aspect {
     Change,
     /// Nothing floats or is sunk in.
     Standing,
+    /// A vision model finds that the pictures show the step.
+    Model,
 }
 
 impl std::fmt::Display for Aspect {
@@ -51,6 +60,7 @@ impl std::fmt::Display for Aspect {
             Self::InView => "in view",
             Self::Change => "change",
             Self::Standing => "standing",
+            Self::Model => "model",
         })
     }
 }
@@ -94,6 +104,7 @@ pub fn review<P: FnMut(&Truth) -> Vec<Shot>>(
             check,
             ok,
             detail,
+            opinion: None,
         };
         review_step(&step.operation, &frames, photograph).into_iter().map(finding).collect()
     });

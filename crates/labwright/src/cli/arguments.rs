@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use labwright_harness::Start;
 
-use crate::{DEFAULT_EPISODES, DEFAULT_SEEDS, Given, Policy, Source, Split, Suite};
+use crate::{
+    DEFAULT_EPISODES, DEFAULT_SEEDS, DEFAULT_TIMEOUT_S, Given, Model, Policy, Source, Split, Suite,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -56,6 +58,8 @@ pub(super) enum Command {
         /// Any text gives a private set of episodes
         #[arg(long, value_name = "TEXT")]
         salt: Option<String>,
+        #[command(flatten)]
+        reviewer: ReviewerArguments,
     },
     /// List the benchmark's tasks
     List {
@@ -85,6 +89,8 @@ pub(super) enum Command {
         /// Write each task's report and video too
         #[arg(long)]
         reports: bool,
+        #[command(flatten)]
+        reviewer: ReviewerArguments,
     },
     /// Print a task's scene, specification and skill program
     #[command(after_help = "Examples:\n  labwright show saline\n  \
@@ -143,6 +149,42 @@ pub(super) struct TaskArguments {
     #[arg(long, value_name = "X", default_value = "1", value_parser = factor)]
     #[arg(allow_negative_numbers = true)]
     scale: f64,
+    #[command(flatten)]
+    model: ModelArguments,
+}
+
+const MODELS: &str = "Models (optional; the key is in OPENAI_API_KEY or ANTHROPIC_API_KEY)";
+
+#[derive(Debug, Args)]
+struct ModelArguments {
+    /// Have this model reword the lines that cannot be read: NAME, openai:NAME or anthropic:NAME
+    #[arg(long, value_name = "NAME", help_heading = MODELS)]
+    model: Option<String>,
+    /// Its base URL [default: OPENAI_BASE_URL or ANTHROPIC_BASE_URL, or the provider's own]
+    #[arg(long, value_name = "URL", requires = "model", help_heading = MODELS)]
+    model_url: Option<String>,
+    /// Seconds to wait for each of its replies
+    #[arg(long, value_name = "S", default_value_t = DEFAULT_TIMEOUT_S, help_heading = MODELS)]
+    model_timeout: f64,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct ReviewerArguments {
+    /// Have this vision model look at each step too: NAME, openai:NAME or anthropic:NAME
+    #[arg(long, value_name = "NAME", help_heading = MODELS)]
+    reviewer: Option<String>,
+    /// Its base URL [default: OPENAI_BASE_URL or ANTHROPIC_BASE_URL, or the provider's own]
+    #[arg(long, value_name = "URL", requires = "reviewer", help_heading = MODELS)]
+    reviewer_url: Option<String>,
+    /// Seconds to wait for each of its replies
+    #[arg(long, value_name = "S", default_value_t = DEFAULT_TIMEOUT_S, help_heading = MODELS)]
+    reviewer_timeout: f64,
+}
+
+impl From<ReviewerArguments> for Option<Model> {
+    fn from(own: ReviewerArguments) -> Self {
+        Some(Model { name: own.reviewer?, url: own.reviewer_url, timeout_s: own.reviewer_timeout })
+    }
 }
 
 fn factor(text: &str) -> Result<f64, &'static str> {
@@ -163,13 +205,14 @@ struct SourceArguments {
 }
 
 impl From<TaskArguments> for Source {
-    fn from(TaskArguments { source, labware, scale }: TaskArguments) -> Self {
+    fn from(TaskArguments { source, labware, scale, model }: TaskArguments) -> Self {
         let given = match source.task {
             Some(path) if path.as_os_str() == "-" => Given::StandardInput,
             Some(path) => Given::Named(path),
             None => Given::Text(source.text.unwrap_or_default()),
         };
-        Self { given, labware, scale }
+        let ModelArguments { model, model_url: url, model_timeout: timeout_s } = model;
+        Self { given, labware, scale, model: model.map(|name| Model { name, url, timeout_s }) }
     }
 }
 

@@ -60,15 +60,16 @@ fn answer(command: Command, observer: Observer) -> Result<Answer, Error> {
             let checked = crate::check(&task.into())?;
             Answer::new(checked.check.ok, &checked, replies::checked)
         }
-        Command::Run { task, output, seeds, salt } => {
-            let options = RunOptions { output, seeds, salt: salt.unwrap_or_default() };
+        Command::Run { task, output, seeds, salt, reviewer } => {
+            let (salt, reviewer) = (salt.unwrap_or_default(), reviewer.into());
+            let options = RunOptions { output, seeds, salt, reviewer };
             let ran = crate::run(&task.into(), &options, observer)?;
             Answer::new(ran.certificate.certified, &ran, replies::ran)
         }
         Command::List { suite } => Answer::new(true, &crate::list(suite)?, suites::listed),
-        Command::Certify { suite, output, only, seeds, salt, reports } => {
-            let options =
-                SuiteOptions { suite, only, seeds, salt: salt.unwrap_or_default(), reports };
+        Command::Certify { suite, output, only, seeds, salt, reports, reviewer } => {
+            let (salt, reviewer) = (salt.unwrap_or_default(), reviewer.into());
+            let options = SuiteOptions { suite, only, seeds, salt, reports, reviewer };
             let reply = crate::certify(&options, &output, observer)?;
             Answer::new(reply.certified, &reply, suites::certified)
         }

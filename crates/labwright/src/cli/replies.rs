@@ -40,7 +40,9 @@ pub(super) fn checked(checked: &Checked) -> String {
         [cell(FAINT, kind), cell(PLAIN, material)]
     });
     page.table("Materials", materials);
-    let notes = check.lines.iter().filter(|own| own.role == Role::Note);
+    // A converted file has a comment in place of each line that held only markup.
+    let notes =
+        check.lines.iter().filter(|own| own.role == Role::Note && !own.text.starts_with("<!--"));
     let notes =
         notes.map(|note| [line(note.line), cell(PLAIN, opening(note.text.trim(), MOST_OF_A_NOTE))]);
     page.table("Read as notes", notes);
@@ -69,6 +71,13 @@ pub(super) fn ran(Ran { certificate, protocol, folder, report, .. }: &Ran) -> St
         [sign, cell(PLAIN, trial.name), cell(STRONG, trial.score), cell(PLAIN, trial.meaning)]
     });
     page.table("", trials);
+    let opinions = certificate.review.iter().filter(|own| own.opinion.is_some());
+    page.table(
+        "The reviewer",
+        opinions.map(|own| {
+            [mark(own.ok), cell(FAINT, format!("step {}", own.step)), cell(PLAIN, &own.detail)]
+        }),
+    );
     let recoveries = certificate.recoveries.iter();
     page.table(
         "Changes tried",

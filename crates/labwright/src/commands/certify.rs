@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use labwright_adapters::Encoders;
+use labwright_adapters::chat::Client;
 use labwright_harness::report::{self, Exhibit};
 use labwright_harness::suite::{Entry, Listing, Scorecard, Suite, Tally};
 use labwright_harness::{CertifyOptions, Progress, Stage, engine};
@@ -11,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::run::{CERTIFICATE, REPORT, report_files};
 use super::{MOST_EPISODES, list};
 use crate::output::{File, Output};
-use crate::{Error, Observer, VERSION, count, json_bytes};
+use crate::{Error, Model, Observer, VERSION, count, json_bytes, model};
 
 const GALLERY: &str = "index.html";
 const SUMMARY: &str = "suite.json";
@@ -28,6 +29,8 @@ pub struct SuiteOptions {
     pub salt: String,
     /// Each task gets its report and video too.
     pub reports: bool,
+    /// A vision model that looks at each step too.
+    pub reviewer: Option<Model>,
 }
 
 #[derive(Debug, Serialize)]
@@ -60,6 +63,7 @@ struct Terms {
     seeds: usize,
     salt: String,
     report: bool,
+    reviewer: Option<String>,
 }
 
 /// Certifies each task of a suite in a folder of its own, unless that is done, and writes a gallery.
@@ -69,12 +73,13 @@ pub fn certify(
     observer: Observer,
 ) -> Result<Certified, Error> {
     count("seeds", options.seeds, MOST_EPISODES)?;
+    let reviewer = options.reviewer.as_ref().map(Model::client).transpose()?;
     let entries = chosen(options)?;
     let command = format!("certify {}", options.suite);
     let output = Output::claim(Some(folder), "", &command, &[GALLERY, SUMMARY])?;
 
     let done = in_turn(&entries, observer, |entry| {
-        certify_task(entry, options, &folder.join(&entry.name))
+        certify_task(entry, options, reviewer.as_ref(), &folder.join(&entry.name))
     })?;
     let resumed = done.iter().filter(|(_, resumed)| *resumed).count();
     let tasks: Vec<_> = done.into_iter().map(|(card, _)| card).collect();
@@ -137,6 +142,7 @@ fn in_turn<T: Send>(
 fn certify_task(
     entry: &Entry,
     options: &SuiteOptions,
+    reviewer: Option<&Client>,
     folder: &Path,
 ) -> Result<(Scorecard, bool), Error> {
     let task = list::compile(entry)?;
@@ -147,6 +153,7 @@ fn certify_task(
         seeds: options.seeds,
         salt: options.salt.clone(),
         report: options.reports,
+        reviewer: reviewer.map(|own| own.model().into()),
     };
     let receipt = fs::read(folder.join(RECEIPT)).unwrap_or_default();
     if let Ok(earlier) = serde_json::from_slice::<Receipt>(&receipt)
@@ -158,7 +165,8 @@ fn certify_task(
     let output = Output::claim(Some(folder), "", &format!("certify {}", entry.name), &names)?;
 
     let asked = CertifyOptions { seeds: options.seeds, salt: options.salt.clone() };
-    let certification = labwright_harness::certify(&task, &asked, &|_| ());
+    let mut certification = labwright_harness::certify(&task, &asked, &|_| ());
+    model::review(reviewer, &mut certification, &|_| ())?;
     let thumbnail = report::thumbnail(&certification, &Encoders)
         .map_err(|error| Error::Outside(format!("cannot draw {}: {error}", entry.name)))?;
     let card = Scorecard::of(Listing::of(entry, &task), &certification.certificate);

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::MOST_EPISODES;
 use crate::output::{File, Output};
-use crate::{Error, Observer, Protocol, Source, count, json_bytes};
+use crate::{Error, Model, Observer, Protocol, Source, count, json_bytes, model};
 
 pub const DEFAULT_SEEDS: usize = 10;
 
@@ -21,6 +21,8 @@ pub struct RunOptions {
     pub seeds: usize,
     /// Any text gives a private set of episodes.
     pub salt: String,
+    /// A vision model that looks at each step too.
+    pub reviewer: Option<Model>,
 }
 
 #[derive(Debug, Serialize)]
@@ -41,6 +43,7 @@ pub struct Ran {
 /// Compiles and certifies a task, and writes it with its certificate, report and video.
 pub fn run(source: &Source, options: &RunOptions, observer: Observer) -> Result<Ran, Error> {
     let seeds = count("seeds", options.seeds, MOST_EPISODES)?;
+    let reviewer = options.reviewer.as_ref().map(Model::client).transpose()?;
     let (protocol, task) = source.task()?;
     let given = options.output.as_deref();
     let own_folder = source.folder().filter(|own| {
@@ -59,8 +62,9 @@ pub fn run(source: &Source, options: &RunOptions, observer: Observer) -> Result<
         }
     };
 
-    let certification =
+    let mut certification =
         certify(&task, &CertifyOptions { seeds, salt: options.salt.clone() }, observer);
+    model::review(reviewer.as_ref(), &mut certification, observer)?;
 
     // In its own folder, a task's file keeps the user's comments unless a recovery changed it.
     let mut unchanged = task.files();

@@ -3,6 +3,10 @@
 mod answers;
 mod folders;
 mod labware;
+mod models;
+#[path = "../../../adapters/tests/adapters/server.rs"]
+mod server;
+mod sources;
 mod suites;
 mod walls;
 

@@ -1,3 +1,4 @@
+mod assist;
 mod bench;
 mod cases;
 mod cautions;
