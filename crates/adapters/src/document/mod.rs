@@ -28,6 +28,8 @@ use format::{Container, Markup};
 pub const MOST_BYTES: u64 = 32 << 20;
 /// Of text with its markup: a web page, or a part of a Word file once it is unpacked.
 const MOST_MARKUP_BYTES: usize = 8 << 20;
+/// Of the text that comes out, which is more than the reader takes.
+const MOST_TEXT_BYTES: usize = 1 << 20;
 /// Beyond this, the lines of markup alone would near the reader's limit.
 const MOST_KEPT_LINES: usize = 8000;
 /// Of elements within elements.
@@ -82,8 +84,11 @@ pub fn read(bytes: &[u8], file_name: Option<&str>) -> Result<String, DocumentErr
             None => source,
         }
     };
-    if text.len() > MOST_MARKUP_BYTES {
-        return Err(too_much_text());
+    if text.len() > MOST_TEXT_BYTES {
+        return Err(DocumentError::too_much(format!(
+            "has over {} MiB of words",
+            MOST_TEXT_BYTES >> 20
+        )));
     }
     Ok(repair::mend(&text))
 }

@@ -23,14 +23,19 @@ pub fn decode(bytes: &[u8]) -> Outcome<String> {
         (text, false) => text.into_owned(),
     };
     let text = text.trim_end_matches(['\0', '\u{1a}']);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let controls = text.chars().filter(|c| c.is_control() && !c.is_whitespace()).count();
-    if text.contains('\0') || controls > 2 + text.len() / 20 {
+    if controls > 2 + text.len() / 20 {
         return Err(DocumentError::new(
             "is not plain text, nor any format that is read",
             SAVE_AS_TEXT,
         ));
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    if let Some(at) = text.split('\n').position(|line| line.contains('\0')) {
+        let cause = format!("is not plain text: it has a NUL character on line {}", at + 1);
+        return Err(DocumentError::new(cause, SAVE_AS_TEXT));
+    }
+    Ok(text)
 }
 
 fn unmarked(bytes: &[u8]) -> &'static Encoding {

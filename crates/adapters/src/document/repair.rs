@@ -22,9 +22,13 @@ fn mend_line(line: &str) -> String {
     let mut line = line.to_owned();
     if !line.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\t')) {
         // Text that has been through two programs may be spoilt twice.
-        line = reread(&reread(&line));
-        for (spoilt, meant) in MISREAD {
-            line = replace_in_amounts(&line, spoilt, meant);
+        if line.contains(|c| misread_length(c) > 0) {
+            line = reread(&reread(&line));
+        }
+        if line.contains(['¬', 'Œ', '\u{fffd}']) {
+            line = MISREAD
+                .iter()
+                .fold(line, |line, (spoilt, meant)| replace_in_amounts(&line, spoilt, meant));
         }
         line = plain_characters(&line);
     }
@@ -40,11 +44,7 @@ fn reread(line: &str) -> String {
     let chars: Vec<char> = line.chars().collect();
     let (mut mended, mut at) = (String::new(), 0);
     while let Some(&first) = chars.get(at) {
-        let length = match first {
-            'Â' | 'Ã' | 'Î' | 'Ï' | 'Ë' => 2,
-            'â' | 'ï' => 3,
-            _ => 0,
-        };
+        let length = misread_length(first);
         let meant = chars.get(at..at + length).filter(|_| length > 0).and_then(|own| {
             let bytes: Option<Vec<u8>> = own.iter().map(|c| byte_of(*c)).collect();
             String::from_utf8(bytes?).ok()?.chars().next()
@@ -53,6 +53,15 @@ fn reread(line: &str) -> String {
         at += if meant.is_some() { length } else { 1 };
     }
     mended
+}
+
+/// How many characters one has become, if they begin with this one.
+fn misread_length(first: char) -> usize {
+    match first {
+        'Â' | 'Ã' | 'Î' | 'Ï' | 'Ë' => 2,
+        'â' | 'ï' => 3,
+        _ => 0,
+    }
 }
 
 /// In Latin-1 or Windows-1252.

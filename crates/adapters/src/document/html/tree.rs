@@ -41,6 +41,7 @@ impl Node {
 pub const BLOCKS: &str = "p|div|h1|h2|h3|h4|h5|h6|ul|ol|li|dl|dt|dd|table|tr|td|th|caption|pre|\
     blockquote|section|article|main|header|footer|nav|aside|figure|figcaption|form|fieldset|legend|\
     details|summary|address|center|hr|menu|thead|tbody|tfoot";
+const MOST_TOKENS: usize = 200_000;
 const EMPTY: &str = "br|hr|img|input|meta|link|col|area|base|embed|param|source|track|wbr";
 /// Elements that begin, the open ones that they end, and those that shield such an open one.
 const ENDINGS: &[(&str, &str, &str)] = &[
@@ -59,7 +60,12 @@ pub fn parse(text: &str) -> Outcome<Node> {
     emitter.naively_switch_states(true);
     let mut open = Open(vec![Node { name: "page".into(), ..Node::default() }]);
     let string = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    for token in Tokenizer::new_with_emitter(text, emitter).flatten() {
+    for (count, token) in Tokenizer::new_with_emitter(text, emitter).flatten().enumerate() {
+        if count > MOST_TOKENS {
+            return Err(DocumentError::too_much(format!(
+                "has over {MOST_TOKENS} tags and pieces of text"
+            )));
+        }
         match token {
             Token::StartTag(tag) => {
                 let attributes = tag.attributes.iter();

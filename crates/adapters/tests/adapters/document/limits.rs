@@ -14,6 +14,8 @@ fn what_is_too_big_is_refused_however_it_is_packed() {
     assert!(refusal(vec![b' '; MOST_BYTES as usize + 1]).contains("over 32 MiB"));
     let spaces = vec![b' '; OVER_THE_LIMIT];
     assert!(refusal(&spaces).contains("over 8 MiB"));
+    assert!(refusal(&spaces[..2 << 20]).contains("over 1 MiB"));
+    assert!(refusal("<p>a</p>".repeat(70_000)).contains("200000 tags"));
     assert!(refusal(docx(&spaces)).contains("unpacks to over 8 MiB"));
     let mut packed = ZlibEncoder::new(Vec::new(), Compression::fast());
     packed.write_all(&spaces).unwrap();

@@ -62,7 +62,8 @@ fn markdown_is_not_taken_for_another_format() {
 
 #[test]
 fn a_file_that_is_not_read_is_told_by_name() {
-    let files: [(&[u8], _); 8] = [
+    let files: [(&[u8], _); 9] = [
+        (b"Stir.\nAdd 5\0 g.", "NUL character on line 2"),
         (b"{\\rtf1 Add}", "RTF"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", ".doc"),
         (b"\x89PNG\r\n", "picture"),
