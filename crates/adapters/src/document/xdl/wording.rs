@@ -62,7 +62,7 @@ impl<'a, 'b> Wording<'a, 'b> {
     fn filled(&mut self, part: &'b str) -> Worded<Result<String, &'b str>> {
         let mut words = String::new();
         for (at, piece) in part.split(['{', '}']).enumerate() {
-            if at % 2 == 0 {
+            if at.is_multiple_of(2) {
                 words += piece;
                 continue;
             }
