@@ -20,6 +20,8 @@ fn tag(cursor: &mut Cursor) -> Option<String> {
         cursor.eat("#|no|number");
         if cursor.probe(|c| quantity::quantity(c).is_some() || quantity::times(c).is_some())
             && !cursor.sees("a")
+            // "Beaker 1 to 50 °C" has no range.
+            && !cursor.probe(|c| c.advance().is_some() && c.eat("to") && quantity::quantity(c).is_some_and(|own| !own.is_duration() && !at_name_word(*c) && !c.sees("of")))
         {
             return None;
         }
