@@ -95,7 +95,7 @@ fn setting(clause: &Clause, preposition: Option<Preposition>) -> Setting {
 
 /// Words that ask for nothing: of manner, or naming the result, and the marks around them.
 fn filler(cursor: &mut Cursor, clause: &Clause) -> Option<()> {
-    if cursor.attempt(parts::result).is_some() || cursor.eat(")|from there") {
+    if cursor.attempt(parts::result).is_some() || cursor.eat(")|from there") || cursor.attempt(|c| c.need("only|alone").filter(|()| c.is_done() || at_next_clause(*c))).is_some() {
         return Some(());
     }
     if cursor

@@ -21,7 +21,7 @@ const PLAINER: &[(&str, &str)] = &[
         "while stirring",
     ),
     ("with swirling|with constant swirling|with gentle swirling", "while swirling"),
-    ("with heating|with gentle heating", "while heating"),
+    ("with heating|with gentle heating|with heat|with the aid of heat|with the aid of gentle heat|with gentle warming|with warming", "while heating"),
     ("changing tips|changing the tip|changing tip|changing the tips", "with a fresh tip"),
     (
         "between transfers|between tubes|between wells|between steps|between samples|\
@@ -43,6 +43,7 @@ const PLAINER: &[(&str, &str)] = &[
     ("and so on|and so forth", ", repeat for the remaining vessels"),
     ("in a similar way|similarly|in the same way|in the same manner", "likewise"),
     ("@", "at"),
+("with the aid of|with the help of", "with"),
     ("→|- >", "into"),
     ("ice cold|ice - cold", "ice-cold"),
     ("turn on the heat|switch on the heat|turn the heat on|apply heat", "heat"),
@@ -76,7 +77,7 @@ pub(super) fn words(words: &str, old: &[Token]) -> Vec<Token> {
 pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
     type Rule = fn(&mut Cursor, &[Token]) -> Option<Vec<Token>>;
     const RULES: &[Rule] = &[
-        shorthand::wavelength,
+        shorthand::wavelength, shorthand::times_sign, shorthand::paste,
         listed,
         stove,
         obstacles,

@@ -128,6 +128,11 @@ pub(crate) fn gives_amount(tokens: &[Token]) -> bool {
 
 /// The volume that the sentence brings something up to. `mark_ml` is where "the mark" is.
 pub(crate) fn top_up(tokens: &[Token], mark_ml: Option<f64>) -> Option<(Span, f64)> {
+    let is_cue = |own: &Token| lexicon::has("volume|vol|mark|line|qs|ad|total|final|up|make|bring|fill|top|dilute|made|brought|diluted|until", &own.word);
+ let is_cue = |pair: &[Token]| is_cue(&pair[0]) || pair[0].word == "to" && (pair[1].number.is_some() || !pair[1].is_word());
+    if !tokens.windows(2).any(is_cue) && tokens.last().is_none_or(|own| !lexicon::has("volume|mark|line", &own.word)) {
+        return None;
+    }
     let tokens = idioms::plain(tokens);
     (0..tokens.len()).find_map(|at| match parts::adverbial(&mut Cursor::new(&tokens[at..]))? {
         Part::Level(level) => Some((tokens[at].span, level.value)),

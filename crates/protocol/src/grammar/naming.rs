@@ -8,7 +8,7 @@ use crate::verbs;
 /// What a made thing may be called, whatever is in it.
 pub(crate) const PRODUCTS: &str = "solution|solutions|soln|stock|stocks|buffer|medium|media|broth|\
     reagent|mix|mixture|mastermix|premix|master|stain|concentrate|dilution|standard|cocktail|\
-    fixative|suspension|syrup|brine|diluent|working|part";
+    fixative|suspension|syrup|brine|diluent|working|part|paste|slurry";
 
 fn is_product(tokens: &[Token]) -> bool {
     tokens.iter().any(|token| has(PRODUCTS, &token.word))
@@ -49,7 +49,8 @@ pub(crate) fn announced(tokens: &[Token]) -> Option<String> {
 pub(crate) fn given(tokens: &[Token]) -> Option<String> {
     const LEADS: &str = "this is|that is|this will be|this makes|this gives|this becomes|\
         call this|call it|name this|name it|label this|label it|label as|label|mark it|designate|\
-        to make|to give|to form|to obtain|to produce|to create|to get|to yield|(";
+        to make|to give|to form|to obtain|to produce|to create|to get|to yield|\
+        make a|(";
     (0..tokens.len()).rev().find_map(|at| {
         let mut cursor = Cursor::new(&tokens[at..]);
         let is_bracket = cursor.sees("(");

@@ -53,7 +53,7 @@ pub(super) fn marked(tokens: &[Token]) -> Vec<Token> {
         let is_late = !opens && (cursor.sees("once|when|after") || is_forbidden);
         let rewritten = cursor
             .attempt(|cursor| active(cursor, is_late, is_told).filter(|_| opens || is_late))
-            .or_else(|| cursor.attempt(|cursor| passive(cursor).filter(|_| opens)))
+            .or_else(|| opens.then(|| cursor.attempt(passive))?)
             .or_else(|| cursor.attempt(|cursor| goes_on(cursor).filter(|_| opens && is_told)));
         if is_late && rewritten.is_some() {
             named_first = last_thing(&marked);

@@ -52,6 +52,24 @@ pub(super) fn ph_as_verb(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<To
     Some(words(&format!(", adjust the ph{tail}"), cursor.since(start)))
 }
 
+/// "x5" is five times.
+pub(super) fn times_sign(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    let token = cursor.advance()?;
+    let count: u8 = token.word.strip_prefix('x')?.parse().ok()?;
+    let is_mixing = in_clause(before).iter().any(|own| has("invert|mix|pipette|pipet|vortex|shake|flick|inverting", &own.word));
+    (is_mixing && !at_name_word(*cursor) && !super::has_dose(in_clause(before))).then(|| words(&format!("{count} times"), std::slice::from_ref(token)))
+}
+
+/// "Make a paste of 1 g of starch with 10 mL of water" is to mix them.
+pub(super) fn paste(cursor: &mut Cursor, _: &[Token]) -> Option<Vec<Token>> {
+    let start = *cursor;
+    cursor.need("make a|prepare a|form a")?;
+    cursor.eat("smooth|thin|thick");
+    cursor.need("paste|slurry")?;
+    cursor.need("of|from|with|by mixing")?;
+    Some(words("mix", cursor.since(start)))
+}
+
 /// "OD595" is the absorbance at 595 nm.
 pub(super) fn wavelength(cursor: &mut Cursor, _: &[Token]) -> Option<Vec<Token>> {
     let start = *cursor;
@@ -135,7 +153,7 @@ pub(super) fn end_as_aim(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<To
     cursor.eat("up|down");
     cursor.eat("to|of");
     let is_used = before.first().is_some_and(|own| own.word == "use");
-    (!is_used && !at_name_word(*cursor)).then(|| words(plain, cursor.since(start)))
+    (!is_used && !at_name_word(*cursor) && cursor.rest().iter().take(3).any(|own| own.number.is_some())).then(|| words(plain, cursor.since(start)))
 }
 
 /// "1, 2 and 3 mL" is "1 mL, 2 mL and 3 mL".
@@ -144,7 +162,8 @@ pub(super) fn shared_unit(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<T
         && (lexicon::noun(&mut Cursor::new(&before[before.len() - 1..])).is_some()
             || has("step|steps|ph|labelled|labeled|-|to|well|#", last_word(before))
             || at_name_word(Cursor::new(&before[before.len() - 1..])));
-    (!is_tag).then_some(())?;
+    let is_within = matches!(before, [.., number, comma] if number.number.is_some() && comma.word == ",");
+    (!is_within && (!is_tag || verbs::is_action(last_word(before)))).then_some(())?;
     let mut numbers = Vec::new();
     while cursor.probe(|c| quantity::quantity(c).is_none()) {
         numbers.push(cursor.advance().filter(|own| own.number.is_some())?);

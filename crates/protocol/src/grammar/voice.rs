@@ -22,6 +22,7 @@ const ADJECTIVAL: &str = "diluted|heated|chilled|cooled|boiled|dried|mixed|filte
     prewarmed|pre-warmed|cleaned|washed|labelled|labeled|capped|sealed|closed|covered|stirred";
 
 pub(crate) fn imperative(tokens: &[Token]) -> Vec<Token> {
+    let tokens = &goes_in(tokens)[..];
     let may_be_told = tokens.iter().any(|token| verbs::from_past(&token.word).is_some());
     if !may_be_told || super::names_a_person(tokens) || super::states(tokens) {
         return tokens.to_vec();
@@ -44,6 +45,15 @@ pub(crate) fn imperative(tokens: &[Token]) -> Vec<Token> {
         plain.extend(cursor.advance().cloned());
     }
     plain
+}
+
+/// "5 mL of water goes in the tube" is added to it.
+fn goes_in(tokens: &[Token]) -> Vec<Token> {
+    let at = tokens.windows(2).position(|pair| has("goes|go", &pair[0].word) && has("in|into", &pair[1].word));
+    match at.filter(|at| super::gives_amount(&tokens[..*at]) && !tokens[..*at].iter().any(|own| verbs::is_action(&own.word))) {
+        Some(at) => [&tokens[..at], &words("is added", &tokens[at..=at]), &tokens[at + 1..]].concat(),
+        None => tokens.to_vec(),
+    }
 }
 
 fn verb_of(cursor: &mut Cursor) -> Option<Vec<Token>> {

@@ -140,7 +140,10 @@ impl Draft {
         avoid: &[Id],
         pours: bool,
     ) -> Outcome<Id> {
-        let holder = self.holder_named(&name.text, true, avoid);
+        // "Pour the copper solution into the other solution" may start from the vessel in use.
+        let has_other = (0..self.entities.len()).any(|id| !avoid.contains(&id) && !self.entities[id].is_empty());
+        let in_use = || self.holder_named(&name.text, true, &[]).filter(|_| has_other && says_solution(&name.text));
+        let holder = self.holder_named(&name.text, true, avoid).or_else(in_use);
         if let Some(id) = holder
             .filter(|id| matter.definite || (pours && !self.entities[*id].received))
             .or_else(|| self.mixture_called(&name.text, avoid))

@@ -3,7 +3,7 @@
 use super::{Frame, Verb};
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::lexicon::Class;
-use crate::grammar::{Clause, Phrase, Thing};
+use crate::grammar::{Clause, Part, Phrase, Thing};
 use crate::ground::{Draft, Manner};
 
 pub(super) const VERBS: &[Verb] = &[Verb {
@@ -23,19 +23,25 @@ pub(crate) const STATEMENT: &Verb = &Verb {
 };
 
 fn declare(draft: &mut Draft, clause: &mut Clause) -> Outcome {
+    let is_dosed = clause.has(|part| matches!(part, Part::Object(Phrase::Matter(own)) if own.exact().is_some()));
+    if is_dosed && clause.word == "set up" {
+        return super::transfer::transfer(draft, clause, Manner::default());
+    }
     let objects = clause.objects();
+    let last = objects.iter().rposition(|own| matches!(own, Phrase::Matter(_)));
     // As in "On the green mat there is a beaker".
     let place = clause
         .thing_after(&[crate::grammar::Preposition::On, crate::grammar::Preposition::In], |_| true)
         .map(Box::new);
-    let placed = |mut object: Phrase| {
+    let placed = |(at, mut object): (usize, Phrase)| {
         match &mut object {
             Phrase::Thing(thing) => thing.at = thing.at.take().or(place.clone()),
-            Phrase::Matter(matter) => matter.within = matter.within.take().or(place.clone()),
+            // Those before it go in the same vessel.
+Phrase::Matter(matter) => matter.within = matter.within.take().or(place.clone().filter(|_| Some(at) == last)),
         }
         object
     };
-    declare_all(draft, clause, objects.into_iter().map(placed).collect())
+    declare_all(draft, clause, objects.into_iter().enumerate().map(placed).collect())
 }
 
 pub(super) fn declare_all(draft: &mut Draft, clause: &Clause, objects: Vec<Phrase>) -> Outcome {
