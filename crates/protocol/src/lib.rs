@@ -14,6 +14,7 @@ mod ground;
 mod handover;
 mod harmless;
 mod ledger;
+mod lenience;
 mod limits;
 mod outfit;
 pub mod procedure;

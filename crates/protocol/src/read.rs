@@ -2,7 +2,7 @@
 
 use labwright_world::Catalogue;
 
-use crate::diagnostic::{Code, Fault};
+use crate::diagnostic::{Code, Fault, Outcome};
 use crate::grammar::{self, Unread, hedges, naming};
 use crate::ground::{Draft, TopUp};
 use crate::text::{Passage, Purpose, Token, quote, span_of};
@@ -16,6 +16,11 @@ pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
     draft.is_qualitative = !passages.iter().any(gives_amount);
     draft.recipe = crate::calculate::Recipe::survey(passages);
     draft.pending.top_ups = top_ups(passages);
+    let steps = || passages.iter().filter(|own| own.purpose == Purpose::Step && own.tokens.len() <= LONGEST_SENTENCE);
+    if !draft.pending.top_ups.is_empty() {
+        draft.pending.volumes = steps().flat_map(|own| grammar::volumes(&own.tokens)).collect();
+    }
+    draft.pending.keeps_rinsings = steps().flat_map(|own| &own.tokens).any(|own| grammar::lexicon::has("rinsings|washings|rinses|washes|rinsate", &own.word));
     let title = passages.iter().find(|own| own.purpose == Purpose::Title);
     let title = title.map_or(&[][..], |own| &own.tokens);
     let mut optional_line = None;
@@ -88,7 +93,9 @@ fn step(draft: &mut Draft, passage: &Passage, title: &[Token]) {
     if is_rule || !decided.tokens.iter().any(Token::is_word) {
         return;
     }
-    let tokens = grammar::voice::imperative(&decided.tokens);
+    let (label, tokens) = naming::without_label(&decided.tokens);
+    label.into_iter().for_each(|name| draft.begin_making(name));
+    let tokens = grammar::voice::imperative(&tokens);
     naming::announced(&tokens).into_iter().for_each(|name| draft.begin_making(name));
     crate::calculate::sentence(draft, &tokens);
     naming::given(&tokens).iter().for_each(|name| draft.christen(name));
@@ -103,12 +110,17 @@ pub(crate) fn plain_sentence(draft: &mut Draft, tokens: &[Token]) {
                 .unwrap_or_else(|| verbs::apply(draft, clause))
                 .map_err(|fault| Unread { tokens, fault })
         });
-        if let Err(fault) = done.or_else(|unread| handover::instead(draft, unread))
+        if let Err(fault) = done.or_else(|unread| last_resorts(draft, unread))
             && !follows_on(&fault, &draft.faults)
         {
             draft.faults.push(fault);
         }
     }
+}
+
+fn last_resorts(draft: &mut Draft, unread: Unread) -> Outcome {
+    let tokens = unread.tokens.clone();
+    handover::instead(draft, unread).or_else(|fault| crate::lenience::excuse(draft, Unread { tokens, fault }))
 }
 
 /// Whether it may be no more than the result of a step that could not be read.

@@ -85,6 +85,17 @@ pub(super) fn without_brackets(tokens: &[Token]) -> Vec<Vec<Token>> {
     choices.iter().filter(|own| !own.is_empty()).map(|own| without(own)).collect()
 }
 
+/// Whether the next word may bear on what is moved, or how much of it.
+pub(super) fn is_weighty(cursor: Cursor) -> bool {
+    const WEIGHTY: &str = "each|every|per|except|half|double|twice|times|rest|remaining|remainder|\
+        both|all|more|less|fewer|excess|equal|same|separate|separately|minus|plus|containing|\
+        volume|volumes|ph|not";
+    let is_reagent = |word: &str| labwright_world::Reagent::look_up(word, labwright_world::reagent::Dosed::Unsaid).known_as.is_some();
+    cursor.sees(WEIGHTY)
+        || cursor.probe(|c| quantity::number(c).is_some() && !cursor.sees("one"))
+        || cursor.probe(|c| c.eat("and|with|+") && is_reagent(c.peek()))
+}
+
 /// Takes the words up to the next clause, unless they may add an amount.
 fn rest_of_clause(cursor: &mut Cursor) -> Option<()> {
     let start = *cursor;
@@ -156,6 +167,7 @@ pub(super) fn remark(cursor: &mut Cursor) -> Option<()> {
 
 /// What comes before the verb, and only says when or what for: "once it has set,".
 pub(super) fn preface(cursor: &mut Cursor) -> Option<()> {
+    cursor.eat("only");
     let start = *cursor;
     let is_aim = cursor.eat("to make|to prepare|to obtain|to get|to use|for");
     let is_led = is_aim
@@ -163,7 +175,10 @@ pub(super) fn preface(cursor: &mut Cursor) -> Option<()> {
         || cursor.eat(REASONS)
         || cursor.eat("the next day|the following day|the day before|next day|the next morning|meanwhile|in the meantime|at this point|at the same time|in parallel")
         || (cursor.eat("to") && cursor.eat(AIMS));
-    is_led.then_some(())?;
+    if !is_led {
+        return circumstance(cursor);
+    }
+    cursor.eat("use|using|pouring|starting|autoclaving");
     (!start.sees("for each|for every|for both")).then_some(())?;
     let ends = |c: &Cursor| {
         c.sees(",|:")
@@ -182,6 +197,18 @@ pub(super) fn preface(cursor: &mut Cursor) -> Option<()> {
     });
     cursor.eat(",|:");
     (!cursor.is_done() && !is_timed && (is_aim || !gives_amount(words))).then_some(())
+}
+
+/// "With the stirrer running,": all before a comma that has no verb, number or vessel in it.
+fn circumstance(cursor: &mut Cursor) -> Option<()> {
+    let is_led = cursor.sees("with|near|next to|at|on|under|in|by|using|as") || cursor.peek().ends_with("ing");
+    (is_led && verbs::gerund(&mut { *cursor }).is_none()).then_some(())?;
+    while !cursor.eat(",") {
+        let is_vessel = cursor.probe(lexicon::noun).is_some_and(|own| own.0.is_vessel());
+        (!is_vessel && !is_weighty(*cursor)).then_some(())?;
+        cursor.advance()?;
+    }
+    (!cursor.is_done()).then_some(())
 }
 
 fn last(tokens: &[Token]) -> &str {

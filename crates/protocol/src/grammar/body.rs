@@ -40,7 +40,16 @@ pub(super) fn body(cursor: &mut Cursor, clause: &mut Clause) -> Outcome {
         if part.is_none() && !clause.parts.is_empty() && cursor.sees(super::name::ONLY_VERBS) {
             break;
         }
-        let part = part.ok_or_else(|| unread(*cursor, clause))?;
+        let part = match part {
+            Some(part) => part,
+            None => {
+                let fault = unread(*cursor, clause);
+                match cursor.attempt(|cursor| unused(cursor, clause)) {
+                    Some(()) => Part::Unused(Box::new(fault)),
+                    None => return Err(fault),
+                }
+            }
+        };
         clause.parts.push((part, cursor.span_since(start)));
     }
     Ok(())
@@ -222,6 +231,30 @@ fn list_item(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
         && !setting(clause, None).after_goal;
     (is_alike && (repeated.is_some() || shares_place || !has_own_place))
         .then_some(Part::After(preposition, next))
+}
+
+/// Skips to where the clause can go on, over words that have no bearing on any amount.
+fn unused(cursor: &mut Cursor, clause: &Clause) -> Option<()> {
+    let has_goal = clause.has(|part| matches!(part, Part::After(own, _) if own.is_goal()));
+    let moves = verbs::moves_matter(clause.verb.words.split('|').next()?, *cursor);
+    // What cannot be read straight after such a verb is likely what it moves.
+    (!(moves && clause.parts.is_empty())).then_some(())?;
+    let start = *cursor;
+    loop {
+        let is_vessel = cursor.probe(lexicon::noun).is_some_and(|own| own.0.is_vessel());
+        let is_weighty = asides::is_weighty(*cursor) && (moves || cursor.probe(|c| quantity::number(c).is_some()));
+        (!is_weighty && !(is_vessel && (!has_goal || !moves))).then_some(())?;
+        let word = &cursor.advance()?.word;
+        (!(verbs::is_verb(word) && cursor.since(start).len() == 1 && verbs::moves_matter(word, *cursor))).then_some(())?;
+        let resumes = cursor.probe(|c| parts::adverbial(c).is_some_and(|own| !matches!(own, Part::Until(_))))
+            || cursor.probe(|c| {
+                (c.eat("into|to|in") && super::thing::thing(c, Setting::default()).is_some_and(|own| own.names_vessel()) && !has_goal)
+                    || (c.eat("and|,|, and") && quantity::quantity(c).is_some())
+            });
+        if cursor.is_done() || at_next_clause(*cursor) || resumes {
+            return Some(());
+        }
+    }
 }
 
 /// Why the clause cannot go on from here.

@@ -27,7 +27,9 @@ pub(crate) struct Clause {
     pub followed: bool,
     /// It comes after "before" or "after", and may only speak of another step.
     pub is_recalled: bool,
-    /// A person does it, and the robot waits.
+    /// Parts that its verb cannot use may be passed over, if they change no amount.
+pub is_lenient: bool,
+/// A person does it, and the robot waits.
     pub by_person: bool,
 }
 
@@ -58,6 +60,25 @@ pub(crate) enum Part {
     Respectively,
     /// "Or glucose", "or overnight".
     Alternative(Option<Phrase>),
+/// Words that cannot be read, and that give no amount and name no vessel.
+Unused(Box<Fault>),
+}
+
+impl Part {
+    /// Whether leaving it out could not change what any vessel holds.
+    fn is_incidental(&self) -> bool {
+        use Preposition::{From, In, Into, To, With};
+        match self {
+            Self::After(preposition, Phrase::Thing(thing)) => {
+                let is_holder = thing.names_vessel() || thing.noun.is_none();
+                !is_holder || (thing.holding.is_empty() && ![From, In, Into, To].contains(preposition) && (thing.noun.is_some() || *preposition != With))
+            }
+            Self::After(_, Phrase::Matter(matter)) => matter.dose.is_none() && matter.within.is_none() && matter.name.is_some() && !matter.is_plainly_a_substance(),
+            Self::Particle(word) => *word != "back",
+            Self::Until(_) | Self::Value(_) | Self::Means(_) | Self::Home => true,
+            _ => false,
+        }
+    }
 }
 
 /// What an instrument is set to, other than a temperature.
@@ -251,7 +272,7 @@ impl Clause {
                         | Part::Until(_)
                 )
         };
-        let Some((part, span)) = self.parts.iter().find(|own| !is_remark(own)) else {
+        let Some((part, span)) = self.parts.iter().find(|own| !is_remark(own) && !(self.is_lenient && own.0.is_incidental())) else {
             return Ok(());
         };
         let words = self.words_at(*span);

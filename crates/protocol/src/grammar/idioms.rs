@@ -43,6 +43,13 @@ const PLAINER: &[(&str, &str)] = &[
     ("and so on|and so forth", ", repeat for the remaining vessels"),
     ("in a similar way|similarly|in the same way|in the same manner", "likewise"),
     ("@", "at"),
+    ("upto", "up to"),
+    ("down the side of|down the sides of|down the wall of|down the inside of|along the side of|along the wall of|to the bottom of|into the bottom of", "into"),
+    ("half fill with|half-fill with|half fill it with|half-fill it with|fill halfway with|fill it halfway with|fill half way with|partially fill with|partly fill with", "add some"),
+    ("and number them|and mark them", "and label them"),
+    ("washing up liquid", "washing-up liquid"),
+    ("get it stirring|start it stirring|set it stirring", "stir"),
+    ("stirring fish|stir fish|stir flea|stirring magnet|stir magnet|spin bar", "stir bar"),
 ("with the aid of|with the help of", "with"),
     ("→|- >", "into"),
     ("ice cold|ice - cold", "ice-cold"),
@@ -77,7 +84,7 @@ pub(super) fn words(words: &str, old: &[Token]) -> Vec<Token> {
 pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
     type Rule = fn(&mut Cursor, &[Token]) -> Option<Vec<Token>>;
     const RULES: &[Rule] = &[
-        shorthand::wavelength, shorthand::times_sign, shorthand::paste,
+        shorthand::wavelength, shorthand::volume_as_verb, shorthand::times_sign, shorthand::paste,
         listed,
         stove,
         obstacles,

@@ -148,3 +148,13 @@ pub(crate) fn mark_ml(tokens: &[Token]) -> Option<f64> {
         flask.description.capacity_ml.filter(|_| flask.noun == Some(lexicon::VOLUMETRIC_FLASK))
     })
 }
+
+/// Each volume that is a dose.
+pub(crate) fn volumes(tokens: &[Token]) -> impl Iterator<Item = (Span, f64)> {
+    (0..tokens.len()).filter(|at| tokens[*at].number.is_some()).filter_map(|at| {
+        let mut cursor = Cursor::new(&tokens[at..]);
+        let volume = quantity::quantity(&mut cursor).filter(|own| own.dimension == Dimension::Ml)?;
+        let is_dose = cursor.sees("of") || thing::thing(&mut cursor, Setting::default()).is_none();
+        is_dose.then_some((volume.span, volume.value))
+    })
+}

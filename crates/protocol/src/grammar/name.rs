@@ -19,7 +19,8 @@ pub(super) const COMPOUNDS: &str = "sweet and sour|half and half|cream of|bicarb
     oil of|creme de|crème de|all purpose|7 up|7 - up|coke zero|room temperature|( ii )|( iii )|\
     ( aq )";
 /// Verbs that may end a name.
-const HEADS: &str = "mix|blend|extract|concentrate|drink|sample|culture|squash|zero|shake";
+const HEADS: &str = "mix|blend|extract|concentrate|drink|sample|culture|squash|zero|shake|supplement|\
+    wash|rinse|pool|spike";
 /// Verbs that are never part of one, unlike the "tap" of "tap water".
 pub(super) const ONLY_VERBS: &str = "add|pour|stir|weigh|put|place|dissolve|swirl|wait|heat|boil|take|pick|\
     move|transfer|combine|fill|measure|let|repeat|remove|serve|adjust|bring|vortex|incubate|autoclave";
@@ -47,7 +48,9 @@ pub(crate) fn name(cursor: &mut Cursor, expected: bool) -> Option<Name> {
         }
         while cursor.attempt(joined).is_some() {}
     }
-    (!cursor.since(words).is_empty()).then(|| Name { text: quote(cursor.since(start)), celsius })
+    // "The 50X".
+    let is_only_strength = expected && celsius.is_none() && cursor.since(start).last().is_some_and(|own| has("x|×|m|mm|%", &own.word));
+    (!cursor.since(words).is_empty() || is_only_strength).then(|| Name { text: quote(cursor.since(start)), celsius })
 }
 
 /// The rest of "phenol:chloroform" or "D(+)-glucose", which has no spaces.
@@ -110,7 +113,7 @@ fn word(cursor: &mut Cursor, is_first: bool, expected: bool) -> Option<()> {
     // "Hot, sterile water".
     if !is_first
         && cursor
-            .sees(", sterile|, distilled|, deionized|, deionised|, filtered|, autoclaved|, cold")
+            .sees(", cooled|, boiled|, sterile|, distilled|, deionized|, deionised|, filtered|, autoclaved|, cold")
     {
         return cursor.advance().map(drop);
     }

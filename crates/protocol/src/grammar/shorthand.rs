@@ -52,6 +52,18 @@ pub(super) fn ph_as_verb(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<To
     Some(words(&format!(", adjust the ph{tail}"), cursor.since(start)))
 }
 
+/// "Volume to 200 mL", "final volume 100 mL with water".
+pub(super) fn volume_as_verb(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    let start = *cursor;
+    in_clause(before).is_empty().then_some(())?;
+    cursor.eat("final|total");
+    cursor.need("volume|vol")?;
+    let is_to = cursor.eat("to|up to");
+    cursor.eat(":|=|of");
+    let is_meant = cursor.probe(|c| quantity::quantity(c).is_some_and(|own| own.is_dose()) && (is_to || c.sees("with|using")));
+    is_meant.then(|| words("make up to", cursor.since(start)))
+}
+
 /// "x5" is five times.
 pub(super) fn times_sign(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
     let token = cursor.advance()?;

@@ -12,7 +12,7 @@ use crate::Temperature;
 const UNTIL: &str = "until|till|til|so that|for";
 const LINKS: &str = "is|are|is at|are at|reaches|reach|has reached|have reached|reads|shows|hits|\
     gets to|comes to|drops|falls|rises|has dropped|has fallen|has risen|cools|warms|has cooled|\
-    have cooled|has warmed|is back at|returns|to reach|to cool|to warm|to drop|to fall|to rise|\
+    have cooled|has warmed|is back at|has come|has come back|comes back|has returned|returns|to reach|to cool|to warm|to drop|to fall|to rise|\
     to come|to heat|boils|to boil|starts|begins|just boils|equals";
 const BOILING: &str = "the boil|a boil|boil|boiling|boiling point|the boiling point|\
     its boiling point|a gentle boil|a rolling boil|a simmer|simmering|a gentle simmer";

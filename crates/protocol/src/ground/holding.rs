@@ -174,6 +174,11 @@ impl Draft {
         Ok(id)
     }
 
+    /// Whether an earlier step has used something of this name.
+    pub fn knows(&self, name: &str) -> bool {
+        self.has_met(name)
+    }
+
     pub fn is_water(&self, phrase: &Phrase) -> bool {
         matches!(phrase, Phrase::Matter(Matter { name: Some(name), .. }) if known_as(&name.text) == Some("water"))
     }

@@ -7,6 +7,8 @@ use crate::diagnostic::{Code, Outcome};
 
 use crate::grammar::{Description, Determiner, Dose, Matter, Phrase, Quantity, Thing};
 
+const MOST_DRIPPED_ML: f64 = 8.0;
+
 /// How the verb and its parts ask for a transfer to be made.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Manner {
@@ -110,7 +112,7 @@ impl Draft {
         self.merge_named_parts(&mut draws)?;
         let sources: Vec<Id> = draws.iter().filter_map(vessel).collect();
         let receivers = self.receivers(goals, &sources, manner)?;
-        manner.respectively |= is_series && receivers.len() > 1;
+        manner.respectively = (manner.respectively && (is_series || receivers.len() > 1)) || (is_series && receivers.len() > 1);
         if manner.respectively && draws.len() != receivers.len() {
             let message =
                 format!("there are {} amounts for {} vessels", draws.len(), receivers.len());
@@ -309,7 +311,20 @@ impl Draft {
                 true => self.one_filling(draw.from, to, manner),
                 false => self.of_what_is_left(each, draw)?,
             };
-            let way = if draw.in_drops { Way::Drops } else { manner.way };
+            let ml = match amount {
+                Amount::Ml(ml) => Some(ml),
+                Amount::All => vessel(draw).and_then(|id| self.entities[id].about_ml),
+                _ => None,
+            };
+            let is_bulk = manner.way == Way::Drops && manner.tool.is_none() && ml > Some(MOST_DRIPPED_ML);
+            let way = match () {
+                () if draw.in_drops => Way::Drops,
+                () if is_bulk => {
+                    self.assume("That is too much for a dropper, so it is poured slowly.".into());
+                    Way::Any
+                }
+                () => manner.way,
+            };
             self.deliver_one((draw.from, &held), to, amount, Manner { way, ..manner })?;
         }
         Ok(())

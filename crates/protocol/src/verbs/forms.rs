@@ -24,7 +24,7 @@ const IRREGULAR: &[(&str, &str)] = &[
     ("withdrawn", "withdraw"),
     ("stood", "stand"),
     ("given", "give"),
-    ("gave", "give"),
+    ("gave", "give"), ("got", "get"),
     ("emptied", "empty"),
     ("acidified", "acidify"),
     ("basified", "basify"),

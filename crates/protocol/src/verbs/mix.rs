@@ -50,7 +50,7 @@ pub(super) const VERBS: &[Verb] = &[
         meaning: |draft, clause| mix(draft, clause, Some("invert"), false),
     },
     Verb {
-        words: "dissolve|redissolve|re-dissolve|reconstitute|rehydrate|solubilise|solubilize",
+        words: "dissolve|redissolve|re-dissolve|reconstitute|rehydrate|solubilise|solubilize|solve",
         frame: Frame::With,
         example: "Dissolve 5 g of salt in 100 mL of water",
         meaning: |draft, clause| mix(draft, clause, None, true),

@@ -35,10 +35,11 @@ pub(crate) use forms::{
 };
 pub(crate) use mix::CONDITION;
 pub(crate) use person::FINISH;
+pub(crate) use transfer::ADD;
 pub(crate) use wait::WAIT;
 
 use crate::diagnostic::{Code, Outcome};
-use crate::grammar::lexicon::Class;
+use crate::grammar::lexicon::{Class, has};
 use crate::grammar::{Clause, Cursor, Part, Phrase, Preposition, Thing};
 use crate::ground::Draft;
 use crate::limits::MOST_REPEATS;
@@ -143,6 +144,29 @@ pub(crate) fn is_action(word: &str) -> bool {
     of_word(word).is_some_and(|verb| verb.frame != Frame::Free)
 }
 
+/// Whether, with this after it, the verb may change what a vessel holds.
+pub(crate) fn moves_matter(word: &str, mut object: Cursor) -> bool {
+    let is_in = |family: &[Verb]| of_word(word).is_some_and(|verb| family.iter().any(|own| own.words == verb.words));
+    let is_any = |words: &[&str]| of_word(word).is_some_and(|verb| words.iter().any(|own| verb.is(own)));
+    while crate::grammar::lexicon::manner(&mut object) {}
+    match () {
+        () if word == "make" => !object.sees("this|it|sure|each|them|the two|fresh") && !object.is_done(),
+        () if has("pipette|pipet", word) => !object.is_done() && !object.sees("slow|with care"),
+        () if has("change|do|load|tip|float|top|complete|correct", word) => object.sees("the same|that|this|it|up|off|in"),
+        () if is_any(&["put", "move", "take", "remove"]) => {
+            let is_matter = |own: &crate::text::Token| {
+                has("contents|solution|mixture|liquid|half|rest|some|supernatant|powder|everything", &own.word)
+            };
+            let is_into = object.rest().iter().any(|own| own.word == "into");
+            word == "transfer" || is_into || object.rest().iter().take(3).any(is_matter)
+        }
+        () => {
+            is_in(transfer::VERBS) || is_in(volume::VERBS) || is_in(pipette::VERBS) || is_in(repeat::VERBS)
+                || is_any(&["dissolve", "combine", "weigh", "discard"])
+        }
+    }
+}
+
 /// A few verbs, for a hint.
 pub(crate) fn examples() -> &'static str {
     "add, pour, pipette, weigh, stir, heat, measure, open, put or wait"
@@ -158,6 +182,13 @@ pub(crate) fn apply(draft: &mut Draft, mut clause: Clause) -> Outcome {
     }
     if clause.meanwhile && clause.verb.frame != Frame::Free {
         draft.assume(format!("The robot has one arm, so the {} is done in turn.", clause.word));
+    }
+    clause.is_lenient = !draft.is_qualitative;
+    for (fault, span) in clause.take(|part, span| if let Part::Unused(own) = part { Some((own.clone(), span)) } else { None }) {
+        if !clause.is_lenient {
+            return Err(*fault);
+        }
+        draft.pass_over(span, &clause.words_at(span));
     }
     if clause.is_recalled && is_done_or_to_come(draft, &clause) {
         return Ok(());
@@ -192,6 +223,9 @@ pub(crate) fn apply(draft: &mut Draft, mut clause: Clause) -> Outcome {
     (draft.span, draft.wants_fresh_tips) = (clause.span, false);
     meant?;
     clause.finish()?;
+    for (_, span) in clause.parts.iter().filter(|own| !matches!(own.0, Part::Particle(_))) {
+        draft.pass_over(*span, &clause.words_at(*span));
+    }
     again(draft, first..draft.steps.len(), times.unwrap_or(1) - 1)
 }
 

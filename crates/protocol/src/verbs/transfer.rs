@@ -80,6 +80,8 @@ pub(super) const VERBS: &[Verb] = &[
     },
 ];
 
+pub(crate) const ADD: &Verb = &VERBS[0];
+
 /// Where the clause says that something goes.
 pub(super) fn goals(clause: &mut Clause) -> Vec<Phrase> {
     let mut goals = clause.after(&[Into, To, In, Between, Over, Onto, On]);
@@ -204,6 +206,14 @@ fn way_of(draft: &mut Draft, clause: &mut Clause, way: Way) -> Outcome<(Way, Opt
 pub(super) fn transfer(draft: &mut Draft, clause: &mut Clause, manner: Manner) -> Outcome {
     let manner = manner_of(draft, clause, manner)?;
     let (mut what, mut goals) = (cargo(clause), goals(clause));
+    // "Add 100 mL of water and a stir bar".
+    let is_bar = |own: &mut Phrase| matches!(own, Phrase::Thing(own) if own.class() == Some(Class::Station("magnetic stirrer")));
+    if what.len() > 1 && what.extract_if(.., is_bar).count() > 0 {
+        clause.finish()?;
+        let vessels = draft.transfer(what, &goals, manner)?;
+        vessels.into_iter().for_each(|id| draft.entities[id].has_stir_bar = true);
+        return Ok(());
+    }
     if let Some(vessel) = draft.pipette_at.take().filter(|_| goals.is_empty()) {
         goals.push(Phrase::Thing(vessel));
     }

@@ -17,7 +17,7 @@ const READINGS: &str = "mass|masses|weight|weights|reading|display|value";
 
 pub(super) const VERBS: &[Verb] = &[
     Verb {
-        words: "weigh|reweigh|re-weigh",
+        words: "weigh|reweigh|re-weigh|mass out",
         frame: Frame::Goal,
         example: "Weigh 5 g of salt into a beaker",
         meaning: weigh,
