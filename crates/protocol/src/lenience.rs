@@ -28,7 +28,11 @@ pub(crate) fn excuse(draft: &mut Draft, Unread { tokens, fault }: Unread) -> Out
         || (fault.code == EmptyVessel && is_early && draft.faults.is_empty());
     let mut begun = draft.steps.iter().rev().take_while(|step| step.span >= span);
     let has_moved = begun.any(|step| matches!(step.act, Act::Transfer(_)));
-    if draft.is_qualitative || !is_excusable || has_moved || !is_harmless(draft, &tokens, head, is_early) {
+    if draft.is_qualitative
+        || !is_excusable
+        || has_moved
+        || !is_harmless(draft, &tokens, head, is_early)
+    {
         return Err(fault);
     }
     draft.pass_over(span, &quote(&tokens));
@@ -43,35 +47,52 @@ fn is_harmless(draft: &Draft, tokens: &[Token], head: Cursor, is_early: bool) ->
         let first_verb = tokens.iter().find_map(|own| verbs::bare_form(&own.word));
         return is_rate && !is_early && first_verb.is_some_and(|own| has("use|load", &own));
     }
-    let is_ph = says("ph") && says("adjust|bring|set|to") && tokens.iter().any(|own| own.number.is_some());
+    let is_ph =
+        says("ph") && says("adjust|bring|set|to") && tokens.iter().any(|own| own.number.is_some());
     if grammar::top_up(tokens, Some(1.0)).is_some() || is_ph || grammar::names_a_person(tokens) {
+        return false;
+    }
+    let is_open_wait = head.sees("wait") && !says("until|that|till");
+    if is_open_wait || head.sees("prepare") || says("containing|holding") {
         return false;
     }
     if head.sees(lexicon::NEGATIONS) {
         return !says("stop|forget");
     }
-    let is_order = |at: usize| at == 0 || has(",|;|:|-|and|then|so|to|you|please", &tokens[at - 1].word);
+    let is_order =
+        |at: usize| at == 0 || has(",|;|:|-|and|then|so|to|you|please", &tokens[at - 1].word);
     let moves_matter = tokens.iter().enumerate().any(|(at, token)| {
-        let is_told = token.word.ends_with("ed") && tokens[..at].iter().any(|own| has("is|are|was|were|be|been", &own.word));
-        let is_in_order = verbs::is_verb(&token.word) && (is_order(at) || at + head.rest().len() == tokens.len());
+        let is_told = token.word.ends_with("ed")
+            && tokens[..at].iter().any(|own| has("is|are|was|were|be|been", &own.word));
+        let is_in_order =
+            verbs::is_verb(&token.word) && (is_order(at) || at + head.rest().len() == tokens.len());
         let object = Cursor::new(&tokens[at + 1..]);
-        (is_told || is_in_order) && verbs::bare_form(&token.word).is_some_and(|own| verbs::moves_matter(&own, object))
+        (is_told || is_in_order)
+            && verbs::bare_form(&token.word).is_some_and(|own| verbs::moves_matter(&own, object))
     });
-    let is_process = head.probe(verbs::verb).is_some_and(|own| own.is_agitation() || own.is_thermal() || own.is("centrifuge"));
+    let is_process = head
+        .probe(verbs::verb)
+        .is_some_and(|own| own.is_agitation() || own.is_thermal() || own.is("centrifuge"));
     !moves_matter && (!is_process || is_early) && !is_unknown_order(draft, head)
 }
 
 /// An unknown word that does something to what is on the bench.
 fn is_unknown_order(draft: &Draft, mut head: Cursor) -> bool {
     let is_unknown = head.advance().is_some_and(|own| {
-        own.is_word() && !lexicon::is_function_word(&own.word) && verbs::bare_form(&own.word).is_none()
+        own.is_word()
+            && !lexicon::is_function_word(&own.word)
+            && verbs::bare_form(&own.word).is_none()
     });
+    let is_bare = head.is_done() || head.sees("with");
     let is_timed = head.probe(|c| c.eat("for|at") && grammar::quantity::quantity(c).is_some());
     let has_object = head.sees("it|them|everything")
         || (head.eat("the|a|each|both|all") | head.probe(lexicon::noun).is_some())
             && head.rest().iter().take(3).enumerate().any(|(at, own)| {
-                let is_vessel = lexicon::noun(&mut Cursor::new(&head.rest()[at..])).is_some_and(|own| own.0.is_vessel());
-                is_vessel || has("mixture|solution|contents|liquid|sample|samples", &own.word) || draft.knows(&own.word)
+                let is_vessel = lexicon::noun(&mut Cursor::new(&head.rest()[at..]))
+                    .is_some_and(|own| own.0.is_vessel());
+                is_vessel
+                    || has("mixture|solution|contents|liquid|sample|samples", &own.word)
+                    || draft.knows(&own.word)
             });
-    is_unknown && (has_object || is_timed)
+    is_unknown && (has_object || is_timed || is_bare)
 }

@@ -16,11 +16,17 @@ pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
     draft.is_qualitative = !passages.iter().any(gives_amount);
     draft.recipe = crate::calculate::Recipe::survey(passages);
     draft.pending.top_ups = top_ups(passages);
-    let steps = || passages.iter().filter(|own| own.purpose == Purpose::Step && own.tokens.len() <= LONGEST_SENTENCE);
+    let steps = || {
+        passages.iter().filter(|own| {
+            own.purpose == Purpose::Step && limits::admit_sentence(&own.tokens).is_ok()
+        })
+    };
     if !draft.pending.top_ups.is_empty() {
         draft.pending.volumes = steps().flat_map(|own| grammar::volumes(&own.tokens)).collect();
     }
-    draft.pending.keeps_rinsings = steps().flat_map(|own| &own.tokens).any(|own| grammar::lexicon::has("rinsings|washings|rinses|washes|rinsate", &own.word));
+    draft.pending.keeps_rinsings = steps()
+        .flat_map(|own| &own.tokens)
+        .any(|own| grammar::lexicon::has("rinsings|washings|rinses|washes|rinsate", &own.word));
     let title = passages.iter().find(|own| own.purpose == Purpose::Title);
     let title = title.map_or(&[][..], |own| &own.tokens);
     let mut optional_line = None;
@@ -93,9 +99,7 @@ fn step(draft: &mut Draft, passage: &Passage, title: &[Token]) {
     if is_rule || !decided.tokens.iter().any(Token::is_word) {
         return;
     }
-    let (label, tokens) = naming::without_label(&decided.tokens);
-    label.into_iter().for_each(|name| draft.begin_making(name));
-    let tokens = grammar::voice::imperative(&tokens);
+    let tokens = grammar::voice::imperative(&decided.tokens);
     naming::announced(&tokens).into_iter().for_each(|name| draft.begin_making(name));
     crate::calculate::sentence(draft, &tokens);
     naming::given(&tokens).iter().for_each(|name| draft.christen(name));
@@ -120,7 +124,8 @@ pub(crate) fn plain_sentence(draft: &mut Draft, tokens: &[Token]) {
 
 fn last_resorts(draft: &mut Draft, unread: Unread) -> Outcome {
     let tokens = unread.tokens.clone();
-    handover::instead(draft, unread).or_else(|fault| crate::lenience::excuse(draft, Unread { tokens, fault }))
+    handover::instead(draft, unread)
+        .or_else(|fault| crate::lenience::excuse(draft, Unread { tokens, fault }))
 }
 
 /// Whether it may be no more than the result of a step that could not be read.

@@ -89,8 +89,12 @@ pub(super) fn without_brackets(tokens: &[Token]) -> Vec<Vec<Token>> {
 pub(super) fn is_weighty(cursor: Cursor) -> bool {
     const WEIGHTY: &str = "each|every|per|except|half|double|twice|times|rest|remaining|remainder|\
         both|all|more|less|fewer|excess|equal|same|separate|separately|minus|plus|containing|\
-        volume|volumes|ph|not";
-    let is_reagent = |word: &str| labwright_world::Reagent::look_up(word, labwright_world::reagent::Dosed::Unsaid).known_as.is_some();
+        volume|volumes|ph|not|if|unless|optional|(";
+    let is_reagent = |word: &str| {
+        labwright_world::Reagent::look_up(word, labwright_world::reagent::Dosed::Unsaid)
+            .known_as
+            .is_some()
+    };
     cursor.sees(WEIGHTY)
         || cursor.probe(|c| quantity::number(c).is_some() && !cursor.sees("one"))
         || cursor.probe(|c| c.eat("and|with|+") && is_reagent(c.peek()))
@@ -201,7 +205,8 @@ pub(super) fn preface(cursor: &mut Cursor) -> Option<()> {
 
 /// "With the stirrer running,": all before a comma that has no verb, number or vessel in it.
 fn circumstance(cursor: &mut Cursor) -> Option<()> {
-    let is_led = cursor.sees("with|near|next to|at|on|under|in|by|using|as") || cursor.peek().ends_with("ing");
+    let is_led = cursor.sees("with|near|next to|at|on|under|in|by|using|as")
+        || cursor.peek().ends_with("ing");
     (is_led && verbs::gerund(&mut { *cursor }).is_none()).then_some(())?;
     while !cursor.eat(",") {
         let is_vessel = cursor.probe(lexicon::noun).is_some_and(|own| own.0.is_vessel());

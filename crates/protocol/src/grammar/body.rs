@@ -104,7 +104,12 @@ fn setting(clause: &Clause, preposition: Option<Preposition>) -> Setting {
 
 /// Words that ask for nothing: of manner, or naming the result, and the marks around them.
 fn filler(cursor: &mut Cursor, clause: &Clause) -> Option<()> {
-    if cursor.attempt(parts::result).is_some() || cursor.eat(")|from there") || cursor.attempt(|c| c.need("only|alone").filter(|()| c.is_done() || at_next_clause(*c))).is_some() {
+    if cursor.attempt(parts::result).is_some()
+        || cursor.eat(")|from there")
+        || cursor
+            .attempt(|c| c.need("only|alone").filter(|()| c.is_done() || at_next_clause(*c)))
+            .is_some()
+    {
         return Some(());
     }
     if cursor
@@ -242,13 +247,21 @@ fn unused(cursor: &mut Cursor, clause: &Clause) -> Option<()> {
     let start = *cursor;
     loop {
         let is_vessel = cursor.probe(lexicon::noun).is_some_and(|own| own.0.is_vessel());
-        let is_weighty = asides::is_weighty(*cursor) && (moves || cursor.probe(|c| quantity::number(c).is_some()));
+        let is_weighty = asides::is_weighty(*cursor)
+            && (moves || cursor.probe(|c| quantity::number(c).is_some()));
         (!is_weighty && !(is_vessel && (!has_goal || !moves))).then_some(())?;
         let word = &cursor.advance()?.word;
-        (!(verbs::is_verb(word) && cursor.since(start).len() == 1 && verbs::moves_matter(word, *cursor))).then_some(())?;
-        let resumes = cursor.probe(|c| parts::adverbial(c).is_some_and(|own| !matches!(own, Part::Until(_))))
+        (!(verbs::is_verb(word)
+            && cursor.since(start).len() == 1
+            && verbs::moves_matter(word, *cursor)))
+        .then_some(())?;
+        let resumes = cursor
+            .probe(|c| parts::adverbial(c).is_some_and(|own| !matches!(own, Part::Until(_))))
             || cursor.probe(|c| {
-                (c.eat("into|to|in") && super::thing::thing(c, Setting::default()).is_some_and(|own| own.names_vessel()) && !has_goal)
+                (c.eat("into|to|in")
+                    && super::thing::thing(c, Setting::default())
+                        .is_some_and(|own| own.names_vessel())
+                    && !has_goal)
                     || (c.eat("and|,|, and") && quantity::quantity(c).is_some())
             });
         if cursor.is_done() || at_next_clause(*cursor) || resumes {

@@ -28,8 +28,8 @@ pub(crate) struct Clause {
     /// It comes after "before" or "after", and may only speak of another step.
     pub is_recalled: bool,
     /// Parts that its verb cannot use may be passed over, if they change no amount.
-pub is_lenient: bool,
-/// A person does it, and the robot waits.
+    pub is_lenient: bool,
+    /// A person does it, and the robot waits.
     pub by_person: bool,
 }
 
@@ -60,8 +60,8 @@ pub(crate) enum Part {
     Respectively,
     /// "Or glucose", "or overnight".
     Alternative(Option<Phrase>),
-/// Words that cannot be read, and that give no amount and name no vessel.
-Unused(Box<Fault>),
+    /// Words that cannot be read, and that give no amount and name no vessel.
+    Unused(Box<Fault>),
 }
 
 impl Part {
@@ -71,9 +71,17 @@ impl Part {
         match self {
             Self::After(preposition, Phrase::Thing(thing)) => {
                 let is_holder = thing.names_vessel() || thing.noun.is_none();
-                !is_holder || (thing.holding.is_empty() && ![From, In, Into, To].contains(preposition) && (thing.noun.is_some() || *preposition != With))
+                !is_holder
+                    || (thing.holding.is_empty()
+                        && ![From, In, Into, To].contains(preposition)
+                        && (thing.noun.is_some() || *preposition != With))
             }
-            Self::After(_, Phrase::Matter(matter)) => matter.dose.is_none() && matter.within.is_none() && matter.name.is_some() && !matter.is_plainly_a_substance(),
+            Self::After(_, Phrase::Matter(matter)) => {
+                matter.dose.is_none()
+                    && matter.within.is_none()
+                    && matter.name.is_some()
+                    && !matter.is_plainly_a_substance()
+            }
             Self::Particle(word) => *word != "back",
             Self::Until(_) | Self::Value(_) | Self::Means(_) | Self::Home => true,
             _ => false,
@@ -272,7 +280,11 @@ impl Clause {
                         | Part::Until(_)
                 )
         };
-        let Some((part, span)) = self.parts.iter().find(|own| !is_remark(own) && !(self.is_lenient && own.0.is_incidental())) else {
+        let Some((part, span)) = self
+            .parts
+            .iter()
+            .find(|own| !is_remark(own) && !(self.is_lenient && own.0.is_incidental()))
+        else {
             return Ok(());
         };
         let words = self.words_at(*span);

@@ -21,7 +21,10 @@ const PLAINER: &[(&str, &str)] = &[
         "while stirring",
     ),
     ("with swirling|with constant swirling|with gentle swirling", "while swirling"),
-    ("with heating|with gentle heating|with heat|with the aid of heat|with the aid of gentle heat|with gentle warming|with warming", "while heating"),
+    (
+        "with heating|with gentle heating|with heat|with the aid of heat|with the aid of gentle heat|with gentle warming|with warming",
+        "while heating",
+    ),
     ("changing tips|changing the tip|changing tip|changing the tips", "with a fresh tip"),
     (
         "between transfers|between tubes|between wells|between steps|between samples|\
@@ -44,13 +47,19 @@ const PLAINER: &[(&str, &str)] = &[
     ("in a similar way|similarly|in the same way|in the same manner", "likewise"),
     ("@", "at"),
     ("upto", "up to"),
-    ("down the side of|down the sides of|down the wall of|down the inside of|along the side of|along the wall of|to the bottom of|into the bottom of", "into"),
-    ("half fill with|half-fill with|half fill it with|half-fill it with|fill halfway with|fill it halfway with|fill half way with|partially fill with|partly fill with", "add some"),
+    (
+        "down the side of|down the sides of|down the wall of|down the inside of|along the side of|along the wall of|to the bottom of|into the bottom of",
+        "into",
+    ),
+    (
+        "half fill with|half-fill with|half fill it with|half-fill it with|fill halfway with|fill it halfway with|fill half way with|partially fill with|partly fill with",
+        "add some",
+    ),
     ("and number them|and mark them", "and label them"),
     ("washing up liquid", "washing-up liquid"),
     ("get it stirring|start it stirring|set it stirring", "stir"),
     ("stirring fish|stir fish|stir flea|stirring magnet|stir magnet|spin bar", "stir bar"),
-("with the aid of|with the help of", "with"),
+    ("with the aid of|with the help of", "with"),
     ("→|- >", "into"),
     ("ice cold|ice - cold", "ice-cold"),
     ("turn on the heat|switch on the heat|turn the heat on|apply heat", "heat"),
@@ -84,7 +93,10 @@ pub(super) fn words(words: &str, old: &[Token]) -> Vec<Token> {
 pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
     type Rule = fn(&mut Cursor, &[Token]) -> Option<Vec<Token>>;
     const RULES: &[Rule] = &[
-        shorthand::wavelength, shorthand::volume_as_verb, shorthand::times_sign, shorthand::paste,
+        shorthand::wavelength,
+        shorthand::volume_as_verb,
+        shorthand::times_sign,
+        shorthand::paste,
         listed,
         stove,
         obstacles,

@@ -237,7 +237,10 @@ fn substance(
                 .filter(|t| t.description.capacity_ml.is_none() || t.noun.is_some())
                 .filter(|t| t.noun.is_none() || t.names_vessel())
                 // "50 mL of E3" is of a medium.
-                .filter(|t| t.noun.is_some() || !t.description.tag.as_deref().is_some_and(super::is_well_tag))
+                .filter(|t| {
+                    t.noun.is_some()
+                        || !t.description.tag.as_deref().is_some_and(super::is_well_tag)
+                })
         })
     {
         matter.definite = true;
@@ -277,7 +280,12 @@ fn substance(
         let plural = cursor.sees(GENERIC_PLURAL);
         let whole = cursor.sees("everything|contents|ingredients");
         (cursor.eat(GENERIC) || cursor.eat(GENERIC_PLURAL)).then_some(())?;
-        let named = at_name_word(*cursor) || cursor.probe(|c| quantity::quantity(c).is_none() && quantity::times(c).is_none() && c.advance().is_some_and(|own| own.number.is_some()))
+        let named = at_name_word(*cursor)
+            || cursor.probe(|c| {
+                quantity::quantity(c).is_none()
+                    && quantity::times(c).is_none()
+                    && c.advance().is_some_and(|own| own.number.is_some())
+            })
             || cursor.token().is_some_and(|t| t.text.len() == 1 && t.is_capitalised());
         (form.is_none() && !named && (matter.definite || whole || !measured)).then_some(plural)
     });

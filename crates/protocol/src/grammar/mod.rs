@@ -128,9 +128,18 @@ pub(crate) fn gives_amount(tokens: &[Token]) -> bool {
 
 /// The volume that the sentence brings something up to. `mark_ml` is where "the mark" is.
 pub(crate) fn top_up(tokens: &[Token], mark_ml: Option<f64>) -> Option<(Span, f64)> {
-    let is_cue = |own: &Token| lexicon::has("volume|vol|mark|line|qs|ad|total|final|up|make|bring|fill|top|dilute|made|brought|diluted|until", &own.word);
- let is_cue = |pair: &[Token]| is_cue(&pair[0]) || pair[0].word == "to" && (pair[1].number.is_some() || !pair[1].is_word());
-    if !tokens.windows(2).any(is_cue) && tokens.last().is_none_or(|own| !lexicon::has("volume|mark|line", &own.word)) {
+    let is_cue = |own: &Token| {
+        lexicon::has(
+            "volume|vol|mark|line|qs|ad|total|final|up|make|bring|fill|top|dilute|made|brought|diluted|until",
+            &own.word,
+        )
+    };
+    let is_cue = |pair: &[Token]| {
+        is_cue(&pair[0]) || pair[0].word == "to" && (pair[1].number.is_some() || !pair[1].is_word())
+    };
+    if !tokens.windows(2).any(is_cue)
+        && tokens.last().is_none_or(|own| !lexicon::has("volume|mark|line", &own.word))
+    {
         return None;
     }
     let tokens = idioms::plain(tokens);
@@ -153,7 +162,8 @@ pub(crate) fn mark_ml(tokens: &[Token]) -> Option<f64> {
 pub(crate) fn volumes(tokens: &[Token]) -> impl Iterator<Item = (Span, f64)> {
     (0..tokens.len()).filter(|at| tokens[*at].number.is_some()).filter_map(|at| {
         let mut cursor = Cursor::new(&tokens[at..]);
-        let volume = quantity::quantity(&mut cursor).filter(|own| own.dimension == Dimension::Ml)?;
+        let volume =
+            quantity::quantity(&mut cursor).filter(|own| own.dimension == Dimension::Ml)?;
         let is_dose = cursor.sees("of") || thing::thing(&mut cursor, Setting::default()).is_none();
         is_dose.then_some((volume.span, volume.value))
     })

@@ -4,7 +4,7 @@ use super::Cursor;
 use super::lexicon::{self, Class, at_name_word, has};
 use super::quantity::{self, Dimension};
 pub(super) use super::strength::strength;
-use crate::text::quote;
+use crate::text::{Token, quote};
 use crate::verbs;
 
 #[derive(Debug, Clone)]
@@ -18,6 +18,7 @@ const MOST_WORDS: usize = 14;
 pub(super) const COMPOUNDS: &str = "sweet and sour|half and half|cream of|bicarbonate of|milk of|\
     oil of|creme de|crème de|all purpose|7 up|7 - up|coke zero|room temperature|( ii )|( iii )|\
     ( aq )";
+const ADJECTIVES: &str = "warm|hot|cold|cool|ice-cold|fresh|sterile|pure|clean|dry|fine|complete";
 /// Verbs that may end a name.
 const HEADS: &str = "mix|blend|extract|concentrate|drink|sample|culture|squash|zero|shake|supplement|\
     wash|rinse|pool|spike";
@@ -47,10 +48,18 @@ pub(crate) fn name(cursor: &mut Cursor, expected: bool) -> Option<Name> {
             break;
         }
         while cursor.attempt(joined).is_some() {}
+        // "Warm, sterile water".
+        let describes = |own: &Token| has(ADJECTIVES, &own.word) || own.word.ends_with("ed");
+        if cursor.since(words).iter().all(|own| describes(own) || own.word == ",") {
+            cursor.attempt(|c| c.need(",").filter(|()| at_name_word(*c)));
+        }
     }
     // "The 50X".
-    let is_only_strength = expected && celsius.is_none() && cursor.since(start).last().is_some_and(|own| has("x|×|m|mm|%", &own.word));
-    (!cursor.since(words).is_empty() || is_only_strength).then(|| Name { text: quote(cursor.since(start)), celsius })
+    let is_only_strength = expected
+        && celsius.is_none()
+        && cursor.since(start).last().is_some_and(|own| has("x|×|m|mm|%", &own.word));
+    (!cursor.since(words).is_empty() || is_only_strength)
+        .then(|| Name { text: quote(cursor.since(start)), celsius })
 }
 
 /// The rest of "phenol:chloroform" or "D(+)-glucose", which has no spaces.
@@ -110,13 +119,6 @@ fn word(cursor: &mut Cursor, is_first: bool, expected: bool) -> Option<()> {
         })
     });
     let is_plain = at_name_word(*cursor);
-    // "Hot, sterile water".
-    if !is_first
-        && cursor
-            .sees(", cooled|, boiled|, sterile|, distilled|, deionized|, deionised|, filtered|, autoclaved|, cold")
-    {
-        return cursor.advance().map(drop);
-    }
     let token = cursor.advance()?;
     let (word, goes_on) = (token.word.as_str(), at_name_word(*cursor));
     let fits = match word {

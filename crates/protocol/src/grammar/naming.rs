@@ -1,6 +1,5 @@
 //! The names that a protocol gives to what it makes.
 
-use super::idioms::words;
 use super::lexicon::has;
 use super::{Cursor, quantity};
 use crate::text::{Token, quote};
@@ -66,30 +65,4 @@ pub(crate) fn given(tokens: &[Token]) -> Option<String> {
         let is_tagged = name.len() == 2 && name[1].text.len() == 1 && cursor.rest().len() <= 3;
         (is_product(name) && name.len() <= 6 && (!is_bracket || is_tagged)).then(|| quote(name))
     })
-}
-
-/// "Stock: …" says what the rest of the sentence makes, and "Tube 1: …" where it goes.
-pub(crate) fn without_label(tokens: &[Token]) -> (Option<String>, Vec<Token>) {
-    let colon = super::voice::outside_brackets(tokens).take(12).find(|(at, word)| *word == ":" && tokens.get(at + 1).is_some_and(|own| own.spaced || own.is_word()));
-    let Some((at, _)) = colon.filter(|(at, _)| *at > 0) else { return (None, tokens.to_vec()) };
-    let (label, rest) = (&tokens[..at], &tokens[at + 1..]);
-    let mut cursor = Cursor::new(label);
-    let vessel = super::thing::thing(&mut cursor, super::Setting::default());
-    if vessel.is_some_and(|own| own.names_vessel() && own.description.tag.is_some()) && !super::gives_amount(label) {
-        let verb = if verbs::is_verb(&rest[0].word) { "," } else { ", add" };
-        let is_adding = verb != "," || has("add|pipette|pipet|pour|put|weigh|place", &rest[0].word);
-        let opening = if is_adding { "to" } else { "in" };
-        let thing = cursor.since(Cursor::new(label));
-        return (None, [&words(opening, label), thing, &words(verb, label), rest].concat());
-    }
-    let is_plain = !label.iter().any(|own| verbs::is_action(&own.word) && !has(PRODUCTS, &own.word))
-        && !super::gives_amount(label)
-        && !has("to|in|into|per|for", &label[0].word)
-        && !label.iter().any(|own| has("volume|ph|final|total", &own.word));
-    if !is_plain {
-        return (None, tokens.to_vec());
-    }
-    let is_dosed = Cursor::new(rest).probe(|c| quantity::quantity(c).is_some_and(|own| own.is_dose()));
-    let verb = if is_dosed && super::voice::imperative(rest).len() == rest.len() { words("add", label) } else { Vec::new() };
-    (of_heading(label), [&verb, rest].concat())
 }

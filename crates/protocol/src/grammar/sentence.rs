@@ -24,7 +24,10 @@ pub(crate) struct Unread {
 pub(crate) fn clauses(tokens: &[Token]) -> Vec<Result<Clause, Unread>> {
     let unread = |found: &[Result<Clause, Unread>]| {
         let is_partial = |own: &&Clause| own.has(|part| matches!(part, Part::Unused(_)));
-        (found.iter().filter(|own| own.is_err()).count(), found.iter().flatten().filter(is_partial).count())
+        (
+            found.iter().filter(|own| own.is_err()).count(),
+            found.iter().flatten().filter(is_partial).count(),
+        )
     };
     let mut best = as_written(tokens);
     if unread(&best) > (0, 0) {
@@ -166,8 +169,9 @@ pub(super) fn at_next_clause(mut cursor: Cursor) -> bool {
     }
     openers(&mut cursor);
     let goes_on_mixing = cursor.probe(|c| {
-        verbs::gerund(c).is_some_and(|own| own.is_agitation() || (own.is_thermal() && c.sees("to|gently|at|it")))
-            && !at_name_word(*c)
+        verbs::gerund(c).is_some_and(|own| {
+            own.is_agitation() || (own.is_thermal() && c.sees("to|gently|at|it"))
+        }) && !at_name_word(*c)
             && lexicon::noun(c).is_none()
     });
     joined
@@ -223,7 +227,7 @@ fn begin(verb: &'static Verb, written: &[Token]) -> Clause {
         meanwhile: false,
         followed: false,
         is_recalled: false,
-is_lenient: false,
+        is_lenient: false,
         by_person: false,
     }
 }
@@ -247,9 +251,7 @@ fn clause(cursor: &mut Cursor, previous: Option<&Clause>) -> Outcome<Clause> {
         Some(last) if continues(*cursor, last.by_person) => {
             Clause { parts: Vec::new(), gapped: true, meanwhile: false, ..last.clone() }
         }
-        _ if previous.is_none() && cursor.probe(|c| is_bare_dose(c, before)) => {
-            begin(verbs::ADD, &super::idioms::words("add", &cursor.rest()[..1]))
-        }
+
         _ => match cursor.attempt(|c| head(c).ok().filter(|own| is_head(own, *c, before))) {
             Some(clause) => clause,
             None => {
@@ -287,19 +289,10 @@ fn clause(cursor: &mut Cursor, previous: Option<&Clause>) -> Outcome<Clause> {
     Ok(clause)
 }
 
-/// "5 mL of water into the tube" has its verb left out.
-fn is_bare_dose(cursor: &mut Cursor, opening: Cursor) -> bool {
-    let found = matter::matter(cursor, Setting { goal_pending: true, ..Setting::default() });
-    let is_named = |name: &super::Name| !name.text.to_lowercase().split(' ').any(|own| lexicon::has("total|final|volume|batch|per", own));
-    found.is_some_and(|own| own.exact().is_some() && !own.definite && own.name.as_ref().is_some_and(is_named))
-        && (cursor.sees("into|to the|to a|to each|in|on top|straight into|directly into")
-            || (cursor.is_done() && opening.sees("then|next|finally|and"))
-            || (at_next_clause(*cursor) && cursor.sees(",|and|then")))
-}
-
 /// Whether it is no part of a preface, as in "before pouring add …" and "once it has set, …".
 fn is_head(clause: &Clause, rest: Cursor, opening: Cursor) -> bool {
-    let is_statement = clause.verb.words.is_empty() && clause.has(|part| matches!(part, Part::Object(_)));
+    let is_statement =
+        clause.verb.words.is_empty() && clause.has(|part| matches!(part, Part::Object(_)));
     let is_gerund = clause.word.ends_with("ing") && !clause.word.ends_with("bring");
     !(is_gerund && rest.sees(super::name::ONLY_VERBS)) && !(is_statement && opening.sees("once"))
 }
@@ -382,7 +375,9 @@ fn head(cursor: &mut Cursor) -> Outcome<Clause> {
     while cursor.probe(|c| verbs::verb(c).is_none()) && lexicon::manner(cursor) {}
     let at_verb = *cursor;
     let gerund = cursor.attempt(|c| {
-        verbs::gerund(c).filter(|verb| inflected || (verb.is_agitation() || verb.is_thermal()) && !at_name_word(*c))
+        verbs::gerund(c).filter(|verb| {
+            inflected || (verb.is_agitation() || verb.is_thermal()) && !at_name_word(*c)
+        })
     });
     let verb = gerund.or_else(|| {
         if inflected && !(cursor.eat("to") && verbs::is_verb(cursor.peek())) {

@@ -60,7 +60,9 @@ pub(super) fn volume_as_verb(cursor: &mut Cursor, before: &[Token]) -> Option<Ve
     cursor.need("volume|vol")?;
     let is_to = cursor.eat("to|up to");
     cursor.eat(":|=|of");
-    let is_meant = cursor.probe(|c| quantity::quantity(c).is_some_and(|own| own.is_dose()) && (is_to || c.sees("with|using")));
+    let is_meant = cursor.probe(|c| {
+        quantity::quantity(c).is_some_and(|own| own.is_dose()) && (is_to || c.sees("with|using"))
+    });
     is_meant.then(|| words("make up to", cursor.since(start)))
 }
 
@@ -68,8 +70,11 @@ pub(super) fn volume_as_verb(cursor: &mut Cursor, before: &[Token]) -> Option<Ve
 pub(super) fn times_sign(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
     let token = cursor.advance()?;
     let count: u8 = token.word.strip_prefix('x')?.parse().ok()?;
-    let is_mixing = in_clause(before).iter().any(|own| has("invert|mix|pipette|pipet|vortex|shake|flick|inverting", &own.word));
-    (is_mixing && !at_name_word(*cursor) && !super::has_dose(in_clause(before))).then(|| words(&format!("{count} times"), std::slice::from_ref(token)))
+    let is_mixing = in_clause(before)
+        .iter()
+        .any(|own| has("invert|mix|pipette|pipet|vortex|shake|flick|inverting", &own.word));
+    (is_mixing && !at_name_word(*cursor) && !super::has_dose(in_clause(before)))
+        .then(|| words(&format!("{count} times"), std::slice::from_ref(token)))
 }
 
 /// "Make a paste of 1 g of starch with 10 mL of water" is to mix them.
@@ -165,7 +170,10 @@ pub(super) fn end_as_aim(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<To
     cursor.eat("up|down");
     cursor.eat("to|of");
     let is_used = before.first().is_some_and(|own| own.word == "use");
-    (!is_used && !at_name_word(*cursor) && cursor.rest().iter().take(3).any(|own| own.number.is_some())).then(|| words(plain, cursor.since(start)))
+    (!is_used
+        && !at_name_word(*cursor)
+        && cursor.rest().iter().take(3).any(|own| own.number.is_some()))
+    .then(|| words(plain, cursor.since(start)))
 }
 
 /// "1, 2 and 3 mL" is "1 mL, 2 mL and 3 mL".
@@ -174,7 +182,8 @@ pub(super) fn shared_unit(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<T
         && (lexicon::noun(&mut Cursor::new(&before[before.len() - 1..])).is_some()
             || has("step|steps|ph|labelled|labeled|-|to|well|#", last_word(before))
             || at_name_word(Cursor::new(&before[before.len() - 1..])));
-    let is_within = matches!(before, [.., number, comma] if number.number.is_some() && comma.word == ",");
+    let is_within =
+        matches!(before, [.., number, comma] if number.number.is_some() && comma.word == ",");
     (!is_within && (!is_tag || verbs::is_action(last_word(before)))).then_some(())?;
     let mut numbers = Vec::new();
     while cursor.probe(|c| quantity::quantity(c).is_none()) {

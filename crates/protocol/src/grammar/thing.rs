@@ -281,12 +281,17 @@ fn head(cursor: &mut Cursor) -> Option<Thing> {
             if thing.description != Description::default() && cursor.attempt(variant).is_some() {
                 thing.variants.push(std::mem::take(&mut thing.description));
             }
-        } else if epithet.is_empty() && bare.sees("the") && let Some(words) = cursor.attempt(|c| {
-            let start = *c;
-            super::strength::strength(c).map(|_| c.since(start))
-        }) {
+        } else if epithet.is_empty()
+            && bare.sees("the")
+            && let Some(words) = cursor.attempt(|c| {
+                let start = *c;
+                super::strength::strength(c).map(|_| c.since(start))
+            })
+        {
             epithet.extend_from_slice(words);
-        } else if epithet.len() < 3 + usize::from(epithet.iter().any(|own| own.number.is_some())) && (at_name_word(*cursor) || cursor.sees("left|right")) {
+        } else if epithet.len() < 3 + usize::from(epithet.iter().any(|own| own.number.is_some()))
+            && (at_name_word(*cursor) || cursor.sees("left|right"))
+        {
             epithet.push(cursor.advance()?.clone());
         } else {
             break None;

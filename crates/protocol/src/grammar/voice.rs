@@ -49,12 +49,23 @@ pub(crate) fn imperative(tokens: &[Token]) -> Vec<Token> {
 
 /// "5 mL of water goes in the tube" is added to it.
 fn goes_in(tokens: &[Token]) -> Vec<Token> {
-    let at = tokens.windows(2).position(|pair| has("goes|go", &pair[0].word) && has("in|into", &pair[1].word));
-    if let Some(at) = tokens.iter().position(|own| has("go|goes", &own.word)).filter(|at| has("into|in", &tokens[0].word) && super::gives_amount(&tokens[*at..])) {
+    let at = tokens
+        .windows(2)
+        .position(|pair| has("goes|go", &pair[0].word) && has("in|into", &pair[1].word));
+    if let Some(at) = tokens
+        .iter()
+        .position(|own| has("go|goes", &own.word))
+        .filter(|at| has("into|in", &tokens[0].word) && super::gives_amount(&tokens[*at..]))
+    {
         return [&tokens[..at], &words("add", &tokens[at..=at]), &tokens[at + 1..]].concat();
     }
-    match at.filter(|at| super::gives_amount(&tokens[..*at]) && !tokens[..*at].iter().any(|own| verbs::is_action(&own.word))) {
-        Some(at) => [&tokens[..at], &words("is added", &tokens[at..=at]), &tokens[at + 1..]].concat(),
+    match at.filter(|at| {
+        super::gives_amount(&tokens[..*at])
+            && !tokens[..*at].iter().any(|own| verbs::is_action(&own.word))
+    }) {
+        Some(at) => {
+            [&tokens[..at], &words("is added", &tokens[at..=at]), &tokens[at + 1..]].concat()
+        }
         None => tokens.to_vec(),
     }
 }

@@ -141,8 +141,12 @@ impl Draft {
         pours: bool,
     ) -> Outcome<Id> {
         // "Pour the copper solution into the other solution" may start from the vessel in use.
-        let has_other = (0..self.entities.len()).any(|id| !avoid.contains(&id) && !self.entities[id].is_empty());
-        let in_use = || self.holder_named(&name.text, true, &[]).filter(|_| has_other && says_solution(&name.text));
+        let has_other = (0..self.entities.len())
+            .any(|id| !avoid.contains(&id) && !self.entities[id].is_empty());
+        let in_use = || {
+            self.holder_named(&name.text, true, &[])
+                .filter(|_| has_other && says_solution(&name.text))
+        };
         let holder = self.holder_named(&name.text, true, avoid).or_else(in_use);
         if let Some(id) = holder
             .filter(|id| matter.definite || (pours && !self.entities[*id].received))

@@ -72,8 +72,8 @@ pub(crate) struct Draft {
     pub pending: pending::Pending,
     /// Words that are optional, and are not done.
     pub left_out: Vec<Span>,
-/// Words that cannot be used, and that change no amount.
-pub passed_over: Vec<Span>,
+    /// Words that cannot be used, and that change no amount.
+    pub passed_over: Vec<Span>,
     names: mixtures::Names,
     doubts: Vec<Doubt>,
     /// Each mass and volume that the steps have stated so far.
@@ -148,7 +148,7 @@ impl Draft {
             handed: Default::default(),
             pending: Default::default(),
             left_out: Vec::new(),
-passed_over: Vec::new(),
+            passed_over: Vec::new(),
             names: Default::default(),
             doubts: Vec::new(),
             doses: Vec::new(),
@@ -196,7 +196,10 @@ passed_over: Vec::new(),
     pub fn pass_over(&mut self, span: Span, words: &str) {
         let words = words.trim_start_matches([',', ';', ' ']);
         self.passed_over.push(span);
-        self.assume_at(span.line, format!("Warning: nothing is done for “{words}”, which the reader cannot use."));
+        self.assume_at(
+            span.line,
+            format!("Warning: nothing is done for “{words}”, which the reader cannot use."),
+        );
     }
 
     pub fn leave_out(&mut self, words: &[Token]) {

@@ -20,10 +20,10 @@ pub(crate) struct Pending {
     /// All that the protocol has, in its order.
     pub top_ups: Vec<TopUp>,
     /// Each volume that a step doses, with its words.
-pub volumes: Vec<(Span, f64)>,
-/// Some step speaks of rinsings.
-pub keeps_rinsings: bool,
-/// What a step is said to come before the adding of.
+    pub volumes: Vec<(Span, f64)>,
+    /// Some step speaks of rinsings.
+    pub keeps_rinsings: bool,
+    /// What a step is said to come before the adding of.
     pub announced: Vec<Matter>,
     /// With the index of the step, and what is wrong if no top-up follows after all.
     solvents: Vec<(usize, Span, Fault)>,
@@ -53,7 +53,8 @@ impl Draft {
         }
         let is_first = self.pending.solvents.iter().all(|own| own.1 != top_up.span);
         let held = self.focus.working.and_then(|id| self.entities[id].about_ml).unwrap_or(0.0);
-        let to_come = self.pending.volumes.iter().filter(|own| self.span < own.0 && own.0 < top_up.span);
+        let to_come =
+            self.pending.volumes.iter().filter(|own| self.span < own.0 && own.0 < top_up.span);
         let room = top_up.ml - held - to_come.map(|own| own.1).sum::<f64>();
         let share = if is_first && held < 0.4 * top_up.ml { 0.5 } else { 0.1 };
         let ml: f64 = format!("{:.1e}", share * room.max(0.1 * top_up.ml)).parse().unwrap_or(room);

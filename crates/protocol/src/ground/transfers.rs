@@ -112,7 +112,8 @@ impl Draft {
         self.merge_named_parts(&mut draws)?;
         let sources: Vec<Id> = draws.iter().filter_map(vessel).collect();
         let receivers = self.receivers(goals, &sources, manner)?;
-        manner.respectively = (manner.respectively && (is_series || receivers.len() > 1)) || (is_series && receivers.len() > 1);
+        manner.respectively = (manner.respectively && (is_series || receivers.len() > 1))
+            || (is_series && receivers.len() > 1);
         if manner.respectively && draws.len() != receivers.len() {
             let message =
                 format!("there are {} amounts for {} vessels", draws.len(), receivers.len());
@@ -316,7 +317,8 @@ impl Draft {
                 Amount::All => vessel(draw).and_then(|id| self.entities[id].about_ml),
                 _ => None,
             };
-            let is_bulk = manner.way == Way::Drops && manner.tool.is_none() && ml > Some(MOST_DRIPPED_ML);
+            let is_bulk =
+                manner.way == Way::Drops && manner.tool.is_none() && ml > Some(MOST_DRIPPED_ML);
             let way = match () {
                 () if draw.in_drops => Way::Drops,
                 () if is_bulk => {

@@ -23,7 +23,8 @@ pub(crate) const STATEMENT: &Verb = &Verb {
 };
 
 fn declare(draft: &mut Draft, clause: &mut Clause) -> Outcome {
-    let is_dosed = clause.has(|part| matches!(part, Part::Object(Phrase::Matter(own)) if own.exact().is_some()));
+    let is_dosed = clause
+        .has(|part| matches!(part, Part::Object(Phrase::Matter(own)) if own.exact().is_some()));
     if is_dosed && clause.word == "set up" {
         return super::transfer::transfer(draft, clause, Manner::default());
     }
@@ -37,7 +38,9 @@ fn declare(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         match &mut object {
             Phrase::Thing(thing) => thing.at = thing.at.take().or(place.clone()),
             // Those before it go in the same vessel.
-Phrase::Matter(matter) => matter.within = matter.within.take().or(place.clone().filter(|_| Some(at) == last)),
+            Phrase::Matter(matter) => {
+                matter.within = matter.within.take().or(place.clone().filter(|_| Some(at) == last))
+            }
         }
         object
     };

@@ -35,7 +35,7 @@ pub(crate) use forms::{
 };
 pub(crate) use mix::CONDITION;
 pub(crate) use person::FINISH;
-pub(crate) use transfer::ADD;
+
 pub(crate) use wait::WAIT;
 
 use crate::diagnostic::{Code, Outcome};
@@ -146,22 +146,35 @@ pub(crate) fn is_action(word: &str) -> bool {
 
 /// Whether, with this after it, the verb may change what a vessel holds.
 pub(crate) fn moves_matter(word: &str, mut object: Cursor) -> bool {
-    let is_in = |family: &[Verb]| of_word(word).is_some_and(|verb| family.iter().any(|own| own.words == verb.words));
-    let is_any = |words: &[&str]| of_word(word).is_some_and(|verb| words.iter().any(|own| verb.is(own)));
+    let is_in = |family: &[Verb]| {
+        of_word(word).is_some_and(|verb| family.iter().any(|own| own.words == verb.words))
+    };
+    let is_any =
+        |words: &[&str]| of_word(word).is_some_and(|verb| words.iter().any(|own| verb.is(own)));
     while crate::grammar::lexicon::manner(&mut object) {}
     match () {
-        () if word == "make" => !object.sees("this|it|sure|each|them|the two|fresh") && !object.is_done(),
+        () if word == "make" => {
+            !object.sees("this|it|sure|each|them|the two|fresh") && !object.is_done()
+        }
         () if has("pipette|pipet", word) => !object.is_done() && !object.sees("slow|with care"),
-        () if has("change|do|load|tip|float|top|complete|correct", word) => object.sees("the same|that|this|it|up|off|in"),
+        () if has("change|do|load|tip|float|top|complete|correct", word) => {
+            object.sees("the same|that|this|it|up|off|in")
+        }
         () if is_any(&["put", "move", "take", "remove"]) => {
             let is_matter = |own: &crate::text::Token| {
-                has("contents|solution|mixture|liquid|half|rest|some|supernatant|powder|everything", &own.word)
+                has(
+                    "contents|solution|mixture|liquid|half|rest|some|supernatant|powder|everything",
+                    &own.word,
+                )
             };
             let is_into = object.rest().iter().any(|own| own.word == "into");
             word == "transfer" || is_into || object.rest().iter().take(3).any(is_matter)
         }
         () => {
-            is_in(transfer::VERBS) || is_in(volume::VERBS) || is_in(pipette::VERBS) || is_in(repeat::VERBS)
+            is_in(transfer::VERBS)
+                || is_in(volume::VERBS)
+                || is_in(pipette::VERBS)
+                || is_in(repeat::VERBS)
                 || is_any(&["dissolve", "combine", "weigh", "discard"])
         }
     }
@@ -184,7 +197,13 @@ pub(crate) fn apply(draft: &mut Draft, mut clause: Clause) -> Outcome {
         draft.assume(format!("The robot has one arm, so the {} is done in turn.", clause.word));
     }
     clause.is_lenient = !draft.is_qualitative;
-    for (fault, span) in clause.take(|part, span| if let Part::Unused(own) = part { Some((own.clone(), span)) } else { None }) {
+    for (fault, span) in
+        clause.take(
+            |part, span| {
+                if let Part::Unused(own) = part { Some((own.clone(), span)) } else { None }
+            },
+        )
+    {
         if !clause.is_lenient {
             return Err(*fault);
         }

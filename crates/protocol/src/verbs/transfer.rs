@@ -80,8 +80,6 @@ pub(super) const VERBS: &[Verb] = &[
     },
 ];
 
-pub(crate) const ADD: &Verb = &VERBS[0];
-
 /// Where the clause says that something goes.
 pub(super) fn goals(clause: &mut Clause) -> Vec<Phrase> {
     let mut goals = clause.after(&[Into, To, In, Between, Over, Onto, On]);

@@ -101,8 +101,13 @@ fn rinse(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     let manner = manner_of(draft, clause, Manner::default())?;
     let (what, ends) = (clause.after(&[With]), goals(clause));
     // Rinsings with no amount go down the sink, unless the text keeps them.
-    let is_kept = !ends.is_empty() || draft.pending.keeps_rinsings || (clause.followed && draft.entities.iter().any(|own| own.received));
-    if ends.is_empty() && (what.is_empty() || (what.iter().all(super::volume::is_open) && !is_kept && !draft.is_qualitative)) {
+    let is_kept = !ends.is_empty()
+        || draft.pending.keeps_rinsings
+        || (clause.followed && draft.entities.iter().any(|own| own.received));
+    if ends.is_empty()
+        && (what.is_empty()
+            || (what.iter().all(super::volume::is_open) && !is_kept && !draft.is_qualitative))
+    {
         clause.parts.clear();
         return chores::chore(draft, clause, "wash");
     }
