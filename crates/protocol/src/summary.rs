@@ -273,7 +273,8 @@ fn lines(text: &str, passages: &[Passage], draft: &Draft, diagnostics: &[Diagnos
         let role = match passage.purpose {
             Purpose::Title | Purpose::Heading => Role::Title,
             Purpose::Material | Purpose::Ingredient => Role::Material,
-            Purpose::Step if acting.contains(&first.span.line) => Role::Step,
+            Purpose::Step if crate::limits::admit_sentence(&passage.tokens).is_err() => Role::Unsupported,
+ Purpose::Step if acting.contains(&first.span.line) => Role::Step,
             Purpose::Step if crate::grammar::states(&passage.tokens) => Role::Material,
             Purpose::Step if !is_negated => Role::Step,
             Purpose::Step | Purpose::Note => Role::Note,

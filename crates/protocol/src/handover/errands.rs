@@ -21,7 +21,8 @@ pub(super) fn note(draft: &mut Draft, gist: &Gist) -> Outcome {
         draft.handed.heated_at = Some(draft.steps.len());
     }
     let verb = gist.verb.map_or("note", |own| own.word).into();
-    draft.perform(Act::Clerical { verb, text: quote(&gist.tokens) })
+    let words = gist.tokens.split_first().filter(|own| own.0.word == "someone").map_or(&gist.tokens[..], |own| own.1);
+    draft.perform(Act::Clerical { verb, text: quote(words) })
 }
 
 /// The second half of "autoclave or filter".

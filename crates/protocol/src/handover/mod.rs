@@ -111,6 +111,11 @@ pub(crate) fn instead(draft: &mut Draft, unread: Unread) -> Outcome {
     hand_over(draft, &gist::read(&tokens), span_of(&tokens), trial).unwrap_or(Err(fault))
 }
 
+/// Whether it is a person's work by its words alone, whatever the bench holds.
+pub(crate) fn is_persons(gist: &Gist) -> bool {
+    gist.family().is_some_and(Family::is_persons) || rules::work(gist, false).is_some()
+}
+
 /// Whether the words only trail the person's last step: ", 5 mL each", ", dry place".
 fn only_adds_detail(draft: &Draft, tokens: &[Token]) -> bool {
     const DETAILS: &str =

@@ -11,6 +11,8 @@ use crate::text::{Passage, Purpose, Token, quote};
 use crate::wording::{duration, number};
 use crate::{Actor, Amount, Diagnostic, StepSummary};
 
+
+
 /// A line and a column.
 type Point = (usize, usize);
 pub(super) type Placed = (Span, StepSummary);
@@ -41,8 +43,14 @@ pub(super) fn complete(
     }
     let faults: BTreeSet<Point> = diagnostics.iter().map(|own| (own.line, own.column)).collect();
     let mut lacking = Vec::new();
+        // The rows of a list are copied into the step that draws on them, and are read there.
+    let in_steps = passages.iter().filter(|own| own.purpose == Purpose::Step);
+    let copied: BTreeSet<Point> = in_steps.flat_map(|own| &own.tokens).map(|own| start(own.span)).collect();
     for passage in passages {
-        if !matches!(passage.purpose, Purpose::Step | Purpose::Ingredient) {
+        let is_copied = || passage.tokens.iter().any(|own| copied.contains(&start(own.span)));
+        let is_note = passage.purpose == Purpose::Note;
+ let is_own = passage.purpose == Purpose::Step || (passage.purpose == Purpose::Ingredient && !is_copied());
+        if !(is_own || is_note) || crate::limits::admit_sentence(&passage.tokens).is_err() {
             continue;
         }
         let extent = extent(&passage.tokens);
@@ -56,7 +64,9 @@ pub(super) fn complete(
             by_person: crate::grammar::names_a_person(&passage.tokens),
         };
         for gist in gist::read(&passage.tokens) {
-            if !gist.is_negated && !is_remark(&gist) {
+            // How a thing is to be stored is a person's step, even if it is told as a remark.
+            let is_storage = gist.is("store|keep|freeze|refrigerate") && !gist.settings.is_empty();
+            if !gist.is_negated && !is_remark(&gist) && (is_storage || !is_note) {
                 lacking.extend(sentence.complete(&gist));
             }
         }
@@ -196,8 +206,9 @@ impl Sentence<'_> {
         let verb = gist.tokens.get(gist.verb_at.start).map(|own| own.span);
         let span =
             dose.map(|own| own.span).or(setting.map(|own| own.span)).or(verb).unwrap_or_default();
-        let op = gist.verb.map_or(if dose.is_some() { "add" } else { "treat" }, |own| own.word);
-        let is_persons = self.by_person || gist.family().is_some_and(Family::is_persons);
+        let usual = if dose.is_some() { "add" } else { "treat" };
+        let op = gist.verb.map(|own| own.word).or_else(|| gist.strange_verb()).unwrap_or(usual);
+        let is_persons = self.by_person || crate::handover::is_persons(gist);
         let setting = setting.unwrap_or_default();
         let mut step = StepSummary {
             line: span.line,

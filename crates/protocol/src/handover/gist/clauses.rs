@@ -2,7 +2,7 @@
 
 use super::verbs::{Form, Verb, verb};
 use crate::grammar::Cursor;
-use crate::grammar::lexicon::has;
+use crate::grammar::lexicon::{at_name_word, has};
 use crate::text::Token;
 
 /// The words that go with one verb.
@@ -24,7 +24,7 @@ const BREAKS: &str = ",|;|:|(|)|.|-|/|&|+|•|and|then|or|but|so";
 /// A bare verb may follow these.
 const OPENERS: &str = "next|now|first|finally|again|also|please|just|afterwards|afterward|always|\
     meanwhile|otherwise|instead|we|you|i|someone|can|may|should|must|will|not|never|don't|dont|\
-    quick|later|thereafter|further";
+    quick|later|thereafter|further|ie|i.e|i.e.";
 /// After these, "to" leads to the verb that matters.
 const GOVERNORS: &str = "sure|remember|need|needs|have|want|try|proceed|recommend|recommended|\
     necessary|important|best|better|advisable|advised|careful|forget|possible|not|is";
@@ -185,7 +185,14 @@ fn bare(cursor: &mut Cursor, before: &[Token], part: &Part) -> Option<Found> {
             || (cursor.sees(HEADS)
                 && has("dry|warm|cool|clean|empty|open|wet|test|culture|lower", verb.word)
                 && last != "then"));
-    let is_label = cursor.sees(":|#") && is_noun_too;
+    let is_label = (cursor.sees(":|#") && is_noun_too)
+        || (has("initial|date|foil|tape|ice|top|section", verb.word) && at_name_word(*cursor) && !cursor.sees("off"));
+    // "In a tube mix 2 mL of each".
+    let is_fronted = part.verb.is_none()
+        && has_object
+        && part.tokens.first().is_some_and(|own| has("in|to|into|for|with|using|on|after", &own.word))
+        && !has(DETERMINERS, last);
+    let opens = opens || is_fronted;
     ((opens && !is_name && !is_label) || runs_on).then(|| Found::Head(head(verb, before)))
 }
 

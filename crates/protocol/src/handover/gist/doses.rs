@@ -123,7 +123,9 @@ fn kind(tokens: &[Token], measure: &Measure) -> Kind {
 fn after(tokens: &[Token], measure: &Measure) -> Option<String> {
     let mut cursor = Cursor::new(&tokens[measure.at.end..]);
     cursor.need_not("mark|line|total|final|in total")?;
-    cursor.eat(") of");
+    if !ends_with(lead(tokens, measure), "(") || cursor.sees(") of") {
+        cursor.eat(")");
+    }
     names::skip_bracket(&mut cursor);
     cursor.attempt(|c| {
         c.need("/|per")

@@ -131,11 +131,25 @@ pub(super) fn ends_with(tokens: &[Token], phrases: &str) -> bool {
     })
 }
 
+/// The "Mix3" of "Mix3 µL" ends in the next amount.
+fn part_off_digits(tokens: &mut Vec<Token>) {
+    let Some(last) = tokens.last_mut().filter(|own| own.is_word()) else { return };
+    let name = last.text.trim_end_matches(|own: char| own.is_ascii_digit()).to_owned();
+    let digits = last.text[name.len()..].to_owned();
+    let Ok(number) = digits.parse() else { return };
+    let amount = Token { word: digits.clone(), text: digits, number: Some(number), spaced: true, ..last.clone() };
+    (last.word, last.text) = (name.to_lowercase(), name);
+    tokens.push(amount);
+}
+
 /// Parts words that were run together when a page became text: "5 minutesor", "7 µLBuffer".
 pub(super) fn unglued(tokens: &[Token]) -> Vec<Token> {
     const UNITS: [&str; 5] = ["minutes", "seconds", "hours", "ul", "ml"];
     let mut parted: Vec<Token> = Vec::new();
     for token in tokens {
+                if token.word.starts_with("ul") {
+            part_off_digits(&mut parted);
+        }
         let follows_number = parted.last().is_some_and(|last| last.number.is_some());
         let unit = UNITS.iter().find(|unit| token.word.starts_with(**unit));
         let cut = unit.filter(|_| follows_number && !is_unit(&token.word)).and_then(|unit| {

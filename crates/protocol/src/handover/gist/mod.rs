@@ -56,6 +56,13 @@ impl Gist {
         self.verb.map(|own| own.family)
     }
 
+        /// A first word that no list has, and that is formed as verbs are.
+    pub fn strange_verb(&self) -> Option<&str> {
+        let word = self.tokens.first()?.word.as_str();
+        let is_verb = ["ise", "ize", "ify", "ate"].iter().any(|own| word.ends_with(own));
+        (is_verb && !self.settings.is_empty()).then_some(word)
+    }
+
     /// Whether its verb is one of these.
     pub fn is(&self, verbs: &str) -> bool {
         self.verb.is_some_and(|own| has(verbs, own.word))

@@ -35,6 +35,12 @@ fn ends_name(token: &Token) -> bool {
     is_stop(token) || (is_mark && !is_inner)
 }
 
+/// It cannot be a name by itself: "cold, fresh buffer".
+fn describes(token: &Token) -> bool {
+    const ADJECTIVES: &str = "warm|cold|ice-cold|hot|fresh|sterile|clean|dry|pure|forward|complete";
+    has(ADJECTIVES, &token.word) || token.word.ends_with("ed")
+}
+
 fn is_measure(tokens: &[Token]) -> bool {
     let mut cursor = Cursor::new(tokens);
     let measures =
@@ -54,6 +60,8 @@ pub(super) fn leading(tokens: &[Token]) -> (&[Token], &[Token]) {
         let is_epithet = next.is_some_and(|next| match token.word.as_str() {
             "well" => next.word.starts_with("plate"),
             "overnight" => length == 0 && !ends_name(next),
+            "," | "and" => length == 1 && describes(&rest[0]) && !ends_name(next),
+            "." => length > 0 && rest[length - 1].text.len() == 1,
             _ => false,
         });
         let is_count = length > 0 && next.is_some_and(|own| own.word == "times");
