@@ -58,6 +58,7 @@ pub(crate) fn check(
             StepSummary { line, op, by: Actor::Human, text, ..StepSummary::default() },
         ))
     });
+    steps.dedup_by(|next, first| next.0 == first.0 && join_lots(&mut first.1, &next.1));
     let mut steps = understood::merged(steps, listed.collect());
     let lacking = understood::complete(&mut steps, passages, &diagnostics);
     let steps = understood::merged(steps, lacking).into_iter().map(|(_, step)| step).collect();
@@ -118,6 +119,24 @@ fn faults(
     faults.sort_by_key(|fault| fault.span);
     faults.dedup_by(|next, first| next.span == first.span && next.code == first.code);
     faults
+}
+
+/// A dose that is too large for one stock bottle is still one step of the text's.
+fn join_lots(first: &mut StepSummary, next: &StepSummary) -> bool {
+    let is_stock = |own: &StepSummary| own.from.as_ref().is_some_and(|own| own.ends_with(" stock"));
+    let is_alike = (&first.substance, &first.to) == (&next.substance, &next.to);
+    let (Some(name), Some(to)) = (&next.substance, &next.to) else { return false };
+    if !(is_alike && is_stock(first) && is_stock(next) && first.from != next.from) {
+        return false;
+    }
+    let sum = |one: Option<f64>, other: Option<f64>| Some(rounded_finely(one? + other?));
+    let amount = match (sum(first.ml, next.ml), sum(first.grams, next.grams)) {
+        (Some(ml), _) => Amount::Ml(*first.ml.insert(ml)),
+        (_, Some(grams)) => Amount::Grams(*first.grams.insert(grams)),
+        _ => return false,
+    };
+    first.text = format!("Add {amount} of {name} to the {to}, in lots from several stocks");
+    true
 }
 
 fn capitalised(words: &str) -> String {
@@ -273,8 +292,10 @@ fn lines(text: &str, passages: &[Passage], draft: &Draft, diagnostics: &[Diagnos
         let role = match passage.purpose {
             Purpose::Title | Purpose::Heading => Role::Title,
             Purpose::Material | Purpose::Ingredient => Role::Material,
-            Purpose::Step if crate::limits::admit_sentence(&passage.tokens).is_err() => Role::Unsupported,
- Purpose::Step if acting.contains(&first.span.line) => Role::Step,
+            Purpose::Step if crate::limits::admit_sentence(&passage.tokens).is_err() => {
+                Role::Unsupported
+            }
+            Purpose::Step if acting.contains(&first.span.line) => Role::Step,
             Purpose::Step if crate::grammar::states(&passage.tokens) => Role::Material,
             Purpose::Step if !is_negated => Role::Step,
             Purpose::Step | Purpose::Note => Role::Note,

@@ -21,7 +21,11 @@ pub(super) fn note(draft: &mut Draft, gist: &Gist) -> Outcome {
         draft.handed.heated_at = Some(draft.steps.len());
     }
     let verb = gist.verb.map_or("note", |own| own.word).into();
-    let words = gist.tokens.split_first().filter(|own| own.0.word == "someone").map_or(&gist.tokens[..], |own| own.1);
+    let words = gist
+        .tokens
+        .split_first()
+        .filter(|own| own.0.word == "someone")
+        .map_or(&gist.tokens[..], |own| own.1);
     draft.perform(Act::Clerical { verb, text: quote(words) })
 }
 

@@ -11,8 +11,6 @@ use crate::text::{Passage, Purpose, Token, quote};
 use crate::wording::{duration, number};
 use crate::{Actor, Amount, Diagnostic, StepSummary};
 
-
-
 /// A line and a column.
 type Point = (usize, usize);
 pub(super) type Placed = (Span, StepSummary);
@@ -43,13 +41,15 @@ pub(super) fn complete(
     }
     let faults: BTreeSet<Point> = diagnostics.iter().map(|own| (own.line, own.column)).collect();
     let mut lacking = Vec::new();
-        // The rows of a list are copied into the step that draws on them, and are read there.
+    // The rows of a list are copied into the step that draws on them, and are read there.
     let in_steps = passages.iter().filter(|own| own.purpose == Purpose::Step);
-    let copied: BTreeSet<Point> = in_steps.flat_map(|own| &own.tokens).map(|own| start(own.span)).collect();
+    let copied: BTreeSet<Point> =
+        in_steps.flat_map(|own| &own.tokens).map(|own| start(own.span)).collect();
     for passage in passages {
         let is_copied = || passage.tokens.iter().any(|own| copied.contains(&start(own.span)));
         let is_note = passage.purpose == Purpose::Note;
- let is_own = passage.purpose == Purpose::Step || (passage.purpose == Purpose::Ingredient && !is_copied());
+        let is_own = passage.purpose == Purpose::Step
+            || (passage.purpose == Purpose::Ingredient && !is_copied());
         if !(is_own || is_note) || crate::limits::admit_sentence(&passage.tokens).is_err() {
             continue;
         }
@@ -66,12 +66,22 @@ pub(super) fn complete(
         for gist in gist::read(&passage.tokens) {
             // How a thing is to be stored is a person's step, even if it is told as a remark.
             let is_storage = gist.is("store|keep|freeze|refrigerate") && !gist.settings.is_empty();
-            if !gist.is_negated && !is_remark(&gist) && (is_storage || !is_note) {
+            if !gist.is_negated
+                && !is_remark(&gist)
+                && (is_storage || is_order(&gist, passage) || !is_note)
+            {
                 lacking.extend(sentence.complete(&gist));
             }
         }
     }
     lacking
+}
+
+/// It opens the passage with a verb, and says for how long or how hot.
+fn is_order(gist: &Gist, passage: &Passage) -> bool {
+    let opens = gist.tokens.get(gist.verb_at.start).map(|own| own.span)
+        == passage.tokens.first().map(|own| own.span);
+    opens && !gist.settings.is_empty() && gist.family().is_some_and(|own| own != Family::Note)
 }
 
 /// With no verb of the laboratory, it says how things are: "this takes 2 h".

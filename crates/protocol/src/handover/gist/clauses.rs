@@ -186,14 +186,21 @@ fn bare(cursor: &mut Cursor, before: &[Token], part: &Part) -> Option<Found> {
                 && has("dry|warm|cool|clean|empty|open|wet|test|culture|lower", verb.word)
                 && last != "then"));
     let is_label = (cursor.sees(":|#") && is_noun_too)
-        || (has("initial|date|foil|tape|ice|top|section", verb.word) && at_name_word(*cursor) && !cursor.sees("off"));
+        || (has("initial|date|foil|tape|ice|top|section", verb.word)
+            && at_name_word(*cursor)
+            && !cursor.sees("off"));
     // "In a tube mix 2 mL of each".
     let is_fronted = part.verb.is_none()
         && has_object
-        && part.tokens.first().is_some_and(|own| has("in|to|into|for|with|using|on|after", &own.word))
+        && part
+            .tokens
+            .first()
+            .is_some_and(|own| has("in|to|into|for|with|using|on|after", &own.word))
         && !has(DETERMINERS, last);
     let opens = opens || is_fronted;
-    ((opens && !is_name && !is_label) || runs_on).then(|| Found::Head(head(verb, before)))
+    let is_aside = has("you|we", last) && has(SUBORDINATORS, second);
+    ((opens && !is_name && !is_label) || runs_on)
+        .then(|| Found::Head(Part { is_aside, ..head(verb, before) }))
 }
 
 fn gerund(cursor: &mut Cursor, before: &[Token], part: &Part) -> Option<Found> {

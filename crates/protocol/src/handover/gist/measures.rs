@@ -137,7 +137,13 @@ fn part_off_digits(tokens: &mut Vec<Token>) {
     let name = last.text.trim_end_matches(|own: char| own.is_ascii_digit()).to_owned();
     let digits = last.text[name.len()..].to_owned();
     let Ok(number) = digits.parse() else { return };
-    let amount = Token { word: digits.clone(), text: digits, number: Some(number), spaced: true, ..last.clone() };
+    let amount = Token {
+        word: digits.clone(),
+        text: digits,
+        number: Some(number),
+        spaced: true,
+        ..last.clone()
+    };
     (last.word, last.text) = (name.to_lowercase(), name);
     tokens.push(amount);
 }
@@ -147,7 +153,7 @@ pub(super) fn unglued(tokens: &[Token]) -> Vec<Token> {
     const UNITS: [&str; 5] = ["minutes", "seconds", "hours", "ul", "ml"];
     let mut parted: Vec<Token> = Vec::new();
     for token in tokens {
-                if token.word.starts_with("ul") {
+        if token.word.starts_with("ul") {
             part_off_digits(&mut parted);
         }
         let follows_number = parted.last().is_some_and(|last| last.number.is_some());

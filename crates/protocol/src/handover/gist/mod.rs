@@ -56,7 +56,7 @@ impl Gist {
         self.verb.map(|own| own.family)
     }
 
-        /// A first word that no list has, and that is formed as verbs are.
+    /// A first word that no list has, and that is formed as verbs are.
     pub fn strange_verb(&self) -> Option<&str> {
         let word = self.tokens.first()?.word.as_str();
         let is_verb = ["ise", "ize", "ify", "ate"].iter().any(|own| word.ends_with(own));

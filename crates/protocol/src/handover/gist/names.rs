@@ -25,7 +25,7 @@ const CONTAINERS: &str = "tube|tubes|microtube|microtubes|flask|flasks|beaker|be
 const SUBSTANCES: &str = "buffer|solution|wash|medium|media|mix|reagent|eluate|culture|water";
 
 pub(super) fn is_stop(token: &Token) -> bool {
-    has(STOPS, &token.word) && !(token.is_capitalised() && token.text.len() == 1)
+    has(STOPS, &token.word) && !(token.is_capitalised() && token.word.len() == 1)
 }
 
 fn ends_name(token: &Token) -> bool {

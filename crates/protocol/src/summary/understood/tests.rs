@@ -87,3 +87,8 @@ fn a_person_is_given_only_real_doses() {
     assert_eq!(by_hand("Autoclave for 20 min at 121 °C."), (None, Some(121.0), Some(1200.0)));
     assert_eq!(by_hand("Wash the pellet with 300 µL of ethanol."), (Some(0.3), None, None));
 }
+
+#[test]
+fn a_dose_from_several_stocks_is_one_step() {
+    assert_eq!(doses("Add 900 mL of water to a 2 L flask."), ["900 mL water"]);
+}
