@@ -62,7 +62,7 @@ fn each_kind_of_error_has_its_status_and_names_its_cause() {
     desk.write("folder/notes.txt", "");
     let cases: [(&[&str], i32, &str); 11] = [
         (&["check", "salin"], 1, "saline"),
-        (&["check", "photo.txt"], 1, "not plain text"),
+        (&["check", "photo.txt"], 1, "is a picture"),
         (&["run", "folder"], 1, "holds no task"),
         (&["check"], 2, "TASK"),
         (&["check", "saline", "-e", MOVE], 2, "cannot be used with"),

@@ -53,10 +53,13 @@ fn no_protocol_can_steer_the_terminal() {
     let desk = Desk::new();
     let steering = ['\x07', '\u{9b}', '\u{202e}', '\u{2028}', '\x7f'];
     let all: String = steering.iter().collect();
-    for text in [format!("Zorp{all} it."), format!("{MOVE}\nNote: no{all}")] {
+    // With too little else, it would not be taken for text at all.
+    let prose = "This is a long remark. ".repeat(20);
+    for last in [format!("Zorp the{all} beaker."), format!("Note: no{all}")] {
+        let text = format!("Note: {prose}\n{MOVE}\n{last}");
         for flags in [&[][..], &["--json"]] {
             let (_, printed) = desk.text(&[&["check", "-e", &text], flags].concat());
-            assert!(printed.contains("line") || printed.contains("Zorp"), "{printed}");
+            assert!(printed.contains("green mat"), "{printed}");
             assert!(!printed.contains(steering), "{printed:?}");
         }
     }

@@ -67,7 +67,9 @@ pub(super) fn check(was: &str, now: &str, context: &Context) -> Result<(), Strin
         items: &was,
         context,
     };
-    line.check_figures(&figures(&now))?;
+    let rewritten = figures(&now);
+    line.check_figures(&rewritten)?;
+    line.check_order(&rewritten)?;
     vocabulary::check(&was, &now, context)?;
 
     let (before, after) = (context.substances(&was), context.substances(&now));
@@ -96,8 +98,7 @@ struct Line<'a> {
 
 impl Line<'_> {
     fn check_figures(&self, rewritten: &[Figure]) -> Result<(), String> {
-        let is_given = |new: &Figure| self.figures.iter().any(|old| old.value.is(new.value));
-        if let Some(new) = rewritten.iter().find(|new| !is_given(new) && !self.may_borrow(new)) {
+        if let Some(new) = rewritten.iter().find(|new| !self.gives(new) && !self.may_borrow(new)) {
             return Err(format!("the line does not give “{}”", new.text));
         }
         // For each of the line's figures, those of the rewrite that stand for it.
@@ -131,6 +132,26 @@ impl Line<'_> {
             reached = place.ok_or_else(|| format!("“{}” {ELSEWHERE}", new.text))?;
         }
         Ok(())
+    }
+
+    /// A time or a temperature has no name, and is known only by its place among the others.
+    fn check_order(&self, rewritten: &[Figure]) -> Result<(), String> {
+        let in_order = |figures: &[Figure], unit: Unit| {
+            let alike = figures.iter().filter(|own| own.value.unit == unit && self.gives(own));
+            let mut values: Vec<_> = alike.map(|own| own.value).collect();
+            values.dedup_by(|next, first| next.is(*first));
+            values
+        };
+        let is_kept = self.figures.iter().filter(|own| own.value.is_setting()).all(|own| {
+            let [old, new] =
+                [&self.figures[..], rewritten].map(|all| in_order(all, own.value.unit));
+            old.iter().zip(new).all(|(old, new)| old.is(new))
+        });
+        if is_kept { Ok(()) } else { Err("its times or settings are in another order".into()) }
+    }
+
+    fn gives(&self, new: &Figure) -> bool {
+        self.figures.iter().any(|old| old.value.is(new.value))
     }
 
     /// Why the rewrite's figure does not mean what the line's does, though their values agree.
@@ -167,12 +188,12 @@ impl Line<'_> {
     /// Whether another line gives it, for a thing that this line speaks of.
     fn may_borrow(&self, new: &Figure) -> bool {
         let is_dose = new.value.is_dose() && !new.is_size;
-        let is_setting = matches!(new.value.unit, Unit::Of(_)) && !new.value.is_dose();
+
         let mut sources = self.context.figures.iter().filter(|(old, _)| old.value.is(new.value));
         sources.any(|(old, is_listed)| {
             let is_of_the_same = !new.name.is_empty() && is_part_of(&new.name, &old.name);
             let is_spoken_of = || *is_listed && self.place_of(&new.name, 0).is_some();
-            match (is_setting, is_dose) {
+            match (new.value.is_setting(), is_dose) {
                 (true, _) => self.refers_back,
                 (_, true) => is_of_the_same && (self.refers_back || is_spoken_of()),
                 _ => is_of_the_same,

@@ -8,6 +8,8 @@ use crate::grammar::strength::{self, Basis, MOLES, Strength};
 use crate::grammar::{Cursor, Dimension, quantity};
 use crate::text::{quote, spoken};
 
+/// Of a name.
+const MOST_WORDS: usize = 12;
 const NEGATIONS: &str = "not|no|never|don't|dont|avoid|without|omit|skip|except";
 /// They end the reach of a negation.
 const CLAUSE_ENDS: &str = ".|;|!|?|but|then";
@@ -72,6 +74,11 @@ pub(super) struct Figure {
 impl Value {
     pub fn is(self, other: Self) -> bool {
         self.unit == other.unit && (self.number - other.number).abs() <= 1e-9 * self.number.abs()
+    }
+
+    /// A time, a temperature, a speed or a wavelength.
+    pub fn is_setting(self) -> bool {
+        matches!(self.unit, Unit::Of(_)) && !self.is_dose()
     }
 
     pub fn is_dose(self) -> bool {
@@ -213,8 +220,6 @@ fn name_before(items: &[Item], at: usize) -> Range<usize> {
     let end = at - joins.count();
     end - (0..end).rev().take(MOST_WORDS).take_while(|own| is_in_name(items, *own)).count()..end
 }
-
-const MOST_WORDS: usize = 12;
 
 fn is_in_name(items: &[Item], at: usize) -> bool {
     let names = |at: usize| items.get(at).is_some_and(Item::names);

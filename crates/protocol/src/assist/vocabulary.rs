@@ -11,6 +11,8 @@ use crate::verbs;
 const PLAIN: &str = "note|solution|mixture|content|liquid|powder|solid|volume|temperature|room|\
     dissolved|mixed|final|total|fresh|new|clean|empty|speed|time|step|ph|absorbance|clear|boiling|\
     small|large|conical|volumetric|graduated|magnetic|closed|warm|cold|hot|reache|turn";
+/// The ends of keys that tell one form of a salt from another.
+const FORMS: [&str; 3] = ["hydrate", "hydrou", "basic"];
 const MARKS: &str = ".|,|:|-|(|)";
 
 /// Words that change an amount, or whether a step is done, with no number.
@@ -58,6 +60,15 @@ pub(super) fn check(was: &[Item], now: &[Item], context: &Context) -> Result<(),
     };
     if let Some(new) = now.iter().find(|item| !known(item)) {
         return Err(format!("“{}” is not in the protocol; use its own words", new.text));
+    }
+    // A vessel that is too small must not be dropped to get past the validator.
+    let matters = |item: &&Item| {
+        matches!(item.kind, Kind::Labware) || FORMS.iter().any(|end| item.key.ends_with(end))
+    };
+    if let Some(lost) =
+        was.iter().filter(matters).find(|old| now.iter().all(|own| own.key != old.key))
+    {
+        return Err(format!("it leaves out “{}”", lost.text));
     }
     for Sense { words, hints, is_kept } in SENSES {
         match (find(was, words), find(now, words)) {
