@@ -14,15 +14,16 @@ const CATIONS: &[&str] = &[
 ];
 /// What a buffer is brought to its pH with, as in HEPES-KOH.
 const TITRANTS: &[&str] = &["naoh", "koh"];
-/// A word that ends so is part of a chemical's name, and makes it another chemical.
-const CHEMICAL_ENDINGS: &[&str] = &["yl", "oxy", "ium", "ate", "ide", "ino", "oro", "omo", "ic"];
-#[rustfmt::skip]
-const NOT_CHEMICAL: &[&str] = &[
-    "medium", "premium", "concentrate", "isotonic", "hypotonic", "ethanolic", "methanolic",
-    "alcoholic", "acidic", "volumetric", "antibiotic", "organic", "appropriate", "separate",
-];
-/// These make it another chemical too.
-const PREFIXES: &[&str] = &["poly", "bis", "oxidized", "oxidised", "hydrated", "hydrate"];
+/// Beside a chemical's name, these leave it the same chemical. Any other word may not.
+const HARMLESS: &str = "solution solutions soln stock buffer powder powders crystal crystals \
+    crystalline pellets granules flakes solid liquid dry aqueous water pure ultrapure grade \
+    reagent analytical molecular biology laboratory lab acs fresh sterile free rnase dnase nuclease \
+    absolute glacial conc dilute neat fine coarse table white plain common food standard working \
+    final molar normal percent proof millimolar base hot warm cold cool ice room temperature alpha \
+    beta bacto difco sigma aldrich merck fisher the and for with from ethanolic methanolic \
+    alcoholic isotonic titrant salt sea rock";
+/// These do not, though they look as harmless as "saturated".
+const CHANGES: &[&str] = &["oxidized", "oxidised", "hydrated", "red", "poly"];
 
 /// Of a substance as it is named.
 #[derive(Debug, Clone, PartialEq)]
@@ -75,14 +76,7 @@ fn weighed<'a>(name: &str, waters: Option<f64>, dosed: Dosed, added: &'a [Entry]
         anhydrous_grams_per_mol: anhydrous,
         states_hydrate: waters.is_some(),
     };
-    let is_chemical = |word: &String| {
-        let ends = CHEMICAL_ENDINGS.iter().any(|ending| word.ends_with(ending));
-        (ends && !NOT_CHEMICAL.contains(&word.as_str())) || PREFIXES.contains(&word.as_str())
-    };
-    let is_another = named.modifiers.iter().any(is_chemical)
-        || table::last_mention(&named.modifiers, added).is_some_and(|other| {
-            other.entry.about.grams_per_mol.is_some() && !std::ptr::eq(other.entry, named.entry)
-        });
+    let is_another = may_be_another(name, &named, added);
     if let Some(grams) = about.grams_per_mol.filter(|_| !is_another) {
         let (salt, usual) = about.formula.as_deref().and_then(formula::parted).unzip();
         let usual = usual.unwrap_or(0.0);
@@ -100,6 +94,36 @@ fn weighed<'a>(name: &str, waters: Option<f64>, dosed: Dosed, added: &'a [Entry]
         named.modifiers.push("dry".into());
     }
     named
+}
+
+/// As glucose oxidase is not glucose, and nickel ammonium sulfate not ammonium sulfate.
+fn may_be_another(name: &str, named: &Named, added: &[Entry]) -> bool {
+    // What follows in brackets or after a comma is about the bottle.
+    let chief = [" (", ", ", " ["].into_iter().filter_map(|mark| name.find(mark)).min();
+    let chief = wording::words(&name[..chief.unwrap_or(name.len())]);
+    let formula = formula::within(name).filter(|_| named.phrase.is_empty()).map(wording::words);
+    let is_harmless = |word: &String| {
+        let is_figure = word.contains(|own: char| !own.is_alphabetic());
+        let is_its_colour = named.entry.reagent.colour.is_some()
+            && wording::colour(std::slice::from_ref(word)).is_some();
+        let is_listed = is_its_colour || HARMLESS.split(' ').any(|own| own == word);
+        let is_manner = word.ends_with("ed") || word.ends_with("ly");
+        let is_formula = formula.as_ref().is_some_and(|own| own.contains(word));
+        word.len() <= 2
+            || is_figure
+            || is_listed
+            || is_manner
+            || is_formula
+            || !chief.contains(word)
+    };
+    let is_salt = named.modifiers.iter().any(|word| CATIONS.contains(&word.as_str()));
+    let other = table::last_mention(&named.modifiers, added).map(|other| other.entry);
+    let is_second =
+        |own: &Entry| own.about.grams_per_mol.is_some() && !std::ptr::eq(own, named.entry);
+    is_salt
+        || other.is_some_and(is_second)
+        || has_any(&named.modifiers, CHANGES)
+        || !named.modifiers.iter().all(is_harmless)
 }
 
 fn by_words(mut words: Vec<String>, dosed: Dosed, added: &[Entry]) -> Named<'_> {

@@ -111,7 +111,15 @@ fn a_colour_word_tints_only_what_has_no_colour_of_its_own() {
 
 #[test]
 fn a_reagent_survives_its_file() {
-    for name in ["water", "KMnO4", "0.1 M citric acid", "red cabbage juice", "milk", "sand"] {
+    for name in [
+        "water",
+        "KMnO4",
+        "0.1 M citric acid",
+        "red cabbage juice",
+        "milk",
+        "sand",
+        "x\"\n[y]\n# \u{1b}",
+    ] {
         let reagent = Reagent::look_up(name, ByMass).reagent;
         assert_eq!(toml::from_str(&toml::to_string(&reagent).unwrap()), Ok(reagent));
     }
@@ -134,6 +142,7 @@ fn a_hydrate_has_its_molar_mass_however_it_is_written() {
         ("sodium acetate trihydrate|NaOAc·3H2O", 136.08),
         ("Na2EDTA·2H2O|EDTA disodium salt dihydrate|EDTA", 372.24),
         ("EDTA free acid", 292.24),
+        ("NaCl (Roth 3957.1)|sterile-filtered 5 M NaCl stock|sodium chloride, ACS grade", 58.44),
         ("D-glucose monohydrate", 198.17),
         ("Tris base|Trizma base|1 M Tris pH 8|1 M Tris buffer", 121.14),
         ("Tris-HCl|Tris hydrochloride", 157.6),
@@ -154,7 +163,8 @@ fn a_hydrate_has_its_molar_mass_however_it_is_written() {
 fn a_name_that_may_be_another_chemical_has_no_molar_mass() {
     let names = "PBS|SOC|BSA|NP40|P2|buffer N3|Cas9|BamHI|2-deoxy glucose|N-acetyl cysteine|\
         glucose-6-phosphate|poly lysine|PIPES disodium salt|glycine sodium salt|procaine HCl|\
-        ethyl urea|0.1 M sodium phosphate buffer|MgCl2 hydrate|cetyl alcohol|K2S04";
+        ethyl urea|glucose oxidase|nickel ammonium sulfate|phenol blue|\
+        ATP, magnesium salt|0.1 M sodium phosphate buffer|MgCl2 hydrate|cetyl alcohol|K2S04";
     for name in names.split('|') {
         assert_eq!(Reagent::look_up(name, ByMass).molar_mass, None, "{name}");
     }
