@@ -1,5 +1,6 @@
 //! The items of a list of materials.
 
+mod parts;
 mod pieces;
 
 use labwright_world::Reagent;
@@ -9,21 +10,13 @@ use super::lexicon::{self, at_name_word, has};
 use super::{Cursor, Dimension, Dose, Matter, Phrase, Quantity, Setting, phrase, quantity};
 use crate::diagnostic::Span;
 use crate::text::{Token, quote, span_of, spoken};
-use crate::verbs;
+use parts::Parts;
 use pieces::{Kind, Piece, pieces};
 
 /// A line with more tokens than this is no list.
 const LONGEST: usize = 250;
-/// They may follow a comma or stand in brackets, and still be part of the name.
-const DESCRIPTORS: &str = "anhydrous|monobasic|dibasic|tribasic|hydrate|hydrated|monohydrate|\
-    dihydrate|trihydrate|tetrahydrate|pentahydrate|hexahydrate|heptahydrate|decahydrate|\
-    dodecahydrate|disodium|sodium|salt|free|acid|base|glacial|concentrated|conc|absolute|sterile|\
-    distilled|deionized|deionised|powder|solid|pellets|solution|aq|saturated";
 const TOTALS: &str = "total|total volume|final volume|volume|total vol|final vol|sum|batch size|\
     total reaction volume|reaction volume|batch volume|in total|final";
-/// Verbs that may begin a name.
-const MODIFIERS: &str = "wash|dry|stop|tap|rinse|dilute|warm|cool|stock|sample|culture|test|blank";
-
 /// One substance of a recipe.
 #[derive(Clone)]
 pub(crate) struct Item {
@@ -101,8 +94,19 @@ pub(crate) fn items(tokens: &[Token]) -> Option<Vec<Item>> {
     (tokens.len() <= LONGEST
         && tokens.iter().any(|own| own.number.is_some() || has("a|one|two|half", &own.word)))
     .then_some(())?;
+    // "NaCl (g): 5".
+    if let [name @ .., open, unit, close, _, number] | [name @ .., open, unit, close, number] =
+        tokens
+        && (open.word.as_str(), close.word.as_str()) == ("(", ")")
+        && lexicon::is_unit(&unit.word)
+        && number.number.is_some()
+    {
+        return items(&[name, &spoken("=", open.span), &[number.clone(), unit.clone()]].concat());
+    }
     let mut all = pieces(tokens);
     while all.pop_if(|last| last.kind == Kind::Break || last.is("and|.")).is_some() {}
+    let is_announced = Cursor::new(tokens).sees("to make|to prepare|for|starting|uses|using");
+    (!is_announced).then_some(())?;
     let has_doses = all.iter().any(Piece::is_dose);
     let is_anchor =
         |own: &Piece| if has_doses { own.is_dose() } else { own.kind == Kind::Strength };
@@ -112,7 +116,7 @@ pub(crate) fn items(tokens: &[Token]) -> Option<Vec<Item>> {
             .map(|own| single(own).filter(|own| own.portion != Portion::Unsaid))
             .collect()
     };
-    let parts = |own: &Piece| own.is(",|;|+|&|and|plus|in|with");
+    let parts = |own: &Piece| own.is(",|;|+|&|/|and|plus|in|with");
     let parted: Vec<_> = all.split(parts).filter(|own| !own.is_empty()).collect();
     let found = (parted.len() > 1).then(|| read(parted)).flatten();
     found
@@ -172,152 +176,6 @@ fn by_position<'a>(
         group
     };
     cuts.windows(2).map(trimmed).collect()
-}
-
-/// What has been made of an item's pieces so far.
-#[derive(Default)]
-struct Parts<'a> {
-    name: Vec<Token>,
-    /// Words that are about it, and no part of its name.
-    comment: Vec<&'a Token>,
-    dose: Option<Piece<'a>>,
-    /// Each with whether it is said to be final.
-    strengths: Vec<(&'a [Token], Option<bool>)>,
-    molar_mass: Option<Token>,
-    /// Something other than a word has come since the name began.
-    is_interrupted: bool,
-    /// A comma or a dash has come since the name and the amount.
-    is_parted: bool,
-    is_named: bool,
-}
-
-impl<'a> Parts<'a> {
-    fn take(&mut self, all: &[Piece<'a>], is_bracketed: bool) -> Option<()> {
-        let has_own_dose = all.iter().any(Piece::is_dose);
-        for (at, piece) in all.iter().enumerate() {
-            let is_comment = is_bracketed || self.is_named;
-            match piece.kind {
-                Kind::Dose | Kind::Level if self.dose.is_none() => {
-                    (self.dose, self.is_parted) = (Some(*piece), false);
-                    self.is_interrupted = !self.name.is_empty();
-                }
-                Kind::Dose | Kind::Level | Kind::Setting => is_bracketed.then_some(())?,
-                Kind::Strength => self.strengths.push((piece.tokens, pieces::is_final(all, at))),
-                Kind::MolarMass => {
-                    self.molar_mass = piece.tokens.iter().find(|own| own.number.is_some()).cloned()
-                }
-                Kind::Acidity
-                    if !self.name.is_empty()
-                        && self.comment.iter().all(|own| has("stock|of|at", &own.word)) =>
-                {
-                    self.name
-                        .extend(piece.tokens.iter().filter(|own| !has("=|:", &own.word)).cloned());
-                }
-                Kind::Acidity => self.comment.extend(piece.tokens),
-                Kind::Word if self.name.is_empty() && !is_bracketed && piece.is("ph") => {
-                    return None;
-                }
-                Kind::Bracket if is_bracketed => {}
-                Kind::Bracket => self.bracket(piece, has_own_dose)?,
-                Kind::Break => {
-                    (self.is_interrupted, self.is_parted) =
-                        (!self.name.is_empty(), !self.name.is_empty())
-                }
-                Kind::Word if is_comment => self.comment.extend(piece.tokens),
-                Kind::Word => self.word(piece, all.get(at + 1))?,
-            }
-        }
-        Some(())
-    }
-
-    fn bracket(&mut self, piece: &Piece<'a>, has_own_dose: bool) -> Option<()> {
-        let inside = &piece.tokens[1..piece.tokens.len() - 1];
-        let is_descriptor = inside.iter().all(|own| has(DESCRIPTORS, &own.word));
-        let is_synonym = inside.len() <= 3
-            && inside.iter().all(Token::is_word)
-            && !inside.is_empty()
-            && known_as(inside)
-                .is_some_and(|own| known_as(&self.name).is_none_or(|name| name == own));
-        if (is_descriptor || is_synonym) && !self.name.is_empty() && !inside.is_empty() {
-            self.name.extend_from_slice(if is_descriptor { inside } else { piece.tokens });
-            let at =
-                self.name.len() - if is_descriptor { inside.len() } else { piece.tokens.len() };
-            self.name[at].spaced = true;
-            return Some(());
-        }
-        let mut own = pieces(inside);
-        if has_own_dose && own.iter().any(Piece::is_dose) {
-            // The amount for another batch, or in another unit.
-            own.retain(|piece| piece.kind == Kind::Strength);
-        }
-        self.take(&own, true)
-    }
-
-    fn word(&mut self, piece: &Piece<'a>, next: Option<&Piece>) -> Option<()> {
-        let token = &piece.tokens[0];
-        let goes_on = next.is_some_and(|own| own.kind == Kind::Word && own.tokens[0].is_word());
-        // "2 x 5 mL" is twice that much.
-        (!(has("x|×", &piece.tokens.last()?.word)
-            && next.is_some_and(Piece::is_dose)
-            && piece.tokens.len() < 3
-            && self.dose.is_none()
-            && (self.name.len() == 1 || piece.tokens.len() == 2)))
-            .then_some(())?;
-        let is_compound = piece.tokens.len() > 1 || !token.is_word();
-        let is_head = has("extract|mix|blend|concentrate|culture|sample|stock", &token.word);
-        let fits = match verbs::is_verb(&token.word) {
-            _ if is_compound => !self.name.is_empty() || piece.tokens.iter().any(Token::is_word),
-            true if self.name.is_empty() => {
-                has(MODIFIERS, &token.word) && (goes_on || is_head || self.dose.is_some())
-            }
-            true => is_head || (goes_on && has(MODIFIERS, &token.word)),
-            false if self.name.is_empty() && verbs::misspelt(&token.word).is_some() => false,
-            false => {
-                at_name_word(Cursor::new(piece.tokens))
-                    || (token.text == "A" && !self.name.is_empty())
-                    || (self.name.is_empty()
-                        && goes_on
-                        && token.word.ends_with("ly")
-                        && self.dose.is_some())
-            }
-        };
-        if self.name.is_empty()
-            && ((token.word == "of"
-                || (has("with|in", &token.word)
-                    && self.dose.is_some_and(|own| own.kind == Kind::Level)))
-                || (has("a|the", &token.word) && self.dose.is_some()))
-        {
-            return Some(());
-        }
-        let is_remark =
-            has("final|stock", &token.word) && !self.name.is_empty() && !self.strengths.is_empty();
-        if fits && !is_remark && (!self.is_interrupted || has(DESCRIPTORS, &token.word)) {
-            self.name.extend_from_slice(piece.tokens);
-            return Some(());
-        }
-        (!self.name.is_empty()).then_some(())?;
-        // Whatever follows is a comment, unless it may be a step or another substance.
-        let may_comment = self.is_parted
-            || is_remark
-            || has("for|to|as|if|from|optional|only|in|of|final|total|qs|qsp|stock", &token.word);
-        let is_substance = known_as(piece.tokens).is_some();
-        let is_amount = token.number.is_some();
-        let is_order = verbs::is_verb(&token.word)
-            && !(self.is_parted
-                && next.is_some_and(|own| own.is("last|first|fresh|slowly|after|just|before")));
-        (may_comment && !is_substance && !is_amount && !is_order).then_some(())?;
-        self.is_named = true;
-        self.comment.push(token);
-        Some(())
-    }
-
-    fn says(&self, words: &str) -> bool {
-        self.comment.iter().any(|own| has(words, &own.word))
-    }
-}
-
-fn known_as(name: &[Token]) -> Option<&'static str> {
-    Reagent::look_up(&quote(name), Dosed::Unsaid).known_as
 }
 
 fn single(all: &[Piece]) -> Option<Item> {

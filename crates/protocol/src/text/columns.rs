@@ -153,12 +153,19 @@ fn unit(cursor: &mut Cursor) -> Option<()> {
 pub(super) fn is_header(row: &[Cell]) -> bool {
     let is_known = |cell: &&Cell| Column::headed(cell).holds != Holds::Unknown;
     let is_number = |cell: &Cell| cell.first().is_some_and(|own| own.number.is_some());
+    let is_dose = |cell: &Cell| {
+        crate::grammar::has_dose(cell)
+            && !cell.iter().any(|own| {
+                has("for|per|/", &own.word)
+                    || (own.is_word() && is_heading_word(own) && !is_dose_unit(own))
+            })
+    };
     let is_named = row
         .first()
         .is_some_and(|own| own.is_empty() || (is_known(&own) && own.iter().all(is_heading_word)));
     is_named
         || (row.iter().any(|own| is_known(&own))
-            && !row.iter().skip(1).any(is_number)
+            && !row.iter().skip(1).any(|own| is_number(own) || is_dose(own))
             && !row.iter().any(|own| {
                 Cursor::new(own).sees("to|up to|qs") && own.iter().any(|t| t.number.is_some())
             }))

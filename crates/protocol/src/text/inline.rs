@@ -243,6 +243,13 @@ fn sign(chars: &[char], before: char) -> Option<(usize, String)> {
     if let Some((_, letters)) = LIGATURES.iter().find(|own| own.0 == chars[0]) {
         return Some((1, (*letters).into()));
     }
+    if starts(chars, "ph")
+        && chars.get(2).is_some_and(char::is_ascii_digit)
+        && chars[..2] != ['p', 'H']
+        && !before.is_alphanumeric()
+    {
+        return Some((2, "pH ".into()));
+    }
     let leads = matches!(
         chars,
         ['…' | '→', ..] | ['.', '.', ..] | ['.', ' ', '.', ..] | ['-', '-' | '>', ..]

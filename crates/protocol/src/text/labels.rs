@@ -26,7 +26,8 @@ const SECTIONS: &[(&str, Section)] = &[
     (
         "materials|material|equipment|reagents|apparatus|chemicals|supplies|glassware|consumables|\
          you will need|you need|you'll need|what you need|what you will need|what you'll need|\
-         requirements|tools|stock solutions|stocks|hardware|labware|things you need|prerequisites",
+         requirements|tools|stock solutions|stocks|hardware|labware|things you need|prerequisites|\
+         bill of materials|reactives",
         Section::Supplies,
     ),
     (
@@ -48,7 +49,7 @@ const SECTIONS: &[(&str, Section)] = &[
          concentration|final ph|expected ph|mw|fw|molecular weight|molar mass|formula weight|cas|\
          cat|catalog|catalogue|supplier|vendor|lot|calculation|calculations|ppe|precautions|\
          disposal|waste disposal|usage|uses|application|applications|appearance|footnotes|\
-         pause point|example|last updated|updated|created|by|doi|url|guidelines|why|stock conc|working conc",
+         pause point|example|last updated|updated|created|by|doi|url|guidelines|why|volume needed|volume required|stock conc|working conc",
         Section::Notes,
     ),
     (
@@ -161,8 +162,37 @@ pub(super) fn is_run_in_title(tokens: &[Token]) -> bool {
         && (!starts_like_step(title) || is_titled && !starts_with_verb(title))
         && !title.iter().any(is_verb)
         && verbs::from_past(&title[0].word).is_none()
+        && !says(tokens, ":|=")
         && !grammar::gives_amount(title)
+        && tokens
+            .iter()
+            .rposition(|own| own.word == ")")
+            .is_none_or(|at| !grammar::has_dose(&tokens[at..]))
         && !grammar::states(tokens)
         && !grammar::names_a_person(tokens)
         && !names_vessel(title)
+}
+
+/// Whether it is like "Control: liver", a fact with no amount and no verb.
+pub(super) fn is_field(tokens: &[Token]) -> bool {
+    let colon = tokens.iter().take(4).position(|own| own.word == ":");
+    let is_verb = |own: &Token| {
+        verbs::is_verb(&own.word) && !has("balance|stir|tape", &own.word)
+            || verbs::is_inflected(&own.word)
+    };
+    colon.is_some_and(|at| {
+        let (label, rest) = (&tokens[..at], &tokens[at + 1..]);
+        let is_counted = rest.first().is_some_and(|own| own.number.is_some())
+            && !says(label, "table|bench|fixative|page");
+        at > 0
+            && !rest.is_empty()
+            && rest.len() <= 16
+            && !is_counted
+            && !says(label, "optional")
+            && !grammar::has_quantity(tokens)
+            && !tokens.iter().any(is_verb)
+            && !starts_like_step(rest)
+            && !super::traits::orders(rest)
+            && !names_vessel(label)
+    })
 }

@@ -77,7 +77,8 @@ pub(super) fn blocks(text: &str) -> Vec<Block> {
                 .map(|own| own.run.tokens());
             let found = rows::blocks(table, &above.collect::<Vec<_>>(), &below.collect::<Vec<_>>());
             let is_aside = line.is_aside;
-            page.blocks.extend(found.into_iter().map(|own| Block { number, is_aside, ..own }));
+            let placed = |(own, at)| Block { number, is_aside, after_gap: at == 0, ..own };
+            page.blocks.extend(found.into_iter().zip(0..).map(placed));
             (page.after_text, at) = (false, at + length);
             continue;
         }
@@ -115,6 +116,19 @@ impl Page {
                 (own, self.blocks.last().filter(|_| self.after_text && from == 0))
                 && last.ends_with("to|ph|of|at|about|step|steps|and|tube|-")
                 && (!self.counter.expects(number) || last.ends_with("to|ph|of|step"))
+            {
+                (own, start) = (Marker::None, 0);
+            }
+            // The "s." of a time that has been wrapped is no letter of a list.
+            let is_counted = self
+                .blocks
+                .last()
+                .and_then(|own| own.tokens.last())
+                .is_some_and(|own| own.number.is_some());
+            if is_counted
+                && self.after_text
+                && from == 0
+                && matches!(chars[..], ['s' | 'h' | 'g' | 'L' | 'l' | 'M', '.' | ')', ..])
             {
                 (own, start) = (Marker::None, 0);
             }
@@ -235,6 +249,15 @@ fn wraps(block: &Block, next: &[Token], is_first: bool, later: &[Line]) -> bool 
     if has(lexicon::LEADS_ON, &last.word) && !is_tag {
         return !(has("in|on", &last.word) && verbs::is_verb(&first.word));
     }
+    if is_first
+        && stop.is_none()
+        && !acts(&open[0])
+        && open[0].word != "to"
+        && crate::grammar::has_dose(&next[..next.len().min(2)])
+        && !open.iter().any(super::traits::doses)
+    {
+        return false;
+    }
     let is_split = has("ph|at|~|≈|×|/|+|&|approximately|not|is|are|was|were|be", &last.word)
         || (last.number.is_some()
             && (lexicon::is_unit(&first.word) || has("°|%|m|mm|x", &first.word)));
@@ -274,7 +297,13 @@ fn wraps(block: &Block, next: &[Token], is_first: bool, later: &[Line]) -> bool 
         return false;
     }
     let is_one_word = next.len() > 1 && has("the|it|them", &next[1].word) && first.is_capitalised();
-    (is_lower_case && !has("a|an", &first.word))
+    (is_lower_case
+        && !has("a|an", &first.word)
+        && (open[0].is_capitalised()
+            || stop.is_some()
+            || lexicon::is_function_word(&first.word)
+            || stops_later())
+        && !Cursor::new(next).sees(lexicon::NEGATIONS))
         || lacks_name
         || first.word == "("
         || (!is_one_word

@@ -3,7 +3,7 @@
 use crate::grammar::lexicon::{self, has};
 use crate::verbs;
 
-const BULLETS: &str = "•·◦▪‣●○■□☐☑☒✓✔➢➤►▶→⁃∙\u{f0b7}\u{f0a7}";
+const BULLETS: &str = "※•·◦▪‣●○■□☐☑☒✓✔➢➤►▶→⁃∙\u{f0b7}\u{f0a7}";
 const ROMAN: [&str; 15] =
     ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii", "xiv", "xv"];
 
@@ -31,6 +31,7 @@ pub(super) fn marker(chars: &[char]) -> (Marker, Option<usize>, usize) {
         ['#', '.' | ')', ..] => (Marker::Next, 2),
         ['#', '0'..='9', ..] => (Marker::None, 1),
         ['#', ..] => (Marker::Heading, skip(0, "#")),
+        [first @ '①'..='⑳', ..] => (Marker::Number(*first as usize - '①' as usize + 1), 1),
         [first, ..] if BULLETS.contains(*first) => (Marker::Bullet, 1),
         ['-' | '*' | '+' | '–' | '—' | 'o', gap, ..] if gap.is_whitespace() => {
             (Marker::Bullet, 1)

@@ -214,6 +214,7 @@ impl Reader {
         {
             (run.chars[start], run.chars[start + end]) = ('(', ')');
         }
+        let is_aside = is_aside || run.chars.get(start) == Some(&'※');
         let mut plain = run.plain();
         if plain.chars.contains(&'|') {
             plain.chars.iter_mut().filter(|own| **own == SOFT_BREAK).for_each(|own| *own = ' ');

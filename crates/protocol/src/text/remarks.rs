@@ -2,7 +2,7 @@
 
 use super::token::Token;
 use super::traits::{
-    doses, find, names_labware, opens, says, starts_like_step, starts_with_verb, unled,
+    doses, find, names_labware, opens, orders, says, starts_like_step, starts_with_verb, unled,
 };
 use crate::grammar::lexicon::{self, has};
 use crate::grammar::{self, Cursor};
@@ -16,7 +16,7 @@ const TELLING: &str = "takes|took|keeps|lasts|makes|yields|gives|serves|prepares
     changes|looks|looked|appears|appeared|fizzes|foams|tastes|smells|dissolves|forms|precipitates|\
     degrades|stays|remains|contains|corresponds|equals|depends|varies|means|results|releases|\
     generates|describes|provides|seems|occurs|happens|expires|oxidizes|oxidises|evaporates|\
-    solidifies|sets|burns|stains|absorbs|requires|uses|comes|gets|goes|clears|drops|rises|matters|\
+    solidifies|sets|burns|stains|absorbs|requires|uses|gets|goes|clears|drops|rises|matters|\
     lives|grows|reacts|creates|kills|inhibits|likes|sticks|settles|crashes";
 /// What a mixture does by itself.
 const CHANGES: &str = "turn|become|change|look|appear|fizz|foam|bubble|taste|smell|dissolve|take|\
@@ -43,7 +43,7 @@ const QUALITIES: &str = "stable|unstable|sensitive|light-sensitive|toxic|corrosi
 /// A sentence with an amount and one of these tells of the result.
 const YIELDS: &str = "volume|yield|yields|makes|make|enough|sufficient|total|gives|give|produces|\
     prepares|corresponds|equals|equivalent|recipe|protocol|aliquots|have|approximately|weighs|\
-    weigh|concentration|results|serves|amounts|quantities|typically|usually";
+    weigh|concentration|results|serves|amounts|quantities|typically|usually|uses";
 const SUBORDINATORS: &str =
     "once|when|after|before|while|until|to|for|in|using|with|as|since|because|at|on";
 /// A verb after one of these is no order.
@@ -77,7 +77,12 @@ pub(super) fn is_remark(tokens: &[Token]) -> bool {
         let is_plain =
             !starts_like_step(tokens) && !tokens.iter().any(doses) && !orders_later(tokens);
         let is_yield = opens(tokens, "enough|sufficient");
-        return is_plain && (!has_dose || is_yield) && (says(tokens, QUALITIES) || is_idle(tokens));
+        return is_plain
+            && (!has_dose || is_yield)
+            && ((says(&tokens[..tokens.len().min(3)], QUALITIES)
+                || opens(&tokens[tokens.len() - 1..], QUALITIES))
+                && !orders(tokens)
+                || is_idle(tokens));
     };
     let is_noun = finite <= 3
         && tokens[1..finite.max(1)]
@@ -105,9 +110,15 @@ pub(super) fn is_remark(tokens: &[Token]) -> bool {
         && grammar::item::items(&tokens[finite + 1..]).is_some();
     let is_moved = is_listed
         || has("goes|gets|needs|requires", &tokens[finite].word)
-            && names_labware(tokens)
+            && (names_labware(tokens) || opens(&tokens[finite..], "goes in|goes into"))
             && !says(tokens, QUALITIES);
-    let is_yield = says(tokens, YIELDS)
+    let is_passive = tokens.windows(2).any(|own| {
+        has("is|are|was|were|be|then", &own[0].word)
+            && verbs::from_past(&own[1].word).is_some()
+            && !has("stored|kept|left", &own[1].word)
+    });
+    let is_yield = !is_passive
+        && says(tokens, YIELDS)
         && !tokens.iter().any(|own| doses(own) && !has("mix|weigh", &own.word));
     is_itself || (!asks && !is_told && !is_moved && (!has_dose || is_yield))
 }

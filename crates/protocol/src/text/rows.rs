@@ -16,7 +16,10 @@ use crate::verbs;
 pub(super) fn blocks(mut table: Table, above: &[Cell], below: &[Cell]) -> Vec<Block> {
     table.retain(|row| row.iter().any(|cell| !cell.is_empty()));
     let width = table.iter().map(Vec::len).max().unwrap_or(0);
-    if width < 2 || width > 40 || table.iter().any(|row| row.iter().any(|own| is_step(own))) {
+    if !(2..=40).contains(&width)
+        || table.iter().flatten().any(|own| own.len() > crate::limits::LONGEST_SENTENCE)
+        || table.iter().any(|row| row.iter().any(|own| is_step(own)))
+    {
         return table.iter().filter(|row| !is_idle_header(row)).map(|row| as_text(row)).collect();
     }
     table.iter_mut().for_each(|row| row.resize(width, Cell::new()));

@@ -38,7 +38,7 @@ pub(super) fn is_turned(table: &Table) -> bool {
         matches!(holds(&first[0]), Holds::Amount | Holds::Final | Holds::Strength | Holds::Stock);
     header[1..].iter().all(is_substance)
         && first[1..].iter().all(|own| is_measure(own))
-        && ((is_measure(&first[0]) && is_substance(&header[0])) || is_labelled)
+        && ((is_measure(&first[0]) && is_substance(&header[0]) && table.len() == 2) || is_labelled)
 }
 
 pub(super) fn turned(table: &Table) -> Table {

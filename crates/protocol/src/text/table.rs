@@ -60,6 +60,18 @@ pub(super) fn find(lines: &[Line]) -> Option<(Table, usize)> {
         }
         (length, is_open) = (at + 1, true);
     }
+    // A header may name the product, as in "Stacking gel | 5 mL".
+    let is_rule = |at: usize| lines.get(at).is_some_and(|own| own.kind == Kind::Rule);
+    if let [header, _, _, _, ..] = &mut table[..]
+        && is_rule(1)
+        && !is_rule(3)
+        && super::traits::names_product(&header[0])
+        && header[0][0].number.is_none()
+        && header.len() == 2
+        && super::traits::volumes(&header[1]).next().is_some()
+    {
+        header[0] = super::spoken("name", header[0][0].span);
+    }
     if ruling == Ruling::Gaps {
         align(&mut table);
     }

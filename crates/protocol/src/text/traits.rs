@@ -97,3 +97,11 @@ pub(super) fn volumes(tokens: &[Token]) -> impl Iterator<Item = (f64, &[Token])>
             .then(|| (own.value, cursor.since(start)))
     })
 }
+
+/// It starts with any verb of the laboratory, whether or not the robot can do it.
+pub(super) fn orders(tokens: &[Token]) -> bool {
+    let gists = crate::handover::gist::read(tokens);
+    gists.first().is_some_and(|own| own.verb.is_some() && own.verb_at.start <= 1)
+        && !tokens[0].word.ends_with("ing")
+        && !tokens[0].word.ends_with("ed")
+}

@@ -50,13 +50,14 @@ fn layout_does_not_change_the_procedure() {
 
 #[test]
 fn lines_count_from_one_in_the_file_as_given() {
-    let text = "\u{feff}# Tea\r\n\r\nAdd 5 g of sugar to a cup.\r\n\r\n  Zhuzh — the cup.\r\n";
+    let text =
+        "\u{feff}# Tea\r\n\r\nAdd 5 g of sugar to a cup.\r\n\r\n  Zhuzh — the 5 g of salt.\r\n";
     let check = compile(text).check;
     let roles: Vec<_> = check.lines.iter().map(|line| (line.line, line.role)).collect();
     assert_eq!(roles, [(1, Role::Title), (3, Role::Step), (5, Role::Unsupported)]);
     assert_eq!(check.steps.len(), 1, "what was understood is still given");
     let shown = check.diagnostics[0].render(text);
-    assert!(shown.contains("5 |   Zhuzh — the cup.\n  |   ^^^^^\n"), "{shown}");
+    assert!(shown.contains("5 |   Zhuzh — the 5 g of salt.\n  |   ^^^^^\n"), "{shown}");
 }
 
 #[test]
@@ -104,4 +105,78 @@ fn the_json_says_who_acts_how_hot_and_what_is_closed() {
         json!(["water bath", true, 50.0])
     );
     assert!((vial["ph"].as_f64().unwrap() - 2.0).abs() < 0.05, "{vial}");
+}
+
+/// What the fullest vessel holds at the end: grams of a solid, and millilitres of a liquid.
+fn mixture(text: &str) -> Vec<(String, f64)> {
+    let check = compile(text).check;
+    assert_eq!(check.diagnostics, [], "{text:?}");
+    let held = check.objects.iter().filter_map(|own| own.held.as_ref());
+    let fullest = held.max_by_key(|own| own.contents.len()).unwrap();
+    let mut found: Vec<_> = fullest
+        .contents
+        .iter()
+        .map(|own| {
+            (own.substance.to_lowercase(), (own.ml.unwrap_or(own.grams) * 10.0).round() / 10.0)
+        })
+        .collect();
+    found.sort_by(|one, other| one.0.cmp(&other.0));
+    found
+}
+
+#[test]
+fn a_recipe_is_the_same_in_any_list_or_table_and_with_any_step() {
+    let lists = [
+        "6 g NaCl\n3 g glucose",
+        "- NaCl: 6 g\n- glucose: 3 g",
+        "NaCl (MW 58.44) ..... 6 g\nGlucose (Sigma G7021) ..... 3 g",
+        "6g NaCl 3g glucose",
+        "NaCl 6 g, glucose 3 g",
+        "| Reagent | Amount (g) |\n|---|---|\n| NaCl | 6 |\n| Glucose | 3 |",
+        "| NaCl | 6 g |\n| Glucose | 3 g |",
+        "| NaCl | Glucose |\n|-|-|\n| 6 g | 3 g |",
+        "Chemical\tMW\tMass\tFinal\nNaCl\t58.44\t6 g\t513 mM\nGlucose\t180.2\t3 g\t1.5%",
+        "Component,Quantity,Unit\nNaCl,6,g\nGlucose,3000,mg",
+        "=======  ======\nReagent  Amount\n=======  ======\nNaCl     6 g\nGlucose  3 g\n=======  ======",
+        "| | for 1 L | for 200 mL |\n|-|-|-|\n| NaCl | 30 g | 6 g |\n| Glucose | 15 g | 3 g |",
+        "Per litre:\n30 g NaCl\n15 g glucose",
+    ];
+    let steps = [
+        "Dissolve the above in 200 mL of water.",
+        "Dissolve in 200 mL of water.",
+        "Add 200 mL of water and stir.",
+        "Add all the ingredients except the glucose to 200 mL of water. Add the glucose.",
+        "Add the NaCl to 200 mL of water. Add the remaining ingredients.",
+    ];
+    let expected = [("glucose".into(), 3.0), ("nacl".into(), 6.0), ("water".into(), 200.0)];
+    for list in lists {
+        for step in steps {
+            let text = format!("# Sweet saline\n\n{list}\n\n{step}");
+            assert_eq!(mixture(&text), expected, "{text:?}");
+        }
+    }
+}
+
+#[test]
+fn text_may_be_wrapped_at_any_column() {
+    let text = "Weigh 6 g of NaCl into a 250 mL beaker. Add 45 mL of distilled water and 5 mL of \
+                1 M HCl, and gently stir for 20 s. Then add 2.5 g of yeast extract.";
+    let expected = operations(text);
+    for width in 12..80 {
+        let mut lines = vec![String::new()];
+        for word in text.split(' ') {
+            match lines.last_mut().filter(|own| own.len() + word.len() < width) {
+                Some(line) => *line += &format!("{word} "),
+                None => lines.push(format!("{word} ")),
+            }
+        }
+        assert_eq!(operations(&lines.join("\n")), expected, "{lines:?}");
+    }
+}
+
+#[test]
+fn columns_are_those_of_the_file_whatever_markup_comes_before() {
+    let text = "Add [5&nbsp;g](http://example.org) of H<sub>2</sub>O to a cup. Add 7 of salt.";
+    let found = &compile(text).check.diagnostics[0];
+    assert_eq!(&text[found.column - 1..][..found.length], "7");
 }

@@ -7,9 +7,8 @@ use crate::diagnostic::Code;
 use crate::grammar::item::Portion;
 use crate::grammar::lexicon::has;
 use crate::grammar::{self, Dimension};
-use crate::text::labels::Section;
 use crate::text::roles::{Entry, Passage, Purpose};
-use crate::text::traits::{doses, find, names_product, opens, says, unled};
+use crate::text::traits::{doses, find, names_product, opens, says};
 use crate::text::{Token, quote, span_of, spoken};
 
 impl Speller {
@@ -32,8 +31,8 @@ impl Speller {
                 .take(4)
                 .find(|own| !is_quiet(own))
                 .is_some_and(|own| own.is_filling)
-            && !grammar::gives_amount(&tokens)
-            && !opens(&tokens, "label|take|get|number")
+            && self.said[at].mentions.iter().all(|own| own.dose.is_none())
+            && (!opens(&tokens, "label|take|get|number") || tokens.iter().any(doses))
         {
             return self.lead_rows(passage);
         }
@@ -63,9 +62,8 @@ impl Speller {
             let is_meant = !reference.is_vague
                 || ahead.is_some()
                 || lists.iter().all(|own| {
-                    Some(*own) != self.waiting
-                        && (!self.lists[*own].is_drawn_on
-                            || says(&passage.tokens[reference.at.clone()], "else|rest"))
+                    !self.lists[*own].is_drawn_on
+                        || says(&passage.tokens[reference.at.clone()], "else|rest")
                 });
             if is_meant && self.draw(&passage, &reference, &lists, ahead.is_some()) {
                 return;
@@ -87,25 +85,18 @@ impl Speller {
         let is_about_rows = follows_rows
             && find(tokens, "shown|table|volumes|above|listed").is_some()
             && (tokens.iter().any(doses) || opens(tokens, "prepare|make|set up"));
+        if self.at > 0
+            && !self.entries[self.at - 1].items.is_empty()
+            && super::lists::only_sizes(tokens)
+        {
+            return true;
+        }
         let is_about_lists = precedes_list
             && opens(tokens, "make|prepare")
             && says(tokens, "each|both|two|three|separate|separately")
             && says(tokens, "own|separate|separately|solutions|stocks");
         (is_about_lists || (is_about_rows && reference::clause_end(tokens, 1) == tokens.len()))
             && !grammar::gives_amount(tokens)
-    }
-
-    /// The only solid that is left, for "the dye" or "the powder".
-    fn only_solid(&self, tokens: &[Token]) -> Option<usize> {
-        says(
-            &tokens[tokens.len() - 1..],
-            "dye|stain|powder|solid|salt|compound|antibiotic|crystals|indicator|sugar",
-        )
-        .then_some(())?;
-        let all = self.open_lists().flat_map(|own| self.items_of(own));
-        let mut solids =
-            all.filter(|(_, own)| !own.is_taken && own.is_measured() && is_of_sort(own, Sort::Dry));
-        solids.next().filter(|_| solids.next().is_none() && tokens.len() <= 2).map(|own| own.0)
     }
 
     /// The list, and those that follow it under mere subheadings.
@@ -123,7 +114,7 @@ impl Speller {
     }
 
     /// Those above that have something left for this step.
-    fn open_lists(&self) -> impl Iterator<Item = usize> {
+    pub(super) fn open_lists(&self) -> impl Iterator<Item = usize> {
         let is_open = |own: &Listed| {
             !own.is_taken
                 && !own.is_spent
@@ -156,7 +147,12 @@ impl Speller {
     }
 
     /// The rows of the table say all that the step does, but for what it goes on to.
-    fn lead_rows(&mut self, passage: Passage) {
+    fn lead_rows(&mut self, mut passage: Passage) {
+        if opens(&passage.tokens, "label|take|get|number") {
+            let rest = passage.tokens.split_off(reference::clause_end(&passage.tokens, 1));
+            self.found.push(passage.clone());
+            passage.tokens = rest;
+        }
         let end = reference::clause_end(&passage.tokens, 1);
         let last = (self.at + 1..self.entries.len())
             .skip_while(|at| !self.entries[*at].is_filling)
@@ -170,106 +166,6 @@ impl Speller {
                 .for_each(|own| own.passage.tokens.extend_from_slice(rest));
         }
         self.found.push(Passage { purpose: Purpose::Note, ..passage });
-    }
-
-    /// A step that draws on no list as a whole, though it may name what one lists.
-    fn plain_step(&mut self, mut passage: Passage, next: Option<usize>) {
-        let tokens = &passage.tokens.clone();
-        let mentions = names::mentions(tokens);
-        let only_water = mentions.iter().all(|own| own.called.is_water || own.dose.is_none())
-            && self.said[self.at].level.is_none();
-        let is_opening = only_water
-            && (opens(unled(tokens), "take|get|obtain|start with|begin with|label|use")
-                || self.said[self.at].water_ml() > 0.0
-                    && reference::clause_end(tokens, 1) == tokens.len());
-        if !is_opening {
-            self.make_waiting();
-        }
-        let (mut named, mut is_generic) = (Vec::new(), false);
-        for mention in mentions.iter().filter(|own| own.is_dosed) {
-            let is_later = |own: &Listed| {
-                Some(own.list) == next
-                    && mention.dose.is_none()
-                    && self.open_lists().next().is_none()
-                    && !mention.called.is_water
-            };
-            let is_here = |own: &Listed| {
-                self.shown[own.list].is_some()
-                    && self.at < self.lists[own.list].scope.end
-                    && Some(own.list) != self.waiting
-            };
-            let open = self.listed.iter().enumerate().filter(|(_, own)| {
-                !own.is_taken && !own.is_spent && (is_here(own) || is_later(own))
-            });
-            let found = mention.called.among(open.map(|(at, own)| (at, &own.called)));
-            let generic = self
-                .only_solid(&tokens[mention.at.clone()])
-                .filter(|_| found.is_none() && mention.dose.is_none());
-            let Some(at) = found.or(generic) else { continue };
-            is_generic |= generic.is_some();
-            let list = self.listed[at].list;
-            if self.listed[at].item.portion == Portion::UpTo
-                || (mention.called.is_water
-                    && (mention.dose.is_some() || self.said[self.at].level.is_some()))
-            {
-                continue;
-            }
-            self.show(list);
-            self.listed[at].is_taken = true;
-            let item = &self.listed[at].item;
-            if let Some((said, listed)) = mention.dose.as_ref().zip(item.quantity())
-                && said.dimension == listed.dimension
-                && (said.value > listed.value
-                    || said.value < listed.value && self.lists[list].section != Section::Supplies)
-            {
-                passage.assumptions.push(format!(
-                    "The list gives {}, and this step's own amount is followed.",
-                    quote(&item.dose())
-                ));
-            }
-            if mention.dose.is_none() && self.listed[at].is_measured() {
-                self.lists[list].is_drawn_on = true;
-                named.push((at, mention.at.clone()));
-            }
-        }
-        let is_preparing = is_opening
-            || !named.is_empty()
-            || self.said[self.at].water_ml() > 0.0
-            || (opens(
-                unled(tokens),
-                "stir|mix|dissolve|adjust|ph|heat|warm|swirl|check|titrate|once|when|do not",
-            ) && !says(tokens, "autoclave|filter|store"));
-        if !is_preparing {
-            self.fill();
-        }
-        let is_calculated =
-            named.iter().any(|own| self.listed[own.0].item.portion == Portion::Final);
-        let solutes: Vec<_> =
-            named.iter().filter(|own| !self.listed[own.0].called.is_water).collect();
-        let is_run = solutes.windows(2).all(|own| {
-            tokens[own[0].1.end..own[1].1.start]
-                .iter()
-                .all(|own| has(",|and|then", &own.word) || own.number.is_some())
-        });
-        let is_share = solutes
-            .iter()
-            .any(|own| own.1.start > 0 && has("of|half", &tokens[own.1.start - 1].word));
-        let needs_water =
-            solutes.first().is_some_and(|own| self.lacks_water(self.listed[own.0].list))
-                && mentions.iter().any(|own| own.called.is_water && own.dose.is_none())
-                && self.said[self.at].level.is_none();
-        match (solutes.first(), solutes.last()) {
-            (Some(first), Some(last))
-                if (is_calculated || needs_water || is_generic) && is_run && !is_share =>
-            {
-                let items: Vec<_> = solutes.iter().map(|own| own.0).collect();
-                self.write(&passage, first.1.start..last.1.end, &items);
-            }
-            _ => {
-                self.unfilled = named.first().map(|own| self.listed[own.0].list).or(self.unfilled);
-                self.found.push(passage);
-            }
-        }
     }
 
     /// For a step that leads into its lists with no word for them.
@@ -360,6 +256,7 @@ impl Speller {
             return false;
         }
         lists.iter().for_each(|own| self.show(*own));
+        self.is_drawing = true;
         self.write(&passage, reference.at.clone(), &items);
         true
     }
@@ -407,7 +304,7 @@ impl Speller {
     }
 }
 
-fn is_of_sort(own: &Listed, sort: Sort) -> bool {
+pub(super) fn is_of_sort(own: &Listed, sort: Sort) -> bool {
     let is_liquid = match own.item.quantity() {
         Some(quantity) => quantity.dimension == Dimension::Ml,
         None => own.called.is_water || own.item.name[0].number.is_some(),

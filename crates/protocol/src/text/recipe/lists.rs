@@ -20,6 +20,8 @@ pub(super) struct Listed {
     pub list: usize,
     /// Some step has used it.
     pub is_taken: bool,
+    /// That step gives its own amount, or may not be done.
+    pub is_stated: bool,
     /// It has been written into a step, or is not to be.
     pub is_spent: bool,
 }
@@ -104,6 +106,7 @@ pub(super) fn gather(entries: &[Entry]) -> (Vec<List>, Vec<Listed>) {
                     item: item.clone(),
                     list: index,
                     is_taken: false,
+                    is_stated: false,
                     is_spent: false,
                 }));
                 let list = &mut lists[index];
@@ -160,12 +163,13 @@ fn around<'a>(list: &List, entries: &'a [Entry]) -> impl Iterator<Item = &'a [To
         std::mem::replace(&mut is_near, own.passage.purpose != Purpose::Step)
             && (own.passage.purpose != Purpose::Step || is_aim)
     });
-    let is_yield =
-        |own: &&Entry| says(&own.passage.tokens, "makes|yield|yields|total|final|per|batch|for");
+    let is_yield = |own: &&Entry| {
+        says(&own.passage.tokens, "make|prepare|makes|yield|yields|total|final|per|batch|for")
+    };
     let below = entries[list.entries.end..]
         .iter()
         .take(2)
-        .take_while(|own| own.passage.purpose == Purpose::Note)
+        .take_while(|own| own.passage.purpose == Purpose::Note || only_sizes(&own.passage.tokens))
         .filter(is_yield);
     let title = entries.first().filter(|own| own.passage.purpose == Purpose::Title);
     above.chain(below).chain(title).map(|own| own.passage.tokens.as_slice())
@@ -275,4 +279,10 @@ fn reactions(list: &List, entries: &[Entry]) -> Option<f64> {
     around(list, entries).chain(below).flat_map(|own| own.windows(2)).find_map(|pair| {
         pair[0].number.filter(|own| *own > 1.0 && says(&pair[1..], "reactions|rxns|samples|wells"))
     })
+}
+
+/// Whether it is like "Make 250 mL", and says no more.
+pub(super) fn only_sizes(tokens: &[Token]) -> bool {
+    opens(tokens, "make|prepare")
+        && volumes(tokens).next().is_some_and(|own| own.1.len() + 1 == tokens.len())
 }

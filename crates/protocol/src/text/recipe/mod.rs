@@ -3,6 +3,7 @@
 mod drawing;
 mod lists;
 mod names;
+mod naming;
 mod reference;
 mod wording;
 mod writing;
@@ -37,6 +38,8 @@ struct Speller {
     waiting: Option<usize>,
     /// The entry that is being written out.
     at: usize,
+    /// That entry is a step that draws on a list.
+    is_drawing: bool,
 }
 
 pub(super) fn spell_out(mut entries: Vec<Entry>) -> Vec<Passage> {
@@ -71,9 +74,10 @@ pub(super) fn spell_out(mut entries: Vec<Entry>) -> Vec<Passage> {
         unfilled: None,
         waiting: None,
         at: 0,
+        is_drawing: false,
     };
     for at in 0..speller.entries.len() {
-        speller.at = at;
+        (speller.at, speller.is_drawing) = (at, false);
         speller.entry();
     }
     speller.finish()
@@ -291,7 +295,9 @@ impl Speller {
                             passage.faults.push(wording::unequal_water(&own.item, stated));
                         }
                     }
-                    Portion::Dose if is_due && !own.is_taken => {
+                    Portion::Dose
+                        if is_due && !own.is_stated && !(own.is_taken && own.called.is_water) =>
+                    {
                         passage.purpose = Purpose::Ingredient
                     }
                     Portion::Final if is_due && is_drawn_on => passage.faults.push(unused(own)),

@@ -6,6 +6,7 @@ use labwright_world::Reagent;
 use labwright_world::reagent::{Dosed, is_water};
 
 use crate::grammar::lexicon::{self, at_name_word, has};
+use crate::grammar::naming::PRODUCTS;
 use crate::grammar::quantity::quantity;
 use crate::grammar::strength::strength;
 use crate::grammar::{Cursor, Quantity};
@@ -34,14 +35,17 @@ impl Called {
         let is_main = |word: &&str| word.starts_with(char::is_alphabetic) && !has(IDLE, word);
         let words = lower.split([' ', '(', ')', '-', '/', ',', '·', '.']).filter(is_main);
         let known_as = Reagent::look_up(name, Dosed::Unsaid).known_as;
-        Self { words: words.map(String::from).collect(), known_as, is_water: is_water(&lower) }
+        let is_water = is_water(&lower)
+            || (lower.ends_with(" water") && known_as.is_none_or(|own| own == "water"));
+        Self { words: words.map(String::from).collect(), known_as, is_water }
     }
 
     /// How surely these words mean the listed name: 0 if they do not.
     pub(crate) fn likeness(&self, listed: &Self) -> u8 {
         let within =
             |part: &Self, whole: &Self| part.words.iter().all(|own| whole.words.contains(own));
-        let is_same = self.known_as.is_some() && self.known_as == listed.known_as;
+        let is_general = self.words.iter().all(|own| has(PRODUCTS, own));
+        let is_same = !is_general && self.known_as.is_some() && self.known_as == listed.known_as;
         let shares = self.words.iter().any(|own| listed.words.contains(own));
         // Gin and rum share a row of the table, and neither is a formula.
         let is_formula = |own: &Self| {
@@ -51,6 +55,7 @@ impl Called {
             })
         };
         match () {
+            () if self.is_water && listed.is_water && self.words == listed.words => 4,
             () if self.is_water || listed.is_water => {
                 3 * u8::from(self.is_water == listed.is_water)
             }
@@ -135,7 +140,7 @@ pub(super) fn mentions(tokens: &[Token]) -> Vec<Mention> {
         }
         if doses(token) || has("fill|heat|boil|warm|take", &token.word) {
             is_dosing = true;
-        } else if has("until|once|when|adjust|except|excluding", &token.word)
+        } else if has("until|once|when|adjust|except|excluding|so|because", &token.word)
             || crate::verbs::is_verb(&token.word)
         {
             is_dosing = is_passive;

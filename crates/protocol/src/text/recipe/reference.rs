@@ -25,7 +25,7 @@ const NOUNS: &[(&str, Sort)] = &[
     ),
     ("salts|solids|powders", Sort::Dry),
     ("liquids", Sort::Liquid),
-    ("stocks|stock solutions|solutions", Sort::Stock),
+    ("stock|stocks|stock solutions|solutions", Sort::Stock),
 ];
 const ADJECTIVES: &[(&str, Sort)] = &[
     ("dry|solid|powdered", Sort::Dry),
@@ -71,7 +71,11 @@ pub(super) fn find(tokens: &[Token]) -> Option<Reference> {
 
 fn at(mut cursor: Cursor, from: usize) -> Option<Reference> {
     let start = cursor;
-    let is_shared = cursor.sees("each of");
+    cursor.attempt(|c| {
+        c.need("the required|the appropriate|the indicated|the listed|the calculated|the given")?;
+        c.need("volume of|volumes of|amount of|amounts of|mass of")
+    });
+    let (is_shared, is_each) = (cursor.sees("each of"), cursor.sees("each"));
     let is_all = cursor.eat("all|all of|each|each of|the rest of|everything|everything else");
     let is_definite = cursor.eat("the|these|those|both");
     let first = cursor.attempt(|c| c.need("first|next").and_then(|()| count(c)));
@@ -84,8 +88,9 @@ fn at(mut cursor: Cursor, from: usize) -> Option<Reference> {
     }
     let is_pointed =
         cursor.since(adjectives).last().is_some_and(|own| has("above|following|below", &own.word));
-    let is_singular = cursor.sees("ingredient|component|reagent|chemical");
-    let noun = cursor.pick(NOUNS).filter(|_| !is_singular || start.sees("each"));
+    let is_singular = cursor.sees("ingredient|component|reagent|chemical|stock")
+        && !cursor.sees("stock solutions");
+    let noun = cursor.pick(NOUNS).filter(|_| !is_singular || is_each);
     noun.into_iter().for_each(narrow);
     let is_alone = !at_name_word(cursor)
         && cursor.probe(lexicon::noun).is_none()

@@ -140,7 +140,7 @@ pub(super) fn with_gap(tokens: &[Token]) -> (Vec<Token>, Vec<Token>, usize) {
             && (cursor.is_done() || cursor.sees("in|into|to|and|,|on|for|per|with|while|under"))
             && !cursor.sees("to dissolve")
     };
-    if let Some(verb) = (0..tokens.len()).rfind(is_open) {
+    if let Some(verb) = (0..tokens.len()).find(is_open) {
         let is_particle = tokens.get(verb + 1).is_some_and(|own| {
             has("out|up", &own.word) || own.word == "in" && verb + 2 == tokens.len()
         });

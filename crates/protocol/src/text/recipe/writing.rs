@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::lists::Said;
-use super::{Speller, in_a_row, names, reference, wording};
+use super::{Called, Speller, in_a_row, names, reference, wording};
 use crate::diagnostic::Span;
 use crate::grammar::item::{Item, Portion};
-use crate::text::labels::Section;
+use crate::text::labels::{self, Section};
 use crate::text::roles::{Passage, Purpose};
-use crate::text::traits::{find, opens, says};
+use crate::text::traits::{find, names_product, opens, says};
 use crate::text::{Token, quote, span_of, spoken};
 use crate::wording::number;
 
@@ -16,37 +16,63 @@ use crate::wording::number;
 const FIRST_SHARE: f64 = 0.8;
 
 impl Speller {
-    /// The steps that make the list's mixture, from the one being written.
+    /// The entry at which the list's mixture is done with: another begins, or some of it is used.
+    fn end_of(&self, list: usize) -> usize {
+        let own = &self.lists[list];
+        let heading = own.heading.map(|at| Called::new(&self.entries[at].passage.tokens));
+        let names = || self.items_of(list).map(|(at, own)| (at, &own.called));
+        let is_over = |at: &usize| {
+            let Passage { purpose, tokens, .. } = &self.entries[*at].passage;
+            let is_used = |mention: &names::Mention| {
+                let is_it = heading.as_ref().is_some_and(|own| mention.called.likeness(own) > 0)
+                    || names_product(&tokens[mention.at.clone()]);
+                mention.dose.is_some()
+                    && is_it
+                    && !mention.called.is_water
+                    && mention.called.among(names()).is_none()
+                    && !opens(tokens, "add")
+                    && self.said[*at].level.is_none_or(|_| tokens.len() > 8)
+            };
+            match purpose {
+                Purpose::Heading => names_product(tokens) && labels::label(tokens).is_none(),
+                _ => {
+                    self.said[*at].mentions.iter().any(is_used)
+                        || find(
+                            tokens,
+                            "of this|of it|of the above solution|to use|for use|working solution",
+                        )
+                        .is_some()
+                }
+            }
+        };
+        let from = own.scope.start.max(self.at + usize::from(self.is_drawing));
+        (from..own.scope.end).find(is_over).unwrap_or(own.scope.end).max(from).min(self.said.len())
+    }
+
+    /// The steps that make the list's mixture.
     fn steps_around(&self, list: usize) -> &[Said] {
-        let list = &self.lists[list];
-        let from = list.heading.unwrap_or(0).min(self.at).min(list.entries.start);
-        let is_headed = list
-            .heading
-            .is_some_and(|at| crate::text::traits::names_product(&self.entries[at].passage.tokens));
-        &self.said
-            [if is_headed { from } else { 0 }..list.scope.end.max(self.at + 1).min(self.said.len())]
+        let heading =
+            self.lists[list].heading.filter(|at| names_product(&self.entries[*at].passage.tokens));
+        &self.said[heading.unwrap_or(0).min(self.at)..self.end_of(list)]
     }
 
     fn later_level(&self, list: usize) -> Option<f64> {
-        let end = self.lists[list].scope.end.max(self.at);
+        let end = self.end_of(list);
         let says_volume = |at: usize| {
-            find(
-                &self.entries[at].passage.tokens,
-                "to volume|final volume|total volume|desired volume",
-            )
-            .is_some()
-                && self.entries[at].passage.purpose == Purpose::Step
+            let Passage { purpose, tokens, .. } = &self.entries[at].passage;
+            *purpose == Purpose::Step
+                && find(tokens, "to volume|final volume|total volume|desired volume").is_some()
         };
         let batch = self.lists[list].batch.as_ref().map(|own| own.0);
-        let listed = (list + 1..self.lists.len())
-            .filter(|own| {
-                self.lists[*own].heading.is_none() && self.lists[*own].entries.start < end
-            })
+        let sequels = (list + 1..self.lists.len()).filter(|own| {
+            self.lists[*own].heading.is_none() && self.lists[*own].entries.start < end
+        });
+        let listed = sequels
             .flat_map(|own| self.items_of(own))
             .find(|own| own.1.item.portion == Portion::UpTo);
-        (self.at..end)
-            .find_map(|at| self.said[at].level.or(batch.filter(|_| says_volume(at))))
-            .or(listed.and_then(|own| own.1.item.ml()))
+        let stated =
+            (self.at..end).find_map(|at| self.said[at].level.or(batch.filter(|_| says_volume(at))));
+        stated.or(listed.and_then(|own| own.1.item.ml()))
     }
 
     /// Whether neither the list nor a step gives an amount of water.
@@ -96,9 +122,15 @@ impl Speller {
             }
             (self.listed[at].is_taken, self.listed[at].is_spent) = (true, true);
         }
+        let has_solvent = crate::grammar::gives_amount(&after)
+            && !opens(&after, "to make|to a final")
+            || opens(&before, "to|in|into")
+                && names::mentions(&before).iter().any(|own| own.dose.is_some());
         let dissolves = says(&before, "dissolve|mix|stir|suspend|whisk")
             || (says(&rest, "dissolve|dissolved|stir|mix|heat") && !rest.is_empty());
-        if let Some(water) = self.first_water(list, span).filter(|_| names_water || dissolves) {
+        if let Some(water) =
+            self.first_water(list, span).filter(|_| (names_water || dissolves) && !has_solvent)
+        {
             passage.assumptions.push(format!(
                 "It is first dissolved in {}, to leave room for making it up.",
                 quote(&water[..2])
@@ -166,7 +198,7 @@ impl Speller {
             || self.entries[self.at].leads && !is_named;
         let to_come: f64 = self.said[self.at..]
             .iter()
-            .take(self.lists[list].scope.end.saturating_sub(self.at))
+            .take(self.end_of(list).saturating_sub(self.at))
             .map(Said::water_ml)
             .sum();
         if stated > 0.0
@@ -285,7 +317,7 @@ impl Speller {
                 && next.batch.is_some()
                 && between.iter().all(|own| {
                     own.passage.purpose != Purpose::Step
-                        && !crate::text::traits::names_product(&own.passage.tokens)
+                        && !names_product(&own.passage.tokens)
                         && !opens(&own.passage.tokens, "for|per|to make|optional")
                         && !crate::grammar::has_dose(&own.passage.tokens)
                 })

@@ -1,16 +1,18 @@
 //! What each sentence is for. When in doubt it is a step, so that none is lost in silence.
 
+mod listing;
+
 use super::labels::{self, Section};
 use super::layout::{Block, Form};
 use super::remarks::{self, is_remark};
 use super::sentences::sentences;
 use super::token::{Token, spoken};
 use super::traits::{
-    commands, doses, names_labware, names_vessel, opens, says, starts_like_step, starts_with_verb,
+    commands, doses, names_labware, opens, says, starts_like_step, starts_with_verb,
 };
 use super::{headings, terse};
 use crate::diagnostic::Fault;
-use crate::grammar::item::{self, Item, Portion};
+use crate::grammar::item::{self, Item};
 use crate::grammar::lexicon::{self, has};
 use crate::grammar::{self, Cursor};
 use crate::verbs;
@@ -133,7 +135,7 @@ impl Reader<'_> {
                 let unread = || is_unread.then(|| Item::unread(tokens)).into_iter().collect();
                 self.list(tokens, items.unwrap_or_else(unread));
             }
-            _ if self.heading(block) => {}
+            _ if tokens.len() <= LONGEST && self.heading(block) => {}
             _ if self.section == Section::Sources => _ = self.push(Purpose::Note, tokens),
             _ => {
                 // A list that is under "Optional" ends where plain text resumes.
@@ -256,6 +258,10 @@ impl Reader<'_> {
                 self.push(purpose, &tokens[..colon]);
                 tokens = &tokens[colon + 1..];
             }
+            if labels::is_field(tokens) {
+                self.push(Purpose::Note, tokens);
+                continue;
+            }
             match remarks::parted(tokens) {
                 Some(at) => [&tokens[..at], &tokens[at + 1..]]
                     .into_iter()
@@ -277,6 +283,9 @@ impl Reader<'_> {
         let is_aside = matches!(within, Section::Notes | Section::Title);
         let follows_item = self.entries.last().is_some_and(|own| !own.items.is_empty());
         let completed = terse::completed(tokens, follows_item).filter(|_| !is_aside);
+        if follows_item && self.carries_on(tokens) {
+            return;
+        }
         let is_lead = leads && opens(tokens, "in|into|to");
         if !is_aside
             && completed.is_none()
@@ -310,110 +319,16 @@ impl Reader<'_> {
         self.push(purpose, &tokens).leads = leads;
     }
 
-    fn list(&mut self, tokens: &[Token], mut items: Vec<Item>) {
-        let hedge = self.hedge;
-        items.iter_mut().for_each(|own| own.hedge = own.hedge.or(hedge));
-        self.push(Purpose::Material, tokens).items = items;
-    }
-
-    /// Takes the sentence as a line of a list of substances, if it is one.
-    fn listed(&mut self, tokens: &[Token], within: Section) -> bool {
-        let last = self.entries.last();
-        let follows_item = last.is_some_and(|own| !own.items.is_empty());
-        let is_in_list =
-            follows_item || last.is_some_and(|own| own.leads) || within != Section::Steps;
-        let is_optional = opens(tokens, "optional :");
-        let mut items = item::items(&tokens[if is_optional { 2 } else { 0 }..]).filter(|own| {
-            // "Dilute HCl 5 mL" is an item only among others.
-            let is_dosed =
-                own.iter().all(|own| own.portion != Portion::UpTo && own.portion != Portion::Total);
-            !starts_with_verb(tokens)
-                || (is_dosed
-                    && (is_in_list || self.next_is_item())
-                    && !opens(tokens, "warm|cool|dilute|rinse")
-                    || is_in_list && is_dosed && !says(tokens, "to|with"))
-        });
-        items
-            .iter_mut()
-            .flatten()
-            .filter(|_| is_optional)
-            .for_each(|own| own.hedge = Some("Optional:"));
-        let block = &self.blocks[self.at];
-        let is_like =
-            self.at > 0 && self.blocks[self.at - 1].form == block.form && !block.after_gap;
-        let may_be_bare = (within != Section::Steps
-            || (is_in_list && (is_like || block.form == Form::Bullet) && !block.ends_with("."))
-            || (block.form == Form::Bullet && self.next_is_item()))
-            && !starts_like_step(tokens);
-        let items = items.or_else(|| may_be_bare.then(|| item::bare(tokens))?.map(|own| vec![own]));
-        items.map(|items| self.list(tokens, items)).is_some()
-    }
-
-    /// Takes "5 g NaCl into a flask, stir" as a list and a step, if it is that.
-    fn listed_first(&mut self, tokens: &[Token]) -> bool {
-        let Some((items, rest)) = terse::leading_items(tokens).filter(|own| !own.1.is_empty())
-        else {
-            return false;
-        };
-        let listed = &tokens[..tokens.len() - rest.len()];
-        if let Some(step) = terse::placing(rest) {
-            let hedge = spoken(self.hedge.unwrap_or_default(), rest[0].span);
-            self.push(Purpose::Step, &[hedge, step].concat()).leads = true;
-            self.list(listed, items);
-            // What is listed next goes elsewhere.
-            self.entries.last_mut().into_iter().for_each(|own| own.ends_list = true);
-        } else {
-            self.list(listed, items);
-            self.push(Purpose::Step, &rest[1..]);
-        }
-        true
-    }
-
-    fn next_is_item(&self) -> bool {
-        self.blocks.get(self.at + 1).is_some_and(|own| item::items(&own.tokens).is_some())
-    }
-
-    /// Takes "Combine these in a flask: 5 g NaCl, …" as a step and a list, if it is that.
-    fn led_list(&mut self, tokens: &[Token]) -> bool {
-        let is_mark = |at: &usize| {
-            has(":|contains|comprises", &tokens[*at].word)
-                || opens(&tokens[at - 1..], "consists of|composed of")
-        };
-        let marks = (1..tokens.len()).filter(is_mark).filter(|_| !grammar::states(tokens));
-        let by_mark =
-            marks.take(2).find_map(|at| Some((at, at + 1, item::items(&tokens[at + 1..])?)));
-        // "Add 5g NaCl 5g tryptone".
-        let run_on = || {
-            let items =
-                item::items(tokens.get(1..)?).filter(|own| own.len() > 1 && doses(&tokens[0]))?;
-            (!says(tokens, ",|and|to|in|with|+|;")).then_some((1, 1, items))
-        };
-        let Some((end, start, items)) = by_mark.or_else(run_on) else { return false };
-        let lead = &tokens[..end];
-        let is_step = starts_with_verb(lead)
-            || lead.iter().any(doses)
-            || names_vessel(lead)
-            || opens(lead, "in|into|to");
-        if says(lead, "optional|if|or|alternatively")
-            || (!is_step
-                && !says(
-                    &tokens[..=end],
-                    "contains|comprises|consists|composed|need|needs|requires|recipe",
-                ))
-        {
-            return false;
-        }
-        self.push(if is_step { Purpose::Step } else { Purpose::Note }, lead).leads = true;
-        self.list(&tokens[start..], items);
-        true
-    }
-
     fn purpose_of(&self, tokens: &[Token], within: Section) -> Purpose {
         let commands = commands(tokens);
         let concrete = grammar::has_quantity(tokens) || names_labware(tokens);
         let doses_later = || {
             grammar::has_dose(tokens)
-                && tokens.iter().any(|t| verbs::is_action(&t.word) && doses(t))
+                && (0..tokens.len()).any(|at| {
+                    verbs::is_action(&tokens[at].word)
+                        && doses(&tokens[at])
+                        && lexicon::noun(&mut Cursor::new(&tokens[at..])).is_none()
+                })
         };
         let is_numbered =
             self.blocks[self.at].form == Form::Numbered && self.section != Section::Notes;
@@ -486,10 +401,11 @@ fn introduces(tokens: &[Token]) -> bool {
     let makes = opens(tokens, "make|prepare") && !says_how;
     let tells =
         grammar::states(tokens) || grammar::names_a_person(tokens) || says(tokens, "spilled|spilt");
-    let is_dosed = grammar::gives_amount(tokens) && tokens.iter().any(doses)
+    let is_dosed = grammar::gives_amount(tokens) && (tokens.iter().any(doses) || tokens.len() < 12)
         || grammar::has_quantity(tokens) && says(tokens, "for|at") && tokens.len() < 12;
     makes
         || !(starts_like_step(tokens)
+            || super::traits::orders(tokens) && grammar::has_quantity(tokens)
             || remarks::orders_later(tokens)
             || tells
             || acts
