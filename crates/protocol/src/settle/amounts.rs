@@ -64,7 +64,7 @@ pub(super) fn settle(draft: &mut Draft, forecast: &Forecast) {
 fn leave_what_is_so_already(draft: &mut Draft, forecast: &Forecast) {
     const NEAR_PH: f64 = 0.1;
     // Shares of the volume: too little short of it to add any, and no more past it than a dose may be.
-    const NEAR_ML: std::ops::RangeInclusive<f64> = 0.998..=1.05;
+    const NEAR_ML: std::ops::RangeInclusive<f64> = 0.99..=1.05;
     for (at, result) in forecast.results.iter().enumerate() {
         let Act::Transfer(transfer) = &draft.steps[at].act else { continue };
         let name = draft.name(transfer.to);

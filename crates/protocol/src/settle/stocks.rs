@@ -209,13 +209,13 @@ fn item(draft: &mut Draft, stock: &Stock, catalogue: &Catalogue) -> Item {
     }
     let most =
         ((room_ml(model) / needed_ml(model) * 100.0).floor() / 100.0).clamp(FILL[0], FILL[1]);
+    let up_to = if most > FILL[0] { format!(" to {}", number(most)) } else { String::new() };
     let message = format!(
-        "The {} comes from a {} mL {}, which holds {} to {} times what is needed.",
+        "The {} comes from a {} mL {}, which holds {}{up_to} times what is needed.",
         reagent.name,
         number(model.nominal_ml().unwrap_or(0.0)),
         model.kind,
         FILL[0],
-        number(most),
     );
     let line = entity.span.line;
     draft.assume_at(line, message);

@@ -94,6 +94,12 @@ impl Bench<'_> {
                         "powder is scooped with a spatula, and liquid drawn with a pipette",
                     )
                 })?;
+                let (spatula, vessel) = (self.things[tool].model, self.things[from].model);
+                let lip = vessel.cavity.as_ref().map(|own| own.lip()).unwrap_or_default();
+                require(spatula.radius() + 0.001 < lip.x && lip.y < spatula.height(), || {
+                    let message = format!("the spatula does not go into the {name}");
+                    span.fault(Code::WrongTool, message, "keep the powder in a jar or a beaker")
+                })?;
             }
             None if dispenses == Some(Dispenses::Tap) => self.require_on(to, from, span)?,
             None => self.carry(from, span)?,

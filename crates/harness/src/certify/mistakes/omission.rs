@@ -7,7 +7,23 @@ use labwright_protocol::Operation;
 use super::{Exemplar, Mistake, Planned, is_passive, skipped, stands_in};
 
 /// The robot's seconds that it may take to put one thing down and set about the next.
-pub(super) const LONGEST_CHANGEOVER_S: f64 = 20.0;
+const USUAL_CHANGEOVER_S: f64 = 20.0;
+
+/// The same, after this step. A pipette or a spatula may take longer to bring its first dose.
+pub(super) fn changeover_s(exemplar: Exemplar, step: usize) -> f64 {
+    let deed = (step + 1..exemplar.count()).find(|&later| !is_passive(exemplar.operation(later)));
+    let first_dose_s = deed.and_then(|deed| {
+        let Operation::Transfer { to, tool: Some(tool), .. } = exemplar.operation(deed) else {
+            return None;
+        };
+        let (before, moments) = (exemplar.before(deed), &exemplar.moments[deed]);
+        let (tool, to) = (before.index_of(tool)?, before.index_of(to)?);
+        let mut during = exemplar.truths[moments.start..=moments.end].iter();
+        let first = during.find(|own| own.flow(tool, to).grams > before.flow(tool, to).grams)?;
+        Some(first.seconds - before.seconds)
+    });
+    first_dose_s.unwrap_or(0.0).max(USUAL_CHANGEOVER_S)
+}
 
 pub(super) fn plan(exemplar: Exemplar) -> Vec<Planned> {
     let own = (0..exemplar.count()).filter(|&step| !exemplar.is_the_persons(step));
@@ -111,7 +127,7 @@ pub(super) fn hurried(exemplar: Exemplar, step: usize, name: String) -> Planned 
         return skipped(name, "the person who comes next does not come until the time is up");
     }
     let tolerance = exemplar.task.specification.steps[step].check.tolerance();
-    let brief = matches!(tolerance, Some(Tolerance::Duration { seconds, .. }) if seconds <= LONGEST_CHANGEOVER_S);
+    let brief = matches!(tolerance, Some(Tolerance::Duration { seconds, .. }) if seconds <= changeover_s(exemplar, step));
     // Without the pause, like steps run into one: a dose is doubled, or a mixing goes missing.
     let previous = (0..step).rfind(|&earlier| !is_passive(exemplar.operation(earlier)));
     let like = previous.filter(|&own| stands_in(exemplar.operation(deed), exemplar.operation(own)));

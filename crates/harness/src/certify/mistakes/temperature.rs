@@ -7,7 +7,7 @@ use labwright_protocol::Operation;
 use labwright_protocol::procedure::Temperature;
 use labwright_world::{ROOM_CELSIUS, heat};
 
-use super::omission::{LONGEST_CHANGEOVER_S, hurried};
+use super::omission::{changeover_s, hurried};
 use super::{Exemplar, Mistake, Planned, is_passive, skipped};
 
 const TOO_BRIEF: &str = "getting to the next step takes as long as the wait";
@@ -42,7 +42,8 @@ pub(super) fn unawaited(exemplar: Exemplar, step: usize, name: String) -> Planne
     Ok(Mistake {
         committed_after: skills.len(),
         essential: true,
-        excuse: (covered || took_s(exemplar, step) <= LONGEST_CHANGEOVER_S).then_some(TOO_BRIEF),
+        excuse: (covered || took_s(exemplar, step) <= changeover_s(exemplar, step))
+            .then_some(TOO_BRIEF),
         ..mistake
     })
 }
@@ -55,7 +56,7 @@ pub(super) fn cut_short(exemplar: Exemplar, step: usize, own: &Tempered, name: S
         hurried(exemplar, step, name)?
     };
     // The expert starts its clock nearer to the goal than the judge does.
-    let unavoidable_s = LONGEST_CHANGEOVER_S + took_s(exemplar, step) - own.seconds;
+    let unavoidable_s = changeover_s(exemplar, step) + took_s(exemplar, step) - own.seconds;
     Ok(Mistake {
         excuse: mistake.excuse.or((own.seconds <= unavoidable_s).then_some(TOO_BRIEF)),
         ..mistake
