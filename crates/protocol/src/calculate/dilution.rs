@@ -140,7 +140,7 @@ pub(super) fn dilute(draft: &mut Draft, request: &Request) -> Outcome {
         (None, Some(target), _) => {
             Solute { need: Some(need(draft, item, target)?), item: item.clone(), vessel }
         }
-        (None, None, _) => return Err(no_volume(request.span)),
+        (None, None, _) => Solute { need: None, item: item.clone(), vessel },
     };
     solute.vessel = vessel;
     if vessel.is_none() && item.name.is_empty() && item.strength.is_none() {
@@ -232,4 +232,15 @@ fn series(draft: &mut Draft, request: &Request, stock: &Item, source: Option<Id>
     }
     draft.group(&ids);
     Ok(())
+}
+
+/// "Dilute 10 mL of it to 100 mL" leaves the rest where it is.
+pub(super) fn is_of_a_part(draft: &Draft, request: &Request) -> bool {
+    let [item] = &request.items[..] else { return false };
+    let is_sized =
+        request.volume.is_some() || request.solvent.as_ref().is_some_and(|own| own.dose.is_some());
+    let held = || held_ml(draft, holder(draft, Some(item))?);
+    is_sized
+        && item.is_definite
+        && item.ml().is_some_and(|ml| held().is_some_and(|held| ml < 0.99 * held))
 }

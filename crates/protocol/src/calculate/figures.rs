@@ -16,7 +16,7 @@ pub(crate) fn mass(grams: f64) -> String {
 
 pub(crate) fn volume(ml: f64) -> String {
     match ml {
-        1.0.. => format!("{} mL", figure(ml)),
+        0.99995.. => format!("{} mL", figure(ml)),
         _ => format!("{} µL", figure(ml * 1e3)),
     }
 }

@@ -2,7 +2,8 @@
 
 use super::item::{Item, item};
 use super::recipe::items;
-use super::request::{Request, VOLUME};
+use super::request::{Request, VOLUME, Verb};
+use super::target::RESULTS;
 use super::terms;
 use crate::grammar::lexicon::{self, CONNECTIVES, has};
 use crate::grammar::strength::Strength;
@@ -45,19 +46,30 @@ pub(super) fn of_heading(tokens: &[Token]) -> Option<Request> {
             items(rest).into_iter().find(Item::is_nameless).and_then(|own| own.strength);
     }
     let is_product = goal.product.as_ref().is_some_and(|own| own.says(grammar::naming::PRODUCTS));
-    (goal.volume.is_some() || !solutes(&goal).is_empty() || is_product).then_some(goal)
+    (goal.volume.is_some() || goal.dilution.is_some() || !solutes(&goal).is_empty() || is_product)
+        .then_some(goal)
 }
 
 /// "Makes 500 mL", "the agar is used at 28 g per litre", "IPTG, 100 mM".
-pub(super) fn take_note(goal: &mut Option<Request>, tokens: &[Token]) {
+pub(super) fn take_note(goal: &mut Option<Request>, tokens: &[Token], title: Option<&Item>) {
     let mut cursor = Cursor::new(tokens);
     cursor.eat("this recipe|this protocol|this|recipe|the");
     if cursor.eat("makes|yields|gives|yield|batch size|is for|for|volume|enough for")
         || cursor.eat(VOLUME)
     {
+        cursor.eat("needed|required");
         cursor.eat(":|=|is");
         if let Some(ml) = terms::volume(&mut cursor) {
             goal.get_or_insert_default().volume = Some(ml);
+        }
+    } else if cursor.eat("stock conc|stock concentration|concentration|stock") && cursor.eat(":|=")
+    {
+        if let Some(strength) = terms::stated(&mut cursor) {
+            let product = goal
+                .get_or_insert_default()
+                .product
+                .get_or_insert_with(|| title.cloned().unwrap_or_default());
+            product.strength.get_or_insert(strength);
         }
     } else if let Some(own) = usage(tokens) {
         *goal = Some(Request { volume: goal.as_ref().and_then(|own| own.volume), ..own });
@@ -107,6 +119,9 @@ pub(super) fn unannounced(draft: &mut Draft, tokens: &[Token]) -> Option<Vec<Tok
         .or((!is_order && !is_size).then_some(start.rest().len()))?;
     let (head, rest) = start.rest().split_at(length);
     let goal = of_heading(head);
+    let names_vessel =
+        (0..head.len()).any(|at| terms::vessel(&mut Cursor::new(&head[at..])).is_some());
+    (!(is_size && names_vessel)).then_some(())?;
     // "For 100 mL of water, add 2 g" is a rate.
     let is_rate = goal.as_ref().is_some_and(|own| {
         let held = draft.vessels_in_use().first().and_then(|id| super::plan::held_ml(draft, *id));
@@ -223,18 +238,16 @@ pub(super) fn is_spelled_out(draft: &Draft, goal: &Request, rest: &[Token]) -> b
         })
     };
     let has_solvent = level.is_some() || named.iter().flatten().any(|own| is_solvent(&own));
-    let is_used = named.iter().flatten().any(|own| {
-        own.ml().is_some()
-            && own.is_definite
-            && (own.is_nameless() && own.strength.is_none() && !own.says("stock")
-                || goal
-                    .product
-                    .as_ref()
-                    .is_some_and(|product| own.is_akin(product) && own.strength.is_none()))
-    }) || named
-        .iter()
-        .flatten()
-        .any(|own| wanted.iter().any(|solute| own.is_akin(solute) && is_the_product(own, solute)));
+    // The first step that measures anything would not use what is yet to be made.
+    let first = named.iter().find(|items| items.iter().any(|own| own.dose.is_some()));
+    let is_used = first.into_iter().flatten().any(|own| {
+        let is_named = goal.product.as_ref().is_some_and(|product| own.is_akin(product));
+        let is_it = own.is_definite
+            && own.strength.is_none()
+            && (is_named || (own.is_nameless() && !own.says("stock")));
+        (own.ml().is_some() && is_it)
+            || wanted.iter().any(|solute| own.is_akin(solute) && is_the_product(own, solute))
+    });
     let comes_to =
         |ml: f64| goal.volume.map_or(ml > 0.0, |batch| (0.6 * batch..=1.15 * batch).contains(&ml));
     let has_other_doses = named.iter().flatten().any(|own| own.dose.is_some() && !is_solvent(&own));
@@ -247,5 +260,93 @@ pub(super) fn is_spelled_out(draft: &Draft, goal: &Request, rest: &[Token]) -> b
             || comes_to(poured)
             || named.iter().flatten().filter_map(Item::ml).any(comes_to));
     (has_solvent && later.iter().zip(&named).any(measures))
-        || (fills_the_batch && !is_calculable && (!is_used || goal.stocks.is_empty()))
+        || (fills_the_batch && !is_calculable && !is_used)
+}
+
+/// "Calculate the mass of NaCl needed for 100 mL of a 0.5 M solution" says only what is to be made.
+pub(super) fn of_exercise(clause: &[Token]) -> Option<Request> {
+    let mut cursor = Cursor::new(clause);
+    cursor.eat(CONNECTIVES);
+    cursor.need("calculate|work out")?;
+    cursor.need("the mass|the amount|the weight|the volume|how much")?;
+    cursor.eat("of");
+    let of = item(&mut cursor);
+    cursor.eat("needed|required|is needed|you need");
+    let mut goal = match cursor.eat(RESULTS) {
+        true => Request::product(&mut cursor)?,
+        false => Request::default(),
+    };
+    if let Some((product, of)) = goal.product.as_mut().filter(|own| own.is_nameless()).zip(of) {
+        (product.name, product.grams_per_mol) = (of.name, of.grams_per_mol);
+    }
+    cursor.is_done().then_some(goal)
+}
+
+/// "You are given a 0.4 M stock of X".
+pub(super) fn provision(tokens: &[Token]) -> Option<Item> {
+    let mut cursor = Cursor::new(tokens);
+    cursor.eat("you are|you will be");
+    cursor.need("given|give|provided with|supplied with|you have|we have")?;
+    item(&mut cursor).filter(|own| cursor.is_done() && own.strength.is_some() && own.dose.is_none())
+}
+
+/// "Dilute the dye 1:10 by adding 1 mL to 9 mL of water" as the steps that it spells out.
+pub(super) fn by_its_means(tokens: &[Token]) -> Option<Vec<Token>> {
+    let is_means = |at: &usize| {
+        tokens[*at].word == "by" && verbs::gerund(&mut Cursor::new(&tokens[at + 1..])).is_some()
+    };
+    let by = (0..tokens.len()).find(is_means).filter(|at| grammar::has_dose(&tokens[*at..]))?;
+    let request =
+        Request::parse(&tokens[..by]).filter(|own| own.verb == Verb::Dilute && !own.is_serial)?;
+    let [diluted] = &request.items[..] else { return None };
+    let (mut steps, name) = (imperatives(&tokens[by + 1..]), super::plan::named(diluted));
+    if let Some(size) = diluted.size() {
+        let is_repeated = items(&steps)
+            .iter()
+            .any(|own| own.size() == Some(size) && (own.is_akin(diluted) || own.is_nameless()));
+        if !is_repeated {
+            return Some(
+                [
+                    spoken(&format!("add {size} of {name} to a new vessel, then"), diluted.span),
+                    steps,
+                ]
+                .concat(),
+            );
+        }
+    }
+    let unnamed = (0..steps.len()).find_map(|at| {
+        let mut cursor = Cursor::new(&steps[at..]);
+        super::item::dose(&mut cursor)?;
+        Some(cursor.sees("to|into|in|with").then(|| steps.len() - cursor.rest().len()))
+    });
+    if let Some(at) = unnamed.flatten() {
+        steps.splice(at..at, spoken(&format!("of {name}"), diluted.span));
+    }
+    Some(steps)
+}
+
+/// "Prepare 50 mL of 1 M NaCl and 20 mL of 2 M KCl" with a verb for each.
+pub(super) fn one_by_one(tokens: &[Token]) -> Option<Vec<Token>> {
+    let is_solution = |own: &Item| own.ml().is_some() && own.strength.is_some();
+    let mut cursor = Cursor::new(tokens);
+    while cursor.eat(CONNECTIVES) || cursor.eat(",") {}
+    cursor.need("prepare|make|make up")?;
+    let start = cursor;
+    let first = item(&mut cursor).filter(is_solution)?;
+    let each = first.size().filter(|_| cursor.since(start).iter().any(|own| own.word == "each"));
+    let mut out = cursor.since(Cursor::new(tokens)).to_vec();
+    while !cursor.is_done() && !cursor.sees("from|using|by|containing|with|:") && !at_verb(cursor) {
+        let is_joined = cursor.sees(",|and");
+        let token = cursor.advance()?;
+        out.push(token.clone());
+        match (cursor.probe(item).filter(|own| is_joined && own.strength.is_some()), each) {
+            (Some(own), _) if is_solution(&own) => out.extend(spoken("prepare", token.span)),
+            (Some(own), Some(size)) if !own.name.is_empty() => {
+                out.extend(spoken(&format!("prepare {size} of"), token.span))
+            }
+            _ => {}
+        }
+    }
+    out.extend_from_slice(cursor.rest());
+    (out.len() > tokens.len()).then_some(out)
 }

@@ -4,15 +4,16 @@ use super::figures::{Size, figure, volume};
 use super::item::{self, Item, item};
 use super::need::{need, of_moles};
 use super::plan::held_ml;
+use super::rates::{find_per, scaled};
 use super::recipe::items;
-use super::request::target;
 use super::solution::no_volume;
+use super::target::RESULTS;
 use super::{goal, terms};
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::lexicon::{self, has};
-use crate::grammar::quantity::{self, UNITS};
+
 use crate::grammar::strength::{MOLES, Strength};
-use crate::grammar::{Cursor, Dimension, Quantity};
+use crate::grammar::{Cursor, Quantity, quantity};
 use crate::ground::{Draft, Want};
 use crate::text::{Token, quote, span_of, spoken};
 
@@ -31,31 +32,11 @@ enum Implied {
     Nameless,
 }
 
-const DOSING: &str = "add|weigh|weigh out|dissolve|measure|measure out|pipette|pipet|transfer|mix|\
+pub(super) const DOSING: &str = "add|weigh|weigh out|dissolve|measure|measure out|pipette|pipet|transfer|mix|\
     combine|put|place|pour|suspend|dilute|precipitate|take|stir in";
 
-fn size(dose: &Quantity) -> Option<Size> {
+pub(super) fn size(dose: &Quantity) -> Option<Size> {
     Item { dose: Some(dose.clone()), ..Item::default() }.size()
-}
-
-/// "Per litre", "for every 100 mL of broth", in millilitres, and what it is of.
-fn per(cursor: &mut Cursor) -> Option<(f64, Option<Item>)> {
-    cursor.attempt(|cursor| {
-        cursor.need("per|for every|for each|to every|to each|/|per each")?;
-        let count = quantity::number(cursor).unwrap_or(1.0);
-        let (Dimension::Ml, ml) = cursor.pick(UNITS)? else { return None };
-        cursor.probe(|c| lexicon::noun(c).is_none()).then_some(())?;
-        let of = cursor.attempt(|c| {
-            let is_linked = c.eat("of");
-            item(c).filter(|own| {
-                own.dose.is_none()
-                    && (is_linked
-                        || own.is_water()
-                        || own.says("medium|media|broth|buffer|culture|sample|solution"))
-            })
-        });
-        (count > 0.0).then_some((count * ml, of))
-    })
 }
 
 fn implied(cursor: &mut Cursor, follows_verb: bool) -> Option<Implied> {
@@ -65,6 +46,7 @@ fn implied(cursor: &mut Cursor, follows_verb: bool) -> Option<Implied> {
         ))
     };
     let volumes = |c: &mut Cursor| {
+        let is_mutual = c.sees("equal volumes");
         let count = match c.eat("an equal|equal|the same") {
             true => 1.0,
             false => c
@@ -72,7 +54,7 @@ fn implied(cursor: &mut Cursor, follows_verb: bool) -> Option<Implied> {
                 .or_else(|| quantity::multiplier(c))?,
         };
         c.eat("x|×|times the|times its|th|of a|of the|sample");
-        c.need("volume|volumes|vol|vols")?;
+        c.need("volume|volumes|vol|vols").filter(|()| !is_mutual)?;
         c.need_not("%|/")?;
         Some(Implied::Volumes(count))
     };
@@ -142,12 +124,26 @@ fn find(draft: &Draft, tokens: &[Token]) -> Vec<(std::ops::Range<usize>, Implied
                 of.map(|of| (start..at(&cursor), of.size().map_or(own, Implied::Multiple), of)),
             );
         } else if let Some(mut own) = cursor.attempt(|c| item(c).filter(|_| is_open)) {
+            // "Weigh it out" has nothing else to be about.
+            let is_unsaid = !own.is_definite || (verb == "weigh" && transfers(draft) == 0);
             let only = wanted.first().filter(|_| {
-                wanted.len() == 1
-                    && own.name.is_empty()
-                    && !own.is_definite
-                    && own.strength.is_none()
+                wanted.len() == 1 && own.name.is_empty() && is_unsaid && own.strength.is_none()
             });
+            let made = cursor.attempt(|c| {
+                c.need(RESULTS)?;
+                item(c).filter(|made| {
+                    own.dose.is_none()
+                        && !own.is_water()
+                        && made.ml().is_some()
+                        && made.strength.is_some()
+                })
+            });
+            if let Some(made) = made {
+                let name = if own.is_nameless() { made.name } else { own.name };
+                let own = Item { name, target: made.strength, dose: made.dose, ..own };
+                found.push((start..at(&cursor), Implied::Required, own));
+                continue;
+            }
             let solute = wanted.iter().find(|solute| solute.is_akin(&own)).or(only);
             let is_there = own.is_definite
                 && draft.substances.iter().any(|held| {
@@ -214,34 +210,12 @@ fn moles_after(cursor: &mut Cursor) -> Option<f64> {
     })
 }
 
-/// Where the clause says "per litre" apart from a dose.
-fn find_per(tokens: &[Token]) -> Option<(std::ops::Range<usize>, f64, Option<Item>)> {
-    let doses = tokens.iter().any(|own| has(DOSING, &own.word));
-    (0..tokens.len()).filter(|_| doses).find_map(|at| {
-        let mut cursor = Cursor::new(&tokens[at..]);
-        let (ml, of) = per(&mut cursor)?;
-        let is_strength =
-            at > 1 && tokens[at - 2].number.is_some() && lexicon::is_unit(&tokens[at - 1].word);
-        let is_bracketed = tokens[..at]
-            .iter()
-            .rev()
-            .find(|own| has("(|)", &own.word))
-            .is_some_and(|own| own.word == "(");
-        // "Add 1 mL of the stock per litre of broth" says how what was made is to be used.
-        let has_dose = items(tokens)
-            .iter()
-            .any(|own| own.dose.is_some() && !own.is_nameless() && !own.says("stock"));
-        (!is_strength && !is_bracketed && has_dose && tokens[at].word != "/")
-            .then(|| (at..tokens.len() - cursor.rest().len(), ml, of))
-    })
-}
-
 pub(super) fn is_in(draft: &Draft, tokens: &[Token]) -> bool {
     find_per(tokens).is_some() || !find(draft, tokens).is_empty()
 }
 
 /// The millilitres in the vessel that the clause adds to.
-fn present_ml(draft: &mut Draft, tokens: &[Token]) -> Option<f64> {
+pub(super) fn present_ml(draft: &mut Draft, tokens: &[Token]) -> Option<f64> {
     let at_goal = |at: usize| {
         Cursor::new(&tokens[at..]).probe(|c| c.need("to|into").and_then(|()| terms::vessel(c)))
     };
@@ -257,7 +231,7 @@ fn present_ml(draft: &mut Draft, tokens: &[Token]) -> Option<f64> {
 }
 
 /// The volume that a concentration is of. `rest` is what is left of the sentence.
-fn final_ml(draft: &mut Draft, tokens: &[Token], rest: &[Token]) -> Option<f64> {
+pub(super) fn final_ml(draft: &mut Draft, tokens: &[Token], rest: &[Token]) -> Option<f64> {
     let host = (0..tokens.len()).find_map(|at| {
         Cursor::new(&tokens[at..]).probe(|c| c.need("to|in|into").and_then(|()| item(c)?.ml()))
     });
@@ -341,7 +315,7 @@ pub(super) fn substituted(
                 let Some(target) = &of.target else { continue };
                 let ml = of.ml().or(draft.recipe.batch()).or_else(|| final_ml(draft, tokens, rest));
                 let ml = ml.ok_or_else(|| no_volume(span))?;
-                let need = need(draft, &of, target)?;
+                let need = need(draft, &Item { is_definite: false, ..of.clone() }, target)?;
                 let size = need.per_ml.times(ml);
                 draft.assume(format!(
                     "Calculated for {}: {} gives {size} of {}.",
@@ -349,7 +323,7 @@ pub(super) fn substituted(
                     need.working,
                     need.source
                 ));
-                draft.recipe.goal.iter_mut().for_each(|goal| goal.volume = Some(ml));
+                draft.recipe.goal.get_or_insert_default().volume = Some(ml);
                 draft.recipe.measured.push(of);
                 format!("{size} of {}", need.source)
             }
@@ -364,103 +338,4 @@ pub(super) fn substituted(
 
 fn transfers(draft: &Draft) -> usize {
     draft.steps.iter().filter(|own| matches!(own.act, crate::ground::Act::Transfer(_))).count()
-}
-
-/// "Add 10 g of NaCl per litre", for the volume that there is.
-fn scaled(
-    draft: &mut Draft,
-    tokens: &[Token],
-    rest: &[Token],
-    per: std::ops::Range<usize>,
-    each_ml: f64,
-    of: Option<Item>,
-) -> Outcome<Vec<Token>> {
-    let (span, said) = (span_of(&tokens[per.clone()]), quote(&tokens[per.clone()]));
-    let tokens = [&tokens[..per.start], &tokens[per.end..]].concat();
-    let present = final_ml(draft, &tokens, rest);
-    let solvent = of.filter(|own| {
-        !own.is_nameless()
-            && (present.is_none()
-                || present_ml(draft, &tokens).is_none()
-                    && !items(&tokens).iter().any(Item::is_water)
-                    && draft.recipe.later_level(rest).is_none()
-                    && !crate::grammar::has_dose(&tokens[per.start.min(tokens.len())..]))
-    });
-    let ml = present
-        .or(solvent.as_ref().map(|_| draft.recipe.batch().unwrap_or(each_ml)))
-        .ok_or_else(|| no_volume(span))?;
-    draft.assume(format!(
-        "Calculated: there is {}, so the amounts “{said}” are multiplied by {}.",
-        volume(ml),
-        figure(ml / each_ml)
-    ));
-    let (mut cursor, mut out) = (Cursor::new(&tokens), Vec::<Token>::new());
-    while let Some(token) = cursor.token() {
-        let is_host = out.last().is_some_and(|own| has("to|in|into", &own.word));
-        let start = cursor;
-        match item::dose(&mut cursor).and_then(|own| Some((size(&own)?, own.span))) {
-            Some((size, span)) if !is_host => {
-                out.extend(spoken(&size.times(ml / each_ml).to_string(), span))
-            }
-            None if terms::vessel(&mut cursor).is_none()
-                && terms::stated(&mut cursor).is_none()
-                && cursor.since(start).is_empty() =>
-            {
-                cursor.advance();
-                out.push(token.clone());
-            }
-            _ => out.extend_from_slice(cursor.since(start)),
-        }
-    }
-    if let Some(solvent) = solvent {
-        let link = if tokens.iter().any(|own| own.word == "add") { "to" } else { "in" };
-        out.extend(spoken(&format!("{link} {} of {}", volume(ml), solvent.words()), span));
-    }
-    Ok(out)
-}
-
-/// Without what only restates its amounts: "to a final concentration of 1 mM", "(1:10)". "To that
-/// volume" is given as a number.
-pub(super) fn without_remarks(draft: &Draft, tokens: &[Token]) -> Vec<Token> {
-    let (mut cursor, mut out) = (Cursor::new(tokens), Vec::<Token>::new());
-    let mut is_dosed = false;
-    while let Some(token) = cursor.token() {
-        let start = cursor;
-        let restates = |c: &mut Cursor| {
-            c.eat(",");
-            let is_bracketed = c.eat("(");
-            if target(c).is_none_or(|own| matches!(own.value, Strength::Ph(_))) {
-                (c.eat("for|to give|to make|giving|at") || is_bracketed).then_some(())?;
-                c.eat("a|an");
-                terms::dilution(c)?;
-                c.eat("dilution|ratio");
-            }
-            (if is_bracketed {
-                c.eat(")")
-            } else {
-                c.is_done() || c.sees(",|and|(|in|into|to|with")
-            })
-            .then_some(())
-        };
-        let is_ph = cursor.probe(target).is_some_and(|own| matches!(own.value, Strength::Ph(_)));
-        if is_dosed && !is_ph && cursor.attempt(restates).is_some() {
-            continue;
-        }
-        let level = "to that volume|to this volume|to volume|to final volume|to the final volume|to the required volume|to the desired volume|to the full volume";
-        if let Some(ml) = draft.recipe.batch().filter(|_| {
-            !draft.entities.iter().any(|own| own.noun == lexicon::VOLUMETRIC_FLASK)
-                && cursor.sees(level)
-                && !cursor.probe(|c| c.eat(level) && c.sees("of"))
-        }) {
-            cursor.eat(level);
-            out.extend(spoken(&format!("to {}", volume(ml)), cursor.span_since(start)));
-        } else if item::dose(&mut cursor).is_some() {
-            is_dosed = true;
-            out.extend_from_slice(cursor.since(start));
-        } else {
-            cursor.advance();
-            out.push(token.clone());
-        }
-    }
-    out
 }

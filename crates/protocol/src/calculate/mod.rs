@@ -3,6 +3,7 @@
 //! A clause that is about a strength or a ratio is read as a [`Request`], worked out, and spoken as
 //! plain steps. Any other goes to the plain grammar, with its doses put as masses and volumes.
 
+mod addition;
 mod dilution;
 pub(crate) mod figures;
 mod goal;
@@ -11,11 +12,15 @@ mod item;
 mod need;
 mod parts;
 mod plan;
+mod rates;
 mod recipe;
+mod remarks;
 mod request;
 mod solution;
+mod target;
 mod terms;
 
+use addition::supplement;
 use item::Item;
 pub(crate) use recipe::Recipe;
 use request::{Request, Verb};
@@ -23,9 +28,10 @@ use request::{Request, Verb};
 use crate::diagnostic::Outcome;
 use crate::grammar::Cursor;
 use crate::grammar::lexicon::{self, CONNECTIVES, has};
+use crate::grammar::naming::PRODUCTS;
 use crate::ground::Draft;
 use crate::read::plain_sentence;
-use crate::text::{Token, quote};
+use crate::text::Token;
 use crate::verbs;
 
 pub(crate) fn sentence(draft: &mut Draft, tokens: &[Token]) {
@@ -36,13 +42,22 @@ pub(crate) fn sentence(draft: &mut Draft, tokens: &[Token]) {
     if let Some(goal) = goal::usage(tokens).filter(|_| draft.steps.is_empty()) {
         return draft.recipe.aim_at(goal);
     }
-    let announced = goal::unannounced(draft, tokens);
+    if let Some(stock) = goal::provision(tokens) {
+        return draft.recipe.note_stock(stock);
+    }
+    let announced = goal::by_its_means(tokens)
+        .or_else(|| goal::unannounced(draft, tokens))
+        .or_else(|| goal::one_by_one(tokens));
     let tokens = announced.as_deref().unwrap_or(tokens);
     let (mut plain, mut rest) = (Vec::new(), tokens);
     while !rest.is_empty() {
         let clause;
         (clause, rest) = rest.split_at(clause_length(rest));
-        let (request, manner) = read(clause);
+        if let Some(goal) = goal::of_exercise(clause) {
+            draft.recipe.aim_at(goal);
+            continue;
+        }
+        let (request, manner) = read(draft, clause, rest);
         let request = request.and_then(|own| Some((method(draft, &own, rest)?, own)));
         let done = if let Some((method, request)) = request {
             plain_sentence(draft, &std::mem::take(&mut plain));
@@ -52,9 +67,9 @@ pub(crate) fn sentence(draft: &mut Draft, tokens: &[Token]) {
         } else if implied::is_in(draft, clause) {
             plain_sentence(draft, &std::mem::take(&mut plain));
             implied::substituted(draft, clause, rest)
-                .map(|own| plain = implied::without_remarks(draft, &own))
+                .map(|own| plain = remarks::without_remarks(draft, &own))
         } else {
-            plain.extend(implied::without_remarks(draft, clause));
+            plain.extend(remarks::without_remarks(draft, clause));
             Ok(())
         };
         draft.faults.extend(done.err());
@@ -63,13 +78,27 @@ pub(crate) fn sentence(draft: &mut Draft, tokens: &[Token]) {
 }
 
 /// The request that the clause makes, and any words like "while stirring" that it ends with.
-fn read(clause: &[Token]) -> (Option<Request>, &[Token]) {
+fn read<'a>(draft: &Draft, clause: &'a [Token], rest: &[Token]) -> (Option<Request>, &'a [Token]) {
     let is_manner = |at: &usize| {
         has(",|by|while|with", &clause[*at].word)
             && verbs::gerund(&mut Cursor::new(&clause[at + 1..])).is_some()
     };
     match (Request::parse(clause), (0..clause.len()).find(is_manner)) {
-        (None, Some(at)) => (Request::parse(&clause[..at]), &clause[at + 1..]),
+        (None, Some(at)) if !crate::grammar::has_dose(&clause[at..]) => {
+            (Request::parse(&clause[..at]), &clause[at + 1..])
+        }
+        // "Make 500 mL so that there is enough", before the steps that do so.
+        (None, _) => {
+            let mut cursor = Cursor::new(clause);
+            let made = cursor.need("make|prepare").and_then(|()| Request::product(&mut cursor));
+            let is_announced = |own: &Request| {
+                own.verb == Verb::Prepare
+                    && own.volume.is_some()
+                    && !crate::grammar::has_dose(cursor.rest())
+                    && goal::is_spelled_out(draft, own, rest)
+            };
+            (made.filter(is_announced), &[])
+        }
         (request, _) => (request, &[]),
     }
 }
@@ -146,7 +175,7 @@ fn method(draft: &Draft, request: &Request, rest: &[Token]) -> Option<Method> {
     let is_stated = says_strength || request.dilution.is_some();
     match request.verb {
         Verb::Prepare => preparation(draft, request, rest),
-        Verb::Dilute if request.is_serial => Some(dilute),
+        Verb::Dilute if request.is_serial || dilution::is_of_a_part(draft, request) => Some(dilute),
         Verb::Dilute
             if aimed.len() == 1
                 && !aimed.iter().any(is_open)
@@ -175,7 +204,7 @@ fn method(draft: &Draft, request: &Request, rest: &[Token]) -> Option<Method> {
         Verb::Dilute => None,
         Verb::Supplement => supplement(request).map(|_| -> Method {
             |draft, request, rest| {
-                solution::add(draft, &supplement(request).unwrap_or_default(), rest)
+                addition::add(draft, &supplement(request).unwrap_or_default(), rest)
             }
         }),
         _ if says_strength
@@ -186,6 +215,32 @@ fn method(draft: &Draft, request: &Request, rest: &[Token]) -> Option<Method> {
         {
             Some(dilute)
         }
+        Verb::Dissolve
+            if solvent.is_some_and(is_open)
+                && draft
+                    .recipe
+                    .later_level(rest)
+                    .is_none_or(|ml| Some(ml) == draft.recipe.batch())
+                && !is_stated
+                && request.volume.is_none()
+                && !draft.recipe.measured.is_empty()
+                && draft.recipe.batch().is_some()
+                && aimed.iter().all(|own| is_open(own) && own.is_definite) =>
+        {
+            Some(|draft, request, _| solution::to_batch(draft, request))
+        }
+        Verb::Add
+            if says_strength
+                && aimed.is_empty()
+                && request.solvent.as_ref().is_some_and(|own| !is_open(own))
+                && request.items.iter().all(is_open) =>
+        {
+            Some(|draft, request, _| {
+                let (items, solvent) =
+                    (request.solvent.iter().cloned().collect(), request.items.first().cloned());
+                solution::dissolve(draft, &Request { items, solvent, ..request.clone() })
+            })
+        }
         Verb::Add
             if request
                 .dilution
@@ -194,11 +249,11 @@ fn method(draft: &Draft, request: &Request, rest: &[Token]) -> Option<Method> {
         {
             None
         }
-        Verb::Add if lacks_solute && is_stated => Some(solution::add),
+        Verb::Add if lacks_solute && is_stated => Some(addition::add),
         Verb::Dissolve | Verb::Mix
             if lacks_solute && is_stated && solvent.is_none() && request.volume.is_none() =>
         {
-            Some(solution::add)
+            Some(addition::add)
         }
         Verb::Dissolve | Verb::Mix
             if lacks_solute
@@ -225,53 +280,54 @@ fn method(draft: &Draft, request: &Request, rest: &[Token]) -> Option<Method> {
 }
 
 fn preparation(draft: &Draft, request: &Request, rest: &[Token]) -> Option<Method> {
-    let product = request.product.as_ref()?;
+    let product = request.product.clone().unwrap_or_default();
     let is_sized = request.volume.is_some() || product.dose.is_some();
     let is_known = !goal::solutes(request).is_empty();
-    let is_aimed_at = draft.recipe.goal.as_ref().is_some_and(|own| !goal::solutes(own).is_empty());
+    let aim = draft.recipe.goal.as_ref();
     // "Make it up to 100 mL" is about what is there.
-    (!(product.name.is_empty()
-        && !is_known
-        && (product.is_definite || !draft.steps.is_empty() || !is_aimed_at)))
-        .then_some(())?;
-    if goal::is_spelled_out(draft, request, rest)
-        && (is_sized || is_known || product.says(crate::grammar::naming::PRODUCTS))
+    let is_unsaid = !is_known && (product.name.is_empty() || product.is_definite && is_sized);
+    if is_unsaid && !draft.vessels_in_use().is_empty() {
+        return None;
+    }
+    if (is_sized || is_known || product.says(PRODUCTS))
+        && goal::is_spelled_out(draft, request, rest)
     {
+        return Some(|draft, request, _| announce(draft, request));
+    }
+    if is_unsaid && aim.is_some_and(|own| parts::shares(own).is_some()) {
         return Some(|draft, request, _| {
-            let name = request.product.as_ref().map(Item::words).unwrap_or_default();
-            draft.assume(format!("The steps that follow are taken to be how “{name}” is made."));
-            draft.recipe.aim_at(request.clone());
-            draft.begin_making(name);
-            if request.vessel.is_some() {
-                plan::free_vessels(draft, request.vessel.as_ref())?
-                    .into_iter()
-                    .for_each(|id| draft.work_in(id));
-            }
-            Ok(())
+            let aim = draft.recipe.goal.clone().unwrap_or_default();
+            let volume = request.volume.or(aim.volume);
+            let request =
+                Request { span: request.span, volume, vessel: request.vessel.clone(), ..aim };
+            parts::mix(draft, &request, &parts::shares(&request).unwrap_or_default())
         });
     }
-    let is_ready_made =
-        product.is_water() || (!is_known && quote(&product.name).is_empty() && !is_aimed_at);
-    ((is_sized || is_known) && !is_ready_made)
-        .then_some(|draft, request, _| solution::prepare(draft, request))
+    // "Make up 5 g of salt to 100 mL".
+    if !is_known
+        && product.dose.is_some()
+        && !product.is_nameless()
+        && (request.volume.is_some() || request.solvent.is_some())
+    {
+        return Some(|draft, request, _| {
+            let items = request.product.iter().cloned().collect();
+            solution::dissolve(draft, &Request { items, product: None, ..request.clone() })
+        });
+    }
+    let is_aimed_at = aim.is_some_and(|own| !goal::solutes(own).is_empty());
+    let is_asked = if is_unsaid { is_aimed_at } else { is_sized || is_known };
+    is_asked.then_some(|draft, request, _| solution::prepare(draft, request))
 }
 
-/// "Supplement the broth with 2 mM X" as "add X to the broth to 2 mM".
-fn supplement(request: &Request) -> Option<Request> {
-    let aimed = |own: &Item| match (&own.dose, &own.target, &request.target) {
-        (None, None, None) => Item { target: own.strength.clone(), strength: None, ..own.clone() },
-        _ => own.clone(),
-    };
-    let items: Vec<_> = request.contents.iter().map(aimed).collect();
-    let is_calculated = items
-        .iter()
-        .any(|own| own.dose.is_none() && (own.target.is_some() || request.target.is_some()));
-    let solvent = request.items.first().cloned();
-    is_calculated.then(|| Request {
-        verb: Verb::Add,
-        items,
-        solvent,
-        contents: Vec::new(),
-        ..request.clone()
-    })
+fn announce(draft: &mut Draft, request: &Request) -> Outcome {
+    if let Some(name) = request.product.as_ref().map(Item::words).filter(|own| !own.is_empty()) {
+        draft.assume(format!("The steps that follow are taken to be how “{name}” is made."));
+        draft.begin_making(name);
+    }
+    draft.recipe.aim_at(request.clone());
+    if request.vessel.is_some() {
+        let vessels = plan::free_vessels(draft, request.vessel.as_ref())?;
+        vessels.into_iter().for_each(|id| draft.work_in(id));
+    }
+    Ok(())
 }

@@ -30,7 +30,12 @@ pub(super) fn need(draft: &Draft, source: &Item, target: &Stated) -> Outcome<Nee
     }
     let is_stock = source.says("stock|concentrate|solution");
     let stock = source.stock.clone().or_else(|| source.strength.clone());
-    let stock = stock.or_else(|| draft.recipe.stock_of(source, target, is_stock));
+    if let Some(known) = draft.recipe.stock_of(source, target, is_stock).filter(|_| stock.is_none())
+        && let Some(stock) = &known.strength
+    {
+        let name = if source.is_nameless() { &known.name } else { &source.name };
+        return from_stock(draft, &Item { name: name.clone(), ..source.clone() }, stock, target);
+    }
     match stock {
         Some(stock) => from_stock(draft, source, &stock, target),
         None if is_stock
@@ -78,7 +83,7 @@ fn grams_per_mol(draft: &Draft, source: &Item) -> Option<(f64, String)> {
     }
     let mass = draft.catalogue.look_up(&source.substance(), Dosed::ByMass).molar_mass?;
     let formula = mass.formula.map_or(String::new(), |own| format!(" of {own}"));
-    let doubt = if mass.is_assumed { ", which is taken to be the form meant" } else { "" };
+    let doubt = if mass.is_assumed { " (taken to be the form meant)" } else { "" };
     Some((
         mass.grams_per_mol,
         format!("{} g/mol{formula}{doubt}", figure_in_full(mass.grams_per_mol)),
@@ -189,7 +194,10 @@ fn from_pure(draft: &Draft, source: &Item, target: &Stated) -> Outcome<Need> {
         Strength::Percent(parts, basis)
             if basis == Some(Basis::VolumeInVolume) || (basis.is_none() && is_liquid) =>
         {
-            if (is_sold_dissolved && basis.is_none()) || (!is_liquid && found.known_as.is_some()) {
+            // A percentage of milk is mostly of its powder.
+            if ((is_sold_dissolved || source.says("milk")) && basis.is_none())
+                || (!is_liquid && found.known_as.is_some())
+            {
                 let message =
                     format!("{} of “{name}” may be meant in more than one way", target.words);
                 return Err(source.span.fault(

@@ -33,7 +33,10 @@ pub(super) fn mix(draft: &mut Draft, request: &Request, shares: &[(Item, f64)]) 
         part.or(request.product.as_ref().and_then(Item::size).map(|own| own.times(all.recip())));
     let part =
         part.or(held.and_then(|(at, id)| Some(Size::Ml(held_ml(draft, id)? / shares[at].1))));
-    let part = part.or(request.volume.or(draft.recipe.batch()).map(|ml| Size::Ml(ml / all)));
+    let part = part.or(request
+        .volume
+        .or(draft.recipe.batch())
+        .map(|ml| Size::Ml(if request.is_each { ml } else { ml / all })));
     let part = part.ok_or_else(|| no_volume(request.span))?;
     let is_powder = |own: &Item| {
         draft.catalogue.look_up(&own.words(), Dosed::Unsaid).reagent.phase == Phase::Powder

@@ -28,6 +28,8 @@ pub(crate) struct Recipe {
     stocks: Vec<(Item, bool)>,
     /// A sentence like "For 1 L, add …" has made the goal.
     pub(super) is_sized: bool,
+    /// The substance that the title names.
+    title: Option<Item>,
     /// What lists give an amount of.
     listed: Vec<Item>,
     /// How many steps there were before the sentence being read, and before the goal was named.
@@ -80,6 +82,9 @@ impl Recipe {
         let passages: Rc<[_]> = passages.iter().map(|own| (own.purpose, tokens(own))).collect();
         let mut recipe = Self { passages: Rc::clone(&passages), ..Self::default() };
         for (purpose, tokens) in passages.iter() {
+            if *purpose == Purpose::Title {
+                recipe.title = item(&mut Cursor::new(tokens));
+            }
             let has_mass = (0..tokens.len()).any(|at| {
                 Cursor::new(&tokens[at..]).sees("mol|mole|mol-1|da")
                     || Cursor::new(&tokens[at..]).sees(terms::MOLAR_MASS)
@@ -120,9 +125,19 @@ impl Recipe {
         for (purpose, tokens) in &passages[self.next..at] {
             match purpose {
                 Purpose::Title | Purpose::Heading => {
-                    goal::of_heading(tokens).into_iter().for_each(|own| self.aim_at(own))
+                    if let Some(mut goal) = goal::of_heading(tokens) {
+                        // "Stock: 50 mg/mL" is about what the title names.
+                        let unnamed = goal
+                            .product
+                            .as_mut()
+                            .filter(|own| own.is_nameless() && own.strength.is_some());
+                        if let Some((product, title)) = unnamed.zip(self.title.as_ref()) {
+                            product.name.clone_from(&title.name);
+                        }
+                        self.aim_at(goal);
+                    }
                 }
-                Purpose::Note => goal::take_note(&mut self.goal, tokens),
+                Purpose::Note => goal::take_note(&mut self.goal, tokens, self.title.as_ref()),
                 _ => {}
             }
         }
@@ -132,7 +147,9 @@ impl Recipe {
     pub(super) fn aim_at(&mut self, mut goal: Request) {
         // "For 500 mL" gives the size of what the title names.
         if let Some(named) = self.goal.take().filter(|_| {
-            goal::solutes(&goal).is_empty() && goal.product.as_ref().is_none_or(Item::is_nameless)
+            goal::solutes(&goal).is_empty()
+                && goal.dilution.is_none()
+                && goal.product.as_ref().is_none_or(Item::is_nameless)
         }) {
             goal = Request { volume: goal.volume.or(named.volume), ..named };
         } else {
@@ -167,25 +184,21 @@ impl Recipe {
 
     /// The strength of the stock of this substance. One that was made earlier is meant only if the
     /// text says that it is a stock or a solution.
-    pub(super) fn stock_of(
-        &self,
-        source: &Item,
-        target: &Stated,
-        is_stock: bool,
-    ) -> Option<Stated> {
+    pub(super) fn stock_of(&self, source: &Item, target: &Stated, is_stock: bool) -> Option<&Item> {
         let suits = |(own, is_listed): &&(Item, bool)| {
             let share = own.strength.as_ref().and_then(|own| need::share(own.value, target.value));
             let is_meant = own.is_akin(source) || source.is_nameless();
             let is_only_way = matches!(target.value, grammar::strength::Strength::Fold(_));
             is_meant
-                && (*is_listed || is_stock || is_only_way)
+                && (*is_listed || is_stock || is_only_way || source.is_nameless())
                 && share.map_or(!source.is_nameless(), |own| own < 1.0)
         };
         let mut found = self.stocks.iter().filter(suits);
-        let first = found.next()?.0.strength.clone()?;
+        let stock = &found.next()?.0;
+        let first = stock.strength.as_ref()?;
         found
             .all(|own| own.0.strength.as_ref().is_some_and(|own| own.value == first.value))
-            .then_some(first)
+            .then_some(stock)
     }
 
     pub(super) fn molar_mass_of(&self, source: &Item) -> Option<f64> {

@@ -1,6 +1,7 @@
 //! A step that may call for a calculation, as the slots that its words fill, in whatever order.
 
 use super::item::{Item, item};
+use super::target::{BECOMES, CONCENTRATION, RESULTS, target};
 use super::terms::{self, Dilution, Stated, dilution, stated};
 use crate::diagnostic::Span;
 use crate::grammar::lexicon::{self, CONNECTIVES};
@@ -55,22 +56,18 @@ pub(super) struct Request {
     pub count: Option<usize>,
     /// What is carried from one to the next, in millilitres.
     pub carried: Option<f64>,
+    /// The volume is that of each part.
+    pub is_each: bool,
     /// A series ends at this dilution.
     pub last_factor: Option<f64>,
 }
 
-const RESULTS: &str = "to make|to give|to obtain|to get|to yield|to produce|to prepare|to reach|\
-    to achieve|to create|to form|giving|making|yielding|for|so as to give|in order to make";
-pub(super) const CONCENTRATION: &str = "a final concentration of|final concentration of|\
-    the final concentration of|a concentration of|final concentration|a working concentration of|\
-    a final conc of|final conc|a final|final concentrations of|a strength of|a rate of|\
-    a final working concentration of|an end concentration of";
 pub(super) const VOLUME: &str = "a final volume of|a total volume of|a volume of|final volume|\
     total volume|a total of|final volume of|total volume of|the final volume of|final volumes of";
 /// They change no amount.
 const IDLE: &str = ",|(|)|by volume|fresh|freshly|before use|just before use|immediately before use|\
     prior to use|in advance|beforehand|ahead of time|on the day|on the day of use|the day before|\
-    in a fume hood|in the fume hood|in the hood|under the hood|aseptically|as needed";
+    in a fume hood|in the fume cupboard|in a fume cupboard|in the fume hood|in the hood|under the hood|aseptically|as needed";
 const CONTAINING: &str = "containing|that contains|which contains|consisting of|composed of|\
     made of|comprising|that is|:|of";
 
@@ -100,7 +97,7 @@ impl Request {
         let start = *cursor;
         let mut request = Self::default();
         request.objects(cursor);
-        request.product.as_ref()?;
+        (request.product.is_some() || request.dilution.is_some()).then_some(())?;
         while cursor
             .attempt(|c| c.need_not(":").and_then(|()| request.slot(c, Verb::Prepare)))
             .is_some()
@@ -111,6 +108,13 @@ impl Request {
 
     fn objects(&mut self, cursor: &mut Cursor) {
         while lexicon::manner(cursor) {}
+        if self.verb == Verb::Mix && cursor.eat("equal volumes|equal parts|equal amounts") {
+            cursor.eat("of");
+            self.list(cursor);
+            let sides = vec![1.0; self.items.len()];
+            self.dilution = Some(Dilution { sides, factor: 2.0, words: "equal parts".into() });
+            return;
+        }
         if self.verb == Verb::Prepare || self.verb == Verb::Add || self.verb == Verb::Mix {
             let mut noted = self.clone();
             if cursor.attempt(|cursor| noted.dilution_of(cursor)).is_some() {
@@ -240,7 +244,11 @@ impl Request {
             }
         }
         let is_each = self.is_serial && cursor.eat("each|in each|per tube|in each tube|per well");
+        // The batch is that volume.
+        let is_batch = verb == Verb::Dissolve
+            && cursor.eat("to that volume|to the final volume|to final volume");
         (is_each
+            || is_batch
             || cursor.eat(IDLE)
             || lexicon::manner(cursor)
             || cursor.attempt(purpose).is_some())
@@ -277,6 +285,7 @@ impl Request {
         let is_named = cursor.eat(VOLUME);
         cursor.eat("=|:|of|is");
         let ml = terms::volume(cursor)?;
+        self.is_each = cursor.sees("each|of each");
         let is_total = cursor.eat("total|in total|final volume|total volume|final|each|per tube|in each|of each|per dilution");
         let goes_on = cursor.sees("of") || cursor.probe(item).is_some();
         let is_alone = cursor.is_done() || cursor.sees(")");
@@ -290,7 +299,17 @@ impl Request {
 
     /// "To a final concentration of 1 mM", "at 10 mg/mL", "to pH 8".
     fn strength(&mut self, cursor: &mut Cursor, _: Verb) -> Option<()> {
-        let is_bare = !cursor.sees("to|at") && !cursor.sees(RESULTS) && !cursor.sees(CONCENTRATION);
+        // "Add ampicillin at 100 mg/mL" may give the strength of its stock.
+        let is_strong = |own: Stated| {
+            matches!(own.value, Strength::GramsPerMl(0.005..)) && own.words.contains("mg")
+        };
+        (!(self.verb == Verb::Add
+            && cursor.probe(|c| c.eat("at") && stated(c).is_some_and(is_strong))))
+        .then_some(())?;
+        let is_bare = !cursor.sees("to|at")
+            && !cursor.sees(RESULTS)
+            && !cursor.sees(BECOMES)
+            && !cursor.sees(CONCENTRATION);
         let said = target(cursor)
             .or_else(|| stated(cursor).filter(|_| is_bare && cursor.probe(item).is_none()))?;
         match said.value {
@@ -343,9 +362,12 @@ impl Request {
         let is_with = cursor.sees("with|supplemented with|plus|+");
         let is_more = cursor.sees("and|,|, and|/|;");
         if !is_stock && !is_content {
-            cursor.need("in|into|with|to|dissolved in|made up in|diluted in|made in|made with|supplemented with|plus|+|and|,|, and|/|;")?;
+            cursor.need("in|into|with|to|dissolved in|made up in|diluted in|made in|made with|diluting with|diluted with|supplemented with|plus|+|and|,|, and|/|;")?;
         }
         let own = item(cursor)?;
+        // "IPTG, 100 mM" gives the strength of what has just been named.
+        (!(own.name.is_empty() && own.dose.is_none() && !is_stock && !own.is_definite))
+            .then_some(())?;
         let is_solute = own.strength.is_some()
             || own.target.is_some()
             || (own.dose.is_some() && !own.is_water());
@@ -381,23 +403,6 @@ fn next_item(cursor: &mut Cursor) -> Option<Item> {
 fn bracketed_dilution(cursor: &mut Cursor) -> Option<Dilution> {
     cursor.need("(")?;
     dilution(cursor).filter(|_| cursor.eat(")"))
-}
-
-/// "To 150 mM", "to give a final concentration of 1% SDS", "at 5 g/L".
-pub(super) fn target(cursor: &mut Cursor) -> Option<Stated> {
-    cursor.attempt(|cursor| {
-        let is_led = cursor.eat(RESULTS) || cursor.eat("to|at|down to|up to|until it is");
-        let is_named = cursor.eat(CONCENTRATION);
-        (is_led || is_named).then_some(())?;
-        cursor.eat("=|:|is");
-        cursor.eat(quantity::ROUGHLY);
-        let said = stated(cursor)?;
-        let is_final = cursor.eat("final|final concentration|( final )|( final concentration )|working concentration|concentration|strength");
-        // Otherwise "to 1 M NaCl" names what is added to, or what is made.
-        let name = cursor.attempt(item);
-        let is_clear = name.as_ref().is_none_or(|own| (is_named || is_final) && own.dose.is_none() && own.strength.is_none());
-        is_clear.then_some(said)
-    })
 }
 
 /// "For the assay", "for later use".

@@ -6,13 +6,13 @@ use super::figures::{Size, figure, volume};
 use super::goal;
 use super::item::{Item, core};
 use super::need::{Need, need};
-use super::plan::{Fill, Origin, Plan, Portion, free_vessels, held_ml, named, say};
+use super::plan::{Fill, Origin, Plan, Portion, free_vessels, named, say};
 use super::request::{Request, Verb};
 use super::terms::{Dilution, Stated};
 use crate::diagnostic::{Code, Fault, Outcome, Span};
 use crate::grammar::lexicon::has;
 use crate::grammar::strength::{Basis, Strength};
-use crate::ground::{Draft, Id, Want};
+use crate::ground::{Draft, Id};
 use crate::text::{Token, quote};
 
 pub(super) fn no_volume(span: Span) -> Fault {
@@ -29,7 +29,7 @@ pub(super) struct Solute {
 }
 
 impl Solute {
-    fn new(draft: &Draft, item: Item) -> Outcome<Self> {
+    pub(super) fn new(draft: &Draft, item: Item) -> Outcome<Self> {
         let need = item
             .target
             .as_ref()
@@ -55,11 +55,11 @@ impl Solute {
     }
 
     /// The part of the final volume that it takes, if that is to be calculated.
-    fn share(&self) -> f64 {
+    pub(super) fn share(&self) -> f64 {
         self.need.as_ref().filter(|_| self.item.dose.is_none()).map_or(0.0, |own| own.per_ml.ml())
     }
 
-    fn portion(&self, draft: &mut Draft, ml: f64) -> Portion {
+    pub(super) fn portion(&self, draft: &mut Draft, ml: f64) -> Portion {
         let span = if self.item.span.line == 0 { draft.span } else { self.item.span };
         let (size, name) = match (self.item.size(), &self.need) {
             (None, Some(need)) => {
@@ -153,6 +153,9 @@ pub(super) fn prepare(draft: &mut Draft, request: &Request) -> Outcome {
         wanted.retain(|own| own.span != product.span);
         request.solvent = Some(product.clone());
     }
+    if product.is_water() && wanted.is_empty() {
+        return make(draft, &Request { solvent: Some(product), ..request }, &[], None);
+    }
     let is_abridged = product.recipe.len() == 1
         && request.solvent.is_none()
         && !product.is_nameless()
@@ -179,7 +182,7 @@ pub(super) fn prepare(draft: &mut Draft, request: &Request) -> Outcome {
         product.other_strengths.iter().cloned().map(Some).collect();
     strengths.push(None);
     let vessels = request.vessel.as_ref().map(|own| free_vessels(draft, Some(own))).transpose()?;
-    if vessels.as_ref().is_some_and(|own| own.len() != strengths.len())
+    if vessels.as_ref().is_some_and(|own| own.len() != strengths.len() && strengths.len() > 1)
         || (strengths.len() > 1 && !is_only)
     {
         let message = "cannot tell which solution goes into which vessel";
@@ -212,12 +215,18 @@ pub(super) fn prepare(draft: &mut Draft, request: &Request) -> Outcome {
             .filter(|_| !is_blank)
             .map(|own| Solute::new(draft, own))
             .collect::<Outcome<Vec<_>>>()?;
-        let vessel = vessels.as_ref().map(|own| own[at]);
+        let own = vessels.as_ref().map(|all| {
+            if all.len() > 1 && product.other_strengths.is_empty() {
+                all.clone()
+            } else {
+                all.get(at).into_iter().copied().collect()
+            }
+        });
         let made = Item {
             strength: strength.or(product.strength.clone()).or(request.target.clone()),
             ..product.clone()
         };
-        make(draft, &Request { ph, product: Some(made), ..request.clone() }, &solutes, vessel)?;
+        make(draft, &Request { ph, product: Some(made), ..request.clone() }, &solutes, own)?;
     }
     Ok(())
 }
@@ -250,7 +259,7 @@ pub(super) fn make(
     draft: &mut Draft,
     request: &Request,
     solutes: &[Solute],
-    vessel: Option<Id>,
+    vessels: Option<Vec<Id>>,
 ) -> Outcome {
     let mark = request
         .vessel
@@ -294,8 +303,7 @@ pub(super) fn make(
         fill,
         ph: request.ph,
     };
-    let vessels =
-        vessel.map_or_else(|| free_vessels(draft, request.vessel.as_ref()), |id| Ok(vec![id]))?;
+    let vessels = vessels.map_or_else(|| free_vessels(draft, request.vessel.as_ref()), Ok)?;
     vessels.into_iter().try_for_each(|id| plan.carry_out(draft, id))?;
     christen(draft, request, solutes);
     Ok(())
@@ -388,95 +396,16 @@ pub(super) fn dissolve(draft: &mut Draft, request: &Request) -> Outcome {
     make(draft, &request, &solutes, None)
 }
 
-/// The vessel that is added to, with any stated solvent put in it first.
-pub(super) fn receivers(draft: &mut Draft, request: &Request) -> Outcome<Vec<Id>> {
-    let host = request.solvent.as_ref();
-    if let Some(host) = host.filter(|own| {
-        own.dose.is_some()
-            && !(own.is_definite
-                && !draft.vessels_in_use().is_empty()
-                && draft.recipe.measured.is_empty()
-                && own.span.length > 0
-                && is_held(draft, own))
-    }) {
-        let ids = free_vessels(draft, request.vessel.as_ref())?;
-        let portion = Portion {
-            size: host.size().unwrap_or(Size::Ml(0.0)),
-            from: Origin::Named(named(host)),
-            span: host.span,
-        };
-        return ids.iter().try_for_each(|id| portion.add(draft, *id)).map(|()| ids);
-    }
-    match &request.vessel {
-        Some(thing) => draft.vessels(thing, Want { supplied: true, ..Want::default() }),
-        None if draft.vessels_in_use().is_empty() || draft.recipe.is_yet_to_begin(draft) => {
-            free_vessels(draft, None)
-        }
-        None => Ok(draft.vessels_in_use()),
-    }
-}
-
-/// Whether "the 500 mL of broth" is all that the vessel in use holds.
-fn is_held(draft: &Draft, host: &Item) -> bool {
-    let held = draft.vessels_in_use().first().and_then(|id| held_ml(draft, *id));
-    held.zip(host.ml()).is_some_and(|(held, ml)| (held - ml).abs() <= 0.05 * ml)
-}
-
-/// "Add NaCl to a final concentration of 150 mM". `rest` is what is left of the sentence.
-pub(super) fn add(draft: &mut Draft, request: &Request, rest: &[Token]) -> Outcome {
-    let items = aimed(draft, request).into_iter();
-    let solute = |own: Item| match &request.dilution {
-        Some(dilution) if own.dose.is_none() && own.target.is_none() => {
-            Ok(Solute::diluted(own, dilution))
-        }
-        _ => Solute::new(draft, own),
-    };
-    let solutes = items.map(solute).collect::<Outcome<Vec<_>>>()?;
-    let share: f64 = solutes.iter().map(Solute::share).sum();
-    let given: f64 = request.items.iter().filter_map(Item::ml).sum();
-    let ids = receivers(draft, request)?;
-    for &id in &ids {
-        draft.span = request.span;
-        let held = held_ml(draft, id);
-        let level = request
-            .volume
-            .or(draft.recipe.later_level(rest).filter(|ml| held.is_none_or(|held| *ml > held)));
-        let ml = match (level, held) {
-            (Some(ml), _) => ml,
-            (None, Some(held)) if held > 0.0 && share < 1.0 => {
-                (held + given + draft.recipe.later_additions()) / (1.0 - share)
-            }
-            _ => return Err(no_volume(request.span)),
-        };
-        for own in request.items.iter().filter(|own| own.is_water() && own.dose.is_some()) {
-            Solute { item: own.clone(), need: None, vessel: None }
-                .portion(draft, ml)
-                .add(draft, id)?;
-        }
-        for own in &solutes {
-            own.portion(draft, ml).add(draft, id)?;
-        }
-        let is_short = request.volume.is_some()
-            && draft.recipe.later_level(rest).is_none()
-            && held_ml(draft, id).is_some_and(|held| held < 0.98 * ml);
-        if is_short {
-            let solvent = request
-                .solvent
-                .iter()
-                .chain(request.items.iter().filter(|own| own.is_water()))
-                .find(|own| !own.is_nameless());
-            say(
-                draft,
-                &format!(
-                    "Make it up to {} with {}",
-                    volume(ml),
-                    solvent.map_or("water".into(), Item::words)
-                ),
-                request.span,
-            );
-        }
-    }
-    draft.group(&ids);
-    draft.recipe.measured.extend(solutes.into_iter().map(|own| own.item));
+/// "Dissolve it in water", of what has been weighed out for the batch.
+pub(super) fn to_batch(draft: &mut Draft, request: &Request) -> Outcome {
+    let ml = draft.recipe.batch().ok_or_else(|| no_volume(request.span))?;
+    let solvent = request.solvent.as_ref().map_or("water".into(), named);
+    // A later step may bring it to volume.
+    let ml = if draft.recipe.later_level(&[]).is_some() { 0.8 * ml } else { ml };
+    say(
+        draft,
+        &format!("Make it up to {} with {solvent}, and mix until dissolved", volume(ml)),
+        request.span,
+    );
     Ok(())
 }

@@ -1,3 +1,4 @@
+mod amounts;
 mod assist;
 mod bench;
 mod cases;

@@ -77,6 +77,20 @@ pub(super) fn tokenize(chars: &[char], line: usize, from: usize) -> Vec<Token> {
     let mut tokens = Vec::new();
     let (mut at, mut spaced) = (from, true);
     while let Some(&first) = chars.get(at) {
+        if let Some((length, word)) = marked_unit(&chars[at..], spaced, &tokens) {
+            let (text, span) =
+                (chars[at..at + length].iter().collect(), Span { line, column: at + 1, length });
+            tokens.push(Token {
+                text,
+                word: word.into(),
+                number: None,
+                spaced,
+                span,
+                own_nouns: Vec::new(),
+            });
+            (at, spaced) = (at + length, false);
+            continue;
+        }
         if first.is_whitespace() || first.is_control() || SILENT.contains(first) {
             spaced |= !SILENT.contains(first);
             at += 1;
@@ -93,6 +107,18 @@ pub(super) fn tokenize(chars: &[char], line: usize, from: usize) -> Vec<Token> {
     mark_forces(&mut tokens);
     mark_grades(&mut tokens);
     tokens
+}
+
+/// The length and the plain spelling of the unit of "250 c.c." or of "for 10'".
+fn marked_unit(chars: &[char], spaced: bool, before: &[Token]) -> Option<(usize, &'static str)> {
+    before.last()?.number?;
+    let is_time = matches!(before, [.., lead, _] if has("for|wait", &lead.word)) && !spaced;
+    match chars {
+        ['c', '.', 'c', ..] => Some((3, "cc")),
+        ['\'' | '’' | '′', '\'' | '’' | '′', ..] if is_time => Some((2, "s")),
+        ['\'' | '’' | '′', ..] if is_time => Some((1, "min")),
+        _ => None,
+    }
 }
 
 /// The length of the token that the characters begin with, and its value if it is a number.
@@ -244,8 +270,12 @@ fn word_length(chars: &[char]) -> usize {
         let is_letter = |c: &char| c.is_alphanumeric() || *c == '\u{f06d}';
         chars.get(at).is_some_and(|c| is_letter(c) && !DEGREES.contains(*c))
     };
-    // As in "at-20°C" and "pH7.4".
-    if matches!(chars, ['a', 't', '-', '0'..='9', ..]) || matches!(chars, ['p', 'H', '0'..='9', ..])
+    // As in "at-20°C", "pH7.4" and "upto".
+    if matches!(chars, ['a', 't', '-', '0'..='9', ..])
+        || matches!(chars, ['p', 'H', '0'..='9', ..])
+        || (matches!(chars, ['p' | 'P', 'h' | 'H', '0'..='9', ..])
+            && !chars.get(3).is_some_and(|c| c.is_alphabetic()))
+        || (matches!(chars, ['u' | 'U', 'p', 't', 'o', ..]) && !letter(4))
     {
         return 2;
     }
