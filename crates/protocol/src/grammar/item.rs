@@ -94,6 +94,17 @@ pub(crate) fn items(tokens: &[Token]) -> Option<Vec<Item>> {
     (tokens.len() <= LONGEST
         && tokens.iter().any(|own| own.number.is_some() || has("a|one|two|half", &own.word)))
     .then_some(())?;
+    let is_per_litre = |at: &usize| {
+        Cursor::new(&tokens[*at..]).probe(|c| c.eat("per litre|per liter|per l") && c.is_done())
+    };
+    if let Some(end) =
+        (3..tokens.len()).find(is_per_litre).filter(|at| !lexicon::is_unit(&tokens[at - 1].word))
+    {
+        let scaled = |own: Item| {
+            (own.portion == Portion::Dose).then_some(Item { portion: Portion::PerLitre, ..own })
+        };
+        return items(&tokens[..end])?.into_iter().map(scaled).collect();
+    }
     // "NaCl (g): 5".
     if let [name @ .., open, unit, close, _, number] | [name @ .., open, unit, close, number] =
         tokens

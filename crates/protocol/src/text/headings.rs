@@ -168,6 +168,15 @@ pub(super) fn is_heading(block: &Block, later: &[Block], is_first: bool) -> bool
 
 /// Whether a line like "1 M Tris (500 mL)" names what is made, and not what goes into it.
 fn is_product(own: &Item, block: &Block, later: &[Block], is_first: bool) -> bool {
+    let may_name = block.after_gap
+        && (own.name[0].number.is_some()
+            || own.quantity().is_none()
+            || names_product(&block.tokens)
+            || block.form == Form::Bold
+            || later[0].form != block.form);
+    if !(is_first || may_name || block.ends_with(":")) {
+        return false;
+    }
     let list: Vec<_> = later.iter().map_while(|own| item::items(&own.tokens)).flatten().collect();
     let is_set_off = block.ends_with(":")
         || block.form == Form::Bold
@@ -178,11 +187,7 @@ fn is_product(own: &Item, block: &Block, later: &[Block], is_first: bool) -> boo
                 })
                 || later[0].form != block.form));
     let is_water = |tokens: &[Token]| super::Called::new(tokens).is_water;
-    if own.portion == Portion::Total
-        || own.portion == Portion::UpTo
-        || is_water(&own.name)
-        || !(is_first || block.after_gap || block.ends_with(":"))
-    {
+    if own.portion == Portion::Total || own.portion == Portion::UpTo || is_water(&own.name) {
         return false;
     }
     let is_named =

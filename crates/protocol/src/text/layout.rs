@@ -268,6 +268,12 @@ fn wraps(block: &Block, next: &[Token], is_first: bool, later: &[Line]) -> bool 
     {
         return true;
     }
+    if !is_listed && has("and|in|into|with", &first.text) {
+        return true;
+    }
+    if open.len() == 1 && stop.is_none() && lexicon::noun(&mut Cursor::new(open)).is_some() {
+        return false;
+    }
     let is_prose = stop.is_some() || !is_listed || open.len() > 6 && !is_item(open);
     if !is_prose || (is_first && is_listed && stop.is_none()) || is_list(next, later) {
         // The first word of a sentence, left behind by a very narrow page.

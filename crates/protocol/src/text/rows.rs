@@ -5,7 +5,7 @@ use super::layout::{Block, Form};
 use super::shape::{choose, guess, is_turned, turned};
 use super::table::{Cell, Table};
 use super::token::{Token, quote, span_of, spoken};
-use super::traits::says;
+use super::traits::{opens, says};
 use crate::grammar::lexicon::{self, has};
 use crate::grammar::quantity::quantity;
 use crate::grammar::strength::strength;
@@ -18,7 +18,7 @@ pub(super) fn blocks(mut table: Table, above: &[Cell], below: &[Cell]) -> Vec<Bl
     let width = table.iter().map(Vec::len).max().unwrap_or(0);
     if !(2..=40).contains(&width)
         || table.iter().flatten().any(|own| own.len() > crate::limits::LONGEST_SENTENCE)
-        || table.iter().any(|row| row.iter().any(|own| is_step(own)))
+        || is_of_steps(&table)
     {
         return table.iter().filter(|row| !is_idle_header(row)).map(|row| as_text(row)).collect();
     }
@@ -75,6 +75,13 @@ pub(super) fn blocks(mut table: Table, above: &[Cell], below: &[Cell]) -> Vec<Bl
         first.assumption = assumption;
     }
     found
+}
+
+fn is_of_steps(table: &Table) -> bool {
+    let is_dosed =
+        |row: &&Vec<Cell>| row.iter().skip(1).any(|own| is_measure(own) && grammar::has_dose(own));
+    table.iter().filter(|row| !is_dosed(row)).any(|row| row.iter().any(|own| is_step(own)))
+        && table.iter().filter(is_dosed).count() < 2
 }
 
 fn is_step(cell: &[Token]) -> bool {
@@ -211,6 +218,14 @@ fn item(columns: &[Column], chosen: Option<usize>, row: &[Cell]) -> Option<Block
     let Some(name) = find(Holds::Name) else {
         return Some(Block::new(Form::Caption, row.concat()));
     };
+    // "Adjust pH to 7", "Add water to | 100 mL".
+    if opens(
+        &row[name],
+        "add|adjust|bring|fill|make up|top up|dissolve|stir|autoclave|heat|ph to|mix well",
+    ) {
+        let amount = find(Holds::Amount).map(measure).unwrap_or_default();
+        return Some(Block::new(Form::Bullet, [row[name].clone(), amount].concat()));
+    }
     let span = span_of(&row[name]);
     let say = |words: &str| spoken(words, span);
     let (mut tokens, mut unit) = (row[name].clone(), Vec::new());

@@ -152,5 +152,8 @@ pub(super) fn choose(
         below.iter().find_map(|own| by_volume(own).filter(|_| says(own, "water|h2o|make|prepare")))
     });
     let assumption = "The table has several columns of amounts, and the first is followed.";
+    // Beside grams a litre, the amounts for a batch are what was weighed.
+    let is_per_litre = columns[all[0]].unit.len() > 1;
+    let found = found.or_else(|| only(&|own| own.batch.is_some()).filter(|_| is_per_litre));
     (found.or(Some(all[0])), found.is_none().then(|| assumption.into()))
 }

@@ -55,7 +55,7 @@ fn lines_count_from_one_in_the_file_as_given() {
     let check = compile(text).check;
     let roles: Vec<_> = check.lines.iter().map(|line| (line.line, line.role)).collect();
     assert_eq!(roles, [(1, Role::Title), (3, Role::Step), (5, Role::Unsupported)]);
-    assert_eq!(check.steps.len(), 1, "what was understood is still given");
+    assert_eq!(check.steps[0].line, 3, "what was understood is still given");
     let shown = check.diagnostics[0].render(text);
     assert!(shown.contains("5 |   Zhuzh — the 5 g of salt.\n  |   ^^^^^\n"), "{shown}");
 }

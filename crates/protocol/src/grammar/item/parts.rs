@@ -135,6 +135,7 @@ impl<'a> Parts<'a> {
             && self.dose.is_none()
             && (self.name.len() == 1 || piece.tokens.len() == 2)))
             .then_some(())?;
+        (!has("goes|go|gets|takes|comes", &token.word)).then_some(())?;
         let is_compound = piece.tokens.len() > 1 || !token.is_word();
         let is_head = has("extract|mix|blend|concentrate|culture|sample|stock", &token.word);
         let fits = match verbs::is_verb(&token.word) {

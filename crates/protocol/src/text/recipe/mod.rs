@@ -13,15 +13,12 @@ pub(crate) use names::Called;
 pub(super) use wording::in_a_row;
 
 use super::labels::Section;
-use super::roles::{Entry, LONGEST, Passage, Purpose};
+use super::roles::{Entry, LONGEST, MOST_ITEMS, Passage, Purpose};
 use super::token::{quote, spoken};
 use super::traits::{opens, says};
 use crate::diagnostic::{Code, Fault};
 use crate::grammar;
 use crate::grammar::item::Portion;
-
-/// Each step is compared with each item, so their number is bounded.
-const MOST_ITEMS: usize = 300;
 
 struct Speller {
     entries: Vec<Entry>,
@@ -97,7 +94,8 @@ impl Speller {
         match passage.purpose {
             Purpose::Step if passage.tokens.len() <= LONGEST => self.step(passage),
             Purpose::Title | Purpose::Heading
-                if super::traits::names_product(&passage.tokens)
+                if (super::traits::names_product(&passage.tokens)
+                    || grammar::naming::of_heading(&passage.tokens).is_some())
                     && super::labels::label(&passage.tokens).is_none() =>
             {
                 self.make_waiting();
@@ -250,7 +248,24 @@ impl Speller {
                 "No step says what to do with this list, so it is made up in one vessel.".into(),
             );
         }
+        if self.is_another_mixture(list) {
+            passage.tokens.extend(spoken("to a new beaker", first));
+        }
         self.write(&passage, 1..1, &items);
+    }
+
+    /// Whether it and the list before each have a heading and water, though no name says so.
+    fn is_another_mixture(&self, list: usize) -> bool {
+        let has_water = |list: usize| self.items_of(list).any(|own| own.1.called.is_water);
+        let is_unnamed = |at: usize| {
+            let tokens = &self.entries[at].passage.tokens;
+            grammar::naming::of_heading(tokens).is_none() && super::labels::label(tokens).is_none()
+        };
+        list > 0
+            && self.lists[list - 1].is_drawn_on
+            && has_water(list - 1)
+            && has_water(list)
+            && self.lists[list].heading.is_some_and(is_unnamed)
     }
 
     /// Whether they list the same substances for batches of different sizes.

@@ -274,7 +274,7 @@ impl Speller {
         let last = self.found.iter().rfind(|own| own.purpose == Purpose::Step);
         let span = last.and_then(|own| own.tokens.iter().map(|own| own.span).max());
         let mut passage = Passage::new(Purpose::Step, None, Vec::new());
-        let (name, volume) = match solvent {
+        let (name, mut volume) = match solvent {
             Some(at) => {
                 self.listed[at].is_spent = true;
                 let Item { name, amount, .. } = &self.listed[at].item;
@@ -301,6 +301,7 @@ impl Speller {
                 (spoken("water", span_of(&words)), words)
             }
         };
+        volume.iter_mut().take(1).for_each(|own| own.spaced = true);
         let span = span.unwrap_or_default().max(span_of(&volume));
         passage.tokens =
             [spoken("Bring the volume to", span), volume, spoken("with", span), name].concat();

@@ -6,7 +6,9 @@ use crate::grammar::item::{self, Item, Portion};
 use crate::grammar::lexicon::has;
 use crate::text::labels::Section;
 use crate::text::layout::Form;
-use crate::text::traits::{doses, names_vessel, opens, says, starts_like_step, starts_with_verb};
+use crate::text::traits::{
+    doses, names_labware, names_vessel, opens, says, starts_like_step, starts_with_verb,
+};
 use crate::text::{Token, spoken, terse};
 
 impl Reader<'_> {
@@ -47,6 +49,15 @@ impl Reader<'_> {
                 && (!block.ends_with(".") || says(tokens, "qs")))
             || (block.form == Form::Bullet && self.next_is_item()))
             && !starts_like_step(tokens);
+        // "0.05 KCl" has lost its unit.
+        let is_unitless = matches!(tokens, [number, name, ..] if number.number.is_some() && name.is_word())
+            && tokens.len() <= 6
+            && (follows_item || self.next_is_item())
+            && within != Section::Supplies
+            && !grammar::has_quantity(tokens)
+            && !names_labware(tokens)
+            && grammar::strength::strength(&mut grammar::Cursor::new(tokens)).is_none();
+        let items = items.or_else(|| is_unitless.then(|| vec![Item::unread(tokens)]));
         let items = items.or_else(|| may_be_bare.then(|| item::bare(tokens))?.map(|own| vec![own]));
         items.map(|items| self.list(tokens, items)).is_some()
     }

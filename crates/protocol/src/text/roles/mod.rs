@@ -20,6 +20,9 @@ use crate::verbs;
 /// A sentence with more tokens than this is not looked into.
 pub(super) const LONGEST: usize = crate::limits::LONGEST_SENTENCE;
 
+/// Each step is compared with each item, so their number is bounded.
+pub(super) const MOST_ITEMS: usize = 300;
+
 /// A sentence, a heading or an item of a list of materials.
 #[derive(Clone)]
 pub(crate) struct Passage {
@@ -95,10 +98,17 @@ pub(super) fn entries(blocks: &[Block]) -> Vec<Entry> {
         hedge: None,
         preamble,
     };
+    let mut items = 0;
     for (at, block) in blocks.iter().enumerate() {
         let first = reader.entries.len();
         reader.at = at;
+        // So many are refused, and the rest need not be read.
+        if items > MOST_ITEMS {
+            reader.push(Purpose::Note, &block.tokens);
+            continue;
+        }
         reader.block(block);
+        items += reader.entries.iter().skip(first).map(|own| own.items.len()).sum::<usize>();
         if let Some(entry) = reader.entries.get_mut(first) {
             entry.passage.assumptions.extend(block.assumption.clone());
         }
