@@ -207,7 +207,7 @@ fn a_changed_dose_is_never_passed_over() {
 #[test]
 fn what_is_too_long_is_refused() {
     let rows = [
-        "Add 1 g of water to a beaker. ".repeat(2001),
+        format!("Add 9 mL of water to a beaker. {}", "Swirl it. Repeat this 99 times. ".repeat(21)),
         format!("Add 5 g of {}salt.", "salt and ".repeat(400)),
         "Add 5 mL of water to each of 1000 tubes.".into(),
         "Add 5 mL of water to a beaker. Repeat this 1000000000 times.".into(),
