@@ -132,7 +132,8 @@ impl Needs {
                     is_worked = true;
                 }
                 Act::Shut(own, _) if own == id => is_lifted |= has_neck(model),
-                Act::Transfer(ref own) => is_worked |= own.to == id,
+                Act::Hold(own) if own == id => is_lifted |= !is_worked,
+                Act::Transfer(_) => is_worked |= act.involves(id),
                 _ => {}
             }
         }
@@ -173,12 +174,17 @@ fn rewrite(draft: &mut Draft, id: Id, model: &Model, home: Option<Id>) {
     let (name, start) = (draft.name(id), draft.entities[id].start);
     // Where the text takes it to be, and whether it is being heated.
     let (mut on, mut is_hot) = (start, false);
+    let mut is_begun = false;
     for DraftStep { span, act } in std::mem::take(&mut draft.steps) {
         draft.span = span;
         let is_stand_in =
             |seat: Id| Some(seat) != home && (on == Some(seat) || abandoned.contains(&seat));
         let heats = |seat: Id| draft.entities[seat].noun.class != MAGNETIC_STIRRER.class;
+        is_begun |= matches!(act, Act::Transfer(_) | Act::Agitate { .. } | Act::Temper(_))
+            && act.involves(id);
         let act = match act {
+            // "Get a 2 L beaker" only says which vessel is to be used.
+            Act::Hold(own) if own == id && !is_begun => None,
             Act::Move(own, spot) if own == id => {
                 on = if spot == Spot::Start { start } else { spot.holder() };
                 let is_off = on.is_none() && std::mem::take(&mut is_hot);
