@@ -84,7 +84,7 @@ impl Piece {
             let open = at(f64::from(u8::from(part.closes)));
             points.extend(part.seats.iter().map(|seat| open.transform_point(seat.point())));
             let handles = part.handle.iter().flat_map(|handle| {
-                [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| at(share).transform_point(handle.at))
+                (0..=8).map(|eighths| at(f64::from(eighths) / 8.0).transform_point(handle.at))
             });
             points.extend(handles);
         }
