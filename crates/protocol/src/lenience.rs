@@ -42,10 +42,7 @@ pub(crate) fn excuse(draft: &mut Draft, Unread { tokens, fault }: Unread) -> Out
 fn is_harmless(draft: &Draft, tokens: &[Token], head: Cursor, is_early: bool) -> bool {
     let says = |words| tokens.iter().any(|token| has(words, &token.word));
     if grammar::gives_amount(tokens) {
-        // "We use 1 mL per litre of medium" is for another day.
-        let is_rate = says("per") || (says("for") && says("each|every"));
-        let first_verb = tokens.iter().find_map(|own| verbs::bare_form(&own.word));
-        return is_rate && !is_early && first_verb.is_some_and(|own| has("use|load", &own));
+        return is_usage(draft, tokens) || tells_of_an_amount(tokens, head);
     }
     let is_ph =
         says("ph") && says("adjust|bring|set|to") && tokens.iter().any(|own| own.number.is_some());
@@ -53,7 +50,20 @@ fn is_harmless(draft: &Draft, tokens: &[Token], head: Cursor, is_early: bool) ->
         return false;
     }
     let is_open_wait = head.sees("wait") && !says("until|that|till");
-    if is_open_wait || head.sees("prepare") || says("containing|holding") {
+    let mut making = head;
+    if making.eat("prepare|make|make up") || (is_early && says("made") && says("we|i")) {
+        while lexicon::manner(&mut making) {}
+        // What is made with no word of how, before anything else is, is a stock.
+        let is_unnamed = making.is_done() || making.sees("on|before|just|it|this|them|each|sure");
+        return is_unnamed
+            || (is_early
+                && !grammar::has_quantity(tokens)
+                && !tokens.iter().any(|own| own.number.is_some()));
+    }
+    if is_early && head.sees("split|divide") {
+        return true;
+    }
+    if is_open_wait || says("containing|holding") {
         return false;
     }
     if head.sees(lexicon::NEGATIONS) {
@@ -70,10 +80,64 @@ fn is_harmless(draft: &Draft, tokens: &[Token], head: Cursor, is_early: bool) ->
         (is_told || is_in_order)
             && verbs::bare_form(&token.word).is_some_and(|own| verbs::moves_matter(&own, object))
     });
-    let is_process = head
-        .probe(verbs::verb)
-        .is_some_and(|own| own.is_agitation() || own.is_thermal() || own.is("centrifuge"));
+    let is_process = head.probe(verbs::verb).is_some_and(|own| {
+        own.is_agitation()
+            || (own.is_thermal() && !own.is("keep") && !own.is("dry"))
+            || own.is("centrifuge")
+    });
     !moves_matter && (!is_process || is_early) && !is_unknown_order(draft, head)
+}
+
+/// Whether no amount in it says what it is an amount of.
+fn is_nameless(tokens: &[Token]) -> bool {
+    let named = (0..tokens.len())
+        .filter(|at| *at == 0 || !has("per|each|every|treats", &tokens[at - 1].word))
+        .any(|at| {
+            let mut cursor = Cursor::new(&tokens[at..]);
+            let is_dose = grammar::quantity::quantity(&mut cursor).is_some_and(|own| own.is_dose());
+            cursor.eat("of|more|more of");
+            let is_told = cursor.sees("treats|makes|does|lasts|line|mark|tank|batch");
+            is_dose
+                && !is_told
+                && (lexicon::at_name_word(cursor)
+                    || cursor.sees("the|it")
+                    || cursor.token().is_some_and(|own| own.number.is_some()))
+                && !cursor.rest().get(1).is_some_and(|own| own.word == "left")
+        });
+    !named
+}
+
+/// "We use 1 mL per litre of medium" is for another day.
+pub(crate) fn is_usage(draft: &Draft, tokens: &[Token]) -> bool {
+    let says = |words| tokens.iter().any(|token| has(words, &token.word));
+    let is_rate = says("per") || (says("for") && says("each|every"));
+    let first_verb = tokens.iter().find_map(|own| verbs::bare_form(&own.word));
+    is_rate
+        && first_verb.is_some_and(|own| has("use|load", &own))
+        && is_nameless(tokens)
+        && draft.entities.iter().any(|own| own.received)
+}
+
+/// "Each filter will need 7 mL" has a subject that is not on the bench, and orders nothing.
+fn tells_of_an_amount(tokens: &[Token], head: Cursor) -> bool {
+    const TELLING: &str =
+        "need|needs|takes|is|are|will|treats|has|have|uses|lasts|there's|it'll|makes|does";
+    let Some(verb) = tokens.iter().position(|own| has(TELLING, &own.word)) else { return false };
+    let is_on_bench = |at: usize| {
+        has("solution|mixture|volume|total|it", &tokens[at].word)
+            || lexicon::noun(&mut Cursor::new(&tokens[at..])).is_some_and(|own| own.0.is_vessel())
+    };
+    let moves = |(at, own): (usize, &Token)| {
+        verbs::bare_form(&own.word).is_some_and(|verb| {
+            !has("make|change|do|top", &verb)
+                && verbs::moves_matter(&verb, Cursor::new(&tokens[at + 1..]))
+        })
+    };
+    !verbs::is_action(head.peek())
+        && !(0..verb).any(is_on_bench)
+        && !tokens.iter().enumerate().any(moves)
+        && is_nameless(tokens)
+        && grammar::top_up(tokens, None).is_none()
 }
 
 /// An unknown word that does something to what is on the bench.

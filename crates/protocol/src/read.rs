@@ -47,11 +47,12 @@ pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
             continue;
         }
         match passage.purpose {
-            Purpose::Title | Purpose::Heading => {
-                naming::of_heading(&passage.tokens)
+            Purpose::Title | Purpose::Heading => match naming::of_heading(&passage.tokens) {
+                Some(name) => draft.begin_making(name),
+                None => naming::of_label(&passage.tokens)
                     .into_iter()
-                    .for_each(|own| draft.begin_making(own));
-            }
+                    .for_each(|own| draft.name_next(own)),
+            },
             Purpose::Note => {
                 naming::given(&passage.tokens).iter().for_each(|own| draft.christen(own))
             }
@@ -98,6 +99,9 @@ fn step(draft: &mut Draft, passage: &Passage, title: &[Token]) {
         && !grammar::has_quantity(&decided.tokens);
     if is_rule || !decided.tokens.iter().any(Token::is_word) {
         return;
+    }
+    if grammar::gives_amount(&decided.tokens) && crate::lenience::is_usage(draft, &decided.tokens) {
+        return draft.pass_over(span_of(&decided.tokens), &quote(&decided.tokens));
     }
     let tokens = grammar::voice::imperative(&decided.tokens);
     naming::announced(&tokens).into_iter().for_each(|name| draft.begin_making(name));

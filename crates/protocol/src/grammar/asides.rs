@@ -16,7 +16,7 @@ const AIMS: &str = "ensure|make sure|avoid|prevent|minimize|minimise|maximize|ma
     preserve|eliminate|get rid|release|separate|distribute|disperse|homogenize|homogenise|wet|\
     hydrate|rehydrate|solubilize|solubilise|break|clear|clarify|quench|activate|develop|settle|\
     equilibrate|incorporate|exclude|inhibit|kill|confirm|verify|see|check|finish|complete|\
-    encourage|enable|guarantee|solidify|bring down|loosen|dislodge|serve|act|be|let|compensate";
+    encourage|enable|guarantee|solidify|bring down|loosen|dislodge|serve|act|be|let|compensate|dilute|swell";
 const REASONS: &str = "so that|so as to|so as not to|in order to|in order not to|because|since|\
     as|which|making sure|ensuring|being careful|being sure|taking care|avoiding|without|\
     according to|following the|per the|as per|e g|eg|i e|ie|for example|such as|otherwise|\

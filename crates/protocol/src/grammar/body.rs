@@ -61,7 +61,7 @@ fn bare_ph(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
     clause
         .has(|part| matches!(part, Part::Object(Phrase::Matter(own)) if own.name.as_ref().is_some_and(is_ph)))
         .then_some(())?;
-    cursor.need("to|up to|down to")?;
+    cursor.need("to|up to|down to|at|until")?;
     Some(Part::End(Some(labwright_world::EndPoint::Ph(super::targets::ph(cursor)?))))
 }
 
@@ -126,6 +126,13 @@ fn filler(cursor: &mut Cursor, clause: &Clause) -> Option<()> {
         .any(|word| clause.verb.is(word));
     if !moves && cursor.eat(lexicon::SURROUNDINGS) {
         return Some(());
+    }
+    // "Dissolve the dye, 0.3 g, in ethanol".
+    let is_placed = clause.has(
+        |part| matches!(part, Part::After(own, _) if own.is_goal() || *own == Preposition::With),
+    );
+    if !is_placed && has_object(clause) && cursor.sees(", in|, into|, to") {
+        return cursor.need(",");
     }
     // "Out of the flask and into the beaker".
     if !setting(clause, None).after_goal && cursor.sees("and into|and onto") {
@@ -213,6 +220,8 @@ fn list_item(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
         Part::After(preposition, last) => (Some(*preposition), last),
         _ => return None,
     };
+    // In "add 1 mL of detergent, pipetting slowly", the gerund is no substance.
+    cursor.probe(|c| verbs::gerund(c).is_none() || at_name_word(*c)).then_some(())?;
     let repeated = cursor.attempt(|c| c.pick(PREPOSITIONS).filter(|own| Some(*own) == preposition));
     let next = phrase_in(cursor, clause, preposition)?;
     // In "and frobnicate the tube", the bare word is no substance.

@@ -46,6 +46,12 @@ const PLAINER: &[(&str, &str)] = &[
     ("and so on|and so forth", ", repeat for the remaining vessels"),
     ("in a similar way|similarly|in the same way|in the same manner", "likewise"),
     ("@", "at"),
+    ("by naoh", "with NaOH"),
+    ("by hcl", "with HCl"),
+    ("pass it to|pass it into|funnel it into|give it in|give it into|give it to", "transfer it to"),
+    ("the bar", "the stir bar"),
+    ("the whole lot", "the lot"),
+    ("make vortex", "vortex"),
     ("upto", "up to"),
     (
         "down the side of|down the sides of|down the wall of|down the inside of|along the side of|along the wall of|to the bottom of|into the bottom of",
@@ -82,7 +88,7 @@ pub(super) fn words(words: &str, old: &[Token]) -> Vec<Token> {
     let token = |word: &str| Token {
         own_nouns: Vec::new(),
         text: word.into(),
-        word: word.into(),
+        word: word.to_lowercase(),
         number: word.parse().ok().filter(|_| word.starts_with(|c: char| c.is_ascii_digit())),
         spaced: true,
         span: span_of(old),
@@ -145,6 +151,17 @@ fn listed(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
     }
     if cursor.probe(|c| c.eat("w /") && !c.sees("v|w|o")) && cursor.eat("w /") {
         return Some(words("with", cursor.since(start)));
+    }
+    let is_repeat = before.iter().any(|own| has("repeat|do", &own.word));
+    if is_repeat && cursor.eat("but use|but using|but with|, but use|, but using|, but with|, this time with|, this time using|this time using|this time with|, using|, with") {
+        return Some(words("with", cursor.since(start)));
+    }
+    let is_dosed = |c: &mut Cursor| super::quantity::quantity(c).is_some_and(|own| own.is_dose());
+    if let Some(verb) = cursor.attempt(|c| {
+        c.pick(&[("scale|scale also|mass", "weigh"), ("give", "add"), ("start by", "start with")])
+            .filter(|_| c.probe(is_dosed) && !has("the|a|on", last_word(before)))
+    }) {
+        return Some(words(verb, cursor.since(start)));
     }
     // "For each tube, add …".
     if before.is_empty() && cursor.sees("for each|for every|for both") && cursor.eat("for") {

@@ -51,7 +51,8 @@ const MANNERS: &str = "well|gently|carefully|slowly|quickly|vigorously|thoroughl
     under sterile conditions|under aseptic conditions|using sterile technique|\
     using aseptic technique|with caution|in the dark|thorough|good|as before|as above|until use|\
     until needed|until ready to use|fresh|a few more times|many times|all together|\
-    in small increments|for a bit|for a while";
+    in small increments|for a bit|for a while|\
+    beforehand|throughout|the rest of the way|slow|in advance";
 
 const FUNCTION_WORDS: &str = "a|an|the|this|that|these|those|it|its|them|their|they|you|we|which|\
     what|who|where|when|while|whilst|if|unless|until|till|once|after|before|then|than|and|or|nor|\
@@ -82,6 +83,8 @@ pub(crate) fn at_name_word(cursor: Cursor) -> bool {
     cursor.token().is_some_and(|token| {
         let word = token.word.as_str();
         token.is_word()
+            && !cursor
+                .sees("several times|many times|bit by bit|little by little|beforehand|throughout")
             && !is_function_word(word)
             && (!verbs::is_verb(word) || has(ALSO_NOUNS, word))
     })

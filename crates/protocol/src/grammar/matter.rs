@@ -74,7 +74,8 @@ const VAGUE: &str = "enough|sufficient|excess|plenty|lots|a lot|a little|a bit|a
     a pinch|a dash|a splash|a handful|a spoonful|a scoop|a sprinkle|a squeeze|a drizzle|a touch|\
     a couple|a small amount|a large amount|an appropriate amount|a suitable amount|an amount|\
     the right amount|as much|most|minimal|a minimum|a minimal amount|the minimum amount|\
-    a small volume|a small quantity|the appropriate amount|the required amount|the desired amount";
+    a small volume|a small quantity|the appropriate amount|the required amount|the desired amount|\
+    a tiny bit|a little bit|a small bit|a tiny amount";
 const EQUALS: &[(&str, Option<Dimension>)] = &[
     ("an equal amount|the same amount|an equal quantity|the same quantity", None),
     ("an equal volume|the same volume", Some(Dimension::Ml)),
@@ -82,7 +83,7 @@ const EQUALS: &[(&str, Option<Dimension>)] = &[
 ];
 /// They stand for whatever a vessel holds.
 const GENERIC: &str = "solution|mixture|contents|content|liquid|mix|drink|cocktail|suspension|\
-    result|fluid|solid|powder|everything|sample|blend|slurry|dilution|rinsings|washings|rinse";
+    result|fluid|solid|powder|everything|sample|blend|slurry|dilution|rinsings|washings|rinse|lot";
 const GENERIC_PLURAL: &str = "solutions|liquids|ingredients|solids|powders|reagents|above|components|chemicals|salts|\
     dry ingredients|constituents";
 const BACKWARD: &str = "resulting|combined|mixed|final|whole|entire|same|prepared|stirred|shaken|\
@@ -277,6 +278,13 @@ fn substance(
         if matter.definite && matter.exact().is_some() && cursor.eat("supernatant") {
             return Some(false);
         }
+        if matter.definite
+            && !measured
+            && cursor.eat("pellets|crystals|flakes|granules")
+            && !at_name_word(*cursor)
+        {
+            return Some(false);
+        }
         let plural = cursor.sees(GENERIC_PLURAL);
         let whole = cursor.sees("everything|contents|ingredients");
         (cursor.eat(GENERIC) || cursor.eat(GENERIC_PLURAL)).then_some(())?;
@@ -380,7 +388,7 @@ fn follower(cursor: &mut Cursor, matter: &mut Matter, setting: Setting) -> Optio
         return Some(());
     }
     // "NaCl 5 g", "NaCl: 5 g".
-    if matter.dose.is_none()
+    if matches!(matter.dose, None | Some(Dose::Vague | Dose::Part))
         && matter.name.is_some()
         && let Some(dose) = cursor.attempt(|c| {
             c.eat(":|,|-|=");

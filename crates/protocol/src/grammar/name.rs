@@ -96,6 +96,22 @@ fn qualifier(cursor: &mut Cursor) -> Option<()> {
         // Before another name, it is the start of the next item.
         return (is_ph || !is_parted || !at_name_word(*cursor)).then_some(());
     }
+    // The "8GX" of a stain.
+    if !is_parted
+        && cursor
+            .attempt(|c| {
+                c.advance()?.number?;
+                c.advance().filter(|own| {
+                    !own.spaced
+                        && own.is_capitalised()
+                        && own.is_word()
+                        && !lexicon::is_unit(&own.word)
+                })
+            })
+            .is_some()
+    {
+        return Some(());
+    }
     let is_other =
         cursor.probe(|c| quantity::quantity(c).is_some() || quantity::times(c).is_some());
     let number = cursor.advance()?.number.filter(|_| !is_parted && !is_other)?;

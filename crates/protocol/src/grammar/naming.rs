@@ -36,6 +36,13 @@ pub(crate) fn of_heading(tokens: &[Token]) -> Option<String> {
         .then(|| quote(name))
 }
 
+/// A short heading, such as "Activator", that later steps may use as a name.
+pub(crate) fn of_label(tokens: &[Token]) -> Option<String> {
+    let name = tokens.split(|own| has("(|:|,|.", &own.word)).next()?;
+    let is_plain = name.iter().all(|own| own.is_word() && !verbs::is_verb(&own.word));
+    (is_plain && (1..=3).contains(&name.len())).then(|| quote(name))
+}
+
 /// "To make solution A, …" says what its own step makes.
 pub(crate) fn announced(tokens: &[Token]) -> Option<String> {
     let is_end = |token: &Token| has(",|:|by|as", &token.word);

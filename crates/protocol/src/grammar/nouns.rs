@@ -120,8 +120,12 @@ pub(crate) const CENTRIFUGE_TUBE: &Noun = &vessel(
 )
 .or("tube");
 pub(crate) const VIAL: &Noun = &vessel("vial", "vial|pill bottle", "vials|pill bottles");
-pub(crate) const VOLUMETRIC_FLASK: &Noun =
-    &vessel("volumetric flask", "volumetric flask|standard flask", "volumetric flasks").or("flask");
+pub(crate) const VOLUMETRIC_FLASK: &Noun = &vessel(
+    "volumetric flask",
+    "volumetric flask|standard flask|volumetric|vol flask",
+    "volumetric flasks|volumetrics",
+)
+.or("flask");
 pub(crate) const CUVETTE: &Noun = &vessel("cuvette", "cuvette|cuvet", "cuvettes|cuvets");
 pub(crate) const WEIGH_BOAT: &Noun = &vessel(
     "weigh boat",

@@ -51,7 +51,7 @@ const HOME: &str = "where it was|where it came from|where it stood|where it star
 const FULLY: &str = "completely|fully|entirely|totally|well|thoroughly|evenly|all|just|been";
 const ENDINGS: &[(&str, Ending)] = &[
     (
-        "dissolved|dissolves|dissolve|dissolution|disappears|disappeared|clear|clears|\
+        "dissolved|dissolves|dissolve|dissolution|disappear|disappears|disappeared|clear|clears|\
          in solution|gone|goes into solution|go into solution",
         Ending::Dissolved,
     ),
@@ -125,7 +125,7 @@ fn duration(cursor: &mut Cursor) -> Option<Part> {
 
 /// "To 100 mL", "to a final volume of 1 L", "until the volume reaches 50 mL".
 fn level(cursor: &mut Cursor) -> Option<Part> {
-    const TOTALS: &str = "final|total|end|overall|volume|vol|level|meniscus|full";
+    const TOTALS: &str = "final|total|end|overall|volume|vol|level|meniscus|full|constant";
     let start = *cursor;
     let is_plain = cursor.eat("to|up to");
     (is_plain || cursor.eat("until|till|for|in|at|making|giving")).then_some(())?;
@@ -159,6 +159,11 @@ fn level(cursor: &mut Cursor) -> Option<Part> {
 }
 
 fn reading(cursor: &mut Cursor) -> Option<Part> {
+    if cursor.eat("until you have|until there is|until there are|until you reach") {
+        return quantity::quantity(cursor)
+            .filter(|own| own.dimension == Dimension::Grams)
+            .map(Part::Reading);
+    }
     cursor.need("until the|until its|until")?;
     cursor.need("balance|scale|display|reading|it")?;
     cursor.need("reads|shows|is|reaches|says|displays|indicates")?;

@@ -94,7 +94,8 @@ fn active(cursor: &mut Cursor, is_late: bool, is_told: bool) -> Option<Vec<Token
     if person(cursor).is_none() {
         // "Let them cool" is about things.
         let is_things = !is_told
-            && (start.sees("let|allow|get")
+            && ((!is_led && cursor.sees("they"))
+                || start.sees("let|allow|get")
                 || !cursor
                     .rest()
                     .iter()

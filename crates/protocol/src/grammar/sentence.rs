@@ -370,8 +370,9 @@ fn head(cursor: &mut Cursor) -> Outcome<Clause> {
         openers(cursor);
     }
     let meanwhile = cursor.sees("while|whilst");
-    let inflected = cursor
-        .eat("before|after|while|whilst|continue|keep|start|begin|finish by|start by|begin by");
+    let inflected = cursor.eat(
+        "before|after|while|whilst|continue|keep|start|begin|finish|finish by|start by|begin by",
+    );
     while cursor.probe(|c| verbs::verb(c).is_none()) && lexicon::manner(cursor) {}
     let at_verb = *cursor;
     let gerund = cursor.attempt(|c| {

@@ -114,7 +114,7 @@ pub(super) fn with_unsaid(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<T
     quantity::quantity(cursor).filter(|own| own.is_dose())?;
     let level = cursor.since(start);
     cursor.eat("of");
-    let is_level = cursor.sees("mark|line|total|final|volume|graduation|calibration");
+    let is_level = cursor.sees("mark|line|total|final|volume|graduation|calibration|w");
     let is_vessel = cursor.probe(|c| super::thing::thing(c, Setting::default()).is_some());
     (at_name_word(*cursor) && !is_level && !is_vessel)
         .then(|| [level, &words("with", level)].concat())

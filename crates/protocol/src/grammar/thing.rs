@@ -261,7 +261,13 @@ fn head(cursor: &mut Cursor) -> Option<Thing> {
             *cursor = ahead;
             continue;
         }
-        if let Some(noun) = noun.filter(|_| !at_name_word(ahead) || is_tagged(ahead)) {
+        if let Some(noun) = noun.filter(|own| {
+            !at_name_word(ahead)
+                || is_tagged(ahead)
+                || (ends_surely(own.0)
+                    && ahead.probe(lexicon::noun).is_none()
+                    && !ahead.sees("top|brush|opener"))
+        }) {
             thing.is_exact = cursor.peek().starts_with("test")
                 || (noun.0.class == Class::Rack && !cursor.sees("stand|holder"));
             *cursor = ahead;
@@ -336,6 +342,14 @@ fn head(cursor: &mut Cursor) -> Option<Thing> {
     Some(thing)
 }
 
+/// These are never part of the name of a substance, whatever word follows.
+fn ends_surely(noun: &Noun) -> bool {
+    lexicon::has(
+        "beaker|flask|tube|bottle|cylinder|vial|microtube|centrifuge tube|volumetric flask",
+        noun.name,
+    )
+}
+
 /// The "and" of "the red and blue mats".
 fn variant(cursor: &mut Cursor) -> Option<()> {
     cursor.need("and|,|, and")?;
@@ -351,7 +365,8 @@ fn headless(cursor: &mut Cursor, thing: &mut Thing, start: Cursor) -> Option<()>
     let Description { epithet, capacity_ml, ordinal, size, .. } = &thing.description;
     let picks_out =
         matches!(thing.determiner, Determiner::Other | Determiner::Another | Determiner::Last)
-            || ((ordinal.is_some() || size.is_some()) && start.sees("the|a"));
+            || ((ordinal.is_some() || size.is_some_and(|own| own != Size::Medium))
+                && start.sees("the|a"));
     let ends = cursor.eat("one")
         || (thing.count == Some(1)
             && (start.sees("one|the one") || thing.determiner == Determiner::Another))

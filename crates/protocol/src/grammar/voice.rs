@@ -111,7 +111,7 @@ fn passive(cursor: &mut Cursor, plain: &mut Vec<Token>, after_verb: Option<usize
     let is_subordinate = outside_brackets(&plain[from..]).any(|(_, own)| has(SUBORDINATORS, own));
     (!is_subordinate).then_some(())?;
     let subject = plain.split_off(from);
-    if is_forbidden {
+    if is_forbidden || subject.first().is_some_and(|own| has("nothing|no|none", &own.word)) {
         plain.extend(words("do not", start.rest().get(..1)?));
     }
     plain.extend(adverbs.chain(verb).chain(subject));

@@ -147,7 +147,13 @@ impl Draft {
             self.holder_named(&name.text, true, &[])
                 .filter(|_| has_other && says_solution(&name.text))
         };
-        let holder = self.holder_named(&name.text, true, avoid).or_else(in_use);
+        let diluted = name
+            .text
+            .strip_prefix("dilute ")
+            .or_else(|| name.text.strip_prefix("diluted "))
+            .filter(|_| matter.definite);
+        let as_diluted = || self.holder_named(&format!("{} solution", diluted?), true, avoid);
+        let holder = self.holder_named(&name.text, true, avoid).or_else(in_use).or_else(as_diluted);
         if let Some(id) = holder
             .filter(|id| matter.definite || (pours && !self.entities[*id].received))
             .or_else(|| self.mixture_called(&name.text, avoid))

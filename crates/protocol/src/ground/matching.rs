@@ -28,7 +28,15 @@ impl Draft {
             let own = ids.iter().find(|id| entity(id).description.ordinal == Some(ordinal));
             let unnumbered =
                 |id: &&Id| entity(id).description.ordinal.is_none() && !want.not.contains(id);
-            let all = self.matches(thing, Want { not: &[], ..want });
+            let mut all = self.matches(thing, Want { not: &[], ..want });
+            // They are counted within the set that has been counted so far.
+            let numbered = self
+                .recent()
+                .find(|id| all.contains(id) && entity(id).description.ordinal.is_some());
+            let in_set = |id: &Id| numbered.is_some_and(|own| entity(&own).span == entity(id).span);
+            if all.iter().filter(|id| in_set(id)).count() >= ordinal.max(2) {
+                all.retain(in_set);
+            }
             let counted = all.get(ordinal - 1).filter(unnumbered);
             let is_new = thing.determiner == Determiner::Indefinite
                 && counted.is_none_or(|id| entity(id).used);

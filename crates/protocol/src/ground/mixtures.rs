@@ -18,10 +18,14 @@ pub(super) struct Names {
     given: Vec<(String, Id)>,
     /// What the heading says is being made, until a vessel holds a mixture.
     awaited: Option<String>,
+    /// A second name for it.
+    also: Option<String>,
     /// The index in `given` of what is still being made.
     in_the_making: Option<usize>,
     /// The first vessel that can belong to this section.
     first_new: Id,
+    /// No earlier vessel can get the awaited name.
+    is_new_only: bool,
     /// The next dose with no vessel named goes into a new one.
     pub starts_afresh: bool,
 }
@@ -60,7 +64,18 @@ impl Draft {
         self.names.starts_afresh =
             !is_last_stage && self.focus.working.is_some_and(|id| self.entities[id].received);
         (self.names.awaited, self.names.in_the_making) = (Some(name), None);
+        self.names.is_new_only = false;
         self.names.first_new = if self.names.starts_afresh { self.entities.len() } else { 0 };
+    }
+
+    /// The next mixture that is begun may be called this.
+    pub fn name_next(&mut self, name: String) {
+        if self.names.awaited.is_none() || self.names.is_new_only {
+            (self.names.awaited, self.names.first_new) = (Some(name), self.entities.len());
+            self.names.is_new_only = true;
+        } else {
+            self.names.also = Some(name);
+        }
     }
 
     /// Names go where the whole of a mixture goes, and a heading's to the first that is made.
@@ -69,13 +84,15 @@ impl Draft {
         for (_, id) in &mut self.names.given {
             *id = if Some(*id) == emptied { to } else { *id };
         }
-        let is_own = to >= self.names.first_new || self.names.given.iter().all(|own| own.1 != to);
+        let is_own = to >= self.names.first_new
+            || (!self.names.is_new_only && self.names.given.iter().all(|own| own.1 != to));
         if is_own
             && self.entities[to].holds.len() > 1
             && let Some(name) = self.names.awaited.take()
         {
             self.names.in_the_making = Some(self.names.given.len());
             self.name_contents(&name, to);
+            self.names.also.take().into_iter().for_each(|own| self.name_contents(&own, to));
         }
     }
 
@@ -93,7 +110,7 @@ impl Draft {
                 false => said.iter().all(|own| given.contains(own)),
             };
             let is_receiver = avoid.contains(id)
-                && self.names.in_the_making == Some(*at)
+                && self.names.in_the_making.is_some_and(|own| own <= *at)
                 && all.last().is_some_and(|last| last.len() > 1);
             is_meant && !is_receiver && !self.entities[*id].is_empty()
         };

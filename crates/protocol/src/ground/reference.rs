@@ -165,6 +165,44 @@ impl Draft {
         Ok(ids)
     }
 
+    /// After "two tubes" that have been treated alike, "the control tube" is one of them.
+    fn pick_from_a_set(&mut self, thing: &Thing, want: Want) {
+        let said = &thing.description;
+        let is_another =
+            |own: &str| has("waste|new|final|collection|stock|other|original", &own.to_lowercase());
+        let is_named =
+            said.tag.is_some() || said.epithet.as_deref().is_some_and(|own| !is_another(own));
+        if !is_named
+            || want.contents
+            || !thing.names_vessel()
+            || thing.determiner != Determiner::Definite
+            || !thing.holding.is_empty()
+            || self.known(thing, want).is_some()
+        {
+            return;
+        }
+        let all = self.matches(&Thing { noun: thing.noun, ..Thing::default() }, want);
+        let in_a_set = |id: &Id| {
+            all.iter()
+                .any(|other| other != id && self.entities[*other].span == self.entities[*id].span)
+        };
+        let is_plain = |id: &Id| {
+            let own = &self.entities[*id].description;
+            own.tag.is_none()
+                && own.epithet.is_none()
+                && own.ordinal.is_none()
+                && said.capacity_ml.is_none_or(|ml| own.capacity_ml == Some(ml))
+        };
+        let free: Vec<Id> = all.iter().copied().filter(in_a_set).filter(is_plain).collect();
+        let state = |id: &Id| (&self.entities[*id].holds, self.entities[*id].about_ml);
+        if let Some(&first) =
+            free.first().filter(|first| free.iter().all(|id| state(id) == state(first)))
+        {
+            let own = &mut self.entities[first].description;
+            (own.tag, own.epithet) = (said.tag.clone(), said.epithet.clone());
+        }
+    }
+
     /// After "four tubes", "tube 2" and "tube B" are the second of them.
     fn number_off(&mut self, thing: &Thing) {
         let Some(tag) = thing.description.tag.as_deref().filter(|_| thing.names_vessel()) else {
@@ -189,6 +227,7 @@ impl Draft {
 
     fn one(&mut self, thing: &Thing, want: Want) -> Outcome<Id> {
         self.number_off(thing);
+        self.pick_from_a_set(thing, want);
         let id = match self.known(thing, want) {
             Some(id) => {
                 let rivals =

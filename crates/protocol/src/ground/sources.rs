@@ -4,11 +4,15 @@ use super::substances::{no_amount, says_solution};
 use super::{Act, Draft, Id, Manner, Measure, Source, Transfer, Way};
 use crate::Amount;
 use crate::diagnostic::{Code, Outcome, Span};
-use crate::grammar::lexicon::{BOTTLE, BURETTE, JAR, WASH_BOTTLE};
-use crate::grammar::{Dose, Matter, Name, Quantity, Thing};
+use crate::grammar::lexicon::{BOTTLE, BURETTE, JAR, WASH_BOTTLE, has};
+use crate::grammar::{Dimension, Dose, Matter, Name, Quantity, Thing};
 
 /// With more than this in a vessel, "pipette it" cannot mean all of it.
 const MOST_PIPETTED_ML: f64 = 30.0;
+
+/// No recipe makes these.
+const NEVER_MIXED: &str =
+    "culture|cells|bacteria|dna|rna|plasmid|primer|enzyme|antibody|serum|blood";
 
 /// Something to be moved, and where from.
 #[derive(Clone)]
@@ -233,7 +237,11 @@ impl Draft {
         if matter.definite && earlier.is_none() && !self.list.has(name) {
             let made =
                 self.recent().find(|id| self.entities[*id].holds.len() > 1 && !avoid.contains(id));
-            if let Some(id) = made.filter(|_| self.focus.working != avoid.first().copied()) {
+            let is_bought = matter.exact().is_some_and(|own| own.dimension == Dimension::Grams)
+                || name.text.to_lowercase().split(' ').any(|own| has(NEVER_MIXED, own));
+            if let Some(id) =
+                made.filter(|_| !is_bought && self.focus.working != avoid.first().copied())
+            {
                 let message = format!(
                     "cannot tell whether “{}” is what the {} holds",
                     name.text,

@@ -267,7 +267,14 @@ impl Draft {
         for draw in draws.iter() {
             let (Some(name), Some(id)) = (&draw.only, vessel(draw)) else { continue };
             let named = draws.iter().filter(|own| own.from == draw.from).count();
-            if named < self.entities[id].holds.len() {
+            // What has been dissolved gives its name to the solution.
+            let is_water = |own: &&usize| {
+                super::substances::known_as(&self.substances[**own].reagent.name) == Some("water")
+            };
+            let solvents = self.entities[id].holds.iter().filter(is_water).count();
+            let is_solute =
+                draw.amount == Amount::All && super::substances::known_as(name) != Some("water");
+            if named + if is_solute { solvents } else { 0 } < self.entities[id].holds.len() {
                 let message =
                     format!("the {name} is mixed with something else in the {}", self.name(id));
                 return Err(draw.span.fault(

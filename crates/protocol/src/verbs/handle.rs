@@ -151,6 +151,17 @@ fn take(draft: &mut Draft, clause: &mut Clause) -> Outcome {
             draft.transfer(what, &goals, manner).map(drop)
         };
     }
+    // In a recipe, where a vessel is fetched from is no matter.
+    let is_fetched = !draft.is_qualitative
+        && (clause.says("get|fetch|obtain")
+            || clause.thing().is_some_and(|own| own.determiner == Determiner::Indefinite));
+    if is_fetched
+        && clause.thing().is_some_and(|own| own.names_vessel() && own.holding.is_empty())
+        && !clause.says("out|off")
+        && draft.latest(|own| own.is_station() && own.is_used()).is_none()
+    {
+        clause.after(&[From]);
+    }
     let off = |part: &Part| {
         matches!(part, Part::Particle("off"))
             || matches!(part, Part::After(From, own) if matches!(class_of(own), Some(Class::Mat | Class::Balance)))

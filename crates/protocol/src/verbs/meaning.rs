@@ -64,6 +64,12 @@ fn of_handling(draft: &Draft, clause: &Clause) -> Meaning {
         () if controls::is_setting(clause) && !clause.says("bring|hold") => controls::set,
         () if has(|own| matches!(own, Part::End(_))) => pipette::adjust,
         () if is_taken
+            && !is_dosed(clause)
+            && has(|own| matches!(own, Part::Level(_) | Part::Mark)) =>
+        {
+            super::volume::fill
+        }
+        () if is_taken
             && gauge::is_gauged(clause)
             && is_matter
             && !is_held

@@ -97,6 +97,7 @@ pub(crate) const CONDITION: &Verb = &Verb {
 /// Brings together what the clause names, and returns the vessels that it ends up in.
 pub(super) fn gather(draft: &mut Draft, clause: &mut Clause) -> Outcome<Vec<Id>> {
     let adds_to_the_rest = clause.particle("in");
+    let goes_in = clause.has(|part| matches!(part, Part::After(Into, _)));
     let manner = manner_of(draft, clause, Manner::default())?;
     let mut what = cargo(clause);
     what.extend(clause.after(&[With]));
@@ -133,6 +134,7 @@ pub(super) fn gather(draft: &mut Draft, clause: &mut Clause) -> Outcome<Vec<Id>>
     let is_whole = |phrase: &Phrase| !matches!(phrase, Phrase::Matter(own) if matches!(own.dose, Some(Dose::Exact(_) | Dose::Same(_))));
     // "Stir the solution in the beaker" moves nothing.
     if let [Phrase::Thing(place)] = &goals[..]
+        && !goes_in
         && what.iter().all(is_whole)
         && let Some(ids) = draft.found_in(&what, place)?
     {

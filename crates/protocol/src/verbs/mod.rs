@@ -19,6 +19,7 @@ mod pipette;
 mod repeat;
 mod series;
 mod shut;
+mod substitution;
 mod transfer;
 mod volume;
 mod wait;
@@ -157,7 +158,11 @@ pub(crate) fn moves_matter(word: &str, mut object: Cursor) -> bool {
             !object.sees("this|it|sure|each|them|the two|fresh") && !object.is_done()
         }
         () if has("pipette|pipet", word) => !object.is_done() && !object.sees("slow|with care"),
-        () if has("change|do|load|tip|float|top|complete|correct", word) => {
+        () if word == "do" => {
+            object.sees("the same|so|likewise")
+                || object.rest().iter().any(|own| has("again|twice|times|more|each", &own.word))
+        }
+        () if has("change|load|tip|float|top|complete|correct", word) => {
             object.sees("the same|that|this|it|up|off|in")
         }
         () if is_any(&["put", "move", "take", "remove"]) => {

@@ -61,7 +61,7 @@ pub(super) const VERBS: &[Verb] = &[
         },
     },
     Verb {
-        words: "adjust|acidify|basify|readjust|re-adjust|correct",
+        words: "adjust|acidify|basify|readjust|re-adjust|correct|regulate",
         frame: Frame::With,
         example: "A beaker holds 40 mL of 0.01 M acetic acid. Adjust the pH to 5 with 1 M NaOH",
         meaning: adjust,

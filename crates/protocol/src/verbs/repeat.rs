@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Frame, Verb, again, series};
-use crate::diagnostic::{Code, Fault, Outcome};
+use super::{Frame, Verb, again, series, substitution};
+use crate::diagnostic::{Code, Outcome};
 use crate::grammar::lexicon::has;
-use crate::grammar::{Clause, Cursor, Matter, Part, Phrase, Thing, count, materials, times};
+use crate::grammar::{Clause, Cursor, Phrase, Setting, count, phrase, times};
 use crate::ground::Draft;
 
 pub(super) const VERBS: &[Verb] = &[Verb {
@@ -27,8 +27,8 @@ fn repeat(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     {
         return series::carry_on(draft, clause, None, reach);
     }
-    if let Some(other) = cursor.attempt(substitute) {
-        return with_another(draft, clause, other);
+    if let Some(others) = cursor.attempt(substitutes) {
+        return substitution::with_others(draft, clause, others);
     }
     let steps = scope(draft, &mut cursor);
     if let (Some(steps), Some(reach)) = (&steps, series::reach(cursor)) {
@@ -74,60 +74,26 @@ fn repeat(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     again(draft, steps, count)
 }
 
-/// The tube in "do the same with the second tube".
-fn substitute(cursor: &mut Cursor) -> Option<Thing> {
+/// The tube and the dose in "do the same for the second tube with 5 g".
+fn substitutes(cursor: &mut Cursor) -> Option<Vec<Phrase>> {
     cursor.eat(LAST);
     cursor.eat("likewise|the same thing|the process|this process|the procedure|thing");
-    cursor.need("with|for")?;
-    match &materials(cursor.rest())?[..] {
-        [Phrase::Thing(thing)] if !thing.plural => Some(thing.clone()),
-        _ => None,
+    let mut found = Vec::new();
+    while !cursor.is_done() {
+        cursor.need(if found.is_empty() {
+            "with|for|using"
+        } else {
+            "with|for|using|in|into|to"
+        })?;
+        let setting = Setting { goal_pending: true, with_pending: true, ..Setting::default() };
+        found.push(phrase(cursor, setting)?);
+        cursor.eat("instead");
     }
-}
-
-/// Reads the last sentence again, with `other` in place of the one thing of its sort there.
-fn with_another(draft: &mut Draft, clause: &Clause, other: Thing) -> Outcome {
-    let last = draft.sentences.iter().rfind(|own| !own.steps.is_empty());
-    let mut clauses = last.map(|own| own.clauses.clone()).unwrap_or_default();
-    let mut places: Vec<&mut Phrase> = Vec::new();
-    for (part, _) in clauses.iter_mut().flat_map(|own| &mut own.parts) {
-        if let Part::Object(phrase) | Part::After(_, phrase) = part {
-            places.push(phrase);
-        }
-    }
-    let is_of_its_sort =
-        |thing: &Thing| thing.noun.is_some() && (other.noun.is_none() || thing.noun == other.noun);
-    let thing_of = |phrase: &Phrase| match phrase {
-        Phrase::Thing(thing) => Some(thing.clone()),
-        Phrase::Matter(matter) => matter.within.as_deref().cloned(),
+    let is_single = |own: &Phrase| match own {
+        Phrase::Thing(thing) => !thing.plural,
+        Phrase::Matter(matter) => matter.exact().is_some() && matter.within.is_none(),
     };
-    if places.iter().filter_map(|phrase| thing_of(phrase)).any(|own| is_of_its_sort(&own)) {
-        places.retain(|phrase| thing_of(phrase).as_ref().is_some_and(is_of_its_sort));
-    } else {
-        // "Do the same for the cylinder", where there was none: it is the last vessel that differs.
-        places.retain(|phrase| {
-            other.names_vessel() && matches!(phrase, Phrase::Thing(own) if own.names_vessel())
-        });
-        places.drain(..places.len().saturating_sub(1));
-    }
-    if places.len() > 1 {
-        let size = other.description.size;
-        places.retain(|phrase| thing_of(phrase).is_some_and(|own| own.description.size == size));
-    }
-    let [place] = &mut places[..] else {
-        let message = "cannot tell what this takes the place of";
-        return Err(other.span.fault(Code::UnclearReference, message, "write the step out again"));
-    };
-    **place = match &**place {
-        Phrase::Matter(matter) => {
-            Phrase::Matter(Matter { dose: matter.dose.clone(), ..Matter::inside(other) })
-        }
-        Phrase::Thing(_) => Phrase::Thing(other),
-    };
-    let first = draft.steps.len();
-    let outcome = clauses.into_iter().try_for_each(|own| super::apply(draft, own));
-    draft.steps[first..].iter_mut().for_each(|step| step.span = clause.span);
-    outcome.map_err(|fault| Fault { span: clause.span, ..fault })
+    (!found.is_empty() && found.iter().all(is_single)).then_some(found)
 }
 
 /// The steps that are to be done again.

@@ -245,7 +245,7 @@ pub(super) fn transfer(draft: &mut Draft, clause: &mut Clause, manner: Manner) -
         return to_an_end(draft, what, &goals, Manner { end: Some(end), ..manner });
     }
     if let [Phrase::Matter(matter @ Matter { dose: None, .. })] = &mut what[..]
-        && matches!(draft.last_act(), Some(Act::Tare(_)))
+        && (matches!(draft.last_act(), Some(Act::Tare(_))) || clause.says("you|there"))
     {
         let reading =
             |part: &Part, _| if let Part::Reading(own) = part { Some(own.clone()) } else { None };

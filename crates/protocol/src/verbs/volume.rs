@@ -56,6 +56,12 @@ pub(super) fn fill(draft: &mut Draft, clause: &mut Clause) -> Outcome {
             _ => {}
         }
     }
+    // "Fill in 250 mL of water", "fill 10 mL into the tube".
+    let is_dosed = super::handle::is_dosed(clause)
+        && !clause.has(|part| matches!(part, Part::After(With, _) | Part::Level(_) | Part::Mark));
+    if is_dosed && clause.word == "fill" {
+        return super::transfer::transfer(draft, clause, Manner::default());
+    }
     // "Load the tube into the centrifuge".
     if clause.word == "load" && !clause.has(|part| matches!(part, Part::After(With, _))) {
         return super::handle::put(draft, clause, false);

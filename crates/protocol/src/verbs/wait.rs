@@ -55,6 +55,14 @@ fn wait(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     if clause.has(|part| matches!(part, Part::Heat(..))) {
         return super::heat::await_heat(draft, clause);
     }
+    let is_timed = clause.has(|part| matches!(part, Part::Duration(_)));
+    if !is_timed
+        && clause.has(|part| matches!(part, Part::Until(Ending::Dissolved)))
+        && draft.vessels_in_use().iter().any(|id| draft.has_solids(*id))
+    {
+        draft.assume("It is mixed to bring that about.".into());
+        return super::mix::mix(draft, clause, None, true);
+    }
     let steady = clause.until(Ending::Steady).is_some();
     if clause.has(|part| matches!(part, Part::Duration(_))) {
         return as_said(draft, clause);

@@ -138,6 +138,13 @@ pub(super) fn weigh(draft: &mut Draft, clause: &mut Clause) -> Outcome {
             ));
         }
     }
+    // "Weigh this accurately" is about the dose before.
+    if clause.says("accurately|precisely|carefully")
+        && clause.says("this|it")
+        && matches!(draft.last_act(), Some(Act::Transfer(own)) if own.from.vessel().is_none())
+    {
+        return Ok(());
+    }
     clause.until(Ending::Steady);
     weigh_things(draft, clause, objects)
 }
