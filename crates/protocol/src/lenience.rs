@@ -4,6 +4,7 @@
 //! passed over with a warning. Where it gives none, its handling is all that there is to it.
 
 use crate::diagnostic::{Code, Outcome};
+use crate::grammar::asides::is_reagent;
 use crate::grammar::lexicon::{self, has};
 use crate::grammar::{self, Cursor, Unread};
 use crate::ground::{Act, Draft};
@@ -49,6 +50,10 @@ fn is_harmless(draft: &Draft, tokens: &[Token], head: Cursor, is_early: bool) ->
     if grammar::top_up(tokens, Some(1.0)).is_some() || is_ph || grammar::names_a_person(tokens) {
         return false;
     }
+    let is_to_a_level = says("volume|mark|line") && says("bring|make|fill|top|adjust|dilute|qs");
+    if (is_to_a_level && !head.sees(lexicon::NEGATIONS)) || gives_vague_dose(tokens, head) {
+        return false;
+    }
     let is_open_wait = head.sees("wait") && !says("until|that|till");
     let mut making = head;
     if making.eat("prepare|make|make up") || (is_early && says("made") && says("we|i")) {
@@ -84,8 +89,45 @@ fn is_harmless(draft: &Draft, tokens: &[Token], head: Cursor, is_early: bool) ->
         own.is_agitation()
             || (own.is_thermal() && !own.is("keep") && !own.is("dry"))
             || own.is("centrifuge")
+            || own.is("muddle")
     });
-    !moves_matter && (!is_process || is_early) && !is_unknown_order(draft, head)
+    !moves_matter
+        && !brings_in(draft, tokens)
+        && (!is_process || is_early)
+        && !is_unknown_order(draft, head)
+}
+
+/// "Wet it with some ethanol", whatever the verb, unless that is one of cleaning.
+fn gives_vague_dose(tokens: &[Token], head: Cursor) -> bool {
+    let is_dose = |at: usize| {
+        let mut cursor = Cursor::new(&tokens[at..]);
+        cursor.eat("with|in")
+            && cursor
+                .eat("some|a little|a bit of|enough|a few drops of|a splash of|a small amount of")
+            && cursor.rest().iter().take(3).any(|own| is_reagent(&own.word))
+    };
+    !head.sees("wipe|clean|spray|wash|rinse")
+        && !head.sees(lexicon::NEGATIONS)
+        && (0..tokens.len()).any(is_dose)
+}
+
+/// "Tip the borax in": a verb that can move matter, and a substance that no step has used.
+fn brings_in(draft: &Draft, tokens: &[Token]) -> bool {
+    const MOVING: &str = "tip|load|float|top|put|place|drop|throw|work|fold|whisk|stir|mix|blend|\
+        include|feed|follow|sweep|wash|rinse|sift";
+    let moves = |own: &Token| verbs::bare_form(&own.word).is_some_and(|verb| has(MOVING, &verb));
+    let is_new = |(at, own): (usize, &Token)| {
+        let is_tool = at > 0 && has("with|of|from", &tokens[at - 1].word)
+            || lexicon::noun(&mut Cursor::new(&tokens[at + 1..])).is_some();
+        let names = (at..tokens.len().min(at + 3)).map(|end| quote(&tokens[at..=end]));
+        own.is_word()
+            && !is_tool
+            && !has("water|ice|air|oil", &own.word)
+            && !draft.knows(&own.word)
+            && names.into_iter().any(|name| is_reagent(&name) && !draft.knows(&name))
+    };
+    let is_inward = tokens.iter().any(|own| has("in|into", &own.word));
+    is_inward && tokens.iter().any(moves) && tokens.iter().enumerate().any(is_new)
 }
 
 /// Whether no amount in it says what it is an amount of.
@@ -102,7 +144,7 @@ fn is_nameless(tokens: &[Token]) -> bool {
                 && (lexicon::at_name_word(cursor)
                     || cursor.sees("the|it")
                     || cursor.token().is_some_and(|own| own.number.is_some()))
-                && !cursor.rest().get(1).is_some_and(|own| own.word == "left")
+                && cursor.rest().get(1).is_none_or(|own| own.word != "left")
         });
     !named
 }
@@ -149,6 +191,13 @@ fn is_unknown_order(draft: &Draft, mut head: Cursor) -> bool {
     });
     let is_bare = head.is_done() || head.sees("with");
     let is_timed = head.probe(|c| c.eat("for|at") && grammar::quantity::quantity(c).is_some());
+    // "Zap in 5 of NaCl" may well put some of it somewhere.
+    let has_cargo = head.probe(|c| {
+        c.eat("in|out|off|up");
+        c.eat("some|more");
+        let is_counted = c.attempt(grammar::quantity::number).is_some() && c.eat("of");
+        is_counted || is_reagent(c.peek()) || c.sees("half|all|most|part|the rest")
+    });
     let has_object = head.sees("it|them|everything")
         || (head.eat("the|a|each|both|all") | head.probe(lexicon::noun).is_some())
             && head.rest().iter().take(3).enumerate().any(|(at, own)| {
@@ -158,5 +207,5 @@ fn is_unknown_order(draft: &Draft, mut head: Cursor) -> bool {
                     || has("mixture|solution|contents|liquid|sample|samples", &own.word)
                     || draft.knows(&own.word)
             });
-    is_unknown && (has_object || is_timed || is_bare)
+    is_unknown && (has_object || has_cargo || is_timed || is_bare)
 }

@@ -135,7 +135,8 @@ pub(super) fn items(text: &str) -> Vec<Item> {
 
 /// The longest reading of the number here.
 fn value(cursor: &mut Cursor) -> Option<Value> {
-    let rules: [fn(&mut Cursor) -> Option<(Unit, f64)>; 6] = [
+    type Rule = fn(&mut Cursor) -> Option<(Unit, f64)>;
+    let rules: [Rule; 6] = [
         |own| quantity::quantity(own).map(|own| (Unit::Of(own.dimension), own.value)),
         concentration,
         |own| Some((Unit::Moles, quantity::number(own)? * own.pick(MOLES)?)),

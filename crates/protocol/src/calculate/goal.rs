@@ -267,6 +267,9 @@ pub(super) fn is_spelled_out(draft: &Draft, goal: &Request, rest: &[Token]) -> b
 pub(super) fn of_exercise(clause: &[Token]) -> Option<Request> {
     let mut cursor = Cursor::new(clause);
     cursor.eat(CONNECTIVES);
+    if let Some(goal) = Cursor::new(clause).attempt(wanted) {
+        return Some(goal);
+    }
     cursor.need("calculate|work out")?;
     cursor.need("the mass|the amount|the weight|the volume|how much")?;
     cursor.eat("of");
@@ -282,11 +285,29 @@ pub(super) fn of_exercise(clause: &[Token]) -> Option<Request> {
     cursor.is_done().then_some(goal)
 }
 
+/// "We need 50 mL of 4 M urea".
+fn wanted(cursor: &mut Cursor) -> Option<Request> {
+    cursor.need("we need|i need|we want|i want")?;
+    let goal = Request::product(cursor)?;
+    (cursor.is_done() && goal.volume.is_some() && !solutes(&goal).is_empty()).then_some(goal)
+}
+
+/// "For the spray bottle, prepare …" and "From it, make …" without their first words.
+pub(super) fn unprefaced(tokens: &[Token]) -> Option<Vec<Token>> {
+    let comma = tokens.iter().take(7).position(|own| own.word == ",")?;
+    let (preface, rest) = (&tokens[..comma], &tokens[comma + 1..]);
+    let is_idle = Cursor::new(preface).sees("for the|from it|from this")
+        && preface.iter().all(|own| own.number.is_none());
+    (is_idle && Cursor::new(rest).sees("prepare|make") && grammar::has_dose(rest))
+        .then(|| rest.to_vec())
+}
+
 /// "You are given a 0.4 M stock of X".
 pub(super) fn provision(tokens: &[Token]) -> Option<Item> {
     let mut cursor = Cursor::new(tokens);
     cursor.eat("you are|you will be");
     cursor.need("given|give|provided with|supplied with|you have|we have")?;
+    cursor.eat("a bottle of|a flask of|a tube of");
     item(&mut cursor).filter(|own| cursor.is_done() && own.strength.is_some() && own.dose.is_none())
 }
 

@@ -127,7 +127,11 @@ fn find(draft: &Draft, tokens: &[Token]) -> Vec<(std::ops::Range<usize>, Implied
             // "Weigh it out" has nothing else to be about.
             let is_unsaid = !own.is_definite || (verb == "weigh" && transfers(draft) == 0);
             let only = wanted.first().filter(|_| {
-                wanted.len() == 1 && own.name.is_empty() && is_unsaid && own.strength.is_none()
+                wanted.len() == 1
+                    && own.name.is_empty()
+                    && is_unsaid
+                    && own.strength.is_none()
+                    && (own.dose.is_some() || !draft.recipe.doses_later(&wanted[0]))
             });
             let made = cursor.attempt(|c| {
                 c.need(RESULTS)?;

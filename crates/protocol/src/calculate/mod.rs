@@ -46,6 +46,7 @@ pub(crate) fn sentence(draft: &mut Draft, tokens: &[Token]) {
         return draft.recipe.note_stock(stock);
     }
     let announced = goal::by_its_means(tokens)
+        .or_else(|| goal::unprefaced(tokens))
         .or_else(|| goal::unannounced(draft, tokens))
         .or_else(|| goal::one_by_one(tokens));
     let tokens = announced.as_deref().unwrap_or(tokens);
@@ -58,6 +59,9 @@ pub(crate) fn sentence(draft: &mut Draft, tokens: &[Token]) {
             continue;
         }
         let (request, manner) = read(draft, clause, rest);
+        // "… then make up to 500 mL" is about what the clauses before it have begun.
+        let request =
+            request.filter(|own| !(is_unsaid(own) && crate::grammar::gives_amount(&plain)));
         let request = request.and_then(|own| Some((method(draft, &own, rest)?, own)));
         let done = if let Some((method, request)) = request {
             plain_sentence(draft, &std::mem::take(&mut plain));
@@ -279,13 +283,22 @@ fn method(draft: &Draft, request: &Request, rest: &[Token]) -> Option<Method> {
     }
 }
 
+/// Whether it asks for something to be made, and does not say what.
+fn is_unsaid(request: &Request) -> bool {
+    let product = request.product.clone().unwrap_or_default();
+    let is_sized = request.volume.is_some() || product.dose.is_some();
+    request.verb == Verb::Prepare
+        && goal::solutes(request).is_empty()
+        && (product.name.is_empty() || product.is_definite && is_sized)
+}
+
 fn preparation(draft: &Draft, request: &Request, rest: &[Token]) -> Option<Method> {
     let product = request.product.clone().unwrap_or_default();
     let is_sized = request.volume.is_some() || product.dose.is_some();
     let is_known = !goal::solutes(request).is_empty();
     let aim = draft.recipe.goal.as_ref();
     // "Make it up to 100 mL" is about what is there.
-    let is_unsaid = !is_known && (product.name.is_empty() || product.is_definite && is_sized);
+    let is_unsaid = is_unsaid(request);
     if is_unsaid && !draft.vessels_in_use().is_empty() {
         return None;
     }

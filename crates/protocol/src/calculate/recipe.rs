@@ -1,5 +1,6 @@
 //! What the rest of the protocol says that a calculation needs.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::item::{Item, item};
@@ -18,6 +19,8 @@ const LONGEST_PASSAGE: usize = 300;
 #[derive(Default)]
 pub(crate) struct Recipe {
     passages: Rc<[(Purpose, Vec<Token>)]>,
+    /// For each passage, as each is looked at from many steps before it.
+    bearings: Vec<OnceCell<Bearing>>,
     /// The index of the first passage after the one being read.
     next: usize,
     /// What a heading or a step has said is being made.
@@ -39,6 +42,36 @@ pub(crate) struct Recipe {
     molar_masses: Vec<(Option<Item>, f64)>,
     /// The volume that "3 volumes" last stood for, and how many steps there were after it.
     pub(super) last_volume: Option<(f64, usize)>,
+}
+
+/// What a step says of the level in the vessel in use.
+#[derive(Clone, Copy)]
+enum Bearing {
+    None,
+    Level(f64),
+    /// It is made up to a mark whose volume the step does not give.
+    Mark,
+    /// The work goes on in another vessel.
+    DrawsOff,
+}
+
+impl Bearing {
+    fn of(tokens: &[Token]) -> Self {
+        const DRAWS_OFF: &str =
+            "aliquot|dispense|divide|split|another|separate|new|second|discard|centrifuge";
+        let says = |words| tokens.iter().any(|own| has(words, &own.word));
+        let is_part = |own: &Item| own.ml().is_some() && own.is_definite && own.is_nameless();
+        if says(DRAWS_OFF)
+            || (says("transfer|take|remove|pipette|dilute") && items(tokens).iter().any(is_part))
+        {
+            return Self::DrawsOff;
+        }
+        match grammar::top_up(tokens, grammar::mark_ml(tokens).or(Some(f64::NAN))) {
+            Some((_, ml)) if ml.is_nan() => Self::Mark,
+            Some((_, ml)) => Self::Level(ml),
+            None => Self::None,
+        }
+    }
 }
 
 /// Each substance that the words name, in order.
@@ -80,7 +113,8 @@ impl Recipe {
     pub fn survey(passages: &[Passage]) -> Self {
         let tokens = |own: &Passage| own.tokens.iter().take(LONGEST_PASSAGE).cloned().collect();
         let passages: Rc<[_]> = passages.iter().map(|own| (own.purpose, tokens(own))).collect();
-        let mut recipe = Self { passages: Rc::clone(&passages), ..Self::default() };
+        let bearings = vec![OnceCell::new(); passages.len()];
+        let mut recipe = Self { passages: Rc::clone(&passages), bearings, ..Self::default() };
         for (purpose, tokens) in passages.iter() {
             if *purpose == Purpose::Title {
                 recipe.title = item(&mut Cursor::new(tokens));
@@ -170,6 +204,12 @@ impl Recipe {
         self.listed.iter().any(|own| own.is_akin(item))
     }
 
+    /// Whether a list or a step to come gives an amount of it.
+    pub(super) fn doses_later(&self, item: &Item) -> bool {
+        let is_dose = |own: &Item| own.dose.is_some() && own.is_akin(item);
+        self.lists_amount_of(item) || self.later().any(|own| items(own).iter().any(is_dose))
+    }
+
     /// In millilitres.
     pub(super) fn batch(&self) -> Option<f64> {
         self.goal.as_ref()?.volume
@@ -217,39 +257,36 @@ impl Recipe {
 
     /// The steps still to come of what is being made.
     pub(super) fn later(&self) -> impl Iterator<Item = &[Token]> {
-        let begins_another = |(purpose, tokens): &&(Purpose, Vec<Token>)| match purpose {
+        self.later_indices().map(|at| &self.passages[at].1[..])
+    }
+
+    fn later_indices(&self) -> impl Iterator<Item = usize> {
+        let begins_another = |(purpose, tokens): &(Purpose, Vec<Token>)| match purpose {
             Purpose::Title | Purpose::Heading => goal::of_heading(tokens)
                 .is_some_and(|own| own.product.is_some_and(|own| !own.is_nameless())),
             Purpose::Step => Cursor::new(tokens).sees("prepare|to prepare|to make"),
             _ => false,
         };
-        let ahead = self
-            .passages
-            .iter()
-            .skip(self.next)
+        (self.next..self.passages.len())
             .take(HORIZON)
-            .take_while(move |own| !begins_another(own));
-        ahead
-            .filter(|own| matches!(own.0, Purpose::Step | Purpose::Ingredient))
-            .map(|own| &own.1[..])
+            .take_while(move |at| !begins_another(&self.passages[*at]))
+            .filter(|at| matches!(self.passages[*at].0, Purpose::Step | Purpose::Ingredient))
     }
 
     /// What the vessel in use is later made up to. `rest` is what is left of the sentence.
     pub(super) fn later_level(&self, rest: &[Token]) -> Option<f64> {
-        const DRAWS_OFF: &str =
-            "aliquot|dispense|divide|split|another|separate|new|second|discard|centrifuge";
-        let stays = |tokens: &&[Token]| {
-            let draws =
-                tokens.iter().any(|own| has("transfer|take|remove|pipette|dilute", &own.word))
-                    && items(tokens)
-                        .iter()
-                        .any(|own| own.ml().is_some() && own.is_definite && own.is_nameless());
-            !draws && !tokens.iter().any(|own| has(DRAWS_OFF, &own.word))
-        };
-        let level = |tokens: &[Token]| {
-            grammar::top_up(tokens, grammar::mark_ml(tokens).or(self.batch())).map(|own| own.1)
-        };
-        [rest].into_iter().chain(self.later()).take_while(stays).find_map(level)
+        let later = self
+            .later_indices()
+            .map(|at| *self.bearings[at].get_or_init(|| Bearing::of(&self.passages[at].1)));
+        for bearing in [Bearing::of(rest)].into_iter().chain(later) {
+            match bearing {
+                Bearing::DrawsOff => return None,
+                Bearing::Level(ml) => return Some(ml),
+                Bearing::Mark if self.batch().is_some() => return self.batch(),
+                Bearing::Mark | Bearing::None => {}
+            }
+        }
+        None
     }
 
     /// The millilitres that the steps straight after this one add to the same vessel.

@@ -362,12 +362,14 @@ impl Request {
         let is_with = cursor.sees("with|supplemented with|plus|+");
         let is_more = cursor.sees("and|,|, and|/|;");
         if !is_stock && !is_content {
+            // "Pen/Strep" is one name.
+            let is_joined = matches!(cursor.rest(), [slash, next, ..] if slash.word == "/" && !slash.spaced && next.is_word());
+            (!is_joined).then_some(())?;
             cursor.need("in|into|with|to|dissolved in|made up in|diluted in|made in|made with|diluting with|diluted with|supplemented with|plus|+|and|,|, and|/|;")?;
         }
         let own = item(cursor)?;
         // "IPTG, 100 mM" gives the strength of what has just been named.
-        (!(own.name.is_empty() && own.dose.is_none() && !is_stock && !own.is_definite))
-            .then_some(())?;
+        (!own.name.is_empty() || own.dose.is_some() || is_stock || own.is_definite).then_some(())?;
         let is_solute = own.strength.is_some()
             || own.target.is_some()
             || (own.dose.is_some() && !own.is_water());
@@ -397,7 +399,7 @@ impl Request {
 fn next_item(cursor: &mut Cursor) -> Option<Item> {
     let is_tight = cursor.sees(":|/");
     cursor.need(",|and|, and|+|plus|:|/")?;
-    item(cursor).filter(|own| !own.name.is_empty() && !(is_tight && own.dose.is_some()))
+    item(cursor).filter(|own| !own.name.is_empty() && (!is_tight || own.dose.is_none()))
 }
 
 fn bracketed_dilution(cursor: &mut Cursor) -> Option<Dilution> {

@@ -5,6 +5,7 @@ mod concentration;
 mod handling;
 mod history;
 mod totals;
+mod unused;
 
 use labwright_world::Catalogue;
 
@@ -33,6 +34,8 @@ pub(crate) fn review(
         let history = History::of(settled, catalogue);
         warnings.extend(concentration::unmet(&statements, &history, settled, catalogue));
         warnings.extend(totals::unmet(&statements, &history));
+        warnings.extend(unused::in_notes(&statements));
+        warnings.extend(unused::restated(&statements));
     }
     for (line, message) in warnings {
         draft.assume_at(line, format!("{}{message}", Assumption::WARNING));

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use labwright_world::Reagent;
+use labwright_world::reagent::Dosed;
+
 use super::lexicon::{self, at_name_word, has};
 use super::sentence::at_next_clause;
 use super::{Cursor, Quantity, gives_amount, has_dose, quantity};
 use crate::text::Token;
-use crate::verbs;
+use crate::verbs::{self, Verb};
 
 /// What a step may be said to be for, after "to".
 const AIMS: &str = "ensure|make sure|avoid|prevent|minimize|minimise|maximize|maximise|remove|\
@@ -16,7 +19,9 @@ const AIMS: &str = "ensure|make sure|avoid|prevent|minimize|minimise|maximize|ma
     preserve|eliminate|get rid|release|separate|distribute|disperse|homogenize|homogenise|wet|\
     hydrate|rehydrate|solubilize|solubilise|break|clear|clarify|quench|activate|develop|settle|\
     equilibrate|incorporate|exclude|inhibit|kill|confirm|verify|see|check|finish|complete|\
-    encourage|enable|guarantee|solidify|bring down|loosen|dislodge|serve|act|be|let|compensate|dilute|swell";
+    encourage|enable|guarantee|solidify|bring down|loosen|dislodge|serve|act|be|let|compensate|dilute|swell|\
+    match|mimic|simulate|mask|chelate|buffer|neutralize|neutralise|acidify|stabilize|stabilise|\
+    thicken|gel|fix|stain|colour|color|sweeten|select|induce|digest|drive|extend|lower|raise";
 const REASONS: &str = "so that|so as to|so as not to|in order to|in order not to|because|since|\
     as|which|making sure|ensuring|being careful|being sure|taking care|avoiding|without|\
     according to|following the|per the|as per|e g|eg|i e|ie|for example|such as|otherwise|\
@@ -85,16 +90,15 @@ pub(super) fn without_brackets(tokens: &[Token]) -> Vec<Vec<Token>> {
     choices.iter().filter(|own| !own.is_empty()).map(|own| without(own)).collect()
 }
 
+pub(crate) fn is_reagent(word: &str) -> bool {
+    Reagent::look_up(word, Dosed::Unsaid).known_as.is_some()
+}
+
 /// Whether the next word may bear on what is moved, or how much of it.
 pub(super) fn is_weighty(cursor: Cursor) -> bool {
     const WEIGHTY: &str = "each|every|per|except|half|double|twice|times|rest|remaining|remainder|\
         both|all|more|less|fewer|excess|equal|same|separate|separately|minus|plus|containing|\
         volume|volumes|ph|not|if|unless|optional|(";
-    let is_reagent = |word: &str| {
-        labwright_world::Reagent::look_up(word, labwright_world::reagent::Dosed::Unsaid)
-            .known_as
-            .is_some()
-    };
     cursor.sees(WEIGHTY)
         || cursor.probe(|c| quantity::number(c).is_some() && !cursor.sees("one"))
         || cursor.probe(|c| c.eat("and|with|+") && is_reagent(c.peek()))
@@ -128,8 +132,11 @@ pub(super) fn aim(cursor: &mut Cursor) -> Option<()> {
     while cursor.probe(|c| !c.sees(AIMS)) && lexicon::manner(cursor) {}
     // "To complete medium" and "to wet sand" say where to.
     let is_adjective = cursor.sees("complete|wet|clear|stop|start|check");
+    // "To buffer A" and "to lower chamber" do too.
+    let is_noun = cursor.sees("buffer|gel|stain|fix|lower|colour|color|digest|mask");
     cursor.need(AIMS)?;
     (!(is_adjective && at_name_word(*cursor))).then_some(())?;
+    (!is_noun || cursor.sees("the|it|them")).then_some(())?;
     rest_of_clause(cursor)
 }
 
@@ -199,8 +206,17 @@ pub(super) fn preface(cursor: &mut Cursor) -> Option<()> {
             .as_ref()
             .is_some_and(Quantity::is_duration)
     });
+    // What is to be done to each of several, or meanwhile, is a part of the step.
+    let is_weighty = (0..words.len()).any(|at| {
+        let mut rest = Cursor::new(&words[at..]);
+        let is_shared = start.sees("for") && rest.sees("each of|both|all of|every");
+        is_shared
+            || (start.sees("while|whilst")
+                && verbs::gerund(&mut rest).is_some_and(Verb::is_agitation))
+    });
     cursor.eat(",|:");
-    (!cursor.is_done() && !is_timed && (is_aim || !gives_amount(words))).then_some(())
+    (!cursor.is_done() && !is_timed && !is_weighty && (is_aim || !gives_amount(words)))
+        .then_some(())
 }
 
 /// "With the stirrer running,": all before a comma that has no verb, number or vessel in it.

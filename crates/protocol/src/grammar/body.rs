@@ -222,6 +222,9 @@ fn list_item(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
     };
     // In "add 1 mL of detergent, pipetting slowly", the gerund is no substance.
     cursor.probe(|c| verbs::gerund(c).is_none() || at_name_word(*c)).then_some(())?;
+    cursor.need_not(
+        "making sure|making certain|being careful|being sure|taking care|avoiding|ensuring",
+    )?;
     let repeated = cursor.attempt(|c| c.pick(PREPOSITIONS).filter(|own| Some(*own) == preposition));
     let next = phrase_in(cursor, clause, preposition)?;
     // In "and frobnicate the tube", the bare word is no substance.

@@ -283,7 +283,7 @@ impl Clause {
         let Some((part, span)) = self
             .parts
             .iter()
-            .find(|own| !is_remark(own) && !(self.is_lenient && own.0.is_incidental()))
+            .find(|own| !(is_remark(own) || self.is_lenient && own.0.is_incidental()))
         else {
             return Ok(());
         };

@@ -61,6 +61,14 @@ const PLAINER: &[(&str, &str)] = &[
         "half fill with|half-fill with|half fill it with|half-fill it with|fill halfway with|fill it halfway with|fill half way with|partially fill with|partly fill with",
         "add some",
     ),
+    (
+        "halfway with|half way with|half-way with|about halfway with|about half way with|half full with|\
+         about half full with|roughly halfway with|partway with|part way with|about half-full with|half-full with",
+        "with some",
+    ),
+    ("mix dry|dry mix them|dry-mix them", "mix"),
+    ("and , last ,|and , lastly ,|and , finally ,|and last ,", "and finally"),
+    ("in one portion|in a single portion", "all at once"),
     ("and number them|and mark them", "and label them"),
     ("washing up liquid", "washing-up liquid"),
     ("get it stirring|start it stirring|set it stirring", "stir"),
@@ -118,6 +126,8 @@ pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
         shorthand::with_unsaid,
         shorthand::ph_unsaid,
         shorthand::manner_with_a_number,
+        shorthand::instalment,
+        shorthand::level_as_result,
         shorthand::end_as_aim,
         shorthand::shared_unit,
         shorthand::per_vessel,
@@ -152,14 +162,56 @@ fn listed(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
     if cursor.probe(|c| c.eat("w /") && !c.sees("v|w|o")) && cursor.eat("w /") {
         return Some(words("with", cursor.since(start)));
     }
+    let says = |words| before.iter().any(|own| has(words, &own.word));
+    if says("ph")
+        && cursor.eat("and the volume to|, and the volume to|and volume to|and the final volume to")
+    {
+        return Some(words(", then make up to", cursor.since(start)));
+    }
+    if says("heat|warm")
+        && cursor.eat("on the stir plate|on a stir plate|on the stirrer|on a stirrer")
+    {
+        return Some(words("on the hot plate", cursor.since(start)));
+    }
+    // "Cover it with 10 mL of oil" adds that.
+    let is_covered_with_matter = |c: &mut Cursor| {
+        let with = c.rest().iter().take(6).position(|own| own.word == "with");
+        c.sees("cover")
+            && with
+                .is_some_and(|at| super::gives_amount(c.rest().get(at..at + 4).unwrap_or_default()))
+    };
+    if cursor.probe(is_covered_with_matter) && cursor.eat("cover") {
+        return Some(words("overlay", cursor.since(start)));
+    }
+    if cursor.probe(|c| {
+        c.eat("while stirring|whilst stirring|while swirling|while mixing")
+            && c.sees(super::name::ONLY_VERBS)
+    }) && cursor.eat("while|whilst")
+    {
+        cursor.advance();
+        return Some([cursor.since(start), &words(",", cursor.since(start))].concat());
+    }
+    // What is kept in a bottle is stored, by whoever clears up.
+    if cursor.probe(|c| {
+        c.eat("keep in a|keep in an|keep it in a|keep it in an")
+            && c.rest().iter().take(4).any(|own| has("bottle|jar|container", &own.word))
+    }) && cursor.eat("keep")
+    {
+        return Some(words("store", cursor.since(start)));
+    }
     let is_repeat = before.iter().any(|own| has("repeat|do", &own.word));
     if is_repeat && cursor.eat("but use|but using|but with|, but use|, but using|, but with|, this time with|, this time using|this time using|this time with|, using|, with") {
         return Some(words("with", cursor.since(start)));
     }
     let is_dosed = |c: &mut Cursor| super::quantity::quantity(c).is_some_and(|own| own.is_dose());
     if let Some(verb) = cursor.attempt(|c| {
-        c.pick(&[("scale|scale also|mass", "weigh"), ("give", "add"), ("start by", "start with")])
-            .filter(|_| c.probe(is_dosed) && !has("the|a|on", last_word(before)))
+        c.pick(&[
+            ("scale|scale also|mass", "weigh"),
+            ("pour off", "pour"),
+            ("give", "add"),
+            ("start by", "start with"),
+        ])
+        .filter(|_| c.probe(is_dosed) && !has("the|a|on", last_word(before)))
     }) {
         return Some(words(verb, cursor.since(start)));
     }

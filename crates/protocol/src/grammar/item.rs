@@ -129,7 +129,12 @@ pub(crate) fn items(tokens: &[Token]) -> Option<Vec<Item>> {
     };
     let parts = |own: &Piece| own.is(",|;|+|&|/|and|plus|in|with");
     let parted: Vec<_> = all.split(parts).filter(|own| !own.is_empty()).collect();
-    let found = (parted.len() > 1).then(|| read(parted)).flatten();
+    // In "PBS, Ca/Mg free: 50 mL", the second part describes the first.
+    let describes = |own: &&[Piece]| {
+        own.iter().rfind(|own| own.kind == Kind::Word).is_some_and(|own| own.is("free|grade"))
+    };
+    let is_parted = parted.len() > 1 && !parted.iter().skip(1).any(describes);
+    let found = is_parted.then(|| read(parted)).flatten();
     found
         .or_else(|| read(by_position(&all, is_anchor)))
         .or_else(|| read(vec![&all]))
@@ -245,7 +250,11 @@ fn measure<'a>(item: &mut Item, parts: &Parts<'a>) -> Option<&'a [Token]> {
         .clone()
         .reduce(|one, other| if pieces::is_stronger(other, one) { other } else { one });
     let Some(dose) = parts.dose else {
+        // A row may give the grams for a litre beside the molarity that they make.
+        let by_mass =
+            parts.strengths.iter().find_map(|own| pieces::per_litre(own.0).and(Some(own.0)));
         let (stock, last) = match (marked(Some(false)), marked(Some(true))) {
+            (None, _) if by_mass.is_some() && parts.strengths.len() > 1 => (None, by_mass),
             (stock, Some(last)) => (stock.or(strongest), Some(last)),
             (Some(stock), None) => (Some(stock), strongest),
             (None, None) => (unmarked.count() < 2).then_some((None, strongest))?,

@@ -47,7 +47,8 @@ const MANNERS: &str = "well|gently|carefully|slowly|quickly|vigorously|thoroughl
     on top|over the top|afterwards|at the end|when done|when finished|respectively|separately|\
     in the following order|in the order listed|in the order given|in this order|\
     in the listed order|in the order shown|in order listed|in portions|in small portions|\
-    portionwise|portion-wise|in small amounts|a bit at a time|aseptically|\
+    portionwise|portion-wise|in small amounts|a bit at a time|a few at a time|a few pellets at a time|\
+    a spoonful at a time|aseptically|\
     under sterile conditions|under aseptic conditions|using sterile technique|\
     using aseptic technique|with caution|in the dark|thorough|good|as before|as above|until use|\
     until needed|until ready to use|fresh|a few more times|many times|all together|\
@@ -72,7 +73,7 @@ const ALSO_NOUNS: &str = "mix|blend|shake|cool|dry|warm|dilute|clean|spray|rinse
     steam|roast|smoke|brew|grind|drink|extract|concentrate|sample|whip|cap|top|zero|light|fresh|\
     spin|stock|dip|sprinkle|table|crush|chill|culture|squash|open|rest|test|store|\
     balance|blank|waste|wrap|spread|harvest|melt|parafilm|shield|complete|supplement|spike|\
-    pool|portion|aliquot|overlay|quench|stop|start";
+    pool|portion|aliquot|overlay|quench|stop|start|number";
 
 pub(crate) fn is_function_word(word: &str) -> bool {
     has(FUNCTION_WORDS, word) || (word.ends_with("ly") && !has(NOT_ADVERBS, word))

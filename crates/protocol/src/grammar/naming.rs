@@ -8,7 +8,7 @@ use crate::verbs;
 /// What a made thing may be called, whatever is in it.
 pub(crate) const PRODUCTS: &str = "solution|solutions|soln|stock|stocks|buffer|medium|media|broth|\
     reagent|mix|mixture|mastermix|premix|master|stain|concentrate|dilution|standard|cocktail|\
-    fixative|suspension|syrup|brine|diluent|working|part|paste|slurry";
+    fixative|suspension|syrup|brine|diluent|working|part|paste|slurry|eluent";
 
 fn is_product(tokens: &[Token]) -> bool {
     tokens.iter().any(|token| has(PRODUCTS, &token.word))
@@ -65,11 +65,15 @@ pub(crate) fn given(tokens: &[Token]) -> Option<String> {
         if let Some(linked) = cursor.rest().iter().take(5).position(|own| own.word == "as") {
             (0..=linked).for_each(|_| _ = cursor.advance());
         }
+        let is_called = cursor.sees("the") && cursor.rest().len() == 3;
         while cursor.eat("now|called|termed|your|the|a|an|=") {}
         cursor.attempt(|c| quantity::quantity(c).filter(|own| own.is_dose() && c.eat("of")));
         let is_end = |own: &Token| has("(|)|,|;|and|with|for|of|in|that|which", &own.word);
         let name = cursor.rest().split(is_end).next()?;
-        let is_tagged = name.len() == 2 && name[1].text.len() == 1 && cursor.rest().len() <= 3;
-        (is_product(name) && name.len() <= 6 && (!is_bracket || is_tagged)).then(|| quote(name))
+        let is_tagged = name.len() == 2
+            && (name[1].text.len() == 1 || has("ii|iii|iv", &name[1].word))
+            && cursor.rest().len() <= 3;
+        (is_product(name) && name.len() <= 6 && (!is_bracket || is_tagged || is_called))
+            .then(|| quote(name))
     })
 }

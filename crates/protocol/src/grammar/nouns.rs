@@ -6,6 +6,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use labwright_world::Catalogue;
 
 use super::Cursor;
+use super::lexicon::has;
 use crate::text::Token;
 
 /// A `&str` is a kind in the catalogue.
@@ -42,7 +43,7 @@ pub(crate) struct Noun {
     pub class: Class,
     singular: &'static str,
     plural: &'static str,
-    /// The name of a wider noun that may stand for it, as "flask" does for a volumetric flask.
+    /// The wider nouns that may stand for it, as "flask" does for a volumetric flask.
     wider: &'static str,
     /// It is a user's own kind of vessel, and cannot stand by itself.
     pub is_own_tube: bool,
@@ -52,8 +53,8 @@ impl Noun {
     /// Whether a thing that was introduced as `other` may be meant by this noun.
     pub fn covers(&self, other: &Self) -> bool {
         self == other
-            || other.wider == self.name
-            || (self.wider == other.name && self.class == other.class)
+            || has(other.wider, self.name)
+            || (has(self.wider, other.name) && self.class == other.class)
     }
 
     pub fn is_vessel(&self) -> bool {
@@ -112,7 +113,7 @@ pub(crate) const MICROTUBE: &Noun = &vessel(
     "microtubes|micro tubes|microcentrifuge tubes|microfuge tubes|eppendorfs|eppendorf tubes|\
      pcr tubes|eppis|micro-centrifuge tubes|reaction tubes|cryovials|cryotubes|cryo tubes",
 )
-.or("tube");
+.or("tube|vial");
 pub(crate) const CENTRIFUGE_TUBE: &Noun = &vessel(
     "centrifuge tube",
     "centrifuge tube|falcon tube|falcon|conical tube|conical|conical centrifuge tube",
@@ -210,7 +211,7 @@ pub(crate) const BALANCE: &Noun = &entry(
     "balance",
     Class::Balance,
     "balance|scale|scales|weighing scale|weighing scales|weighing balance|weighing machine|\
-     balance pan|scale pan|weighing pan|top-pan balance",
+     balance pan|scale pan|weighing pan|top-pan balance|microbalance",
     "balances",
 );
 pub(crate) const PAN_BALANCE: &Noun = &station(
@@ -320,7 +321,7 @@ const NOUNS: &[&Noun] = &[
     SPILL,
     &entry("cup", Class::Vessel("beaker"), "cup|mug", "cups|mugs"),
     &entry("glass", Class::Vessel("beaker"), "glass|tumbler|highball", "glasses|tumblers"),
-    &entry("bowl", Class::Vessel("beaker"), "bowl", "bowls"),
+    &entry("bowl", Class::Vessel("beaker"), "bowl|tub|bucket|pail|basin", "bowls|tubs|buckets"),
     &entry("jug", Class::Vessel("beaker"), "jug|pitcher|carafe", "jugs|pitchers"),
     &entry("pot", Class::Vessel("beaker"), "pot|saucepan", "pots"),
     &entry("shaker", Class::Vessel("conical flask"), "shaker|cocktail shaker", "shakers"),

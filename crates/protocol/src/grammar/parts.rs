@@ -135,7 +135,7 @@ fn level(cursor: &mut Cursor) -> Option<Part> {
         .probe(|c| super::thing::thing(c, Setting::default()))
         .is_none_or(|own| own.noun.is_none())
         .then_some(())?;
-    cursor.eat("the|a|an|its");
+    cursor.eat("the|a|an|its|about the|around the|roughly the|approximately the");
     while cursor.eat(TOTALS) {}
     cursor.eat("of|is|reaches|equals|=|:|is at|comes to");
     cursor.eat("the");

@@ -294,7 +294,7 @@ fn is_head(clause: &Clause, rest: Cursor, opening: Cursor) -> bool {
     let is_statement =
         clause.verb.words.is_empty() && clause.has(|part| matches!(part, Part::Object(_)));
     let is_gerund = clause.word.ends_with("ing") && !clause.word.ends_with("bring");
-    !(is_gerund && rest.sees(super::name::ONLY_VERBS)) && !(is_statement && opening.sees("once"))
+    !(is_gerund && rest.sees(super::name::ONLY_VERBS) || is_statement && opening.sees("once"))
 }
 
 /// A head that comes after words which only say when, or what for.

@@ -156,6 +156,33 @@ pub(super) fn manner_with_a_number(cursor: &mut Cursor, before: &[Token]) -> Opt
         .map(|()| Vec::new())
 }
 
+/// In "add 90 mL of water, 30 mL at a time", the second amount is a part of the first.
+pub(super) fn instalment(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    cursor.eat(",");
+    let is_led = cursor.eat("in|in portions of|in steps of|in increments of|in aliquots of");
+    quantity::quantity(cursor).filter(|own| own.is_dose())?;
+    let is_trailed = cursor.eat("at a time|at once|at each go")
+        || (is_led && cursor.eat("portions|increments|steps|lots"));
+    cursor.attempt(|c| c.need(",").filter(|()| c.sees("to|into")));
+    let is_added =
+        !before.iter().any(|own| has("divide|split|aliquot|dispense|store|freeze", &own.word));
+    (is_trailed && is_added && super::gives_amount(in_clause(before))).then(Vec::new)
+}
+
+/// "Add water, bringing it to 100 mL" says where the adding ends.
+pub(super) fn level_as_result(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    let start = *cursor;
+    cursor.eat(",");
+    cursor.need("bringing|making|taking|topping")?;
+    cursor.eat("it|the volume|the total volume|the final volume|the total");
+    cursor.eat("up");
+    cursor.need("to")?;
+    let is_level = cursor.probe(|c| quantity::quantity(c).is_some_and(|own| own.is_dose()));
+    let clause = in_clause(before);
+    (is_level && has_verb(clause) && !super::has_dose(clause))
+        .then(|| words("to a final volume of", cursor.since(start)))
+}
+
 /// In "add NaOH to bring the pH to 8", that is where the adding ends.
 pub(super) fn end_as_aim(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
     let start = *cursor;

@@ -175,7 +175,8 @@ fn pronoun(cursor: &mut Cursor) -> Option<Thing> {
     const PRONOUNS: &[(&str, bool)] = &[
         ("it|this|that", false),
         (
-            "them|both|each|the two|these|those|them both|them all|both of them|each of them|each one|all of them",
+            "them|both|each|the two|these|those|them both|them all|both of them|each of them|each one|all of them|\
+             all three|all four|all five|all six",
             true,
         ),
     ];
@@ -186,6 +187,11 @@ fn pronoun(cursor: &mut Cursor) -> Option<Thing> {
         (!(modifies && (at_name_word(*cursor) || cursor.sees("of|the|two|contents"))))
             .then_some(thing)
     })
+}
+
+fn at_lone_tag(mut cursor: Cursor) -> bool {
+    cursor.advance().is_some_and(|own| is_letter(&own.text) && own.is_capitalised())
+        && cursor.sees(",|and|-|to|through")
 }
 
 /// All up to the noun, and its tags.
@@ -215,6 +221,12 @@ fn head(cursor: &mut Cursor) -> Option<Thing> {
     // "Each of A1 to A4" has no noun.
     if every && cursor.token().is_some_and(|token| is_well_tag(&token.text)) {
         (thing.noun, thing.plural) = (Some(WELL), true);
+        tags(cursor, &mut thing);
+        return Some(thing);
+    }
+    // Nor has "each of B, C and D".
+    if bare.sees("each of|both of|all of") && at_lone_tag(*cursor) {
+        thing.plural = true;
         tags(cursor, &mut thing);
         return Some(thing);
     }

@@ -22,7 +22,7 @@ const ADJECTIVAL: &str = "diluted|heated|chilled|cooled|boiled|dried|mixed|filte
     prewarmed|pre-warmed|cleaned|washed|labelled|labeled|capped|sealed|closed|covered|stirred";
 
 pub(crate) fn imperative(tokens: &[Token]) -> Vec<Token> {
-    let tokens = &goes_in(tokens)[..];
+    let tokens = &goes_in(&receives(tokens))[..];
     let may_be_told = tokens.iter().any(|token| verbs::from_past(&token.word).is_some());
     if !may_be_told || super::names_a_person(tokens) || super::states(tokens) {
         return tokens.to_vec();
@@ -45,6 +45,26 @@ pub(crate) fn imperative(tokens: &[Token]) -> Vec<Token> {
         plain.extend(cursor.advance().cloned());
     }
     plain
+}
+
+/// "The tube gets 5 mL of water" has that added to it.
+fn receives(tokens: &[Token]) -> Vec<Token> {
+    let mut cursor = Cursor::new(tokens);
+    while cursor.eat(CONNECTIVES) || cursor.eat(",") {}
+    let start = cursor;
+    let rewritten = super::thing::thing(&mut cursor, Setting::default()).and_then(|vessel| {
+        let (subject, verb) = (cursor.since(start), cursor.rest().get(..1)?);
+        cursor.eat("each|then|also");
+        cursor.need("gets|get|got|receives|receive|received")?;
+        let is_dosed =
+            cursor.probe(|c| super::quantity::quantity(c).is_some_and(|own| own.is_dose()));
+        let is_alone =
+            !cursor.rest().iter().any(|own| has("gets|got|receives|received", &own.word));
+        (vessel.names_vessel() && is_dosed && is_alone).then(|| {
+            [&words("to", subject), subject, &words(", add", verb), cursor.rest()].concat()
+        })
+    });
+    rewritten.unwrap_or_else(|| tokens.to_vec())
 }
 
 /// "5 mL of water goes in the tube" is added to it.
@@ -83,10 +103,10 @@ fn passive(cursor: &mut Cursor, plain: &mut Vec<Token>, after_verb: Option<usize
     (!is_present || cursor.eat(PRESENT)).then_some(())?;
     let is_plural = start.sees("were|are|have|need");
     let adverbs = *cursor;
-    while cursor.eat("then|now|also|next|first|finally|subsequently|further|all|both")
+    while cursor.eat("then|now|also|next|first|finally|subsequently|further|all|both|each")
         || lexicon::manner(cursor)
     {}
-    let is_manner = |token: &&Token| !has("further|all|both", &token.word);
+    let is_manner = |token: &&Token| !has("further|all|both|each", &token.word);
     let adverbs = cursor.since(adverbs).iter().filter(is_manner).cloned();
     cursor.need_not("given|provided|supplied")?;
     let verb = verb_of(cursor)?;
@@ -160,11 +180,11 @@ fn fronted(tokens: &[Token]) -> usize {
             phrase(c, Setting::default())
         };
         let is_ordinal = cursor.sees("first|second|third|last");
-        if cursor.attempt(place).is_none()
-            && !cursor.eat(",|after which|separately|meanwhile")
-            && !(!is_ordinal && cursor.eat(CONNECTIVES))
-            && !cursor.eat("first ,")
-        {
+        let is_fronted = cursor.attempt(place).is_some()
+            || cursor.eat(",|after which|separately|meanwhile")
+            || (!is_ordinal && cursor.eat(CONNECTIVES))
+            || cursor.eat("first ,");
+        if !is_fronted {
             return tokens.len() - cursor.rest().len();
         }
     }
@@ -176,7 +196,11 @@ fn active(cursor: &mut Cursor, plain: &mut Vec<Token>, is_told: bool) -> Option<
     let follows_join = before.next().is_some_and(|token| has(JOINS, &token.word));
     let opens = plain.len() < 20 && fronted(plain) == plain.len();
     let has_subject = (opens || follows_join) && cursor.eat("we|i");
-    (has_subject || opens || (follows_join && is_told)).then_some(())?;
+    let is_dosing = cursor.probe(|c| {
+        c.eat("added|stirred in|mixed in|poured in|weighed in|tipped in")
+            && super::quantity::quantity(c).is_some_and(|own| own.is_dose())
+    });
+    (has_subject || opens || (follows_join && (is_told || is_dosing))).then_some(())?;
     if has_subject {
         while cursor.eat("then|also|first|next|have|had|now") || lexicon::manner(cursor) {}
     }

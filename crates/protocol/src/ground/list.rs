@@ -4,7 +4,7 @@ use labwright_world::reagent::is_water;
 
 use super::Draft;
 
-use crate::diagnostic::{Code, Outcome};
+use crate::diagnostic::Code;
 use crate::grammar::{self, Dose, Matter, Name, Phrase, Thing};
 use crate::text::{Called, Passage, Token, span_of};
 
@@ -145,11 +145,7 @@ impl Draft {
     }
 
     /// The same, as stated doses.
-    pub(super) fn listed_doses(
-        &mut self,
-        matter: &Matter,
-        _receivers: &[super::Id],
-    ) -> Outcome<Vec<Matter>> {
+    pub(super) fn listed_doses(&mut self, matter: &Matter) -> Vec<Matter> {
         let share = if let Some(Dose::Share(share)) = matter.dose { share } else { 1.0 };
         let dose = |listed: &Listed| {
             let mut own = Matter { span: matter.span, ..listed.matter.clone() };
@@ -161,6 +157,6 @@ impl Draft {
         };
         let doses: Vec<_> = self.listed_for(matter).into_iter().map(dose).collect();
         self.list.is_drawn_on |= !doses.is_empty();
-        Ok(doses)
+        doses
     }
 }

@@ -70,10 +70,6 @@ pub(crate) struct Draft {
     pub recipe: crate::calculate::Recipe,
     pub handed: crate::handover::Handed,
     pub pending: pending::Pending,
-    /// Words that are optional, and are not done.
-    pub left_out: Vec<Span>,
-    /// Words that cannot be used, and that change no amount.
-    pub passed_over: Vec<Span>,
     names: mixtures::Names,
     doubts: Vec<Doubt>,
     /// Each mass and volume that the steps have stated so far.
@@ -147,8 +143,6 @@ impl Draft {
             recipe: Default::default(),
             handed: Default::default(),
             pending: Default::default(),
-            left_out: Vec::new(),
-            passed_over: Vec::new(),
             names: Default::default(),
             doubts: Vec::new(),
             doses: Vec::new(),
@@ -195,7 +189,6 @@ impl Draft {
 
     pub fn pass_over(&mut self, span: Span, words: &str) {
         let words = words.trim_start_matches([',', ';', ' ']);
-        self.passed_over.push(span);
         self.assume_at(
             span.line,
             format!("Warning: nothing is done for “{words}”, which the reader cannot use."),
@@ -205,7 +198,6 @@ impl Draft {
     pub fn leave_out(&mut self, words: &[Token]) {
         let from = words.iter().position(|own| !has(",|and|then|;", &own.word)).unwrap_or(0);
         let (span, words) = (span_of(&words[from..]), quote(&words[from..]));
-        self.left_out.push(span);
         self.assume_at(
             span.line,
             format!("“{words}” is optional or conditional, and is left out."),

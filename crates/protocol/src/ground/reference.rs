@@ -87,6 +87,9 @@ impl Draft {
             // Two substances in one vessel are still "them".
             1 | 2 => Ok(all),
             _ if group.len() > 1 && group.iter().all(free) && still_apart => Ok(group.clone()),
+            3.. if all.iter().all(|id| self.entities[*id].noun == self.entities[all[0]].noun) => {
+                Ok(all)
+            }
             _ => Err(unclear(thing)),
         }
     }

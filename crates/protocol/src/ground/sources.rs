@@ -4,7 +4,7 @@ use super::substances::{no_amount, says_solution};
 use super::{Act, Draft, Id, Manner, Measure, Source, Transfer, Way};
 use crate::Amount;
 use crate::diagnostic::{Code, Outcome, Span};
-use crate::grammar::lexicon::{BOTTLE, BURETTE, JAR, WASH_BOTTLE, has};
+use crate::grammar::lexicon::{BOTTLE, BURETTE, COLOURS, JAR, WASH_BOTTLE, has};
 use crate::grammar::{Dimension, Dose, Matter, Name, Quantity, Thing};
 
 /// With more than this in a vessel, "pipette it" cannot mean all of it.
@@ -13,6 +13,8 @@ const MOST_PIPETTED_ML: f64 = 30.0;
 /// No recipe makes these.
 const NEVER_MIXED: &str =
     "culture|cells|bacteria|dna|rna|plasmid|primer|enzyme|antibody|serum|blood";
+
+const LOOKS: &str = "clear|cloudy|colourless|colorless|pale|dark|deep|milky|resulting";
 
 /// Something to be moved, and where from.
 #[derive(Clone)]
@@ -68,7 +70,20 @@ impl Draft {
                 manner,
             );
         }
-        let listed = self.listed_doses(matter, avoid)?;
+        // "The blue solution" is what has just been made, unless something has that name.
+        let is_described = |name: &Name| {
+            let (looks, head) = name.text.rsplit_once(' ').unwrap_or_default();
+            let is_look = |word| has(LOOKS, word) || COLOURS.iter().any(|own| own.0 == word);
+            has("solution|mixture|suspension|liquid", head)
+                && looks.split(' ').all(is_look)
+                && !self.has_met(&name.text)
+        };
+        let is_made = self.vessels_in_use().iter().any(|id| self.entities[*id].holds.len() > 1);
+        if matter.definite && is_made && matter.name.as_ref().is_some_and(is_described) {
+            let generic = Some("solution".into());
+            return self.draws(&Matter { name: None, generic, ..matter.clone() }, avoid, manner);
+        }
+        let listed = self.listed_doses(matter);
         if !listed.is_empty() {
             let draws = listed.iter().map(|own| self.draws(own, avoid, manner));
             return Ok(draws.collect::<Outcome<Vec<_>>>()?.concat());

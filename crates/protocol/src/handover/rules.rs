@@ -121,7 +121,7 @@ const SURE: &[Rule] = &[
     (
         "discard|dispose|throw|replace",
         Next,
-        "after|if|when|once|every|unused|any unused|leftover|any leftover|out after|away after",
+        "after|if|when|once|every|unused|any unused|leftover|leftovers|any leftover|out after|away after",
         Note,
     ),
     (
@@ -163,6 +163,7 @@ const OTHERWISE: &[Rule] = &[
         "hood|aseptic|aseptically|sterile conditions|sterile technique",
         Note,
     ),
+    ("spray", Anywhere, "ethanol|etoh|alcohol|isopropanol|bleach|disinfectant", Note),
     ("prepare|make|make up", Alone, "fresh|freshly", Note),
     FOR_LATER,
     ("transfer|pour|decant", Anywhere, "for storage|to store", Export),
@@ -350,7 +351,10 @@ fn is_storage(gist: &Gist) -> bool {
     if celsius.is_some_and(|own| own <= -5.0) {
         return gist.is(PUTTING) && !gist.is("cool|chill");
     }
-    let is_timed = gist.settings.iter().any(|own| own.seconds.is_some_and(|own| own <= DAY_S))
+    let is_unread_time = gist.settings.iter().all(|own| own.seconds.is_none())
+        && gist.says("min|mins|minutes|s|sec|seconds|h|hour|hours");
+    let is_timed = (is_unread_time
+        || gist.settings.iter().any(|own| own.seconds.is_some_and(|own| own <= DAY_S)))
         && !gist.says("up to|no more than|no longer than");
     match celsius {
         _ if is_timed => false,

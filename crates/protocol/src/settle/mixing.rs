@@ -5,8 +5,8 @@ use labwright_world::Model;
 use super::Item;
 use super::forecast::{Dissolving, Forecast};
 use crate::grammar::lexicon::Class;
-use crate::ground::{Act, Agitation, Draft};
-use crate::{Assumption, Until};
+use crate::ground::{Act, Agitation, Draft, Measure};
+use crate::{Amount, Assumption, Until};
 
 /// For mixing that has lost the end which the text gave it.
 const STAND_IN_S: f64 = 20.0;
@@ -36,7 +36,12 @@ pub(super) fn suit(draft: &mut Draft, items: &[Item], forecast: &Forecast) {
         }
         let goes_on = || {
             draft.steps[at..].iter().any(|step| match &step.act {
-                Act::Transfer(own) => own.to == vessel,
+                // It may be made up in another vessel.
+                Act::Transfer(own) => {
+                    own.to == vessel
+                        || (own.from.vessel() == Some(vessel)
+                            && matches!(own.measure, Measure::Amount(Amount::All)))
+                }
                 Act::Temper(own) => own.vessel == vessel,
                 Act::Chore { object, .. } => *object == vessel,
                 _ => false,

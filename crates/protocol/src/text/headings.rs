@@ -71,7 +71,10 @@ pub(super) fn is_heading(block: &Block, later: &[Block], is_first: bool) -> bool
         let has_text = later.iter().any(|own| {
             grammar::has_quantity(&own.tokens) || own.tokens.iter().any(|own| own.number.is_some())
         });
-        return (stands_out || starts_list)
+        let is_noted = opens(tokens, "making|preparing")
+            && !block.ends_with(".")
+            && !grammar::has_dose(&outside);
+        return (stands_out || starts_list || is_noted)
             && !is_stated
             && !acts
             && (is_aim || has_text || !tokens.iter().any(|own| own.number.is_some()))

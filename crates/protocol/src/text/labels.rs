@@ -95,7 +95,11 @@ pub(super) fn label(tokens: &[Token]) -> Option<(Section, &[Token], &[Token])> {
     if section == Section::Sources && !cursor.is_done() {
         section = Section::Notes;
     }
-    let is_marked = cursor.eat(":") || (section == Section::Notes && cursor.eat("-|=|!"));
+    let is_strength =
+        opens(words, "working conc|working concentration|stock conc|stock concentration")
+            && cursor.probe(|c| grammar::strength::strength(c).is_some() && c.is_done());
+    let is_marked =
+        is_strength || cursor.eat(":") || (section == Section::Notes && cursor.eat("-|=|!"));
     (is_marked || cursor.is_done()).then(|| (section, words, cursor.rest()))
 }
 

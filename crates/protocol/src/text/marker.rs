@@ -4,6 +4,8 @@ use crate::grammar::lexicon::{self, has};
 use crate::verbs;
 
 const BULLETS: &str = "※•·◦▪‣●○■□☐☑☒✓✔➢➤►▶→⁃∙\u{f0b7}\u{f0a7}";
+const OPENERS: &str = "to|in|then|once|after|using|when|while|slowly|carefully|gently|accurately|\
+    quickly|immediately|thoroughly|finally";
 const ROMAN: [&str; 15] =
     ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii", "xiv", "xv"];
 
@@ -99,8 +101,7 @@ fn numbering(chars: &[char]) -> Option<(usize, Marker)> {
     }
     let is_step = |at: usize| {
         let word = word_at(chars, at).to_lowercase();
-        (verbs::is_verb(&word) || has("to|in|then|once|after|using|when", &word))
-            && !lexicon::is_unit(&word)
+        (verbs::is_verb(&word) || has(OPENERS, &word)) && !lexicon::is_unit(&word)
     };
     let is_capital = |at: usize| word_at(chars, at).starts_with(char::is_uppercase);
     // "E. coli" and "q.s." are no letters of a list.

@@ -33,7 +33,11 @@ const ADVICE: &str = "see|refer to|be careful|be aware|be patient|take care|bewa
     prepared by|table|figure|fig|for more|for further|for details|for example|eg|\
     use fresh|use immediately|use at|use as|use the same day|handle|work in|work under|\
     work quickly|work on|always prepare fresh|always make fresh|always wear|\
-    always handle|always work|scale up|scale down|scale as|end of|no need|ready";
+    always handle|always work|scale up|scale down|scale as|end of|no need|ready|\
+    discard any that|discard any unused|discard any leftover|discard unused|discard leftover";
+/// Any amount after these is that of a batch.
+const CHAT: &str = "we go through|we get through|we buy|we order|here's how|here is how|this is how|\
+    let me know";
 const CHECKS: &str = "make sure|be sure|ensure";
 /// A few words with one of these and no verb say what the product is like.
 const QUALITIES: &str = "stable|unstable|sensitive|light-sensitive|toxic|corrosive|flammable|harmful|\
@@ -57,6 +61,17 @@ pub(super) fn is_remark(tokens: &[Token]) -> bool {
         return false;
     }
     let has_dose = grammar::gives_amount(tokens);
+    if opens(tokens, CHAT) && !says(tokens, ":|add|dissolve|mix|weigh") {
+        return true;
+    }
+    // "Weigh it in the hood" is about how the steps that follow are to be done.
+    if opens(tokens, "weigh it|weigh this|weigh them")
+        && says(tokens, "hood")
+        && !grammar::has_quantity(tokens)
+        && !says(tokens, "add|into|dissolve")
+    {
+        return true;
+    }
     let is_advice = opens(tokens, ADVICE) && !opens(tokens, "table salt|table sugar");
     if is_advice || (opens(tokens, CHECKS) && !opens(tokens, "make sure to|be sure to|ensure to")) {
         let is_state = !is_advice && says(tokens, "closed|open|on|off|capped|tared|shut|empty");

@@ -2,6 +2,7 @@
 
 use super::token::Token;
 use crate::grammar::Cursor;
+use crate::grammar::asides::is_reagent;
 use crate::grammar::lexicon::{self, has};
 use crate::verbs;
 
@@ -9,7 +10,7 @@ use crate::verbs;
 const SHORTENED: &str = "approx|appr|ca|mr|mrs|dr|prof|st|cat|fig|figs|ref|vs|cf|resp|incl|abt";
 /// After one of these it does only if a new sentence plainly follows.
 const MAY_BE_SHORTENED: &str = "no|conc|aq|dil|deg|vol|wt|mol|temp|soln|sol|max|etc|al|inc|ltd|co|\
-    sp|spp|sat|dist|anhyd|anh|abs|eq|equiv|pp|eg|ie|qs|rt|mw|fw|di";
+    sp|spp|sat|dist|dest|bidest|demin|anhyd|anh|abs|eq|equiv|pp|eg|ie|qs|rt|mw|fw|di";
 /// Written with a full stop after each letter.
 const DOTTED: &str = "eg|ie|qs|qsp|nb|rt|on|od|mw|fw|di|aka|rpm|am|pm|usp|cc";
 /// Verbs that begin a step wherever they are capitalised.
@@ -44,6 +45,9 @@ pub(super) fn sentences(tokens: &[Token]) -> Vec<Vec<Token>> {
     for sentence in &mut sentences {
         while sentence.pop_if(|last| has(",|;", &last.word)).is_some() {}
     }
+    if sentences.len() > 1 {
+        sentences.pop_if(|last| is_signature(last));
+    }
     // A dash may part a title from its text.
     for sentence in
         sentences.iter_mut().filter(|own| own.first().is_some_and(|own| own.word == "-"))
@@ -52,6 +56,14 @@ pub(super) fn sentences(tokens: &[Token]) -> Vec<Vec<Token>> {
     }
     sentences.retain(|sentence| sentence.iter().any(|own| own.is_word() || own.number.is_some()));
     sentences
+}
+
+/// "- Dana".
+fn is_signature(tokens: &[Token]) -> bool {
+    matches!(tokens, [dash, name] if dash.word == "-"
+        && name.is_capitalised()
+        && !verbs::is_verb(&name.word)
+        && !is_reagent(&name.text))
 }
 
 /// Makes one token of "e.g.", and of the "E." of "E. coli".
@@ -111,13 +123,11 @@ fn abbreviates(before: Option<&Token>, rest: &[Token]) -> bool {
     let is_named = is_mass
         && rest.iter().take(4).all(|own| !has("is|are|was|will|should|can", &own.word))
         && !is_plain;
+    let is_last_word = is_plain && has("etc|rt|vol|temp|soln", &before.word);
     always_shortens(before, after)
         || is_mark
         || (!after.spaced && has("com|org|io|edu|net|md|html|pdf|txt|xlsx", &after.word))
-        || (has(MAY_BE_SHORTENED, &before.word)
-            && !starts_step
-            && !is_sentence
-            && !(is_plain && has("etc|rt|vol|temp|soln", &before.word)))
+        || (has(MAY_BE_SHORTENED, &before.word) && !(starts_step || is_sentence || is_last_word))
         || (lexicon::is_unit(&before.word)
             && after.is_word()
             && !starts_step

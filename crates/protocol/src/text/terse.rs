@@ -56,6 +56,16 @@ pub(super) fn completed(tokens: &[Token], follows_item: bool) -> Option<Vec<Toke
             &tokens[tokens.iter().position(|own| own.number.is_some())?..],
         );
     }
+    // "Then 35 g NaCl, 12 g KCl".
+    let mut cursor = Cursor::new(tokens);
+    if cursor.eat("then|next|finally|lastly|and then|followed by") {
+        cursor.eat(",");
+        let is_dosed = |items: Vec<Item>| items.iter().all(|own| own.portion == Portion::Dose);
+        let rest = cursor.rest();
+        if rest.first()?.number.is_some() && item::items(rest).is_some_and(is_dosed) {
+            return say("Add", rest);
+        }
+    }
     // "Volume to 200 mL", "final volume 100 mL with water".
     let mut cursor = Cursor::new(tokens);
     if cursor.eat("volume|final volume|total volume|vol|final vol") {

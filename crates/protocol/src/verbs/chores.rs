@@ -13,7 +13,7 @@ use crate::handover::gist::verbs::{
 
 pub(super) const VERBS: &[Verb] = &[
     Verb {
-        words: "label|mark|relabel",
+        words: "label|mark|relabel|number",
         frame: Frame::Free,
         example: "Add 50 g of water to a beaker. Label it with the date",
         meaning: label,

@@ -163,7 +163,8 @@ pub(crate) fn moves_matter(word: &str, mut object: Cursor) -> bool {
                 || object.rest().iter().any(|own| has("again|twice|times|more|each", &own.word))
         }
         () if has("change|load|tip|float|top|complete|correct", word) => {
-            object.sees("the same|that|this|it|up|off|in")
+            let ends_in = word == "tip" && object.rest().iter().any(|own| own.word == "in");
+            ends_in || object.sees("the same|that|this|it|up|off|in")
         }
         () if is_any(&["put", "move", "take", "remove"]) => {
             let is_matter = |own: &crate::text::Token| {

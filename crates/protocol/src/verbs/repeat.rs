@@ -34,6 +34,9 @@ fn repeat(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     if let (Some(steps), Some(reach)) = (&steps, series::reach(cursor)) {
         return series::carry_on(draft, clause, Some(steps.clone()), reach);
     }
+    if let Some((steps, changes)) = steps.clone().zip(substitution::changes(cursor)) {
+        return substitution::with_changes(draft, clause, steps, changes);
+    }
     cursor.eat(",");
     cursor.eat("for|at least");
     let says_total = cursor.eat("a total of");

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use crate::Amount;
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::lexicon::has;
 use crate::grammar::{Clause, Cursor, Determiner, Setting, Thing, thing};
-use crate::ground::{Act, Draft, Id, Source, Transfer, Want};
+use crate::ground::{Act, Draft, Id, Measure, Source, Transfer, Want};
 
 /// The vessels that the steps are carried on to.
 pub(super) enum Reach {
@@ -62,6 +63,18 @@ pub(super) fn carry_on(
         _ => None,
     });
     let (at, from, to) = found.ok_or_else(|| unclear("cannot tell what is to be carried on"))?;
+    let is_emptied = matches!(&draft.steps[at].act, Act::Transfer(own) if matches!(own.measure, Measure::Amount(Amount::All)));
+    let is_passed_on = |id: Id| draft.entities[id].implied || draft.like(to).contains(&id);
+    let is_fed_by_the_set = draft.steps[..at]
+        .last()
+        .is_some_and(|step| matches!(&step.act, Act::Transfer(own) if own.from.vessel().is_some()));
+    if is_emptied
+        && from.vessel().is_some_and(|id| {
+            is_passed_on(id) && (is_fed_by_the_set || !draft.entities[id].implied)
+        })
+    {
+        return Err(unclear("cannot tell how much goes on to each next vessel"));
+    }
     let named = match &reach {
         Reach::Rest => Vec::new(),
         Reach::Through(thing) | Reach::Only(thing) => draft.vessels(thing, Want::default())?,

@@ -39,6 +39,17 @@ pub(super) const VERBS: &[Verb] = &[
 
 pub(super) fn fill(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     super::operands::property(clause, "volume|vol|volumes|level");
+    // To a plater or a photographer, "the bath" is what is being made.
+    let is_made =
+        clause.thing().is_some_and(|own| own.noun.is_some_and(|noun| noun.name == "bath"))
+            && clause.has(|part| matches!(part, Part::Level(_)))
+            && draft
+                .latest(|own| matches!(own.noun.class, Class::Station("water bath" | "ice bath")))
+                .is_none()
+            && !draft.vessels_in_use().is_empty();
+    if is_made {
+        clause.objects();
+    }
     if let Some(thing) = clause.thing().cloned() {
         match thing.class() {
             Some(Class::Tool(_)) if is_pipette(&thing) => {

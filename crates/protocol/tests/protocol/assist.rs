@@ -54,7 +54,7 @@ const FAITHFUL: &[(&str, &str)] = &[
     ("Zorp 4-6 g of NaCl into it.", "Add 5 g of NaCl."),
     ("Zorp in sucrose just as before.", "Add 3 g of sucrose."),
     ("Zorp 2 g of NaCl into it, but never 4 g of KCl.", "Add 2 g of NaCl. Do not add 4 g of KCl."),
-    ("Zorp the thought!", "Note: zorp the thought."),
+    ("Zorp it, my friend!", "Note: zorp it, my friend."),
 ];
 
 /// A line, a rewrite that changes it, and some words of the reason.

@@ -66,3 +66,21 @@ fn a_kept_tip_is_warned_of_where_it_would_foul_a_stock() {
         "would contaminate the buffer stock",
     )]);
 }
+
+#[test]
+fn an_amount_that_is_said_twice_must_agree() {
+    only_slips_are_warned_of(&[(
+        "Dissolve 1.8 g (that is, {}) of sorbitol in 100 mL of water.",
+        ["1800 mg", "180 mg"],
+        "1.8 g is not 180 mg",
+    )]);
+}
+
+#[test]
+fn a_dose_in_a_note_is_said_to_be_unused() {
+    only_slips_are_warned_of(&[(
+        "Add 40 mL of water to a beaker.\nNote: the old recipe had {}.",
+        ["less", "3 g of sucrose"],
+        "nothing is done with “3 g of sucrose”",
+    )]);
+}

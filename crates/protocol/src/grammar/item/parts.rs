@@ -43,8 +43,10 @@ impl<'a> Parts<'a> {
             match piece.kind {
                 Kind::Dose | Kind::Level if self.dose.is_none() => {
                     // "Bung in 5 g" has a verb for its name.
-                    (!self.is_named || is_bracketed || self.says("for|stock|final|optional"))
-                        .then_some(())?;
+                    (!self.is_named
+                        || is_bracketed
+                        || self.says("for|stock|final|optional|free|grade"))
+                    .then_some(())?;
                     (self.dose, self.is_parted) = (Some(*piece), false);
                     self.is_interrupted = !self.name.is_empty();
                 }

@@ -36,7 +36,7 @@ pub(super) fn measures(tokens: &[Token]) -> Vec<Measure> {
         let end = at + length;
         let from = found.last().map_or(0, |last| last.at.end);
         let is_dose = matches!(own.dimension, Dimension::Ml | Dimension::Grams);
-        if !is_part_of_a_number(&tokens[..at], &tokens[at]) && !(is_example && is_dose) {
+        if !(is_part_of_a_number(&tokens[..at], &tokens[at]) || is_example && is_dose) {
             let (first, mut series) = earlier_in_series(&tokens[from..at], &tokens[at], &own);
             series.push(own);
             found.extend(series.into_iter().map(|own| Measure { at: from + first..end, ..own }));
@@ -66,9 +66,8 @@ fn measure(tokens: &[Token]) -> Option<(Measure, usize)> {
         own.dimension,
         Dimension::Ml | Dimension::Grams | Dimension::Seconds | Dimension::Celsius
     );
-    (is_known && !is_ratio && own.value.is_finite()).then(|| {
-        (Measure { value: own.value, dimension: own.dimension, span: own.span, at: 0..0 }, length)
-    })
+    let measure = Measure { value: own.value, dimension: own.dimension, span: own.span, at: 0..0 };
+    (is_known && !is_ratio && own.value.is_finite()).then_some((measure, length))
 }
 
 /// As the 10 of "1:10", and the 5 of "mg/5 mL", are.

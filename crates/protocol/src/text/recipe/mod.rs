@@ -310,9 +310,7 @@ impl Speller {
                             passage.faults.push(wording::unequal_water(&own.item, stated));
                         }
                     }
-                    Portion::Dose
-                        if is_due && !own.is_stated && !(own.is_taken && own.called.is_water) =>
-                    {
+                    Portion::Dose if is_due && !own.is_stated => {
                         passage.purpose = Purpose::Ingredient
                     }
                     Portion::Final if is_due && is_drawn_on => passage.faults.push(unused(own)),

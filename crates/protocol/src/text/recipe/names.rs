@@ -40,6 +40,10 @@ impl Called {
         Self { words: words.map(String::from).collect(), known_as, is_water }
     }
 
+    pub(super) fn has_word(&self, word: &str) -> bool {
+        self.words.iter().any(|own| own == word)
+    }
+
     /// How surely these words mean the listed name: 0 if they do not.
     pub(crate) fn likeness(&self, listed: &Self) -> u8 {
         let within =
@@ -116,7 +120,8 @@ pub(super) fn mentions(tokens: &[Token]) -> Vec<Mention> {
         let is_verb =
             from == 0 || !at_name_word(cursor) || has(",|and|then|;", &tokens[from - 1].word);
         let mention = cursor.attempt(|cursor| {
-            (!(is_verb && crate::verbs::is_verb(&token.word))).then_some(())?;
+            (!(is_verb && crate::verbs::is_verb(&token.word)) && token.word != "help")
+                .then_some(())?;
             cursor.eat("the");
             let dose = cursor.attempt(|c| quantity(c).filter(Quantity::is_dose));
             cursor.eat("of|of the");
@@ -134,13 +139,15 @@ pub(super) fn mentions(tokens: &[Token]) -> Vec<Mention> {
             (!name.is_empty()).then(|| (Called::new(name), dose.or(after)))
         });
         if let Some((called, dose)) = mention {
-            let is_dosed = is_dosing || dose.is_some();
+            // ", water first" only gives the order.
+            let is_ordered = from > 0 && tokens[from - 1].word == "," && cursor.sees("first|last");
+            let is_dosed = (is_dosing && !is_ordered) || dose.is_some();
             found.push(Mention { at: from..place(&cursor), called, dose, is_dosed });
             continue;
         }
         if doses(token) || has("fill|heat|boil|warm|take", &token.word) {
             is_dosing = true;
-        } else if has("until|once|when|adjust|except|excluding|so|because", &token.word)
+        } else if has("until|once|when|adjust|except|excluding|so|because|help", &token.word)
             || crate::verbs::is_verb(&token.word)
         {
             is_dosing = is_passive;

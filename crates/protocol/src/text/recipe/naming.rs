@@ -9,11 +9,12 @@ use crate::grammar::lexicon::has;
 use crate::text::labels::Section;
 use crate::text::roles::Passage;
 use crate::text::traits::{opens, says, unled};
-use crate::text::{Token, quote};
+use crate::text::{Token, quote, spoken};
 
 impl Speller {
     /// A step that draws on no list as a whole, though it may name what one lists.
     pub(super) fn plain_step(&mut self, mut passage: Passage, next: Option<usize>) {
+        passage.tokens = self.with_plurals_spelled(passage.tokens);
         let tokens = &passage.tokens.clone();
         let mentions = names::mentions(tokens);
         let only_water = mentions.iter().all(|own| own.called.is_water || own.dose.is_none())
@@ -117,6 +118,32 @@ impl Speller {
                 self.found.push(passage);
             }
         }
+    }
+
+    /// "Both phosphates" as the names of those that are listed.
+    fn with_plurals_spelled(&self, mut tokens: Vec<Token>) -> Vec<Token> {
+        let spelled = |at: usize| {
+            let single = tokens[at].word.strip_suffix('s').filter(|own| own.len() > 4)?;
+            let before = &tokens[..at];
+            let count = ["both the", "the two", "both", "the"].into_iter().find_map(|own| {
+                let length = own.split(' ').count();
+                opens(&before[at.checked_sub(length)?..], own).then_some(length)
+            })?;
+            let listed = self.open_lists().flat_map(|own| self.items_of(own)).map(|own| own.1);
+            let span = tokens[at].span;
+            let names: Vec<Vec<_>> = listed
+                .filter(|own| !own.is_taken && own.is_measured() && own.called.has_word(single))
+                .map(|own| {
+                    let name = own.item.name.iter().map(|own| Token { span, ..own.clone() });
+                    spoken("the", span).into_iter().chain(name).collect()
+                })
+                .collect();
+            (names.len() > 1).then(|| Some((at - count..=at, super::in_a_row(names, span)?)))?
+        };
+        if let Some((words, names)) = (1..tokens.len()).find_map(spelled) {
+            tokens.splice(words, names);
+        }
+        tokens
     }
 
     /// The only solid that is left, for "the dye" or "the powder".

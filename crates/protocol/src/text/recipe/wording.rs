@@ -105,7 +105,7 @@ pub(super) fn offers(tokens: &[Token]) -> bool {
 /// Whether it is like "Dissolve in 100 mL of water", and does not say what.
 pub(super) fn lacks_object(tokens: &[Token]) -> bool {
     let mut cursor = Cursor::new(unled(tokens));
-    let is_dosing = cursor.eat("dissolve|add|weigh|weigh out|combine|mix|suspend|measure");
+    let is_dosing = cursor.eat("dissolve|add|weigh|weigh out|combine|mix|suspend|measure|vortex together|stir together|shake together");
     while grammar::lexicon::manner(&mut cursor) {}
     let is_level = grammar::top_up(tokens, None).is_some() && !cursor.sees("in|into");
     is_dosing

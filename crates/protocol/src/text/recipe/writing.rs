@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::lists::Said;
 use super::{Called, Speller, in_a_row, names, reference, wording};
 use crate::diagnostic::Span;
+use crate::grammar::Dimension;
 use crate::grammar::item::{Item, Portion};
 use crate::text::labels::{self, Section};
 use crate::text::roles::{Passage, Purpose};
@@ -14,6 +15,8 @@ use crate::wording::number;
 
 /// The share of the final volume in which things are dissolved, where the text gives none.
 const FIRST_SHARE: f64 = 0.8;
+/// About the most room that a dissolved powder takes up.
+const ML_PER_GRAM: f64 = 0.75;
 
 impl Speller {
     /// The entry at which the list's mixture is done with: another begins, or some of it is used.
@@ -97,10 +100,13 @@ impl Speller {
             (passage.tokens[..gap.start].to_vec(), passage.tokens[gap.end..end].to_vec());
         let rest = passage.tokens[end..].to_vec();
         let (mut doses, mut later) = (Vec::new(), Vec::new());
-        let names_water = names::mentions(&after)
-            .into_iter()
-            .chain(names::mentions(&before))
-            .any(|own| own.called.is_water);
+        // "Water first" only gives the order.
+        let names_water = [&after, &before].into_iter().any(|words| {
+            let is_solvent = |own: &names::Mention| {
+                own.called.is_water && !opens(&words[own.at.end..], "first|last")
+            };
+            names::mentions(words).iter().any(is_solvent)
+        });
         for &at in items {
             let own = &self.listed[at];
             let (item, is_water) = (own.item.clone(), own.called.is_water);
@@ -245,12 +251,17 @@ impl Speller {
             .or(self.lists[list].batch.as_ref().map(|own| own.0))?;
         let liquids =
             self.items_of(list).filter(|own| own.1.is_measured()).map(|own| own.1.item.ml());
+        let solids = self.items_of(list).filter_map(|own| own.1.item.quantity());
+        let grams: f64 =
+            solids.filter(|own| own.dimension == Dimension::Grams).map(|own| own.value).sum();
         let room = ml - liquids.clone().flatten().sum::<f64>();
         let has_solids = liquids.clone().any(|own| own.is_none());
         let has_stocks = self
             .items_of(list)
             .any(|own| own.1.item.portion == Portion::Final && own.1.item.name[0].number.is_some());
         let name = solvent.map_or_else(|| spoken("water", span), |own| own.1.item.name.clone());
+        let is_bulky = grams * ML_PER_GRAM > (1.0 - FIRST_SHARE) * room / 2.0;
+        let room = if is_bulky { room - grams * ML_PER_GRAM } else { room };
         let share = if has_stocks { FIRST_SHARE / 2.0 } else { FIRST_SHARE };
         (self.lacks_water(list) && room > 0.05 * ml && (has_solids || solvent.is_some()))
             .then(|| [spoken(&format!("{} mL of", number(room * share)), span), name].concat())
