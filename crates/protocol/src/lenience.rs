@@ -6,7 +6,7 @@
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::asides::is_reagent;
 use crate::grammar::lexicon::{self, has};
-use crate::grammar::{self, Cursor, Unread};
+use crate::grammar::{self, Cursor, Unread, unmeasured};
 use crate::ground::{Act, Draft};
 use crate::text::{Token, quote, span_of};
 use crate::verbs;
@@ -22,14 +22,27 @@ pub(crate) fn excuse(draft: &mut Draft, Unread { tokens, fault }: Unread) -> Out
         .any(|code| code == fault.code);
     let mut head = Cursor::new(&tokens);
     while head.eat(lexicon::CONNECTIVES) || head.eat(",") || lexicon::manner(&mut head) {}
-    let is_fetching = head.sees("get|take|grab|obtain|fetch|find|use");
+    let is_fetching = head.sees("get|take|grab|obtain|fetch|find|use|tare|zero|leave");
     let is_early = draft.entities.iter().all(|own| own.is_empty());
     let is_excusable = is_about_words
         || (fault.code == CannotPlace && is_fetching)
         || (fault.code == EmptyVessel && is_early && draft.faults.is_empty());
     let mut begun = draft.steps.iter().rev().take_while(|step| step.span >= span);
     let has_moved = begun.any(|step| matches!(step.act, Act::Transfer(_)));
+    let mut lacking = Cursor::new(&tokens);
+    while lacking
+        .token()
+        .is_some_and(|own| own.span < fault.span && own.span.column != fault.span.column)
+    {
+        lacking.advance();
+    }
+    lacking.eat("the|some");
+    let lacks_a_dose = fault.code == MissingAmount
+        && unmeasured::at_substance(lacking)
+        && !unmeasured::leaves_no_trace(head)
+        && !head.sees("get|take|grab|obtain|fetch|find|prepare|make");
     if draft.is_qualitative
+        || lacks_a_dose
         || !is_excusable
         || has_moved
         || !is_harmless(draft, &tokens, head, is_early)
@@ -51,7 +64,7 @@ fn is_harmless(draft: &Draft, tokens: &[Token], head: Cursor, is_early: bool) ->
         return false;
     }
     let is_to_a_level = says("volume|mark|line") && says("bring|make|fill|top|adjust|dilute|qs");
-    if (is_to_a_level && !head.sees(lexicon::NEGATIONS)) || gives_vague_dose(tokens, head) {
+    if (is_to_a_level && !head.sees(lexicon::NEGATIONS)) || unmeasured::is_added(tokens) {
         return false;
     }
     let is_open_wait = head.sees("wait") && !says("until|that|till");
@@ -70,6 +83,12 @@ fn is_harmless(draft: &Draft, tokens: &[Token], head: Cursor, is_early: bool) ->
     }
     if is_open_wait || says("containing|holding") {
         return false;
+    }
+    // "Continue with the gel protocol".
+    if head.sees("continue with|continue to the|continue at")
+        && says("protocol|page|procedure|section|casting")
+    {
+        return true;
     }
     if head.sees(lexicon::NEGATIONS) {
         return !says("stop|forget");
@@ -97,20 +116,6 @@ fn is_harmless(draft: &Draft, tokens: &[Token], head: Cursor, is_early: bool) ->
         && !is_unknown_order(draft, head)
 }
 
-/// "Wet it with some ethanol", whatever the verb, unless that is one of cleaning.
-fn gives_vague_dose(tokens: &[Token], head: Cursor) -> bool {
-    let is_dose = |at: usize| {
-        let mut cursor = Cursor::new(&tokens[at..]);
-        cursor.eat("with|in")
-            && cursor
-                .eat("some|a little|a bit of|enough|a few drops of|a splash of|a small amount of")
-            && cursor.rest().iter().take(3).any(|own| is_reagent(&own.word))
-    };
-    !head.sees("wipe|clean|spray|wash|rinse")
-        && !head.sees(lexicon::NEGATIONS)
-        && (0..tokens.len()).any(is_dose)
-}
-
 /// "Tip the borax in": a verb that can move matter, and a substance that no step has used.
 fn brings_in(draft: &Draft, tokens: &[Token]) -> bool {
     const MOVING: &str = "tip|load|float|top|put|place|drop|throw|work|fold|whisk|stir|mix|blend|\
@@ -126,6 +131,11 @@ fn brings_in(draft: &Draft, tokens: &[Token]) -> bool {
             && !draft.knows(&own.word)
             && names.into_iter().any(|name| is_reagent(&name) && !draft.knows(&name))
     };
+    let mut head = Cursor::new(tokens);
+    while head.eat(lexicon::CONNECTIVES) || head.eat(",") {}
+    if head.eat("put|place|drop|include|apply") && unmeasured::at_substance(head) {
+        return true;
+    }
     let is_inward = tokens.iter().any(|own| has("in|into", &own.word));
     is_inward && tokens.iter().any(moves) && tokens.iter().enumerate().any(is_new)
 }

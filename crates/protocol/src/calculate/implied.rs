@@ -91,6 +91,9 @@ fn implied(cursor: &mut Cursor, follows_verb: bool) -> Option<Implied> {
 fn find(draft: &Draft, tokens: &[Token]) -> Vec<(std::ops::Range<usize>, Implied, Item)> {
     let mut wanted = draft.recipe.goal.as_ref().map(goal::solutes).unwrap_or_default();
     wanted.retain(|solute| !draft.recipe.measured.iter().any(|own| own.is_akin(solute)));
+    // What is taken from the freezer is only fetched.
+    wanted
+        .retain(|_| !tokens.iter().any(|own| has("freezer|fridge|refrigerator|shelf", &own.word)));
     let (mut cursor, mut found) = (Cursor::new(tokens), Vec::new());
     let at = |cursor: &Cursor| tokens.len() - cursor.rest().len();
     let (mut depth, mut follows_verb, mut verb) = (0_usize, false, "");

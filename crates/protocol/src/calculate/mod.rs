@@ -62,6 +62,10 @@ pub(crate) fn sentence(draft: &mut Draft, tokens: &[Token]) {
         // "… then make up to 500 mL" is about what the clauses before it have begun.
         let request =
             request.filter(|own| !(is_unsaid(own) && crate::grammar::gives_amount(&plain)));
+        // "1 mL each of A, B and C" gives every amount.
+        let is_shared =
+            clause.windows(2).any(|own| lexicon::is_unit(&own[0].word) && own[1].word == "each");
+        let request = request.filter(|own| !(is_shared && own.verb == Verb::Add));
         let request = request.and_then(|own| Some((method(draft, &own, rest)?, own)));
         let done = if let Some((method, request)) = request {
             plain_sentence(draft, &std::mem::take(&mut plain));

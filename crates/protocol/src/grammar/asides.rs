@@ -23,7 +23,7 @@ const AIMS: &str = "ensure|make sure|avoid|prevent|minimize|minimise|maximize|ma
     match|mimic|simulate|mask|chelate|buffer|neutralize|neutralise|acidify|stabilize|stabilise|\
     thicken|gel|fix|stain|colour|color|sweeten|select|induce|digest|drive|extend|lower|raise";
 const REASONS: &str = "so that|so as to|so as not to|in order to|in order not to|because|since|\
-    as|which|making sure|ensuring|being careful|being sure|taking care|avoiding|without|\
+    as|which|making sure|ensuring|trying|being careful|being sure|taking care|avoiding|without|\
     according to|following the|per the|as per|e g|eg|i e|ie|for example|such as|otherwise|\
     or else|thus|thereby|giving|resulting in|yielding|forming|leaving|keeping|wearing";
 const OCCASIONS: &str = "before|prior to|after|just before|right before|immediately before|\

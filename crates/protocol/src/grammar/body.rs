@@ -223,7 +223,7 @@ fn list_item(cursor: &mut Cursor, clause: &Clause) -> Option<Part> {
     // In "add 1 mL of detergent, pipetting slowly", the gerund is no substance.
     cursor.probe(|c| verbs::gerund(c).is_none() || at_name_word(*c)).then_some(())?;
     cursor.need_not(
-        "making sure|making certain|being careful|being sure|taking care|avoiding|ensuring",
+        "making sure|making certain|being careful|being sure|taking care|avoiding|ensuring|trying",
     )?;
     let repeated = cursor.attempt(|c| c.pick(PREPOSITIONS).filter(|own| Some(*own) == preposition));
     let next = phrase_in(cursor, clause, preposition)?;

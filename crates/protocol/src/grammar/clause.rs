@@ -79,7 +79,10 @@ impl Part {
             Self::After(_, Phrase::Matter(matter)) => {
                 matter.dose.is_none()
                     && matter.within.is_none()
-                    && matter.name.is_some()
+                    && matter.name.as_ref().is_some_and(|name| {
+                        let words = crate::text::spoken(&name.text, matter.span);
+                        !super::unmeasured::at_substance(super::Cursor::new(&words))
+                    })
                     && !matter.is_plainly_a_substance()
             }
             Self::Particle(word) => *word != "back",

@@ -68,6 +68,11 @@ const PLAINER: &[(&str, &str)] = &[
     ),
     ("mix dry|dry mix them|dry-mix them", "mix"),
     ("and , last ,|and , lastly ,|and , finally ,|and last ,", "and finally"),
+    ("at last", "finally"),
+    ("with slow stirring|with rapid stirring|with moderate stirring", "while stirring"),
+    ("bottle and autoclave", "autoclave"),
+    ("attach a label|attach a hazard label|add a label|stick a label on it", "label it"),
+    ("18 mω|18.2 mω|18 megohm|18.2 megohm", "ultrapure"),
     ("in one portion|in a single portion", "all at once"),
     ("and number them|and mark them", "and label them"),
     ("washing up liquid", "washing-up liquid"),
@@ -172,6 +177,23 @@ fn listed(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
         && cursor.eat("on the stir plate|on a stir plate|on the stirrer|on a stirrer")
     {
         return Some(words("on the hot plate", cursor.since(start)));
+    }
+    // The bench has no syringe, and measures as well without.
+    if super::gives_amount(before)
+        && says("add|transfer|measure")
+        && cursor.eat("with a syringe|using a syringe")
+    {
+        return Some(Vec::new());
+    }
+    // "Half fill a flask with water".
+    if cursor.eat("half fill|half-fill|partially fill|partly fill") {
+        let with = cursor.rest().iter().take(8).position(|own| own.word == "with");
+        if let Some(with) = with.filter(|at| *at > 1) {
+            let vessel = &cursor.rest()[..=with];
+            vessel.iter().for_each(|_| _ = cursor.advance());
+            return Some([&words("fill", vessel), vessel, &words("some", vessel)].concat());
+        }
+        *cursor = start;
     }
     // "Cover it with 10 mL of oil" adds that.
     let is_covered_with_matter = |c: &mut Cursor| {

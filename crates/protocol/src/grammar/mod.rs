@@ -21,6 +21,7 @@ mod shorthand;
 pub(crate) mod strength;
 pub(crate) mod targets;
 pub(crate) mod thing;
+pub(crate) mod unmeasured;
 pub(crate) mod voice;
 
 pub(crate) use clause::{Clause, Ending, Part, Preposition, Value};

@@ -109,6 +109,10 @@ impl Draft {
                 true => all.iter().any(|own| own == "stock" && given.contains(own)),
                 false => said.iter().all(|own| given.contains(own)),
             };
+            // The apple juice is not the "apple juice plates".
+            let is_solid =
+                |words: &[String]| words.iter().any(|own| has("plates|agar|gel|slants", own));
+            let is_meant = is_meant && (is_solid(&all) || !is_solid(&given) || is_product);
             let is_receiver = avoid.contains(id)
                 && self.names.in_the_making.is_some_and(|own| own <= *at)
                 && all.last().is_some_and(|last| last.len() > 1);

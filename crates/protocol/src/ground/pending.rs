@@ -100,6 +100,19 @@ impl Draft {
         Ok(())
     }
 
+    /// Pours them all into the one that holds most.
+    pub fn pool(&mut self, ids: &[Id]) -> Outcome<Vec<Id>> {
+        let volumes: Vec<_> = ids.iter().map(|id| self.forecast(*id).volume_ml()).collect();
+        let fullest = (0..ids.len()).max_by(|one, other| volumes[*one].total_cmp(&volumes[*other]));
+        let Some(host) = fullest.map(|at| ids[at]) else { return Ok(Vec::new()) };
+        for id in ids.iter().filter(|id| **id != host) {
+            let held = self.entities[*id].holds.clone();
+            self.deliver_one((Source::Vessel(*id), &held), host, Amount::All, Manner::default())?;
+        }
+        (self.focus.receivers, self.focus.group) = (vec![host], Vec::new());
+        Ok(vec![host])
+    }
+
     pub(super) fn close_pending(&mut self) {
         for (id, steps, span) in self.waiting() {
             let is_aside = |own: &Id| self.pending.set_aside.iter().any(|aside| aside.0 == *own);

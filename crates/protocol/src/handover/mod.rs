@@ -108,7 +108,12 @@ pub(crate) fn instead(draft: &mut Draft, unread: Unread) -> Outcome {
         return Ok(());
     }
     let trial = Trial { is_refused: true, is_asked: crate::grammar::names_a_person(&tokens) };
-    hand_over(draft, &gist::read(&tokens), span_of(&tokens), trial).unwrap_or(Err(fault))
+    let gists = gist::read(&tokens);
+    let is_work = |own: &Gist| rules::work(own, true).is_some_and(|own| own != Family::Note);
+    if crate::grammar::unmeasured::is_added(&tokens) && !gists.iter().any(is_work) {
+        return Err(fault);
+    }
+    hand_over(draft, &gists, span_of(&tokens), trial).unwrap_or(Err(fault))
 }
 
 /// Whether it is a person's work by its words alone, whatever the bench holds.

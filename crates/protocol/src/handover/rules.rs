@@ -109,6 +109,7 @@ const SURE: &[Rule] = &[
          sterile technique|good sterile technique|caution|care",
         Note,
     ),
+    ("use", Anywhere, "within|the same day", Note),
     ("use", Alone, "fresh|freshly made|freshly prepared|cold|ice-cold|neat|undiluted|once", Note),
     ("filter", Object, "solid|solids|crystals|precipitate|residue|product", Alter),
     ("use", Anywhere, "per|for every|each well|each reaction|each plate|each sample", Note),

@@ -36,7 +36,7 @@ const SECTIONS: &[(&str, Section)] = &[
         Section::Ingredients,
     ),
     (
-        "note|notes|nb|tip|tips|pro tip|hint|hints|warning|warnings|caution|cautions|danger|safety|\
+        "note|notes|nb|obs|precaution|reminder|tip|tips|pro tip|hint|hints|warning|warnings|caution|cautions|danger|safety|\
          hazard|hazards|important|attention|critical|critical step|remark|remarks|comment|comments|\
          background|introduction|purpose|aim|aims|goal|objective|objectives|description|summary|\
          abstract|overview|principle|scope|about|yield|yields|makes|serves|servings|author|authors|\

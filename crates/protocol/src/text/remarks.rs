@@ -61,6 +61,20 @@ pub(super) fn is_remark(tokens: &[Token]) -> bool {
         return false;
     }
     let has_dose = grammar::gives_amount(tokens);
+    let is_another_time = find(tokens, "next time|last time|in future|in the future").is_some()
+        && find(tokens, "this time|same as|as last time|like last time").is_none();
+    if is_another_time && !(has_dose && tokens.iter().any(doses)) {
+        return true;
+    }
+    // "Thin it with water so that it pours" is an order, whatever its second half says.
+    let opening =
+        tokens.split(|own| has(",|;|so|because|until", &own.word)).next().unwrap_or(tokens);
+    if opening.len() < tokens.len()
+        && finite(opening).is_none()
+        && grammar::unmeasured::is_added(opening)
+    {
+        return false;
+    }
     if opens(tokens, CHAT) && !says(tokens, ":|add|dissolve|mix|weigh") {
         return true;
     }

@@ -147,6 +147,20 @@ pub(super) fn gather(draft: &mut Draft, clause: &mut Clause) -> Outcome<Vec<Id>>
     let apart = !["mix", "dissolve", "combine"].iter().any(|word| clause.verb.is(word))
         && !adds_to_the_rest
         && !clause.says("together");
+    // "Combine the two solutions" makes one of them.
+    let is_several = matches!(
+        &what[..],
+        [Phrase::Thing(Thing { plural: true, .. })
+            | Phrase::Matter(Matter { plural: true, dose: None, .. })]
+    );
+    let joins = clause.verb.is("combine")
+        || (clause.verb.is("mix")
+            && clause.says("together|two")
+            && !clause.says("separately|each"));
+    if goals.is_empty() && is_several && joins && !draft.is_listed(&what[0]) {
+        let ids = vessels_of(draft, what, false)?;
+        return draft.pool(&ids);
+    }
     if goals.is_empty()
         && (what.len() == 1
             && is_whole(&what[0])

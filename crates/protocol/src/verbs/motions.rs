@@ -59,6 +59,9 @@ fn motion(draft: &mut Draft, vessel: Id, mixing: &Mixing) -> Outcome<Agitation> 
     let entity = &draft.entities[vessel];
     let under = draft.place_of(vessel).map(|id| (id, draft.entities[id].noun.class));
     let is_narrow = entity.noun == VOLUMETRIC_FLASK;
+    // People seal these with film to turn them over.
+    let is_open_topped = !entity.implied
+        && matches!(entity.noun.class, Class::Vessel("graduated cylinder" | "conical flask"));
     let is_magnetic = entity.has_stir_bar
         || matches!(mixing.speed, Some(Value::Rpm(_)))
         || under.is_some_and(|(_, class)| class == MAGNETIC_STIRRER.class);
@@ -82,6 +85,13 @@ fn motion(draft: &mut Draft, vessel: Id, mixing: &Mixing) -> Outcome<Agitation> 
         }
         (Some("shake"), _) => Agitation::Shake,
         (Some("swirl"), _) => Agitation::Swirl,
+        (Some("invert"), _) if is_open_topped && !draft.is_qualitative => {
+            draft.assume(format!(
+                "The {} takes no cap, so it is stirred instead.",
+                draft.name(vessel)
+            ));
+            Agitation::Stir(draft.the_only(ROD))
+        }
         (Some("invert"), _) => Agitation::Invert,
         (Some("vortex"), _) => Agitation::Vortex(draft.the_only(VORTEX_MIXER)),
         (Some("pipette"), _) => Agitation::Pipette(None),

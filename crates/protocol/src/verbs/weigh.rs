@@ -108,6 +108,17 @@ pub(super) fn weigh(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         let manner = manner_of(draft, clause, Manner { weighs: true, ..Manner::default() })?;
         let (what, goals) = (cargo(clause), goals(clause));
         clause.finish()?;
+        // "Weigh out the agar" is of a substance, though the title may call the mixture so.
+        let is_unmeasured = |own: &&Phrase| {
+            matches!(own, Phrase::Matter(matter @ Matter { dose: None, within: None, name: Some(name), .. })
+                if !draft.knows(&name.text) && !matter.each && !draft.is_listed(own))
+        };
+        if let ([own], false) = (&what[..], draft.is_qualitative)
+            && is_unmeasured(&own)
+        {
+            let message = "there is no way to know how much is meant";
+            return Err(clause.fault(own.span(), Code::MissingAmount, message));
+        }
         if what.is_empty() {
             return if clause.followed {
                 Ok(())

@@ -148,7 +148,14 @@ fn word(cursor: &mut Cursor) -> Kind {
     while let Some(next) = cursor.token().filter(|own| !own.spaced) {
         let is_amount = |mut c: Cursor| c.is_done() || measure(&mut c).is_some();
         let is_end = match next.word.as_str() {
-            "," | ";" | "(" | "[" | "=" => true,
+            // As in "K3[Fe(CN)6]".
+            "[" => {
+                let inside = cursor.rest().iter().take_while(|own| !own.spaced);
+                let Some(end) = inside.take(12).position(|own| own.word == "]") else { break };
+                (0..end).for_each(|_| _ = cursor.advance());
+                false
+            }
+            "," | ";" | "(" | "=" => true,
             ":" | "-" | "." | "/" => cursor.probe(|c| {
                 c.advance().is_some() && (c.token().is_some_and(|own| own.spaced) || is_amount(*c))
             }),

@@ -268,6 +268,14 @@ impl Reader<'_> {
                 self.push(purpose, &tokens[..colon]);
                 tokens = &tokens[colon + 1..];
             }
+            // A volume alone under the title is that of the batch.
+            let is_batch = self.entries.len() == 1
+                && self.entries[0].passage.purpose == Purpose::Title
+                && super::traits::volumes(tokens).any(|own| own.1.len() == tokens.len());
+            if is_batch {
+                self.push(Purpose::Note, &[&spoken("Makes", tokens[0].span), tokens].concat());
+                continue;
+            }
             if labels::is_field(tokens) {
                 self.push(Purpose::Note, tokens);
                 continue;
@@ -413,7 +421,9 @@ fn introduces(tokens: &[Token]) -> bool {
         grammar::states(tokens) || grammar::names_a_person(tokens) || says(tokens, "spilled|spilt");
     let is_dosed = grammar::gives_amount(tokens) && (tokens.iter().any(doses) || tokens.len() < 12)
         || grammar::has_quantity(tokens) && says(tokens, "for|at") && tokens.len() < 12;
+    let is_habit = opens(tokens, "we use|i use|we keep") && !grammar::has_quantity(tokens);
     makes
+        || is_habit
         || !(starts_like_step(tokens)
             || super::traits::orders(tokens) && grammar::has_quantity(tokens)
             || remarks::orders_later(tokens)
