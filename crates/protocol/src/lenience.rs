@@ -67,6 +67,9 @@ fn is_harmless(draft: &Draft, tokens: &[Token], head: Cursor, is_early: bool) ->
     if (is_to_a_level && !head.sees(lexicon::NEGATIONS)) || unmeasured::is_added(tokens) {
         return false;
     }
+    if takes_some_out(tokens, head) {
+        return false;
+    }
     let is_open_wait = head.sees("wait") && !says("until|that|till");
     let mut making = head;
     if making.eat("prepare|make|make up") || (is_early && says("made") && says("we|i")) {
@@ -114,6 +117,18 @@ fn is_harmless(draft: &Draft, tokens: &[Token], head: Cursor, is_early: bool) ->
         && !brings_in(draft, tokens)
         && (!is_process || is_early)
         && !is_unknown_order(draft, head)
+}
+
+/// "Siphon off the excess", "set a portion aside".
+fn takes_some_out(tokens: &[Token], head: Cursor) -> bool {
+    const TAKING: &str = "pour|poured|siphon|siphoned|bleed|bled|scoop|scooped|draw|drew|drain|\
+        drained|skim|skimmed|decant|decanted|reserve|reserved|withdraw|aside|tip|tipped";
+    const SOME: &str = "excess|portion|sample|some|bit|little|enough|part|half";
+    let says = |words| tokens.iter().any(|token| has(words, &token.word));
+    let is_counted = head.probe(|c| {
+        c.eat("remove|take|take out") && grammar::quantity::number(c).is_some() && c.is_done()
+    });
+    is_counted || (says(TAKING) && says(SOME) && !head.sees(lexicon::NEGATIONS))
 }
 
 /// "Tip the borax in": a verb that can move matter, and a substance that no step has used.

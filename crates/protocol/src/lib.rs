@@ -17,6 +17,7 @@ mod ledger;
 mod lenience;
 mod limits;
 mod outfit;
+mod overlooked;
 pub mod procedure;
 mod read;
 mod remark;

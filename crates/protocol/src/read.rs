@@ -71,6 +71,7 @@ pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
     }
     draft.close();
     handover::close(&mut draft);
+    crate::overlooked::report(&mut draft, passages);
     draft
 }
 

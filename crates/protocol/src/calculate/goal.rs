@@ -39,6 +39,11 @@ pub(super) fn of_heading(tokens: &[Token]) -> Option<Request> {
     let mut goal = Request::product(&mut cursor).unwrap_or_default();
     let rest = cursor.rest();
     goal.volume = goal.volume.or_else(|| items(rest).iter().find_map(Item::ml));
+    // "Saline, 200 mL".
+    let after_comma =
+        tokens.rsplit(|own| has(",|-|:", &own.word)).next().filter(|own| own.len() < tokens.len());
+    let alone = |own| Cursor::new(own).probe(|c| terms::volume(c).filter(|_| c.is_done()));
+    goal.volume = goal.volume.or_else(|| alone(after_comma?));
     if let Some(product) =
         goal.product.as_mut().filter(|own| own.strength.is_none() && goal.target.is_none())
     {

@@ -211,7 +211,7 @@ impl Recipe {
     }
 
     /// In millilitres.
-    pub(super) fn batch(&self) -> Option<f64> {
+    pub(crate) fn batch(&self) -> Option<f64> {
         self.goal.as_ref()?.volume
     }
 

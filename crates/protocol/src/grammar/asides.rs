@@ -21,7 +21,7 @@ const AIMS: &str = "ensure|make sure|avoid|prevent|minimize|minimise|maximize|ma
     equilibrate|incorporate|exclude|inhibit|kill|confirm|verify|see|check|finish|complete|\
     encourage|enable|guarantee|solidify|bring down|loosen|dislodge|serve|act|be|let|compensate|dilute|swell|\
     match|mimic|simulate|mask|chelate|buffer|neutralize|neutralise|acidify|stabilize|stabilise|\
-    thicken|gel|fix|stain|colour|color|sweeten|select|induce|digest|drive|extend|lower|raise";
+    thicken|gel|fix|stain|colour|color|sweeten|select|induce|digest|drive|extend|lower|raise|wash down|rinse down";
 const REASONS: &str = "so that|so as to|so as not to|in order to|in order not to|because|since|\
     as|which|making sure|ensuring|trying|being careful|being sure|taking care|avoiding|without|\
     according to|following the|per the|as per|e g|eg|i e|ie|for example|such as|otherwise|\

@@ -49,7 +49,10 @@ pub(crate) fn announced(tokens: &[Token]) -> Option<String> {
     let head = tokens.split(is_end).next().filter(|own| own.len() < tokens.len())?;
     let is_led = Cursor::new(head).sees("to make|to prepare|make|prepare")
         || (Cursor::new(head).sees("for") && is_product(head));
-    is_led.then(|| of_heading(head))?
+    // "To make it easier to see" names nothing.
+    let is_aim =
+        head.iter().skip(2).any(|own| has("it|this|them|to|sure|easier|more|less", &own.word));
+    (is_led && (!is_aim || is_product(head))).then(|| of_heading(head))?
 }
 
 /// "This is solution A", "label it as the stock", "… to make the master mix", "… (solution B)".

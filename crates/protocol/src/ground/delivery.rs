@@ -118,10 +118,19 @@ impl Draft {
 
     fn mark_of(&mut self, id: Id) -> Outcome<f64> {
         let entity = &self.entities[id];
-        if let Some(ml) = entity.description.capacity_ml {
+        let is_flask = entity.noun.class == Class::Vessel("volumetric flask");
+        let (size, batch) = (entity.description.capacity_ml, self.recipe.batch());
+        let fits = |ml: &f64| size.is_none_or(|size| !is_flask && *ml <= size);
+        // Nobody fills a beaker to its size.
+        let is_rough = matches!(entity.noun.class, Class::Vessel("beaker" | "conical flask"));
+        if let Some(ml) = batch.filter(fits).or(size.filter(|_| !is_rough || self.is_qualitative)) {
             return Ok(ml);
         }
-        if entity.noun.class == Class::Vessel("volumetric flask") {
+        if is_flask {
+            if !self.is_qualitative {
+                let size = format!("so it is made up to {USUAL_MARK_ML} mL");
+                self.assume(format!("Warning: the volumetric flask has no size, {size}."));
+            }
             return Ok(USUAL_MARK_ML);
         }
         let message = format!("cannot tell which mark of the {} is meant", self.name(id));

@@ -206,7 +206,12 @@ impl Draft {
         let last_receiver = before.last().copied().filter(|id| {
             !sources.contains(id) && self.focus.working.is_some_and(|own| sources.contains(&own))
         });
+        // What has been emptied is not what is made up to a volume.
+        let is_spent = |id: &Id| self.entities[*id].is_empty() && self.entities[*id].received;
+        let topped = self.working_vessel(sources).filter(|id| manner.end.is_some() && is_spent(id));
+        let topped = topped.and_then(|_| self.vessels_in_use().first().copied());
         let in_use = last_receiver
+            .or(topped)
             .or_else(|| self.working_vessel(sources))
             .filter(|id| !manner.apart || self.entities[*id].is_empty());
         if let Some(id) = came_from.filter(|_| manner.back).or(in_use) {

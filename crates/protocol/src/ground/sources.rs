@@ -119,6 +119,10 @@ impl Draft {
         let is_unmeasured = from.vessel().is_some_and(|id| {
             self.entities[id].about_ml.is_none_or(|ml| self.is_qualitative || ml > MOST_PIPETTED_ML)
         });
+        // Where amounts are given, an unmeasured part would be a guess.
+        if matches!(matter.dose, Some(Dose::Part)) && !self.is_qualitative {
+            return Err(no_amount(matter));
+        }
         let is_open = is_drawn
             && match matter.dose {
                 None => is_unmeasured || !matter.definite,

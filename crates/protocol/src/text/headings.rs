@@ -4,7 +4,8 @@ use super::layout::{Block, Form};
 use super::sentences::sentences;
 use super::token::Token;
 use super::traits::{
-    commands, doses, names_labware, names_product, opens, says, starts_like_step, volumes,
+    commands, doses, has_passive, names_labware, names_product, opens, says, starts_like_step,
+    volumes,
 };
 use crate::grammar;
 use crate::grammar::item::{self, Item, Portion};
@@ -47,6 +48,10 @@ pub(super) fn is_heading(block: &Block, later: &[Block], is_first: bool) -> bool
             && block.form != Form::Row
             && (block.ends_with(":") || names_product(tokens) && block.form == Form::Numbered))
     {
+        return false;
+    }
+    // "Urea (3 g) was placed in a flask" has its verb after the bracket.
+    if has_passive(tokens) && grammar::gives_amount(tokens) {
         return false;
     }
     let outside: Vec<_> = tokens.iter().take_while(|own| own.word != "(").cloned().collect();

@@ -167,6 +167,7 @@ pub(super) fn is_run_in_title(tokens: &[Token]) -> bool {
         && !title.iter().any(is_verb)
         && verbs::from_past(&title[0].word).is_none()
         && !says(tokens, ":|=")
+        && !super::traits::has_passive(tokens)
         && !grammar::gives_amount(title)
         && tokens
             .iter()

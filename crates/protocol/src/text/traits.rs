@@ -58,6 +58,14 @@ pub(super) fn starts_like_step(tokens: &[Token]) -> bool {
     starts_with_verb(tokens) || (unknown && takes_object && !first.word.ends_with("ing"))
 }
 
+/// Like "was dissolved".
+pub(super) fn has_passive(tokens: &[Token]) -> bool {
+    let is_auxiliary = |own: &Token| has("was|were|is|are", &own.word);
+    (0..tokens.len())
+        .filter(|at| is_auxiliary(&tokens[*at]))
+        .any(|at| tokens[at + 1..].iter().take(2).any(|own| verbs::from_past(&own.word).is_some()))
+}
+
 pub(super) fn names_labware(tokens: &[Token]) -> bool {
     (0..tokens.len()).any(|at| lexicon::noun(&mut Cursor::new(&tokens[at..])).is_some())
 }

@@ -67,6 +67,10 @@ fn wait(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     if clause.has(|part| matches!(part, Part::Duration(_))) {
         return as_said(draft, clause);
     }
+    // What settles in the vessel is no reading.
+    if steady && clause.says("foam|froth|bubbles|precipitate|sediment|solid|solids|particles") {
+        return super::clerical::only_note(draft, clause);
+    }
     match draft.last_act() {
         Some(Act::Probe { .. }) if steady => return Ok(()),
         Some(&Act::Move(probe, Spot::At(vessel))) if steady && draft.entities[probe].is_probe() => {

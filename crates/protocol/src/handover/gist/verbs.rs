@@ -123,7 +123,7 @@ const VERBS: &[(&str, Family)] = &[
         "see|record|note|write|log|document|observe|watch|look|inspect|examine|view|visualise|\
          visualize|image|photograph|scan|count|score|calculate|compute|estimate|plot|compare|analyse|\
          analyze|assess|evaluate|quantify|quantitate|wear|shield|make sure|make certain|proceed|work|\
-         handle|solidify|harden|polymerise|polymerize|report|review|enter|tick|date|initial|sign",
+         handle|solidify|harden|polymerise|polymerize|report|review|enter|tick|sign",
         Family::Note,
     ),
 ];

@@ -50,7 +50,8 @@ impl Reader<'_> {
             || (block.form == Form::Bullet && self.next_is_item()))
             && !starts_like_step(tokens);
         // "0.05 KCl" has lost its unit.
-        let is_unitless = matches!(tokens, [number, name, ..] if number.number.is_some() && name.is_word())
+        let is_unitless = (matches!(tokens, [number, name, ..] if number.number.is_some() && name.is_word())
+            || matches!(tokens, [.., mark, number] if number.number.is_some() && has(",|:|=|-", &mark.word) && follows_item && is_like && !says(tokens, "ph")))
             && tokens.len() <= 6
             && (follows_item || self.next_is_item())
             && within != Section::Supplies
