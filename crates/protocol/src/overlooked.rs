@@ -1,8 +1,10 @@
-//! A last look, apart from the grammar, for a substance that the text adds and no step has used.
+//! A last look, apart from the grammar, for what the text adds and no step has used.
 
 use crate::diagnostic::{Code, Span};
 use crate::grammar::asides::is_reagent;
 use crate::grammar::lexicon::{self, at_name_word, has};
+use crate::grammar::quantity::quantity;
+use crate::grammar::unmeasured::at_substance;
 use crate::grammar::{self, Cursor};
 use crate::ground::{Act, Draft};
 use crate::text::{Passage, Purpose, Token, quote, span_of};
@@ -20,6 +22,11 @@ const UNSURE: &str = "not|no|never|don't|without|if|unless|optional|optionally|c
     or|instead|alternatively|some people|later|use|using|used|autoclaving|autoclave|fresh|freshly|\
     ph|original|other|others|always|rinse|wash|clean|wipe|spray|for";
 
+/// An assumption with one of these tells why an amount on its line is in no step.
+const EXPLANATIONS: [&str; 5] =
+    ["Calculated", "left out", "othing is done", "first choice", "end point"];
+const NO_DOSE_AFTER: &str = "per|/|make|makes|for|give|gives|not|than|the|each|every|-|.";
+
 pub(crate) fn report(draft: &mut Draft, passages: &[Passage]) {
     if draft.is_qualitative || !draft.faults.is_empty() {
         return;
@@ -32,6 +39,48 @@ pub(crate) fn report(draft: &mut Draft, passages: &[Passage]) {
         let hint = "give it an amount in a step of its own, or leave it out";
         draft.faults.push(span.fault(Code::MissingAmount, message, hint));
     }
+    let steps = passages.iter().filter(|own| own.purpose == Purpose::Step);
+    let lost: Vec<_> = steps.filter_map(|own| lost_dose(draft, &own.tokens)).collect();
+    for words in lost {
+        let message = format!("cannot tell what is to be done with “{}”", quote(words));
+        let hint = "give it a step of its own, or leave it out";
+        draft.faults.push(span_of(words).fault(Code::UnreadWords, message, hint));
+    }
+}
+
+/// A dose of a named substance that is in no step, and of which nothing has been said.
+fn lost_dose<'a>(draft: &Draft, tokens: &'a [Token]) -> Option<&'a [Token]> {
+    let line = span_of(tokens).line;
+    let is_persons = |act: &Act| act.is_persons() || matches!(act, Act::Clerical { .. });
+    let is_explained = |(at, message): &(usize, String)| {
+        *at == line && EXPLANATIONS.iter().any(|own| message.contains(own))
+    };
+    if draft.steps.iter().any(|step| step.span.line == line && is_persons(&step.act))
+        || draft.assumptions.iter().any(is_explained)
+    {
+        return None;
+    }
+    (0..tokens.len()).filter(|at| tokens[*at].number.is_some()).find_map(|at| {
+        let start = Cursor::new(&tokens[at..]);
+        let mut cursor = start;
+        let before = at.checked_sub(1).map_or("", |at| &tokens[at].word);
+        let dose =
+            quantity(&mut cursor).filter(|own| own.is_dose() && !has(NO_DOSE_AFTER, before))?;
+        let is_used = draft.has_measured(&dose);
+        // The last of "(5, 10 and 20 mL)".
+        if before == "and" && cursor.sees(")") {
+            return (!is_used).then(|| cursor.since(start));
+        }
+        cursor.eat("of");
+        at_substance(cursor).then_some(())?;
+        let words = cursor;
+        while at_name_word(cursor) && cursor.probe(lexicon::noun).is_none() {
+            cursor.advance();
+        }
+        is_unused(draft, cursor.since(words))
+            .then(|| cursor.since(start))
+            .filter(|_| !is_used || has("received|gets|got", before))
+    })
 }
 
 fn find(draft: &Draft, passage: &Passage) -> Option<(Span, String)> {

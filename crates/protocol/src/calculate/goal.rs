@@ -292,9 +292,10 @@ pub(super) fn of_exercise(clause: &[Token]) -> Option<Request> {
 
 /// "We need 50 mL of 4 M urea".
 fn wanted(cursor: &mut Cursor) -> Option<Request> {
-    cursor.need("we need|i need|we want|i want")?;
+    cursor.need("we need|i need|we want|i want|need")?;
     let goal = Request::product(cursor)?;
-    (cursor.is_done() && goal.volume.is_some() && !solutes(&goal).is_empty()).then_some(goal)
+    let is_all = cursor.is_done() || cursor.sees("for") && !grammar::has_quantity(cursor.rest());
+    (is_all && goal.volume.is_some() && !solutes(&goal).is_empty()).then_some(goal)
 }
 
 /// "For the spray bottle, prepare …" and "From it, make …" without their first words.

@@ -117,7 +117,9 @@ fn rest_of_clause(cursor: &mut Cursor) -> Option<()> {
                 verbs::is_action(&own) && !has("hold|make|give|get|take|obtain", &own)
             })
     };
-    (!(gives_amount(words) && words.iter().any(adds))).then_some(())
+    let fills = words.iter().any(|own| has("filled|topped|made|brought|diluted", &own.word))
+        && super::top_up(words, Some(1.0)).is_some();
+    (!(fills || gives_amount(words) && words.iter().any(adds))).then_some(())
 }
 
 /// "To avoid clumps", "instead of glucose".

@@ -256,6 +256,9 @@ fn unused(cursor: &mut Cursor, clause: &Clause) -> Option<()> {
     let moves = verbs::moves_matter(clause.verb.words.split('|').next()?, *cursor);
     // What cannot be read straight after such a verb is likely what it moves.
     (!(moves && clause.parts.is_empty())).then_some(())?;
+    // "To the first" says where it goes.
+    let is_goal = cursor.probe(|c| c.eat("to|into") && c.sees("the|each|both|another|one"));
+    (!(moves && is_goal && !has_goal)).then_some(())?;
     let start = *cursor;
     loop {
         let is_vessel = cursor.probe(lexicon::noun).is_some_and(|own| own.0.is_vessel());

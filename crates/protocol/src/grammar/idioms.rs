@@ -67,7 +67,7 @@ const PLAINER: &[(&str, &str)] = &[
         "with some",
     ),
     ("mix dry|dry mix them|dry-mix them", "mix"),
-    ("and , last ,|and , lastly ,|and , finally ,|and last ,", "and finally"),
+    ("and , last ,|and , lastly ,|and , finally ,|and last ,|and last of all", "and finally"),
     ("at last", "finally"),
     ("with slow stirring|with rapid stirring|with moderate stirring", "while stirring"),
     ("bottle and autoclave", "autoclave"),
@@ -132,6 +132,7 @@ pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
         shorthand::ph_unsaid,
         shorthand::manner_with_a_number,
         shorthand::instalment,
+        shorthand::counted_portions,
         shorthand::level_as_result,
         shorthand::end_as_aim,
         shorthand::shared_unit,
@@ -177,6 +178,14 @@ fn listed(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
         && cursor.eat("on the stir plate|on a stir plate|on the stirrer|on a stirrer")
     {
         return Some(words("on the hot plate", cursor.since(start)));
+    }
+    // One that is filled by measure is what the recipe is made in.
+    if last_word(before) == "the"
+        && says("fill")
+        && super::gives_amount(cursor.rest())
+        && cursor.eat("squirt bottle")
+    {
+        return Some(words("bottle", cursor.since(start)));
     }
     // The bench has no syringe, and measures as well without.
     if super::gives_amount(before)

@@ -73,7 +73,7 @@ const ALSO_NOUNS: &str = "mix|blend|shake|cool|dry|warm|dilute|clean|spray|rinse
     steam|roast|smoke|brew|grind|drink|extract|concentrate|sample|whip|cap|top|zero|light|fresh|\
     spin|stock|dip|sprinkle|table|crush|chill|culture|squash|open|rest|test|store|\
     balance|blank|waste|wrap|spread|harvest|melt|parafilm|shield|complete|supplement|spike|\
-    pool|portion|aliquot|overlay|quench|stop|start|number";
+    pool|portion|aliquot|overlay|quench|stop|start|number|insert";
 
 pub(crate) fn is_function_word(word: &str) -> bool {
     has(FUNCTION_WORDS, word) || (word.ends_with("ly") && !has(NOT_ADVERBS, word))

@@ -169,6 +169,20 @@ pub(super) fn instalment(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<To
     (is_trailed && is_added && super::gives_amount(in_clause(before))).then(Vec::new)
 }
 
+/// "Three 20 mL portions to separate flasks" is 20 mL to each of three flasks.
+pub(super) fn counted_portions(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    has("transfer|pipette|pipet|pour|measure", last_word(before)).then_some(())?;
+    let count = cursor.advance().filter(|own| {
+        quantity::count(&mut Cursor::new(std::slice::from_ref(own))).is_some_and(|own| own > 1)
+    })?;
+    let start = *cursor;
+    quantity::quantity(cursor).filter(|own| own.is_dose())?;
+    let dose = cursor.since(start);
+    cursor.need("portions|aliquots")?;
+    cursor.need("to separate|into separate")?;
+    Some([dose, &words("of it into each of", dose), std::slice::from_ref(count)].concat())
+}
+
 /// "Add water, bringing it to 100 mL" says where the adding ends.
 pub(super) fn level_as_result(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
     let start = *cursor;

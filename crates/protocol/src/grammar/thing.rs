@@ -293,8 +293,10 @@ fn head(cursor: &mut Cursor) -> Option<Thing> {
         if epithet.is_empty() && adjective(cursor, &mut thing).is_some() || cursor.eat(IDLE) {
             cursor.attempt(|cursor| {
                 cursor.need(",|and")?;
-                (cursor.sees(IDLE) || cursor.sees("empty") || cursor.probe(capacity).is_some())
-                    .then_some(())
+                (cursor.sees(IDLE)
+                    || cursor.sees("empty")
+                    || cursor.probe(|c| capacity(c).is_some() && !c.sees("of")))
+                .then_some(())
             });
             if thing.description != Description::default() && cursor.attempt(variant).is_some() {
                 thing.variants.push(std::mem::take(&mut thing.description));

@@ -22,7 +22,7 @@ const ADJECTIVAL: &str = "diluted|heated|chilled|cooled|boiled|dried|mixed|filte
     prewarmed|pre-warmed|cleaned|washed|labelled|labeled|capped|sealed|closed|covered|stirred";
 
 pub(crate) fn imperative(tokens: &[Token]) -> Vec<Token> {
-    let tokens = &goes_in(&receives(tokens))[..];
+    let tokens = &goes_in(&receives(&unrelated(tokens)))[..];
     let may_be_told = tokens.iter().any(|token| verbs::from_past(&token.word).is_some());
     if !may_be_told || super::names_a_person(tokens) || super::states(tokens) {
         return tokens.to_vec();
@@ -45,6 +45,24 @@ pub(crate) fn imperative(tokens: &[Token]) -> Vec<Token> {
         plain.extend(cursor.advance().cloned());
     }
     plain
+}
+
+/// ", which was then filled" goes on with the story.
+fn unrelated(tokens: &[Token]) -> Vec<Token> {
+    let goes_on = |at: &usize| {
+        Cursor::new(&tokens[*at..]).probe(|c| {
+            c.eat(", which was|, which is then") && {
+                c.eat("then");
+                c.sees("filled|topped|made up|diluted|stirred|shaken|swirled|heated|inverted")
+            }
+        })
+    };
+    match (0..tokens.len()).find(goes_on) {
+        Some(at) => {
+            [&tokens[..=at], &words("and it", &tokens[at + 1..=at + 1]), &tokens[at + 2..]].concat()
+        }
+        None => tokens.to_vec(),
+    }
 }
 
 /// "The tube gets 5 mL of water" has that added to it.
@@ -197,7 +215,7 @@ fn active(cursor: &mut Cursor, plain: &mut Vec<Token>, is_told: bool) -> Option<
     let opens = plain.len() < 20 && fronted(plain) == plain.len();
     let has_subject = (opens || follows_join) && cursor.eat("we|i");
     let is_dosing = cursor.probe(|c| {
-        c.eat("added|stirred in|mixed in|poured in|weighed in|tipped in")
+        c.eat("added|stirred in|mixed in|poured in|weighed in|tipped in|dissolved|weighed|poured")
             && super::quantity::quantity(c).is_some_and(|own| own.is_dose())
     });
     (has_subject || opens || (follows_join && (is_told || is_dosing))).then_some(())?;

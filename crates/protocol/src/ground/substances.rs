@@ -107,6 +107,11 @@ impl Draft {
         (0..self.substances.len()).any(|own| self.is_called(own, name, true))
     }
 
+    /// Whether some step has measured out just so much of anything.
+    pub fn has_measured(&self, dose: &Quantity) -> bool {
+        self.doses.iter().any(|own| (own.value, own.dimension) == (dose.value, dose.dimension))
+    }
+
     /// `loosely` lets "the acid" stand for acetic acid, and "the salt" for NaCl.
     pub(super) fn is_called(&self, substance: usize, name: &str, loosely: bool) -> bool {
         let own = &self.substances[substance];

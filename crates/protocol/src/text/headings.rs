@@ -108,7 +108,15 @@ pub(super) fn is_heading(block: &Block, later: &[Block], is_first: bool) -> bool
             && !concrete
             && next.form != Form::Bold
             && !block.ends_with(".|:");
-        return (stands_out || block.after_gap) && (is_name || (is_first && is_titled) || is_stage);
+        // "Quench for ChIP", "Spray bottle for the lab".
+        let is_noun = is_first
+            && !grammar::has_quantity(tokens)
+            && !block.ends_with(".|:")
+            && lexicon::at_name_word(grammar::Cursor::new(tokens))
+            && tokens.iter().take(3).any(|own| own.word == "for")
+            && !has("mix|shake|spin|cool|warm|dry|rest|chill|store|rinse|wash", &tokens[0].word);
+        return (stands_out || block.after_gap)
+            && (is_noun || is_name || (is_first && is_titled) || is_stage);
     }
     let titled = title_case && main_words.len() > 1;
     let is_one = sentences(tokens).len() == 1;

@@ -33,7 +33,8 @@ const ADVICE: &str = "see|refer to|be careful|be aware|be patient|take care|bewa
     prepared by|table|figure|fig|for more|for further|for details|for example|eg|\
     use fresh|use immediately|use at|use as|use the same day|handle|work in|work under|\
     work quickly|work on|always prepare fresh|always make fresh|always wear|\
-    always handle|always work|scale up|scale down|scale as|end of|no need|ready|\
+    always handle|always work|scale up|scale down|scale as|end of|no need|ready|much easier|\
+    much better|much cheaper|\
     discard any that|discard any unused|discard any leftover|discard unused|discard leftover";
 /// Any amount after these is that of a batch.
 const CHAT: &str = "we go through|we get through|we buy|we order|here's how|here is how|this is how|\
@@ -43,7 +44,7 @@ const CHECKS: &str = "make sure|be sure|ensure";
 const QUALITIES: &str = "stable|unstable|sensitive|light-sensitive|toxic|corrosive|flammable|harmful|\
     hazardous|irritant|carcinogen|carcinogenic|mutagen|neurotoxin|exothermic|hygroscopic|good|\
     enough|sufficient|suitable|shelf|expiry|useful|used|al|page|version|safe|\
-    hot|viscous|sticky|smelly|fragile|expensive|sterile";
+    reusable|hot|viscous|sticky|smelly|fragile|expensive|sterile";
 /// A sentence with an amount and one of these tells of the result.
 const YIELDS: &str = "volume|yield|yields|makes|make|enough|sufficient|total|gives|give|produces|\
     prepares|corresponds|equals|equivalent|recipe|protocol|aliquots|have|approximately|weighs|\
@@ -74,6 +75,14 @@ pub(super) fn is_remark(tokens: &[Token]) -> bool {
         && grammar::unmeasured::is_added(opening)
     {
         return false;
+    }
+    let outside = tokens.split(|own| own.word == "(").next().unwrap_or(tokens);
+    if opens(outside, "no")
+        && find(outside, "this time").is_some()
+        && outside.len() < 8
+        && !grammar::has_quantity(outside)
+    {
+        return true;
     }
     if opens(tokens, CHAT) && !says(tokens, ":|add|dissolve|mix|weigh") {
         return true;

@@ -185,7 +185,12 @@ fn filling(columns: &[Column], row: &[Cell]) -> Option<Block> {
     let noun = noun.map_or("tube", |own| own.word.trim_end_matches('s'));
     let tag = row[0].last().filter(|_| matches!(columns[0].holds, Holds::Vessel | Holds::Other));
     let vessel = match tag {
-        Some(tag) if tag.text.len() <= 2 => {
+        Some(tag)
+            if tag.text.len() <= 2
+                && tag.text.starts_with(char::is_alphanumeric)
+                && !lexicon::is_unit(&tag.word)
+                || row[0].len() == 1 && tag.text.len() <= 2 =>
+        {
             [say(noun), vec![Token { spaced: true, ..tag.clone() }]].concat()
         }
         _ => say(&format!("a new {noun}")),

@@ -4,7 +4,7 @@ use super::{Frame, Verb};
 use crate::diagnostic::{Code, Fault, Span};
 
 pub(super) const VERBS: &[Verb] = &[Verb {
-    words: "muddle|melt|burn|blend|whip|peel|tilt|clamp",
+    words: "muddle|melt|burn|whip|peel|tilt|clamp",
     frame: Frame::Free,
     example: "Add 50 g of water to a beaker. Muddle it",
     meaning: |_, clause| Err(beyond_bench(clause.verb_span, &format!("“{}”", clause.word))),

@@ -32,7 +32,7 @@ pub(super) const VERBS: &[Verb] = &[
         meaning: |draft, clause| mix(draft, clause, Some("swirl"), false),
     },
     Verb {
-        words: "mix|homogenise|homogenize|resuspend|re-suspend|suspend|blend in|incorporate",
+        words: "mix|homogenise|homogenize|resuspend|re-suspend|suspend|blend|blend in|incorporate",
         frame: Frame::With,
         example: "Mix 20 g of syrup with 80 g of water in a beaker",
         meaning: |draft, clause| mix(draft, clause, None, false),

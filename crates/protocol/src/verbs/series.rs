@@ -26,6 +26,18 @@ pub(super) fn reach(mut cursor: Cursor) -> Option<Reach> {
     let is_bare = |cursor: &Cursor| cursor.is_done() || cursor.sees(",|(");
     while !cursor.sees(ALONG) && cursor.eat(IDLE) {}
     let is_along = cursor.eat(ALONG);
+    // "From tube 2 into tube 3".
+    let is_onward = cursor
+        .attempt(|c| {
+            c.need("from")?;
+            thing::thing(c, Setting::default()).filter(|own| own.description.tag.is_some())
+        })
+        .is_some();
+    if is_onward {
+        cursor.need("to|into")?;
+        let thing = thing::thing(&mut cursor, Setting::default()).filter(|own| !own.plural)?;
+        return cursor.is_done().then_some(Reach::Through(thing));
+    }
     let is_through = cursor.eat("to|up to|through|through to|until|till|down to|as far as");
     cursor.eat("you reach|you get to|reaching");
     if is_along && (is_bare(&cursor) || cursor.sees("of")) {

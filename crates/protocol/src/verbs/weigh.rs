@@ -112,6 +112,16 @@ pub(super) fn weigh(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         let is_unmeasured = |own: &&Phrase| {
             matches!(own, Phrase::Matter(matter @ Matter { dose: None, within: None, name: Some(name), .. })
                 if !draft.knows(&name.text) && !matter.each && !draft.is_listed(own))
+                || matches!(
+                    own,
+                    Phrase::Matter(Matter {
+                        dose: None,
+                        name: None,
+                        within: None,
+                        plural: true,
+                        ..
+                    })
+                )
         };
         if let ([own], false) = (&what[..], draft.is_qualitative)
             && is_unmeasured(&own)

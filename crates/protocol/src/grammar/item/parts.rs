@@ -16,7 +16,8 @@ const DESCRIPTORS: &str = "anhydrous|monobasic|dibasic|tribasic|hydrate|hydrated
     dodecahydrate|disodium|sodium|salt|free|acid|base|glacial|concentrated|conc|absolute|sterile|\
     distilled|deionized|deionised|powder|solid|pellets|solution|aq|saturated";
 /// Verbs that may begin a name.
-const MODIFIERS: &str = "wash|dry|stop|tap|rinse|dilute|warm|cool|stock|sample|culture|test|blank";
+const MODIFIERS: &str =
+    "wash|dry|stop|tap|rinse|dilute|warm|cool|stock|sample|culture|test|blank|insert";
 
 /// What has been made of an item's pieces so far.
 #[derive(Default)]

@@ -197,7 +197,15 @@ fn settle_strengths(list: &List, items: &mut [Listed]) {
     let doses = count(&|own| own.item.portion == Portion::Dose && !own.called.is_water);
     let strengths = count(&|own| matches!(own.item.portion, Portion::Strength | Portion::Final));
     let is_supplies = list.section == Section::Supplies;
-    for Listed { item, .. } in items {
+    // A line of concentrations may head the amounts that give them.
+    let is_dosed = |own: &Listed| {
+        let mut doses = items.iter().filter(|other| other.item.portion == Portion::Dose);
+        matches!(own.item.portion, Portion::Strength | Portion::Final)
+            && doses.any(|other| own.called.likeness(&other.called) > 0)
+    };
+    let described: Vec<_> = items.iter().map(is_dosed).collect();
+    for (Listed { item, .. }, is_described) in items.iter_mut().zip(described) {
+        item.is_aid |= is_described;
         let is_stock = match item.portion {
             Portion::Strength => is_supplies || doses >= strengths,
             Portion::Final => is_supplies && list.batch.is_none(),
@@ -283,6 +291,8 @@ fn reactions(list: &List, entries: &[Entry]) -> Option<f64> {
 
 /// Whether it is like "Make 250 mL", and says no more.
 pub(super) fn only_sizes(tokens: &[Token]) -> bool {
-    opens(tokens, "make|prepare")
-        && volumes(tokens).next().is_some_and(|own| own.1.len() + 1 == tokens.len())
+    let mut cursor = grammar::Cursor::new(tokens);
+    while cursor.eat("we|i|normally|usually|typically") {}
+    cursor.eat("make|prepare")
+        && volumes(tokens).next().is_some_and(|own| own.1.len() == cursor.rest().len())
 }

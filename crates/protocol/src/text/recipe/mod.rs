@@ -207,8 +207,19 @@ impl Speller {
                 || (is_bare && (own.section != Section::Steps || solutes().count() > 1)));
         let has_volume =
             own.batch.is_some() || self.steps_of(list).any(|own| own.1.level.is_some());
-        let only_describes = (own.section == Section::Supplies || (is_calculated && !has_volume))
-            && self.has_own_doses(list);
+        // A line of concentrations may head the list of amounts that give them.
+        let is_listed_later = |(_, item): (usize, &Listed)| {
+            let later = self.listed.iter().filter(|other| other.list > list);
+            let mut doses = later.filter(|other| other.item.portion == Portion::Dose);
+            doses.any(|other| item.called.likeness(&other.called) > 0)
+        };
+        let is_summary = is_calculated
+            && solutes().count() > 0
+            && solutes().all(is_listed_later)
+            && self.lists.get(list + 1).is_some_and(|next| next.entries.start < own.scope.end);
+        let only_describes = is_summary
+            || (own.section == Section::Supplies || (is_calculated && !has_volume))
+                && self.has_own_doses(list);
         let is_water = solutes().count() == 0 && own.section != Section::Steps;
         !own.is_drawn_on
             && (open().any(|(_, own)| own.is_measured()) || has_level)

@@ -106,6 +106,9 @@ pub(super) fn offers(tokens: &[Token]) -> bool {
 pub(super) fn lacks_object(tokens: &[Token]) -> bool {
     let mut cursor = Cursor::new(unled(tokens));
     let is_dosing = cursor.eat("dissolve|add|weigh|weigh out|combine|mix|suspend|measure|vortex together|stir together|shake together");
+    let is_dosing = is_dosing
+        || cursor.probe(|c| c.eat("vortex|shake|stir") && c.sees("in a|in an"))
+            && cursor.advance().is_some();
     while grammar::lexicon::manner(&mut cursor) {}
     let is_level = grammar::top_up(tokens, None).is_some() && !cursor.sees("in|into");
     is_dosing
