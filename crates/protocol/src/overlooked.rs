@@ -100,7 +100,11 @@ fn find(draft: &Draft, passage: &Passage) -> Option<(Span, String)> {
             c.advance().filter(|own| is_told && own.word.ends_with("ed"))?;
             c.need("with|over")
         };
-        let is_led = cursor.eat(BEFORE) || cursor.attempt(is_treated).is_some();
+        let has_lost_its_number = (at == 0 || tokens[at - 1].number.is_none())
+            && !grammar::has_dose(&tokens[at.saturating_sub(4)..=at])
+            && cursor.eat("g of|mg of|ml of|ul of");
+        let is_led =
+            has_lost_its_number || cursor.eat(BEFORE) || cursor.attempt(is_treated).is_some();
         while is_led && cursor.eat(IDLE) {}
         let start = cursor;
         while at_name_word(cursor) && cursor.probe(lexicon::noun).is_none() && !cursor.sees(AFTER) {

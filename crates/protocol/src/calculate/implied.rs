@@ -50,7 +50,10 @@ fn implied(cursor: &mut Cursor, follows_verb: bool) -> Option<Implied> {
         let count = match c.eat("an equal|equal|the same") {
             true => 1.0,
             false => c
-                .pick(&[("twice the|twice its|double the", 2.0), ("half the|half its|half a", 0.5)])
+                .pick(&[
+                    ("twice the|twice its|twice that|double the|double that", 2.0),
+                    ("half the|half its|half a", 0.5),
+                ])
                 .or_else(|| quantity::multiplier(c))?,
         };
         c.eat("x|×|times the|times its|th|of a|of the|sample");

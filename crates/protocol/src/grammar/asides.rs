@@ -100,6 +100,7 @@ pub(super) fn is_weighty(cursor: Cursor) -> bool {
         both|all|more|less|fewer|excess|equal|same|separate|separately|minus|plus|containing|\
         volume|volumes|ph|not|if|unless|optional|(";
     cursor.sees(WEIGHTY)
+        || cursor.sees("g of|mg of|ml of|ul of|grams of")
         || cursor.probe(|c| quantity::number(c).is_some() && !cursor.sees("one"))
         || cursor.probe(|c| c.eat("and|with|+") && is_reagent(c.peek()))
 }
@@ -195,6 +196,7 @@ pub(super) fn preface(cursor: &mut Cursor) -> Option<()> {
     (!start.sees("for each|for every|for both")).then_some(())?;
     let ends = |c: &Cursor| {
         c.sees(",|:")
+            || c.probe(|c| c.eat("i|we") && verbs::is_action(c.peek()))
             || (verbs::is_action(c.peek())
                 && !has("to|is|has|been", last(c.since(start)))
                 && !at_name_word(*c))

@@ -258,7 +258,8 @@ fn unused(cursor: &mut Cursor, clause: &Clause) -> Option<()> {
     (!(moves && clause.parts.is_empty())).then_some(())?;
     // "To the first" says where it goes.
     let is_goal = cursor.probe(|c| c.eat("to|into") && c.sees("the|each|both|another|one"));
-    (!(moves && is_goal && !has_goal)).then_some(())?;
+    let is_substance = super::unmeasured::at_substance(*cursor) || cursor.sees("tap water");
+    (!(moves && (is_substance || is_goal && !has_goal))).then_some(())?;
     let start = *cursor;
     loop {
         let is_vessel = cursor.probe(lexicon::noun).is_some_and(|own| own.0.is_vessel());

@@ -69,6 +69,7 @@ const PLAINER: &[(&str, &str)] = &[
     ("mix dry|dry mix them|dry-mix them", "mix"),
     ("and , last ,|and , lastly ,|and , finally ,|and last ,|and last of all", "and finally"),
     ("at last", "finally"),
+    (", in this order ,|, in order ,|, in the following order ,", "in order"),
     ("with slow stirring|with rapid stirring|with moderate stirring", "while stirring"),
     ("bottle and autoclave", "autoclave"),
     ("attach a label|attach a hazard label|add a label|stick a label on it", "label it"),
@@ -132,6 +133,7 @@ pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
         shorthand::ph_unsaid,
         shorthand::manner_with_a_number,
         shorthand::instalment,
+        shorthand::summed_portions,
         shorthand::counted_portions,
         shorthand::level_as_result,
         shorthand::end_as_aim,
@@ -179,13 +181,26 @@ fn listed(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
     {
         return Some(words("on the hot plate", cursor.since(start)));
     }
-    // One that is filled by measure is what the recipe is made in.
-    if last_word(before) == "the"
-        && says("fill")
-        && super::gives_amount(cursor.rest())
-        && cursor.eat("squirt bottle")
-    {
+    // One that is poured into is what the recipe is made or kept in.
+    let is_filled = before.iter().rev().take(3).any(|own| has("in|into|fill", &own.word));
+    if is_filled && cursor.eat("squirt bottle|spray bottle") {
         return Some(words("bottle", cursor.since(start)));
+    }
+    // "1 mL of each of the following stocks: A, B and C".
+    if cursor.sees("of each of the following|each of the following") {
+        let colon = cursor.rest().iter().take(9).position(|own| own.word == ":");
+        if let Some(colon) = colon.filter(|_| super::has_dose(before)) {
+            (0..=colon).for_each(|_| _ = cursor.advance());
+            return Some(words("each of", cursor.since(start)));
+        }
+    }
+    // What is put together on ice is only kept cold meanwhile.
+    let is_assembling = before.first().is_some_and(|own| has("assemble|combine", &own.word));
+    if is_assembling
+        && !says("keep|put|place|incubate|leave|store")
+        && cursor.eat("on ice|, on ice")
+    {
+        return Some(Vec::new());
     }
     // The bench has no syringe, and measures as well without.
     if super::gives_amount(before)
@@ -215,9 +230,9 @@ fn listed(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
         return Some(words("overlay", cursor.since(start)));
     }
     if cursor.probe(|c| {
-        c.eat("while stirring|whilst stirring|while swirling|while mixing")
-            && c.sees(super::name::ONLY_VERBS)
-    }) && cursor.eat("while|whilst")
+        c.eat("while stirring|whilst stirring|while swirling|while mixing|when dissolved|once dissolved")
+            && (c.sees(super::name::ONLY_VERBS) || c.sees("make up|top up"))
+    }) && cursor.eat("while|whilst|when|once")
     {
         cursor.advance();
         return Some([cursor.since(start), &words(",", cursor.since(start))].concat());

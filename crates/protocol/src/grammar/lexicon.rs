@@ -20,7 +20,7 @@ pub(crate) const CONNECTIVES: &str = "and|then|next|now|first|firstly|second|sec
     you will|you need to|you will need to|you have to|make sure you|be sure you|i|additionally|\
     in addition|in the end|after this step|always";
 
-pub(crate) const NEGATIONS: &str = "do not|don't|dont|never|avoid|there is no need to|no need to|\
+pub(crate) const NEGATIONS: &str = "do not|don't|dont|did not|didn't|never|avoid|there is no need to|no need to|\
     be careful not to|take care not to|try not to|make sure not to";
 
 /// A line that ends in one of these goes on in the next.
@@ -66,7 +66,8 @@ const FUNCTION_WORDS: &str = "a|an|the|this|that|these|those|it|its|them|their|t
     yet|first|well|together|about|approximately|overnight|dropwise|tomorrow|today|optional|\
     labelled|labeled|marked|sitting|standing|resting|placed|located|along|during|upon|towards|\
     toward|like|one|two|three|four|five|six|seven|eight|nine|ten|contents|please|afterwards|\
-    fast|hard|undisturbed|alone|someone|against|underneath|halfway|upside|sideways|left|right|apiece";
+    fast|hard|undisturbed|alone|someone|against|underneath|halfway|upside|sideways|left|right|apiece|\
+    since|because|although|though|whereas|nothing";
 const NOT_ADVERBS: &str = "jelly|lily|holly|chilly|bubbly|italy|sicily|oily|poly|finely|freshly|coarsely|previously|assembly|supply|apply|gly|firefly";
 /// Verbs that also turn up in the names of substances.
 const ALSO_NOUNS: &str = "mix|blend|shake|cool|dry|warm|dilute|clean|spray|rinse|wash|filter|\

@@ -83,7 +83,7 @@ const EQUALS: &[(&str, Option<Dimension>)] = &[
 ];
 /// They stand for whatever a vessel holds.
 const GENERIC: &str = "solution|mixture|contents|content|liquid|mix|drink|cocktail|suspension|\
-    result|fluid|solid|powder|everything|sample|blend|slurry|dilution|rinsings|washings|rinse|lot";
+    result|fluid|solid|powder|everything|sample|blend|slurry|paste|dilution|rinsings|washings|rinse|lot";
 const GENERIC_PLURAL: &str = "solutions|liquids|ingredients|solids|powders|reagents|above|components|chemicals|salts|\
     dry ingredients|constituents";
 const BACKWARD: &str = "resulting|combined|mixed|final|whole|entire|same|prepared|stirred|shaken|\

@@ -108,7 +108,7 @@ pub(crate) const TUBE: &Noun = &entry(
 pub(crate) const MICROTUBE: &Noun = &vessel(
     "microtube",
     "microtube|micro tube|microcentrifuge tube|microfuge tube|eppendorf|eppendorf tube|pcr tube|\
-     eppi|epi tube|eppi tube|micro-centrifuge tube|microreaction tube|reaction tube|cryovial|\
+     eppi|eppie|epi tube|eppi tube|micro-centrifuge tube|microreaction tube|reaction tube|cryovial|\
      cryotube|cryo tube|cryo vial|cryogenic vial",
     "microtubes|micro tubes|microcentrifuge tubes|microfuge tubes|eppendorfs|eppendorf tubes|\
      pcr tubes|eppis|micro-centrifuge tubes|reaction tubes|cryovials|cryotubes|cryo tubes",

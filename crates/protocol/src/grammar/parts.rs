@@ -153,7 +153,7 @@ fn level(cursor: &mut Cursor) -> Option<Part> {
     }
     (!at_name_word(*cursor)
         && cursor.probe(lexicon::noun).is_none()
-        && !cursor.sees("of")
+        && !cursor.sees("of|tap water")
         && cursor.token().is_none_or(|t| t.number.is_none()))
     .then_some(Part::Level(level))
 }

@@ -237,7 +237,9 @@ fn clause(cursor: &mut Cursor, previous: Option<&Clause>) -> Outcome<Clause> {
     let gapped = gapped.filter(|_| {
         cursor.probe(|c| {
             openers(c);
-            !c.sees(NEGATIONS) && head(c).is_err()
+            // In "and from B to C, mixing each time", the places are not those of the mixing.
+            !c.sees(NEGATIONS)
+                && head(c).ok().is_none_or(|own| own.meanwhile && !own.parts.is_empty())
         })
     });
     let before = *cursor;

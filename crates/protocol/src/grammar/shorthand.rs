@@ -169,6 +169,20 @@ pub(super) fn instalment(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<To
     (is_trailed && is_added && super::gives_amount(in_clause(before))).then(Vec::new)
 }
 
+/// "Add NaOH in four 5 g portions" adds 20 g.
+pub(super) fn summed_portions(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    let (start, clause) = (*cursor, in_clause(before));
+    (clause.iter().any(|own| own.word == "add") && !super::has_dose(clause)).then_some(())?;
+    cursor.need("in")?;
+    let count = quantity::count(&mut Cursor::new(cursor.rest().get(..1)?))?;
+    cursor.advance();
+    let is_led = cursor.eat("portions of");
+    let each = quantity::quantity(cursor).filter(|own| own.is_dose())?;
+    (is_led || cursor.eat("portions")).then_some(())?;
+    let unit = if each.dimension == super::Dimension::Ml { "mL" } else { "g" };
+    Some(words(&format!("( {} {unit} )", count as f64 * each.value), cursor.since(start)))
+}
+
 /// "Three 20 mL portions to separate flasks" is 20 mL to each of three flasks.
 pub(super) fn counted_portions(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
     has("transfer|pipette|pipet|pour|measure", last_word(before)).then_some(())?;
@@ -221,7 +235,7 @@ pub(super) fn end_as_aim(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<To
 pub(super) fn shared_unit(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
     let is_tag = !before.is_empty()
         && (lexicon::noun(&mut Cursor::new(&before[before.len() - 1..])).is_some()
-            || has("step|steps|ph|labelled|labeled|-|to|well|#", last_word(before))
+            || has("step|steps|ph|labelled|labeled|-|to|well|#|no", last_word(before))
             || at_name_word(Cursor::new(&before[before.len() - 1..])));
     let is_within =
         matches!(before, [.., number, comma] if number.number.is_some() && comma.word == ",");

@@ -49,6 +49,13 @@ pub(crate) fn imperative(tokens: &[Token]) -> Vec<Token> {
 
 /// ", which was then filled" goes on with the story.
 fn unrelated(tokens: &[Token]) -> Vec<Token> {
+    // "For the stop bath we dissolved …" lacks a comma.
+    let subject = tokens.iter().take(6).position(|own| has("i|we", &own.word));
+    if let Some(at) = subject
+        .filter(|at| *at > 2 && Cursor::new(tokens).sees("for the") && tokens[at - 1].word != ",")
+    {
+        return [&tokens[..at], &words(",", &tokens[at..=at]), &tokens[at..]].concat();
+    }
     let goes_on = |at: &usize| {
         Cursor::new(&tokens[*at..]).probe(|c| {
             c.eat(", which was|, which is then") && {
@@ -67,6 +74,14 @@ fn unrelated(tokens: &[Token]) -> Vec<Token> {
 
 /// "The tube gets 5 mL of water" has that added to it.
 fn receives(tokens: &[Token]) -> Vec<Token> {
+    // "Cup 1 gets 2 g of salt, and cup 2 gets 4 g".
+    let gets = |own: &Token| has("gets|got|receives|received", &own.word);
+    let second = (0..tokens.len()).filter(|at| gets(&tokens[*at])).nth(1);
+    let join = second.and_then(|at| tokens[..at].iter().rposition(|own| has(",|and|;", &own.word)));
+    if let Some(join) = join.filter(|at| tokens[..*at].iter().any(gets)) {
+        let then = words(", then", &tokens[join..=join]);
+        return [receives(&tokens[..join]), then, receives(&tokens[join + 1..])].concat();
+    }
     let mut cursor = Cursor::new(tokens);
     while cursor.eat(CONNECTIVES) || cursor.eat(",") {}
     let start = cursor;
@@ -212,7 +227,8 @@ fn fronted(tokens: &[Token]) -> usize {
 fn active(cursor: &mut Cursor, plain: &mut Vec<Token>, is_told: bool) -> Option<()> {
     let mut before = plain.iter().rev().skip_while(|token| token.word.ends_with("ly"));
     let follows_join = before.next().is_some_and(|token| has(JOINS, &token.word));
-    let opens = plain.len() < 20 && fronted(plain) == plain.len();
+    let is_manner = plain.iter().all(|token| token.word.ends_with("ly"));
+    let opens = plain.len() < 20 && (is_manner || fronted(plain) == plain.len());
     let has_subject = (opens || follows_join) && cursor.eat("we|i");
     let is_dosing = cursor.probe(|c| {
         c.eat("added|stirred in|mixed in|poured in|weighed in|tipped in|dissolved|weighed|poured")

@@ -153,7 +153,10 @@ pub(super) fn is_heading(block: &Block, later: &[Block], is_first: bool) -> bool
                 && grammar::has_dose(&outside[*at..outside.len().min(at + 2)])
         })
         .count();
-    let dosed = doses > 1 || (doses == 1 && tokens[0].number.is_some() && !names_product(tokens));
+    let is_weighed = matches!(tokens, [.., number, unit] if number.number.is_some() && (has("g|mg", &unit.word) || has("ml|ul", &unit.word) && !block.after_gap));
+    let dosed = (is_weighed && !is_first)
+        || doses > 1
+        || (doses == 1 && tokens[0].number.is_some() && !names_product(tokens));
     let may_be_stopped = title_case
         || (is_first
             && outside.len() <= 12

@@ -84,6 +84,21 @@ pub(super) fn is_remark(tokens: &[Token]) -> bool {
     {
         return true;
     }
+    let is_about_a_gel = says(tokens, "bp|kb") && says(tokens, "runs|run|migrates");
+    if !has_dose
+        && (is_about_a_gel || opens(tokens, "good for|stable for|keeps for|lasts for"))
+        && !orders_later(tokens)
+    {
+        return true;
+    }
+    // "2 mol/L x 0.1 L x 68 g/mol = 13.6 g".
+    let is_sum = says(tokens, "=")
+        && says(tokens, "x|×|*")
+        && says(tokens, "mol")
+        && !tokens.iter().any(doses);
+    if is_sum || (opens(tokens, "reusable") && !has_dose) {
+        return true;
+    }
     if opens(tokens, CHAT) && !says(tokens, ":|add|dissolve|mix|weigh") {
         return true;
     }

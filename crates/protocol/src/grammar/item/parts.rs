@@ -62,8 +62,10 @@ impl<'a> Parts<'a> {
                 }
                 Kind::Dose | Kind::Level | Kind::Setting => is_bracketed.then_some(())?,
                 Kind::Strength => {
+                    // "Q5 2X master mix" is one name.
+                    let is_fold = piece.tokens.last().is_some_and(|own| has("x|×", &own.word));
                     self.is_interrupted |=
-                        !self.name.is_empty() && !is_bracketed && self.dose.is_none();
+                        !self.name.is_empty() && !is_bracketed && self.dose.is_none() && !is_fold;
                     self.strengths.push((piece.tokens, pieces::is_final(all, at)))
                 }
                 Kind::MolarMass => {
@@ -147,6 +149,14 @@ impl<'a> Parts<'a> {
                 has(MODIFIERS, &token.word) && (goes_on || is_head || self.dose.is_some())
             }
             true => is_head || (goes_on && has(MODIFIERS, &token.word)),
+            // "Added 10 mL" tells of a step.
+            false
+                if self.name.is_empty()
+                    && next.is_some_and(Piece::is_dose)
+                    && verbs::from_past(&token.word).is_some() =>
+            {
+                false
+            }
             false if self.name.is_empty() && verbs::misspelt(&token.word).is_some() => false,
             false => {
                 at_name_word(Cursor::new(piece.tokens))

@@ -104,6 +104,7 @@ fn level(cursor: &mut Cursor) -> Option<Kind> {
 /// Keeps "Tween 20 - 50 µL" from being a range.
 fn numbered(cursor: &mut Cursor) -> Option<Kind> {
     cursor.need(NUMBERED)?;
+    cursor.eat(".");
     cursor.advance()?.number?;
     (!lexicon::is_unit(cursor.peek()) && !cursor.sees("%|mm|m")).then_some(Kind::Word)
 }

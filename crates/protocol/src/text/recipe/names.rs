@@ -112,8 +112,9 @@ pub(super) struct Mention {
 pub(super) fn mentions(tokens: &[Token]) -> Vec<Mention> {
     let (mut cursor, mut found) = (Cursor::new(tokens), Vec::new());
     let place = |cursor: &Cursor| tokens.len() - cursor.rest().len();
-    let is_passive = tokens.iter().any(|own| doses(own) && own.word.ends_with("ed"))
-        && tokens.iter().any(|own| has("was|were|is|are|be", &own.word));
+    let main = tokens.split(|own| own.word == "until").next().unwrap_or(tokens);
+    let is_passive = main.iter().any(|own| doses(own) && own.word.ends_with("ed"))
+        && main.iter().any(|own| has("was|were|is|are|be", &own.word));
     let mut is_dosing = is_passive;
     while let Some(token) = cursor.token() {
         let from = place(&cursor);
