@@ -113,8 +113,11 @@ fn find(draft: &Draft, passage: &Passage) -> Option<(Span, String)> {
         let name = cursor.since(start);
         let is_whole = is_led || at == 0;
         let is_added = (is_led || cursor.sees(AFTER)) && cursor.probe(lexicon::noun).is_none();
-        (is_whole && is_added && is_unused(draft, name) && !grammar::has_dose(cursor.rest()))
-            .then(|| (span_of(name), quote(name)))
+        (is_whole
+            && is_added
+            && (is_unused(draft, name) || has_lost_its_number && !name.is_empty())
+            && !grammar::has_dose(cursor.rest()))
+        .then(|| (span_of(name), quote(name)))
     })
 }
 

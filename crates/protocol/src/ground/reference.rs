@@ -303,6 +303,11 @@ impl Draft {
                 hint,
             ));
         };
+        if let (Some(words), Class::Balance | Class::Station(_)) =
+            (&thing.description.epithet, noun.class)
+        {
+            self.assume(format!("The {words} {0} is taken as an ordinary {0}.", noun.name));
+        }
         // In "from one small beaker into the other", both are small.
         let like = self
             .recent()
