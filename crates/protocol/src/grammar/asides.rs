@@ -161,7 +161,9 @@ pub(super) fn reason(cursor: &mut Cursor) -> Option<()> {
     is_led.then_some(())?;
     let start = *cursor;
     rest_of_clause(cursor)?;
-    (is_reason || !gives_amount(cursor.since(start))).then_some(())
+    // "One after the other" gives an order, and no occasion.
+    let is_ordering = cursor.since(start).iter().any(|own| has("other|another", &own.word));
+    (is_reason || !(is_ordering || gives_amount(cursor.since(start)))).then_some(())
 }
 
 /// A clause that only tells: "it will turn blue".
