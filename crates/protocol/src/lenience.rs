@@ -67,7 +67,8 @@ fn is_harmless(draft: &Draft, tokens: &[Token], head: Cursor, is_early: bool) ->
     if (is_to_a_level && !head.sees(lexicon::NEGATIONS)) || unmeasured::is_added(tokens) {
         return false;
     }
-    if takes_some_out(tokens, head) {
+    let repeats = says("did|repeated") && says("times|twice|thrice|again");
+    if repeats || takes_some_out(tokens, head) {
         return false;
     }
     let is_open_wait = head.sees("wait") && !says("until|that|till");

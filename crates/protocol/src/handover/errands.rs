@@ -39,6 +39,7 @@ pub(super) fn store(draft: &mut Draft, gist: &Gist, is_asked: bool) -> Outcome {
     draft.handed.has_stored = true;
     let celsius = rules::temperature(gist);
     let what = match celsius {
+        None if gist.says("not in|never in|room temperature|rt") => return note(draft, gist),
         Some(..0.0) => "freeze",
         Some(..=10.0) => "refrigerate",
         None if gist.says("freezer|frozen|liquid nitrogen|dry ice") => "freeze",

@@ -194,6 +194,7 @@ pub(super) fn is_field(tokens: &[Token]) -> bool {
             && rest.len() <= 16
             && !is_counted
             && !says(label, "optional")
+            && !says(rest, "tbd|tbc")
             && !grammar::has_quantity(tokens)
             && !tokens.iter().any(is_verb)
             && !starts_like_step(rest)

@@ -123,6 +123,7 @@ pub(super) fn is_remark(tokens: &[Token]) -> bool {
         && !has_dose
         && !orders_later(tokens)
         && !opens(tokens, "no more than|no longer than")
+        && !(opens(tokens, "did") && says(tokens, "times|twice|thrice|again"))
     {
         return true;
     }
