@@ -77,7 +77,9 @@ def read(text: str) -> tuple[float, dict]:
         costs = []
         for _ in range(RUNS):
             before = resource.getrusage(resource.RUSAGE_CHILDREN)
-            done = subprocess.run([PROGRAM, "check", path, "--json"], capture_output=True)
+            done = subprocess.run(
+                [PROGRAM, "check", path, "--json"], capture_output=True, check=False
+            )
             after = resource.getrusage(resource.RUSAGE_CHILDREN)
             costs.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
     return min(costs), json.loads(done.stdout)

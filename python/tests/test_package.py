@@ -9,18 +9,10 @@ import threading
 import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
-from typing import Any
 
 import labwright
 import pytest
-
-MOVE = "Put the beaker on the green mat."
-COMMAND = Path(sys.executable).with_name("labwright")
-
-
-def command(*arguments: str | Path) -> dict[str, Any]:
-    done = subprocess.run([COMMAND, *arguments, "--json"], capture_output=True, check=False)
-    return json.loads(done.stdout)
+from common import COMMAND, MOVE, command
 
 
 def test_a_task_is_a_file_a_name_or_text(tmp_path: Path) -> None:
@@ -141,3 +133,12 @@ def test_a_model_rewords_and_a_reviewer_looks(
     assert certificate["certified"]
     assert [review["model"] for review in certificate["reviews"]] == [None, "eye"]
     assert labwright.check(tmp_path)["rewrites"][0]["now"] == MOVE
+
+
+@pytest.mark.parametrize("start", [[COMMAND], [sys.executable, "-m", "labwright"]])
+def test_the_command_does_not_wait_for_gymnasium(start: list[str]) -> None:
+    profiled = {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
+    done = subprocess.run(
+        [*start, "check", "saline"], capture_output=True, check=True, env=profiled
+    )
+    assert b"labwright._load" in done.stderr and b"gymnasium" not in done.stderr

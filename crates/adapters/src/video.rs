@@ -11,10 +11,17 @@ use openh264::encoder::{
 };
 use openh264::formats::YUVSlices;
 
-/// H.264's quantiser, from 0 (finest) to 51. Holding it steady gives a steady picture quality.
-const QUANTISER: QpRange = QpRange::new(24, 26);
-/// A player can seek only to a key frame.
-const KEY_FRAME_SECONDS: u32 = 2;
+/// Rows of the matrix from RGB to limited-range YUV, in 65536ths.
+type Matrix = [[i32; 3]; 3];
+const BT709: Matrix = [[11966, 40254, 4064], [-6596, -22188, 28784], [28784, -26145, -2639]];
+const BT601: Matrix = [[16829, 33039, 6416], [-9714, -19070, 28784], [28784, -24103, -4681]];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    People,
+    /// Their decoders read single frames at random, and many assume BT.601 whatever the file says.
+    Learners,
+}
 
 /// Compresses each frame as it arrives, so that only the compressed video is held in memory.
 ///
@@ -25,12 +32,29 @@ pub struct Mp4Writer<W> {
     size: [u32; 2],
     frames_per_second: u32,
     frames: u32,
+    matrix: Matrix,
     planes: [Vec<u8>; 3],
 }
 
 impl<W: Write> Mp4Writer<W> {
     /// Starts a video whose `size` is width and height in pixels, both even.
     pub fn new(output: W, size: [u32; 2], frames_per_second: u32) -> io::Result<Self> {
+        Self::for_audience(Audience::People, output, size, frames_per_second)
+    }
+
+    pub fn for_audience(
+        audience: Audience,
+        output: W,
+        size: [u32; 2],
+        frames_per_second: u32,
+    ) -> io::Result<Self> {
+        // The quantiser runs from 0 (finest) to 51. A reader can seek only to a key frame.
+        let (quantiser, key_frame_gap, matrix, colours) = match audience {
+            Audience::People => {
+                (QpRange::new(24, 26), 2 * frames_per_second, BT709, VuiConfig::srgb())
+            }
+            Audience::Learners => (QpRange::new(18, 20), 4, BT601, VuiConfig::bt601()),
+        };
         let [width, height] = size;
         if size.iter().any(|side| *side < 16 || side % 2 == 1) || frames_per_second == 0 {
             return Err(invalid(format!(
@@ -40,17 +64,15 @@ impl<W: Write> Mp4Writer<W> {
         }
         let config = EncoderConfig::new()
             .rate_control_mode(RateControlMode::Bufferbased)
-            .qp(QUANTISER)
+            .qp(quantiser)
             .bitrate(BitRate::from_bps(8_000_000))
             .skip_frames(false)
             .adaptive_quantization(false)
             // Blocks that change slowly, such as a rising liquid, must not be skipped.
             .background_detection(false)
             .max_frame_rate(FrameRate::from_hz(frames_per_second as f32))
-            .intra_frame_period(IntraFramePeriod::from_num_frames(
-                KEY_FRAME_SECONDS * frames_per_second,
-            ))
-            .vui(VuiConfig::srgb().full_range(false));
+            .intra_frame_period(IntraFramePeriod::from_num_frames(key_frame_gap))
+            .vui(colours.full_range(false));
         let encoder = Encoder::with_api_config(OpenH264API::from_source(), config)
             .map_err(io::Error::other)?;
         let muxer = MuxerBuilder::new(output)
@@ -58,7 +80,15 @@ impl<W: Write> Mp4Writer<W> {
             .with_fast_start(true)
             .build()
             .map_err(io::Error::other)?;
-        Ok(Self { encoder, muxer, size, frames_per_second, frames: 0, planes: Default::default() })
+        Ok(Self {
+            encoder,
+            muxer,
+            size,
+            frames_per_second,
+            frames: 0,
+            matrix,
+            planes: Default::default(),
+        })
     }
 
     /// Appends the colours of `image`, which has the video's size.
@@ -70,7 +100,7 @@ impl<W: Write> Mp4Writer<W> {
                 image.width, image.height
             )));
         }
-        convert_to_yuv(&image.rgb, width, &mut self.planes);
+        convert_to_yuv(&image.rgb, width, self.matrix, &mut self.planes);
         let [y, u, v] = &self.planes;
         let planes = YUVSlices::new((y, u, v), (width, height), (width, width / 2, width / 2));
         let coded = self.encoder.encode(&planes).map_err(io::Error::other)?;
@@ -92,28 +122,28 @@ impl<W: Write> Mp4Writer<W> {
     }
 }
 
-/// BT.709 with limited range and 4:2:0 chroma. The encoder's own conversion is BT.601 and rounds
-/// down, which darkens the picture.
-fn convert_to_yuv(rgb: &[u8], width: usize, [y, u, v]: &mut [Vec<u8>; 3]) {
-    // Rows of the matrix, in 65536ths.
-    const LUMA: [i32; 3] = [11966, 40254, 4064];
-    const BLUE: [i32; 3] = [-6596, -22188, 28784];
-    const RED: [i32; 3] = [28784, -26145, -2639];
+/// With 4:2:0 chroma. The encoder's own conversion rounds down, which darkens the picture.
+fn convert_to_yuv(
+    rgb: &[u8],
+    width: usize,
+    [luma, blue, red]: Matrix,
+    [y, u, v]: &mut [Vec<u8>; 3],
+) {
     let level = |row: [i32; 3], [r, g, b]: [i32; 3], shift: u32, offset: i32| {
         (((row[0] * r + row[1] * g + row[2] * b + (1 << (shift - 1))) >> shift) + offset) as u8
     };
 
     let pixels = rgb.as_chunks::<3>().0;
     y.clear();
-    y.extend(pixels.iter().map(|pixel| level(LUMA, pixel.map(i32::from), 16, 16)));
+    y.extend(pixels.iter().map(|pixel| level(luma, pixel.map(i32::from), 16, 16)));
     u.clear();
     v.clear();
     for rows in pixels.chunks_exact(2 * width) {
         let (upper, lower) = rows.split_at(width);
         for ([a, b], [c, d]) in upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0) {
             let sum = [0, 1, 2].map(|i| [a[i], b[i], c[i], d[i]].map(i32::from).iter().sum());
-            u.push(level(BLUE, sum, 18, 128));
-            v.push(level(RED, sum, 18, 128));
+            u.push(level(blue, sum, 18, 128));
+            v.push(level(red, sum, 18, 128));
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Hashes that tell whether two results came from the same task and the same engine.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Engine {
     /// MuJoCo's version and settings.
     pub description: String,
@@ -18,7 +18,7 @@ pub fn engine() -> Engine {
 }
 
 /// The first 128 bits of a SHA-256, in hexadecimal.
-pub(crate) fn hash(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+pub fn hash(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let mut hasher = Sha256::new();
     for part in parts {
         hasher.update((part.as_ref().len() as u64).to_le_bytes());

@@ -4,31 +4,41 @@
 //! thread count.
 
 mod certify;
+mod demonstrate;
+mod environment;
 mod episode;
-mod evaluate;
 mod fingerprint;
 mod manners;
 mod moments;
-mod policy;
 mod progress;
 pub mod report;
 pub mod review;
+pub mod score;
+mod solver;
 pub mod suite;
 mod task;
 
 pub use certify::{
     Certificate, Certification, CertifyOptions, Recovery, Showcase, Skipped, WrongRun, certify,
 };
-pub use episode::{Episode, EpisodeResult, Failure, Outcome, Played, Recording};
-pub use evaluate::{Episodes, Results, Settings, Summary, evaluate};
-pub use fingerprint::{Engine, engine};
+pub use demonstrate::{Frame, demonstrate};
+pub use environment::{Environment, Moment, Setup, Standing};
+pub use episode::{
+    ActionSpace, Actions, BadAction, Dimension, Episode, EpisodeResult, Eyes, Failure, Outcome,
+    Played, Recording,
+};
+pub use fingerprint::{Engine, engine, hash};
 pub use labwright_expert::Stopped;
+pub use labwright_robot::{ACTION_HZ, Description, Picture};
 pub use labwright_world::{Split, Start};
 pub use manners::Manners;
 pub use moments::Moments;
-pub use policy::{Policy, RandomActions, UnknownPolicy};
-pub use progress::{Observer, Progress, Stage};
+pub use progress::{Observer, Progress, Stage, in_turn};
 pub use review::Finding;
+pub use score::Summary;
+pub use solver::{
+    Actor, Baseline, Briefing, Connect, Lapse, Learned, Observation, RandomActions, Solver,
+};
 pub use task::{
     Edits, Labware, ObjectOverview, Overview, StartError, StepOverview, Task, TaskError, check,
 };

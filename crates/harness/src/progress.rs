@@ -19,6 +19,7 @@ pub enum Stage {
     Review,
     Report,
     Tasks,
+    Demonstrations,
 }
 
 impl fmt::Display for Stage {
@@ -29,6 +30,7 @@ impl fmt::Display for Stage {
             Self::Review => "visual review",
             Self::Report => "report",
             Self::Tasks => "tasks",
+            Self::Demonstrations => "demonstrations",
         })
     }
 }
@@ -55,4 +57,32 @@ pub(crate) fn in_parallel<T: Send>(
     };
     // Jobs are long and uneven, so none is bundled with its neighbours.
     (0..total).into_par_iter().with_max_len(1).map(counted).collect()
+}
+
+/// The same for jobs that can fail. Each thread takes up one at a time, so that memory stays flat
+/// and an interruption loses little. The first error stops the rest.
+pub fn in_turn<T: Send, E: Send>(
+    stage: Stage,
+    total: usize,
+    observer: Observer,
+    job: impl Fn(usize) -> Result<T, E> + Sync,
+) -> Result<Vec<T>, E> {
+    const UNPOISONED: &str = "nothing panics while it holds the lock";
+    let (waiting, done) = (Mutex::new(0..total), Mutex::new(Vec::new()));
+    let next = || waiting.lock().expect(UNPOISONED).next();
+    observer(Progress { stage, done: 0, total });
+    rayon::broadcast(|_| {
+        while let Some(index) = next() {
+            let outcome = job(index);
+            if outcome.is_err() {
+                *waiting.lock().expect(UNPOISONED) = 0..0;
+            }
+            let mut done = done.lock().expect(UNPOISONED);
+            done.push((index, outcome));
+            observer(Progress { stage, done: done.len(), total });
+        }
+    });
+    let mut done = done.into_inner().expect(UNPOISONED);
+    done.sort_by_key(|(index, _)| *index);
+    done.into_iter().map(|(_, outcome)| outcome).collect()
 }

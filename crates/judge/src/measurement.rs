@@ -27,9 +27,32 @@ pub enum Unit {
     YesNo,
 }
 
+impl Unit {
+    /// Like `2.5 mL`.
+    pub fn show(self, value: f64) -> String {
+        format!("{}{}", figure(value), self.suffix())
+    }
+
+    fn suffix(self) -> &'static str {
+        match self {
+            Self::Grams => " g",
+            Self::Ml => " mL",
+            Self::Percent => "%",
+            Self::Seconds => " s",
+            Self::Mm => " mm",
+            Self::MmPerSecond => " mm/s",
+            Self::Degrees => "°",
+            Self::DegreesPerSecond => "°/s",
+            Self::Count | Self::Number | Self::YesNo => "",
+            Self::Celsius => " °C",
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Measurement {
     pub name: Cow<'static, str>,
+    #[serde(deserialize_with = "number_or_null")]
     pub value: f64,
     pub unit: Unit,
     /// What the protocol asks for, where it gives a figure.
@@ -81,22 +104,11 @@ impl Measurement {
 
 impl fmt::Display for Measurement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let unit = match self.unit {
-            Unit::YesNo => {
-                return write!(f, "{}: {}", self.name, if self.value > 0.0 { "yes" } else { "no" });
-            }
-            Unit::Grams => " g",
-            Unit::Ml => " mL",
-            Unit::Percent => "%",
-            Unit::Seconds => " s",
-            Unit::Mm => " mm",
-            Unit::MmPerSecond => " mm/s",
-            Unit::Degrees => "°",
-            Unit::DegreesPerSecond => "°/s",
-            Unit::Count | Unit::Number => "",
-            Unit::Celsius => " °C",
-        };
-        write!(f, "{}: {}{unit}", self.name, figure(self.value))?;
+        if self.unit == Unit::YesNo {
+            return write!(f, "{}: {}", self.name, if self.value > 0.0 { "yes" } else { "no" });
+        }
+        let unit = self.unit.suffix();
+        write!(f, "{}: {}", self.name, self.unit.show(self.value))?;
         match (self.least.map(figure), self.most.map(figure)) {
             (Some(least), Some(most)) => write!(f, " (needs {least} to {most}{unit})"),
             (Some(least), None) => write!(f, " (needs at least {least}{unit})"),
@@ -110,4 +122,9 @@ impl fmt::Display for Measurement {
 pub(crate) fn figure(value: f64) -> f64 {
     let scale = if value.abs() < 1.0 { 1e4 } else { 1e2 };
     (value * scale).round() / scale + 0.0
+}
+
+/// JSON has null for a value that is not finite.
+fn number_or_null<'de, D: serde::Deserializer<'de>>(given: D) -> Result<f64, D::Error> {
+    Ok(Option::deserialize(given)?.unwrap_or(f64::NAN))
 }

@@ -5,16 +5,27 @@
 
 pub mod cli;
 mod commands;
+mod environments;
 mod error;
+mod job;
 mod model;
+mod options;
 mod output;
+mod policy;
 mod source;
+mod stored;
 
 pub use commands::*;
+pub use environments::{EnvironmentOptions, Environments};
 pub use error::Error;
+pub use labwright_adapters::dataset::Format;
+pub use labwright_adapters::python::Interpreter;
+pub use labwright_harness::score::{Results, Shard};
 pub use labwright_harness::suite::Suite;
-pub use labwright_harness::{Episodes, Observer, Policy, Progress, Split, Start};
+pub use labwright_harness::{ActionSpace, Moment, Observer, Picture, Progress, Split, Start};
 pub use model::{DEFAULT_TIMEOUT_S, Model};
+pub use options::{Placement, Sight, Size};
+pub use policy::{Policy, PolicyOptions};
 pub use source::{Given, Protocol, Source};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -25,8 +36,12 @@ pub fn with_threads<T: Send>(
     work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> Result<T, Error> {
     let threads = threads.map_or(Ok(0), |threads| count("threads", threads, 1024))?;
+    pool(threads)?.install(work)
+}
+
+fn pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    pool.map_err(|error| Error::Outside(format!("cannot start threads: {error}")))?.install(work)
+    pool.map_err(|error| Error::Outside(format!("cannot start threads: {error}")))
 }
 
 fn count(what: &str, value: usize, most: usize) -> Result<usize, Error> {

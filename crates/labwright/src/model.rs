@@ -13,7 +13,7 @@ pub const DEFAULT_TIMEOUT_S: f64 = 300.0;
 const LONGEST_TIMEOUT_S: f64 = 86_400.0;
 
 /// Its key, if it needs one, is read from the environment when it is used.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Model {
     /// It may begin with `openai:` or `anthropic:`.
     pub name: String,

@@ -1,5 +1,6 @@
 //! What a user may give as a task.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, ErrorKind, Read};
 use std::ops::RangeInclusive;
@@ -10,6 +11,7 @@ use labwright_harness::suite::Entry;
 use labwright_harness::{Edits, Labware, Task, TaskError};
 use labwright_protocol::assist::{Assisted, assist};
 use labwright_protocol::{Check, Diagnostic, Role, rescale};
+use rayon::prelude::*;
 
 use crate::{Checked, Error, Model};
 
@@ -64,6 +66,26 @@ impl From<Given> for Source {
 }
 
 impl Source {
+    /// The tasks of all of them, each under a name of its own.
+    pub(crate) fn tasks(sources: &[Self]) -> Result<Vec<Task>, Error> {
+        let compiled: Vec<_> = sources.par_iter().map(Self::task).collect();
+        let (mut tasks, mut hashes) = (Vec::<Task>::new(), BTreeSet::new());
+        for own in compiled {
+            let (protocol, mut task) = own?;
+            let name = task.name.clone();
+            if !hashes.insert((name.clone(), task.hash())) {
+                return Err(Error::Usage(format!("{} is given twice", protocol.origin)));
+            }
+            let mut number = 1;
+            while tasks.iter().any(|other| other.name == task.name) {
+                number += 1;
+                task.name = format!("{name}-{number}");
+            }
+            tasks.push(task);
+        }
+        if tasks.is_empty() { Err(Error::Usage("no task is given".into())) } else { Ok(tasks) }
+    }
+
     pub(crate) fn check(&self) -> Result<Checked, Error> {
         Ok(match self.load()? {
             Some((protocol, _)) => protocol.checked(),

@@ -1,14 +1,16 @@
 //! Python bindings. Each function gives its command's JSON as text, and works without the GIL.
 
+mod environments;
+
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::path::PathBuf;
-use std::str::FromStr;
 
-use labwright::{Episodes, Error, Given, Model, RunOptions, Source, with_threads};
+use labwright::{Error, Given, Model, RunOptions, Source, with_threads};
 use pyo3::exceptions::{PyFileExistsError, PyOSError, PyValueError};
 use pyo3::prelude::*;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 /// A task, a protocol's text, a labware file, the scale, and a model.
 type Asked = (Option<PathBuf>, Option<String>, Option<PathBuf>, f64, Chosen);
@@ -28,8 +30,13 @@ fn source((task, text, labware, scale, chosen): Asked) -> PyResult<Source> {
     Ok(Source { given, labware, scale, model: model(chosen) })
 }
 
-fn parse<T: FromStr<Err: Display>>(name: &str) -> PyResult<T> {
-    name.parse().map_err(refused)
+fn sources(given: Vec<Asked>) -> PyResult<Vec<Source>> {
+    given.into_iter().map(source).collect()
+}
+
+/// By way of a value, so that a message has no place in a text that the user never saw.
+fn options<T: DeserializeOwned>(json: &str) -> PyResult<T> {
+    serde_json::from_str(json).and_then(serde_json::from_value).map_err(refused)
 }
 
 fn refused(reason: impl Display) -> PyErr {
@@ -45,9 +52,23 @@ fn reply<T: Serialize + Send>(
     match python.detach(|| with_threads(jobs, command)) {
         Ok(reply) => serde_json::to_string(&reply).map_err(refused),
         Err(error @ Error::Protocol(_)) => Ok(error.to_json().to_string()),
-        Err(error @ Error::Outside(_)) => Err(PyOSError::new_err(error.to_string())),
-        Err(error @ Error::WouldOverwrite(_)) => Err(PyFileExistsError::new_err(error.to_string())),
-        Err(error) => Err(refused(error)),
+        Err(error) => Err(raised(error)),
+    }
+}
+
+fn raised(error: Error) -> PyErr {
+    match &error {
+        Error::Outside(_) => PyOSError::new_err(error.to_string()),
+        Error::WouldOverwrite(_) => PyFileExistsError::new_err(error.to_string()),
+        Error::Protocol(checked) => {
+            let lines = checked
+                .check
+                .diagnostics
+                .iter()
+                .map(|own| format!("\nline {}: {}", own.line, own.message));
+            refused(format!("{error}{}", lines.collect::<String>()))
+        }
+        _ => refused(error),
     }
 }
 
@@ -60,7 +81,7 @@ mod native {
     #[pymodule_export]
     const DEFAULT_SEEDS: usize = labwright::DEFAULT_SEEDS;
     #[pymodule_export]
-    const DEFAULT_EPISODES: usize = labwright::DEFAULT_EPISODES;
+    const DEFAULT_DEMONSTRATIONS: usize = labwright::DEFAULT_DEMONSTRATIONS;
     #[pymodule_export]
     const DEFAULT_TIMEOUT_S: f64 = labwright::DEFAULT_TIMEOUT_S;
 
@@ -93,16 +114,45 @@ mod native {
     #[pyfunction]
     fn evaluate(
         python: Python<'_>,
-        given: Asked,
-        policy: &str,
-        episodes: (String, u64, usize, String),
-        output: Option<PathBuf>,
+        given: Vec<Asked>,
+        asked: &str,
         jobs: Option<usize>,
     ) -> PyResult<String> {
-        let (source, policy) = (source(given)?, parse(policy)?);
-        let (split, first, count, salt) = episodes;
-        let episodes = Episodes { split: parse(&split)?, first, count, salt };
-        let output = output.as_deref();
-        reply(python, jobs, || labwright::evaluate(&source, policy, &episodes, output, &|_| ()))
+        let (sources, options) = (sources(given)?, options(asked)?);
+        reply(python, jobs, || labwright::evaluate(&sources, &options, &|_| ()))
     }
+
+    #[pyfunction]
+    fn demos(
+        python: Python<'_>,
+        given: Vec<Asked>,
+        asked: &str,
+        jobs: Option<usize>,
+    ) -> PyResult<String> {
+        let (sources, options) = (sources(given)?, options(asked)?);
+        reply(python, jobs, || labwright::demos(&sources, &options, &|_| ()))
+    }
+
+    #[pyfunction]
+    fn compare(python: Python<'_>, a: PathBuf, b: PathBuf) -> PyResult<String> {
+        reply(python, Some(1), || labwright::compare(&a, &b))
+    }
+
+    #[pyfunction]
+    fn merge(python: Python<'_>, parts: Vec<PathBuf>, output: Option<PathBuf>) -> PyResult<String> {
+        reply(python, None, || labwright::merge(&parts, output.as_deref(), &|_| ()))
+    }
+
+    #[pyfunction]
+    fn replay(python: Python<'_>, folder: PathBuf, jobs: Option<usize>) -> PyResult<String> {
+        reply(python, jobs, || labwright::replay(&folder, &|_| ()))
+    }
+
+    #[pyfunction]
+    fn task_names() -> Vec<&'static str> {
+        labwright::task_names()
+    }
+
+    #[pymodule_export]
+    use super::environments::Environments;
 }

@@ -29,6 +29,26 @@ impl Action {
         DPose3::from_parts(DVec3::new(x, y, z), turn * POINTING_DOWN)
     }
 
+    /// After a shift and a turn in the base frame, both in the first six numbers of `change`.
+    /// The gripper is `change`'s own.
+    pub fn changed_by(&self, change: &Self) -> Self {
+        let [x, y, z, a, b, c, gripper] = change.0.map(f64::from);
+        let pose = self.pose();
+        let rotation = DQuat::from_scaled_axis(DVec3::new(a, b, c)) * pose.rotation;
+        Self::new(&DPose3::from_parts(pose.translation + DVec3::new(x, y, z), rotation), gripper)
+    }
+
+    /// What [`Self::changed_by`] needs to come to `goal`.
+    pub fn change_to(&self, goal: &Self) -> Self {
+        let (from, to) = (self.pose(), goal.pose());
+        let shift = to.translation - from.translation;
+        let turn = rotation_vector(to.rotation * from.rotation.inverse());
+        Self(
+            [shift.x, shift.y, shift.z, turn.x, turn.y, turn.z, goal.gripper()]
+                .map(|own| own as f32),
+        )
+    }
+
     pub fn gripper(&self) -> f64 {
         f64::from(self.0[6]).clamp(0.0, 1.0)
     }

@@ -31,29 +31,44 @@ impl Controller {
         if let Some(action) = actions.iter().find(|a| !a.0.iter().all(|value| value.is_finite())) {
             return Err(Fault::BadRequest(format!("the action {:?} is not finite", action.0)));
         }
-        let before = self.targets.clone();
-        for ((target, arm), action) in self.targets.iter_mut().zip(&robot.arms).zip(actions) {
-            *target = arm.follow(target, action);
-        }
+        let arms = self.targets.iter().zip(&robot.arms).zip(actions);
+        Ok(self.go_to(arms.map(|((last, arm), action)| arm.follow(last, action)).collect()))
+    }
+
+    /// The same for one goal in joint space for each arm. A joint stops at the end of its range.
+    pub fn ticks_to(&mut self, robot: &Description, goals: &[ArmTarget]) -> Vec<Tick> {
+        let approach = |((last, arm), goal): ((&ArmTarget, &Arm), &ArmTarget)| {
+            let joints = goal.joints.iter().zip(&arm.joints);
+            let joints = joints.map(|(angle, joint)| angle.clamp(joint.range[0], joint.range[1]));
+            arm.approach(last, joints.collect(), goal.gripper.clamp(0.0, 1.0))
+        };
+        self.go_to(self.targets.iter().zip(&robot.arms).zip(goals).map(approach).collect())
+    }
+
+    fn go_to(&mut self, targets: Tick) -> Vec<Tick> {
+        let before = std::mem::replace(&mut self.targets, targets);
         let tick = |count: usize| {
             let share = count as f64 / TICKS_PER_ACTION as f64;
             before.iter().zip(&self.targets).map(|(from, to)| between(from, to, share)).collect()
         };
-        Ok((1..=TICKS_PER_ACTION).map(tick).collect())
+        (1..=TICKS_PER_ACTION).map(tick).collect()
     }
 }
 
 impl Arm {
     /// The target one action later.
     pub fn follow(&self, last: &ArmTarget, action: &Action) -> ArmTarget {
-        let goal = self.reach_for(&action.pose(), &last.joints);
+        self.approach(last, self.reach_for(&action.pose(), &last.joints), action.gripper())
+    }
+
+    fn approach(&self, last: &ArmTarget, goal: Vec<f64>, gripper: f64) -> ArmTarget {
         // All joints slow down together, so that the hand keeps its direction.
         let overspeed = (self.joints.iter().zip(goal.iter().zip(&last.joints)))
             .map(|(joint, (to, from))| (to - from).abs() * ACTION_HZ / joint.max_speed)
             .fold(1.0, f64::max);
         let stroke = self.gripper.max_speed / self.gripper.max_opening / ACTION_HZ;
         ArmTarget {
-            gripper: action.gripper().clamp(last.gripper - stroke, last.gripper + stroke),
+            gripper: gripper.clamp(last.gripper - stroke, last.gripper + stroke),
             ..between(last, &ArmTarget { joints: goal, gripper: 0.0 }, 1.0 / overspeed)
         }
     }

@@ -9,7 +9,7 @@ mod wrong_run;
 
 use labwright_world::Split;
 
-use crate::{Episodes, Observer, Task};
+use crate::{Observer, Start, Task};
 pub use certificate::{Certificate, Certification, Recovery, Showcase, Skipped, WrongRun};
 pub(crate) use diagnose::expert_passes;
 
@@ -32,7 +32,7 @@ impl Default for CertifyOptions {
 pub fn certify(task: &Task, options: &CertifyOptions, observer: Observer) -> Certification {
     let round = |task: Task, round: u32| {
         let (count, salt) = (options.seeds.max(1), options.salt.clone());
-        let episodes = Episodes { split: Split::Certification(round), first: 0, count, salt };
+        let episodes = Episodes { split: Split::Certification(round), count, salt };
         round::certify(task, &episodes, observer)
     };
     let mut first = round(task.clone(), 0);
@@ -50,4 +50,17 @@ pub fn certify(task: &Task, options: &CertifyOptions, observer: Observer) -> Cer
     }
     first.certificate.recoveries = recoveries;
     first
+}
+
+/// The first `count` of a split.
+struct Episodes {
+    split: Split,
+    count: usize,
+    salt: String,
+}
+
+impl Episodes {
+    fn start(&self, index: usize) -> Start {
+        Start { split: self.split, index: index as u64, salt: self.salt.clone() }
+    }
 }

@@ -5,6 +5,7 @@ use labwright_protocol::{Object, Procedure};
 use labwright_world::truth::Support;
 use labwright_world::{ObjectState, Truth};
 
+use super::Episodes;
 use super::mistakes::{self, Exemplar};
 use super::wrong_run::Ground;
 use super::{Certificate, Certification, Showcase, diagnose};
@@ -12,8 +13,8 @@ use crate::episode::Checkpoints;
 use crate::progress::in_parallel;
 use crate::review::{photographer, review};
 use crate::{
-    Episode, EpisodeResult, Episodes, Moments, Observer, Outcome, Played, Progress, Recording,
-    Stage, Start, Task,
+    Episode, EpisodeResult, Moments, Observer, Outcome, Played, Progress, Recording, Stage, Start,
+    Task,
 };
 
 /// The episode that is shown, and that wrong runs branch from.
@@ -85,7 +86,8 @@ fn perform(
     (results, shown.and_then(|played| keep(&task.procedure, played)))
 }
 
-fn keep(procedure: &Procedure, Played { result, recording, checkpoints }: Played) -> Option<Kept> {
+fn keep(procedure: &Procedure, played: Played) -> Option<Kept> {
+    let Played { result, recording, checkpoints, .. } = played;
     let recording = recording?;
     let moments = moments(procedure, result.verdict.as_ref()?, &recording.truths);
     Some(Kept { recording, checkpoints: checkpoints?, moments, result })

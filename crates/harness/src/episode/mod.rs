@@ -1,19 +1,24 @@
 //! One run. [`Episode::step`] alone steps the world, shows it to the judge and records.
 
+mod acting;
 mod branch;
 mod result;
+mod seeing;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use labwright_expert::{Bench, ExpertError, SkillProgram, Stopped, perform};
 use labwright_judge::{Judge, Status};
-use labwright_robot::{ACTION_HZ, Action, Controller, Description, Fault, Robot};
+use labwright_robot::{ACTION_HZ, Action, Controller, Description, Fault, Robot, Tick};
 use labwright_sim::Sim;
+use labwright_sim::look::Stage;
 use labwright_world::{Layout, Start, Truth};
 
 use crate::{StartError, Task};
+pub use acting::{ActionSpace, Actions, BadAction, Dimension};
 pub(crate) use branch::{Branch, Checkpoints};
 pub use result::{EpisodeResult, Failure, Outcome};
+pub use seeing::Eyes;
 
 pub struct Episode {
     task: String,
@@ -27,6 +32,10 @@ pub struct Episode {
     cause: Option<String>,
     recording: Option<Recording>,
     checkpoints: Option<Checkpoints>,
+    /// All that has been asked of the robot, which is enough to play it again.
+    taken: Actions,
+    /// Made for the first picture.
+    stage: Option<Stage>,
 }
 
 /// All that changes from one action to the next, apart from the simulator.
@@ -51,6 +60,7 @@ pub struct Recording {
 /// An episode that has ended.
 pub struct Played {
     pub result: EpisodeResult,
+    pub actions: Actions,
     pub recording: Option<Recording>,
     pub(crate) checkpoints: Option<Checkpoints>,
 }
@@ -76,6 +86,8 @@ impl Episode {
             cause: None,
             recording: None,
             checkpoints: None,
+            taken: Actions::default(),
+            stage: None,
         })
     }
 
@@ -88,7 +100,8 @@ impl Episode {
             Ok(episode) => episode,
             Err(cause) => {
                 let result = EpisodeResult::unstarted(task, start, &cause);
-                return Played { result, recording: None, checkpoints: None };
+                let actions = Actions::default();
+                return Played { result, actions, recording: None, checkpoints: None };
             }
         };
         let driven = guarded(|| {
@@ -101,6 +114,7 @@ impl Episode {
         }
         Played {
             result: episode.result(),
+            actions: episode.taken,
             recording: episode.recording,
             checkpoints: episode.checkpoints,
         }
@@ -137,6 +151,29 @@ impl Episode {
         }
         self.offer_checkpoint();
         let ticks = self.course.controller.ticks(self.sim.description(), action);
+        if ticks.is_ok() {
+            self.taken.rows.push(action.iter().flat_map(|own| own.0).collect());
+        }
+        self.execute(ticks, action)
+    }
+
+    /// The index of the step that is due; none once all have passed.
+    pub fn due(&self) -> Option<usize> {
+        self.course.judge.due()
+    }
+
+    /// It ended only because it had taken all the actions that it may.
+    pub fn is_out_of_time(&self) -> bool {
+        self.course.actions_taken >= self.max_actions
+            && self.course.judge.status() == Status::Running
+    }
+
+    /// `action` is the one that would hold still where the ticks end.
+    fn execute(
+        &mut self,
+        ticks: Result<Vec<Tick>, Fault>,
+        action: &[Action],
+    ) -> Result<(), Stopped> {
         match ticks.and_then(|ticks| self.sim.execute(&ticks)) {
             Ok(()) => self.observe(action),
             Err(Fault::BadRequest(cause)) => self.end(Outcome::Failure, Some(cause)),

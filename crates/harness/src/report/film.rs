@@ -88,7 +88,7 @@ fn frame(studio: &Studio, moment: usize, look_at: LookAt) -> io::Result<Image> {
     Ok(frame)
 }
 
-fn paste(frame: &mut Image, image: &Image, left: u32, top: u32) {
+pub(super) fn paste(frame: &mut Image, image: &Image, left: u32, top: u32) {
     for (row, pixels) in (top..).zip(image.rgb.chunks_exact(3 * image.width as usize)) {
         let start = 3 * frame.index(left, row);
         frame.rgb[start..start + pixels.len()].copy_from_slice(pixels);

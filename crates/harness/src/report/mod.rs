@@ -4,6 +4,7 @@ mod film;
 mod gallery;
 mod ledger;
 mod page;
+mod scores;
 mod steps;
 mod studio;
 mod tracking;
@@ -16,6 +17,7 @@ use labwright_sim::look::Image;
 use crate::{Certification, Observer};
 pub use gallery::{Exhibit, gallery, thumbnail};
 pub use ledger::amount;
+pub use scores::{Clip, scores, worth_filming};
 use studio::Studio;
 pub use trials::{Trial, trials};
 

@@ -11,7 +11,8 @@ use super::studio::data_url;
 use super::{ledger, trials};
 use crate::Certification;
 
-const TEMPLATES: [(&str, &str); 6] = [
+const TEMPLATES: [(&str, &str); 7] = [
+    ("scores.html", include_str!("templates/scores.html")),
     ("gallery.html", include_str!("templates/gallery.html")),
     ("report.html", include_str!("templates/report.html")),
     ("parts.html", include_str!("templates/parts.html")),

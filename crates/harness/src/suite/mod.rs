@@ -10,7 +10,7 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use labwright_protocol::Check;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Task;
 pub use listing::Listing;
@@ -34,7 +34,7 @@ const CORE: [&str; 10] = [
 
 static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| SCENARIOS.iter().flat_map(split).collect());
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Suite {
     Lab,

@@ -6,7 +6,8 @@ use clap::{Args, Parser, Subcommand};
 use labwright_harness::Start;
 
 use crate::{
-    DEFAULT_EPISODES, DEFAULT_SEEDS, DEFAULT_TIMEOUT_S, Given, Model, Policy, Source, Split, Suite,
+    DEFAULT_SEEDS, DEFAULT_TIMEOUT_S, DemoOptions, EvalOptions, Given, Model, Placement, Source,
+    Split, Suite,
 };
 
 const EXAMPLES: &str = "\
@@ -15,7 +16,8 @@ Examples:
   labwright check protocol.md
   labwright run recipe.docx --scale 0.1
   labwright run -e \"Pour 30 mL of water into a beaker.\" -o out
-  labwright eval out --policy expert -n 100
+  labwright demos out -n 100 -o data
+  labwright eval out --policy lerobot:outputs/act-data -o scores
 
 Exit status: 0 done, 1 the answer is no, 2 wrong usage, 3 something outside failed.";
 
@@ -91,6 +93,8 @@ pub(super) enum Command {
         reports: bool,
         #[command(flatten)]
         reviewer: ReviewerArguments,
+        #[command(flatten)]
+        placement: Placement,
     },
     /// Print a task's scene, specification and skill program
     #[command(after_help = "Examples:\n  labwright show saline\n  \
@@ -104,24 +108,55 @@ pub(super) enum Command {
         #[command(flatten)]
         start: StartArguments,
     },
-    /// Score a policy on a task
-    #[command(after_help = "Examples:\n  labwright eval saline --policy expert -n 100\n  \
-        labwright eval out --policy random --split train --first 30 -o scores")]
+    /// Write expert demonstrations as a dataset
+    #[command(after_help = "Examples:\n  labwright demos saline -n 100 -o data\n  \
+        labwright demos --suite core -n 50 --cameras front,wrist --size 224 --format lerobot-v2.1 -o data")]
+    Demos {
+        #[command(flatten)]
+        tasks: TasksArguments,
+        #[command(flatten)]
+        options: DemoOptions,
+    },
+    /// Score a policy on one task or several
+    #[command(
+        after_help = "Examples:\n  labwright eval saline --policy python:mine:act -n 100\n  \
+        labwright eval out --policy lerobot:outputs/act-data --split test,new-objects -o scores\n  \
+        labwright eval --suite core --policy openpi:ws://127.0.0.1:8000 --chunk 5 -o scores"
+    )]
     Eval {
         #[command(flatten)]
-        task: TaskArguments,
-        /// expert, idle or random
-        #[arg(long)]
-        policy: Policy,
-        /// Episodes to play
-        #[arg(short = 'n', long, value_name = "N", default_value_t = DEFAULT_EPISODES)]
-        episodes: usize,
-        /// Write results.json there
+        tasks: TasksArguments,
+        #[command(flatten)]
+        options: EvalOptions,
+    },
+    /// Test whether two evaluations differ, on the episodes that they share
+    #[command(after_help = "Example:\n  labwright compare scores/act scores/diffusion")]
+    Compare {
+        /// A results.json, or its folder
+        a: PathBuf,
+        /// Another
+        b: PathBuf,
+    },
+    /// Join the shards of eval, demos or certify
+    #[command(after_help = "Example:\n  labwright merge part0 part1 part2 -o whole")]
+    Merge {
+        /// What each shard wrote
+        #[arg(value_name = "DIR", required = true)]
+        parts: Vec<PathBuf>,
+        /// Write the whole there
         #[arg(short, long, value_name = "DIR")]
         output: Option<PathBuf>,
-        #[command(flatten)]
-        start: StartArguments,
     },
+    /// Take the recorded actions of an evaluation or a dataset again, and judge them afresh
+    #[command(after_help = "Example:\n  labwright replay scores")]
+    Replay {
+        /// What eval or demos wrote
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// Do the job on standard input, as a cluster's worker does
+    #[command(hide = true)]
+    Work,
     /// Write the start of an episode as a scene that stock MuJoCo opens
     #[command(after_help = "Examples:\n  labwright export saline -o scene\n  \
         python -m mujoco.viewer --mjcf scene/scene.xml")]
@@ -142,6 +177,20 @@ pub(super) enum Command {
 pub(super) struct TaskArguments {
     #[command(flatten)]
     source: SourceArguments,
+    #[command(flatten)]
+    reading: ReadingArguments,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct TasksArguments {
+    #[command(flatten)]
+    sources: SourcesArguments,
+    #[command(flatten)]
+    reading: ReadingArguments,
+}
+
+#[derive(Debug, Args)]
+struct ReadingArguments {
     /// Vessels and reagents of your own, in TOML [default: labware.toml beside the protocol]
     #[arg(long, value_name = "FILE")]
     labware: Option<PathBuf>,
@@ -204,15 +253,50 @@ struct SourceArguments {
     text: Option<String>,
 }
 
+#[derive(Debug, Args)]
+#[group(required = true, multiple = true)]
+struct SourcesArguments {
+    /// Protocol files, tasks' folders, built-in tasks' names, or - for standard input
+    #[arg(value_name = "TASK")]
+    tasks: Vec<PathBuf>,
+    /// A protocol's text, in place of TASK
+    #[arg(short = 'e', long, allow_hyphen_values = true)]
+    text: Vec<String>,
+    /// Every task of lab, or of its core set of ten
+    #[arg(long)]
+    suite: Option<Suite>,
+}
+
+fn named(path: PathBuf) -> Given {
+    if path.as_os_str() == "-" { Given::StandardInput } else { Given::Named(path) }
+}
+
+impl ReadingArguments {
+    fn source(&self, given: Given) -> Source {
+        let ModelArguments { model, model_url, model_timeout } = &self.model;
+        let model = model.clone().map(|name| Model {
+            name,
+            url: model_url.clone(),
+            timeout_s: *model_timeout,
+        });
+        Source { given, labware: self.labware.clone(), scale: self.scale, model }
+    }
+}
+
 impl From<TaskArguments> for Source {
-    fn from(TaskArguments { source, labware, scale, model }: TaskArguments) -> Self {
-        let given = match source.task {
-            Some(path) if path.as_os_str() == "-" => Given::StandardInput,
-            Some(path) => Given::Named(path),
-            None => Given::Text(source.text.unwrap_or_default()),
-        };
-        let ModelArguments { model, model_url: url, model_timeout: timeout_s } = model;
-        Self { given, labware, scale, model: model.map(|name| Model { name, url, timeout_s }) }
+    fn from(TaskArguments { source, reading }: TaskArguments) -> Self {
+        reading
+            .source(source.task.map_or_else(|| Given::Text(source.text.unwrap_or_default()), named))
+    }
+}
+
+impl TasksArguments {
+    pub fn sources(self) -> Vec<Source> {
+        let SourcesArguments { tasks, text, suite } = self.sources;
+        let suite = suite.into_iter().flat_map(Suite::entries).map(|own| own.name.clone().into());
+        let given =
+            tasks.into_iter().chain(suite).map(named).chain(text.into_iter().map(Given::Text));
+        given.map(|own| self.reading.source(own)).collect()
     }
 }
 

@@ -5,6 +5,7 @@ mod diagnostics;
 mod meter;
 mod page;
 mod replies;
+mod scores;
 mod suites;
 
 use std::ffi::OsString;
@@ -12,10 +13,9 @@ use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use clap::Parser;
-use labwright_harness::Start;
 use serde::Serialize;
 
-use crate::{Episodes, Error, Observer, RunOptions, SuiteOptions, json_bytes, with_threads};
+use crate::{Asked, Error, Merged, Observer, RunOptions, SuiteOptions, json_bytes, with_threads};
 use arguments::{Arguments, Command};
 use meter::Meter;
 
@@ -38,6 +38,7 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
         Ok(parsed) => parsed,
         Err(error) => return explain_usage(&error, arguments.iter().any(|word| word == "--json")),
     };
+    let is_raw = json || matches!(command, Command::Work);
     let meter = Meter::new();
     let work = || with_threads(jobs, || answer(command, &|progress| meter.show(progress)));
     let outcome = catch_unwind(AssertUnwindSafe(work))
@@ -45,7 +46,7 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     drop(meter);
 
     match outcome {
-        Ok(answer) if json => print(io::stdout(), answer.json, answer.status),
+        Ok(answer) if is_raw => print(io::stdout(), answer.json, answer.status),
         Ok(answer) => print(anstream::stdout(), answer.text, answer.status),
         Err(error) if json => {
             print(io::stdout(), json_bytes(&error.to_json()), error.exit_status())
@@ -67,9 +68,10 @@ fn answer(command: Command, observer: Observer) -> Result<Answer, Error> {
             Answer::new(ran.certificate.certified, &ran, replies::ran)
         }
         Command::List { suite } => Answer::new(true, &crate::list(suite)?, suites::listed),
-        Command::Certify { suite, output, only, seeds, salt, reports, reviewer } => {
-            let (salt, reviewer) = (salt.unwrap_or_default(), reviewer.into());
-            let options = SuiteOptions { suite, only, seeds, salt, reports, reviewer };
+        Command::Certify { suite, output, only, seeds, salt, reports, reviewer, placement } => {
+            let asked =
+                Asked { seeds, salt: salt.unwrap_or_default(), reports, reviewer: reviewer.into() };
+            let options = SuiteOptions { suite, only, asked, placement };
             let reply = crate::certify(&options, &output, observer)?;
             Answer::new(reply.certified, &reply, suites::certified)
         }
@@ -77,13 +79,29 @@ fn answer(command: Command, observer: Observer) -> Result<Answer, Error> {
             let shown = crate::show(&task.into(), &start.into(), output.as_deref())?;
             Answer::new(true, &shown, replies::shown)
         }
-        Command::Eval { task, policy, episodes, output, start } => {
-            let Start { split, index, salt } = start.into();
-            let episodes = Episodes { split, first: index, count: episodes, salt };
-            let output = output.as_deref();
-            let results = crate::evaluate(&task.into(), policy, &episodes, output, observer)?;
-            Answer::new(true, &results, |results| replies::evaluated(results, policy, output))
+        Command::Demos { tasks, options } => {
+            Answer::new(true, &crate::demos(&tasks.sources(), &options, observer)?, scores::dataset)
         }
+        Command::Eval { tasks, options } => {
+            let results = crate::evaluate(&tasks.sources(), &options, observer)?;
+            Answer::new(true, &results, |own| scores::evaluated(own, options.output.as_deref()))
+        }
+        Command::Compare { a, b } => {
+            Answer::new(true, &crate::compare(&a, &b)?, |own| scores::compared(own, [&a, &b]))
+        }
+        Command::Merge { parts, output } => {
+            let merged = crate::merge(&parts, output.as_deref(), observer)?;
+            Answer::new(merged.is_whole(), &merged, |own| match own {
+                Merged::Results(own) => scores::evaluated(own, output.as_deref()),
+                Merged::Dataset(own) => scores::dataset(own),
+                Merged::Suite(own) => suites::certified(own),
+            })
+        }
+        Command::Replay { folder } => {
+            let replayed = crate::replay(&folder, observer)?;
+            Answer::new(replayed.ok, &replayed, scores::replayed)
+        }
+        Command::Work => Answer { status: 0, json: crate::job::work()?, text: String::new() },
         Command::Export { task, output, start } => {
             let exported = crate::export(&task.into(), &start.into(), &output)?;
             Answer::new(true, &exported, replies::exported)

@@ -1,18 +1,14 @@
 //! Each command's answer, for people.
 
-use std::path::Path;
-
-use labwright_harness::{Edits, EpisodeResult, Results, report};
+use labwright_harness::{Edits, report};
 use labwright_protocol::{Actor, Assumption, Material, Object, Role};
 
 use super::diagnostics::{refusal, underline_all};
 use super::page::{
     BAD, Cell, FAINT, GOOD, PLAIN, Page, STRONG, WARY, cell, counted, mark, opening,
 };
-use crate::{Checked, Exported, Health, Policy, Ran, Shown};
+use crate::{Checked, Exported, Health, Ran, Shown};
 
-/// The rest are in the JSON.
-const MOST_FAILURES: usize = 5;
 /// Characters of a note, which are enough to know it by.
 const MOST_OF_A_NOTE: usize = 160;
 
@@ -133,64 +129,6 @@ pub(super) fn shown(Shown { overview, pictures }: &Shown) -> String {
     assumptions(&mut page, &overview.assumptions);
     page.table("Written", pictures.iter().map(|path| [cell(PLAIN, path)]));
     page.finish()
-}
-
-pub(super) fn evaluated(results: &Results, policy: Policy, folder: Option<&Path>) -> String {
-    let mut page = Page::default();
-    let summary = &results.summary;
-    let percent = |share: f64| format!("{:.1}%", 100.0 * share);
-    let score = format!("{} of {}", summary.successes, counted(summary.episodes, "episode"));
-    page.line([cell(STRONG, format!("The {policy} policy succeeded in {score}"))]);
-    let [low, high] = summary.interval.map(percent);
-    let rates = [
-        ("success rate", summary.success_rate, format!("95% interval {low} to {high}")),
-        ("steps passed", summary.step_success_rate, String::new()),
-    ];
-    page.table(
-        "",
-        rates.map(|(name, rate, note)| {
-            [cell(PLAIN, name), cell(STRONG, percent(rate)), cell(FAINT, note)]
-        }),
-    );
-
-    page.table("Beside the person", summary.person.iter().flat_map(manners));
-
-    let mut failures: Vec<_> = results.episodes.iter().filter_map(failure).collect();
-    if failures.len() > MOST_FAILURES {
-        let more = format!("and {} more; --json lists them", failures.len() - MOST_FAILURES);
-        failures.truncate(MOST_FAILURES);
-        failures.push([cell(FAINT, "…"), cell(PLAIN, ""), cell(FAINT, more)]);
-    }
-    page.table("Failures", failures);
-    page.table(
-        "Written",
-        folder.map(|folder| [cell(PLAIN, folder.join("results.json").display())]),
-    );
-    page.finish()
-}
-
-fn manners(own: &labwright_harness::Manners) -> [[Cell; 3]; 2] {
-    let rate = format!("{:.1}%", 100.0 * own.premature_violation_rate);
-    let latency = own.response_latency_s.map_or("–".into(), |seconds| format!("{seconds:.1} s"));
-    [
-        (
-            "premature violation rate",
-            rate,
-            format!("{} of {}", own.premature, counted(own.waits, "wait")),
-        ),
-        ("response latency", latency, format!("mean of {}; {} too late", own.responses, own.late)),
-    ]
-    .map(|(name, figure, note)| [cell(PLAIN, name), cell(STRONG, figure), cell(FAINT, note)])
-}
-
-fn failure(episode: &EpisodeResult) -> Option<[Cell; 3]> {
-    let failure = episode.failure.as_ref()?;
-    let place = failure.step.map_or(episode.outcome.to_string(), |step| format!("step {step}"));
-    Some([
-        cell(FAINT, format!("{} {}", episode.split, episode.index)),
-        cell(PLAIN, place),
-        cell(PLAIN, &failure.message),
-    ])
 }
 
 pub(super) fn exported(Exported { scene, files }: &Exported) -> String {

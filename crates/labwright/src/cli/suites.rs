@@ -32,13 +32,14 @@ pub(super) fn listed(Listed { tasks }: &Listed) -> String {
 
 pub(super) fn certified(reply: &Certified) -> String {
     let mut page = Page::default();
-    let problems = reply.tasks.iter().filter_map(|card| Some((card, card.problems.first()?)));
+    let problems = reply.scope.tasks.iter().filter_map(|card| Some((card, card.problems.first()?)));
     page.table(
         "Not certified",
         problems
             .map(|(card, why)| [mark(false), cell(STRONG, &card.listing.name), cell(PLAIN, why)]),
     );
-    let families = reply.tasks.chunk_by(|a, b| a.listing.family == b.listing.family);
+    page.table("Missing", reply.missing.iter().map(|name| [mark(false), cell(STRONG, name)]));
+    let families = reply.scope.tasks.chunk_by(|a, b| a.listing.family == b.listing.family);
     let rows = families.map(|family| {
         let tally = Tally::of(family);
         [

@@ -1,39 +1,276 @@
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Mutex;
 
-use labwright_harness::{Episodes, Policy, Results};
+use clap::Args;
+use labwright_adapters::Encoders;
+use labwright_harness::report::{self, Clip};
+use labwright_harness::score::{Key, Results, Settings, Shard, TaskTerms};
+use labwright_harness::{Episode, EpisodeResult, Split, Stage, Task, engine, in_turn};
+use serde::Deserialize;
 
-use super::MOST_EPISODES;
-use crate::output::Output;
-use crate::{Error, Observer, Source, count, json_bytes};
+use super::admit_range;
+use super::run::REPORT;
+use crate::job::{Job, Parcel};
+use crate::output::{File, Output};
+use crate::policy::{Playback, Player};
+use crate::stored::{self, EPISODES, Kept, RESULTS, TASKS};
+use crate::{
+    Error, Observer, Placement, Policy, PolicyOptions, Source, VERSION, json_bytes, with_threads,
+};
 
 pub const DEFAULT_EPISODES: usize = 30;
 
-const RESULTS: &str = "results.json";
+/// A worker loads the policy for each job, so it gets several episodes in one.
+const LEARNED_EPISODES_IN_A_JOB: usize = 5;
+/// What the kept episodes were played under.
+const TERMS: &str = "episodes/settings.json";
 
-/// Scores a policy on a task, and writes `results.json` if there is an `output` folder.
+#[derive(Debug, Clone, Args, Deserialize)]
+pub struct EvalOptions {
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub policy: PolicyOptions,
+    /// Episodes for each task and split [default: 30, or all that are replayed]
+    #[arg(short = 'n', long, value_name = "N")]
+    pub episodes: Option<usize>,
+    /// train, test or new-objects; or several, with commas [default: test, or that which is replayed]
+    #[arg(long = "split", value_name = "SPLIT", value_delimiter = ',')]
+    pub splits: Vec<Split>,
+    /// Start at this episode of the split
+    #[arg(long, value_name = "K", default_value_t = 0)]
+    pub first: u64,
+    /// Any text gives a private set of episodes
+    #[arg(long, value_name = "TEXT")]
+    pub salt: Option<String>,
+    /// Write results.json, report.html and each episode's actions there
+    #[arg(short, long, value_name = "DIR")]
+    pub output: Option<PathBuf>,
+    /// Keep the episodes that the same command has already written there
+    #[arg(long, requires = "output")]
+    pub resume: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub placement: Placement,
+}
+
+/// Scores a policy on each of the tasks.
 pub fn evaluate(
-    source: &Source,
-    policy: Policy,
-    episodes: &Episodes,
-    output: Option<&Path>,
+    sources: &[Source],
+    options: &EvalOptions,
     observer: Observer,
 ) -> Result<Results, Error> {
-    let number = count("episodes", episodes.count, MOST_EPISODES)?;
-    if episodes.first.checked_add(number as u64).is_none() {
-        return Err(Error::Usage(format!(
-            "there are not {number} episodes after {}",
-            episodes.first
-        )));
+    let EvalOptions { policy, placement, .. } = options;
+    let times = sources.len().max(1) * options.splits.len().max(1);
+    admit_range(options.first, options.episodes.unwrap_or(DEFAULT_EPISODES), times)?;
+    let tasks = Source::tasks(sources)?;
+    let mut settings = options.settings(&tasks)?;
+    let player = policy.prepare(&tasks, &placement.interpreter())?;
+    settings.interface.clone_from(&player.interface);
+    for own in &mut settings.tasks {
+        let seen = player.training.as_ref().map(|plan| &plan.schema.tasks);
+        own.seen_in_training = seen.map(|seen| seen.iter().any(|other| other.hash == own.hash));
     }
-    let (_, task) = source.task()?;
-    // The scores of another version of the task are not this command's to replace.
-    let command = format!("eval {} {policy} {episodes:?}", task.hash());
-    let output = output
-        .map(|folder| Output::claim(Some(folder), &task.name, &command, &[RESULTS]))
-        .transpose()?;
-    let results = labwright_harness::evaluate(&task, policy, episodes, observer);
-    if let Some(output) = output {
-        output.write(&[(RESULTS.into(), json_bytes(&results))])?;
-    }
+    let output = options.open(&settings, &tasks)?;
+
+    let keys = Shard::share(placement.shard, settings.keys());
+    let earlier =
+        |key: &Key| Some((key.clone(), Kept::read(output.as_ref()?.folder(), key).ok()?.result));
+    let mut done: BTreeMap<_, _> = keys.iter().filter_map(earlier).collect();
+    let waiting: Vec<_> = keys.iter().filter(|own| !done.contains_key(own)).cloned().collect();
+    let playing = Playing {
+        options,
+        player: &player,
+        tasks: &tasks,
+        salt: &settings.salt,
+        output: output.as_ref(),
+    };
+    done.extend(match policy.policy {
+        // The server's random numbers run on from one request to the next, so their order matters.
+        Policy::Openpi(_) => with_threads(Some(1), || playing.all(&waiting, observer))?,
+        _ => playing.all(&waiting, observer)?,
+    });
+    drop(player);
+
+    let lost = |key: &Key| Error::Outside(format!("no worker gave episode {key}"));
+    let episodes = keys
+        .iter()
+        .map(|key| done.remove(key).ok_or_else(|| lost(key)))
+        .collect::<Result<_, _>>()?;
+    let results = Results { shard: placement.shard, ..Results::new(settings, episodes) };
+    output.map(|own| conclude(own, &results, observer)).transpose()?;
     Ok(results)
+}
+
+impl EvalOptions {
+    fn settings(&self, tasks: &[Task]) -> Result<Settings, Error> {
+        let mut splits = Vec::new();
+        for split in &self.splits {
+            if !splits.contains(split) {
+                splits.push(*split);
+            }
+        }
+        let mut settings = Settings {
+            labwright: VERSION.into(),
+            engine: engine(),
+            policy: self.policy.policy.to_string(),
+            interface: None,
+            tasks: tasks.iter().map(TaskTerms::of).collect(),
+            splits,
+            first: self.first,
+            count: self.episodes.unwrap_or(DEFAULT_EPISODES),
+            salt: self.salt.clone().unwrap_or_default(),
+            listed: Vec::new(),
+        };
+        if let Policy::Replay(folder) = &self.policy.policy {
+            self.follow(&Playback::open(folder, tasks)?, &mut settings)?;
+        }
+        if settings.splits.is_empty() {
+            settings.splits.push(Split::Test);
+        }
+        Ok(settings)
+    }
+
+    /// Plays the recording's own starts, unless others are asked for.
+    fn follow(&self, playback: &Playback, settings: &mut Settings) -> Result<(), Error> {
+        let recorded = &playback.recordings.settings;
+        settings.salt = self.salt.clone().unwrap_or_else(|| recorded.salt.clone());
+        if settings.splits.is_empty() {
+            settings.splits.clone_from(&recorded.splits);
+        }
+        if settings.salt != recorded.salt
+            || settings.splits.iter().any(|own| !recorded.splits.contains(own))
+        {
+            return Ok(());
+        }
+        for (task, split) in settings
+            .tasks
+            .iter()
+            .flat_map(|task| settings.splits.iter().map(move |own| (task, own)))
+        {
+            let all = playback
+                .keys(&task.name)
+                .filter(|own| own.split == *split && own.index >= self.first);
+            let keys: Vec<_> = all.take(self.episodes.unwrap_or(usize::MAX)).collect();
+            if keys.len() < self.episodes.unwrap_or(1) {
+                return Err(Error::Refused(format!(
+                    "{} has only {} episodes of {} from {split} {}",
+                    playback.recordings.folder.display(),
+                    keys.len(),
+                    task.name,
+                    self.first
+                )));
+            }
+            settings.count = keys.len();
+            settings.listed.extend(keys);
+        }
+        Ok(())
+    }
+
+    fn open(&self, settings: &Settings, tasks: &[Task]) -> Result<Option<Output>, Error> {
+        let Some(folder) = &self.output else { return Ok(None) };
+        // The scores of other weights, or of another version of a task, are not this command's to replace.
+        let mut identity = serde_json::json!(settings);
+        for passing in ["/labwright", "/engine", "/interface/timeout_s"] {
+            identity.pointer_mut(passing).map(serde_json::Value::take);
+        }
+        let output = claim(folder, &format!("eval {identity} {:?}", self.placement.shard))?;
+        let terms = json_bytes(settings);
+        match std::fs::read(folder.join(TERMS)) {
+            Ok(earlier) if self.resume && earlier != terms => {
+                return Err(Error::Refused(format!(
+                    "the episodes in {} were played with another engine or time-out, and cannot be resumed",
+                    folder.display()
+                )));
+            }
+            Ok(_) if self.resume => {}
+            _ => output.clear(EPISODES)?,
+        }
+        output.put_all("", &[(TERMS.into(), terms)])?;
+        tasks.iter().try_for_each(|task| stored::keep_task(&output, task))?;
+        Ok(Some(output))
+    }
+}
+
+struct Playing<'a> {
+    options: &'a EvalOptions,
+    player: &'a Player,
+    tasks: &'a [Task],
+    salt: &'a str,
+    output: Option<&'a Output>,
+}
+
+impl Playing<'_> {
+    fn all(&self, keys: &[Key], observer: Observer) -> Result<BTreeMap<Key, EpisodeResult>, Error> {
+        let EvalOptions { policy, placement, .. } = self.options;
+        let mut policy = policy.clone();
+        let mut size = 1;
+        if let (Some(interface), Some(_)) = (&self.player.interface, &placement.dask) {
+            // A worker may not find the dataset that this was read from.
+            policy.sight.action_space = Some(interface.action_space);
+            size = LEARNED_EPISODES_IN_A_JOB;
+        }
+        let pieces: Vec<_> =
+            keys.chunk_by(|a, b| a.task == b.task).flat_map(|own| own.chunks(size)).collect();
+        let task = |at: usize| {
+            self.tasks
+                .iter()
+                .find(|own| own.name == pieces[at][0].task)
+                .expect("the keys are of these tasks")
+        };
+        let done = Mutex::new(BTreeMap::new());
+        let keep = |_, files: Vec<File>| {
+            for (_, bytes) in &files {
+                let unread =
+                    |error| Error::Outside(format!("cannot read an episode back: {error}"));
+                let Kept { result, .. } = serde_json::from_slice(bytes).map_err(unread)?;
+                done.lock()
+                    .expect("nothing panics while it holds the lock")
+                    .insert(Key::of(&result), result);
+            }
+            self.output.map_or(Ok(()), |own| own.put_all("", &files))
+        };
+        placement.spread(
+            (Stage::Episodes, pieces.len(), observer),
+            |at| Job::Episodes {
+                task: Parcel::of(task(at)),
+                keys: pieces[at].into(),
+                salt: self.salt.into(),
+                policy: policy.clone(),
+            },
+            |at| Ok(play(self.player, task(at), pieces[at], self.salt)),
+            keep,
+        )?;
+        Ok(done.into_inner().expect("nothing panics while it holds the lock"))
+    }
+}
+
+pub(crate) fn play(player: &Player, task: &Task, keys: &[Key], salt: &str) -> Vec<File> {
+    let play = |key: &Key| {
+        Episode::play(task, &key.start(salt), |episode| player.solver.drive(task, episode))
+    };
+    keys.iter().map(play).map(|own| Kept::file(own.result, own.actions)).collect()
+}
+
+pub(super) fn claim(folder: &std::path::Path, command: &str) -> Result<Output, Error> {
+    Output::claim(Some(folder), "", command, &[REPORT, RESULTS])?.reserve(&[EPISODES, TASKS])
+}
+
+/// Writes the results and their page. It films only the episodes whose actions the folder has.
+pub(super) fn conclude(output: Output, results: &Results, observer: Observer) -> Result<(), Error> {
+    let (folder, settings) = (output.folder(), &results.settings);
+    let failed = |error| Error::Outside(format!("cannot make the report: {error}"));
+    let episodes = report::worth_filming(results);
+    let clips = in_turn(Stage::Report, episodes.len(), observer, |at| {
+        let key = Key::of(episodes[at]);
+        let task = settings.task(&key.task).and_then(|own| stored::task(folder, own).ok());
+        let played = task.zip(Kept::read(folder, &key).ok());
+        let shoot = |(task, kept): (Task, Kept)| {
+            Clip::shoot(episodes[at], (&task, &key.start(&settings.salt), &kept.actions), &Encoders)
+        };
+        played.map(shoot).transpose()
+    });
+    let clips: Vec<_> = clips.map_err(failed)?.into_iter().flatten().collect();
+    let page = report::scores(results, &clips).map_err(failed)?;
+    output.write(&[(REPORT.into(), page.into()), (RESULTS.into(), json_bytes(results))]).map(drop)
 }

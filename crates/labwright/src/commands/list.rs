@@ -23,3 +23,9 @@ pub(super) fn compile(entry: &Entry) -> Result<Task, Error> {
         Error::Protocol(Box::new(Checked { protocol, check: *check }))
     })
 }
+
+/// Of every built-in task, without compiling any.
+pub fn task_names() -> Vec<&'static str> {
+    let examples = crate::source::BUILT_IN.map(|(name, _)| name);
+    examples.into_iter().chain(Suite::Lab.entries().map(|own| own.name.as_str())).collect()
+}

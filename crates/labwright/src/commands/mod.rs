@@ -1,22 +1,39 @@
 //! The commands, one a file.
 
-mod certify;
+pub(crate) mod certify;
 mod check;
+mod compare;
+pub(crate) mod demos;
 mod doctor;
-mod evaluate;
+pub(crate) mod evaluate;
 mod export;
 mod list;
+mod merge;
+mod replay;
 mod run;
 mod show;
 
-pub use certify::{Certified, SuiteOptions, certify};
+pub use certify::{Asked, Certified, SuiteOptions, certify};
 pub use check::{Checked, check};
+pub use compare::compare;
+pub use demos::{DEFAULT_DEMONSTRATIONS, Dataset, DemoOptions, demos};
 pub use doctor::{Health, Part, doctor};
-pub use evaluate::{DEFAULT_EPISODES, evaluate};
+pub use evaluate::{DEFAULT_EPISODES, EvalOptions, evaluate};
 pub use export::{Exported, export};
-pub use list::{Listed, list};
+pub use list::{Listed, list, task_names};
+pub use merge::{Merged, merge};
+pub use replay::{Mismatch, Replayed, replay};
 pub use run::{DEFAULT_SEEDS, Ran, RunOptions, run};
 pub use show::{Shown, show};
 
+use crate::Error;
+
 /// Keeps a mistyped count from exhausting the memory.
 const MOST_EPISODES: usize = 1_000_000;
+
+/// `count` episodes from `first`, so many `times` over.
+fn admit_range(first: u64, count: usize, times: usize) -> Result<(), Error> {
+    crate::count("episodes", count.saturating_mul(times), MOST_EPISODES)?;
+    let beyond = || Error::Usage(format!("there are not {count} episodes after {first}"));
+    first.checked_add(count as u64).map(drop).ok_or_else(beyond)
+}

@@ -31,7 +31,7 @@ fn the_page_adds_a_vessel_and_a_reagent_and_its_folder_opens_anywhere() {
     let arguments = ["eval", "task", "--policy", "expert", "-n", "1", "--split", "new-objects"];
     let (_, scores) = elsewhere.json(&arguments);
     assert_eq!(scores["summary"]["successes"], 1, "{scores}");
-    assert_eq!(scores["settings"]["task_hash"], reply["task_hash"]);
+    assert_eq!(scores["settings"]["tasks"][0]["hash"], reply["task_hash"]);
 
     elsewhere.write("task/labware.toml", block("toml").replace("mass_g = 35", "mass_g = 36"));
     assert_ne!(elsewhere.json(&["show", "task"]).1["hash"], reply["task_hash"]);

@@ -4,8 +4,10 @@ mod answers;
 mod folders;
 mod labware;
 mod models;
+mod scores;
 #[path = "../../../adapters/tests/adapters/server.rs"]
 mod server;
+mod shards;
 mod sources;
 mod suites;
 mod walls;

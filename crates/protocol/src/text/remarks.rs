@@ -119,11 +119,12 @@ pub(super) fn is_remark(tokens: &[Token]) -> bool {
     if opens(tokens, "if|optional|optionally|alternatively|otherwise|unless|ie") {
         return false;
     }
+    let is_repeat = opens(tokens, "did") && says(tokens, "times|twice|thrice|again");
     if opens(tokens, "what|what's|why|how|does|did|which|no")
         && !has_dose
         && !orders_later(tokens)
         && !opens(tokens, "no more than|no longer than")
-        && !(opens(tokens, "did") && says(tokens, "times|twice|thrice|again"))
+        && !is_repeat
     {
         return true;
     }

@@ -1,37 +1,11 @@
-//! Scores a policy on a run of episodes.
+//! The rates of a run of episodes.
 
-use labwright_world::{Split, Start};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::progress::{Observer, Stage, in_parallel};
-use crate::{Engine, Episode, EpisodeResult, Outcome, Policy, Task, engine};
-
-/// Which episodes to play.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Episodes {
-    pub split: Split,
-    pub first: u64,
-    pub count: usize,
-    /// Any text but the empty one gives a private set.
-    pub salt: String,
-}
-
-impl Episodes {
-    pub(crate) fn start(&self, offset: usize) -> Start {
-        let index = self.first.wrapping_add(offset as u64);
-        Start { split: self.split, index, salt: self.salt.clone() }
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Results {
-    pub summary: Summary,
-    pub settings: Settings,
-    pub episodes: Vec<EpisodeResult>,
-}
+use crate::{EpisodeResult, Outcome};
 
 /// Every episode counts, however it ended.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     pub episodes: usize,
     pub successes: usize,
@@ -40,43 +14,19 @@ pub struct Summary {
     pub interval: [f64; 2],
     /// The share of all the episodes' steps that were passed.
     pub step_success_rate: f64,
+    /// The episodes in which the physics, the policy or the link to it broke.
+    pub errors: usize,
     /// None unless a wait for the person was reached.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub person: Option<crate::Manners>,
 }
 
-/// All that a rerun needs.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Settings {
-    pub task: String,
-    pub task_hash: String,
-    pub engine: Engine,
-    pub policy: Policy,
-    #[serde(flatten)]
-    pub episodes: Episodes,
-    pub max_actions: usize,
-}
-
-/// Plays the episodes on rayon's current pool. The results are the same at any thread count.
-pub fn evaluate(task: &Task, policy: Policy, episodes: &Episodes, observer: Observer) -> Results {
-    let played = in_parallel(Stage::Episodes, episodes.count, observer, |offset| {
-        Episode::play(task, &episodes.start(offset), |episode| policy.drive(task, episode)).result
-    });
-    let settings = Settings {
-        task: task.name.clone(),
-        task_hash: task.hash(),
-        engine: engine(),
-        policy,
-        episodes: episodes.clone(),
-        max_actions: task.max_actions,
-    };
-    Results { summary: Summary::of(&played), settings, episodes: played }
-}
-
 impl Summary {
-    pub fn of(episodes: &[EpisodeResult]) -> Self {
+    pub fn of<'a>(episodes: impl IntoIterator<Item = &'a EpisodeResult>) -> Self {
+        let episodes: Vec<_> = episodes.into_iter().collect();
         let share = |part: usize, whole: usize| part as f64 / whole.max(1) as f64;
-        let successes = episodes.iter().filter(|own| own.outcome == Outcome::Success).count();
+        let count = |outcome| episodes.iter().filter(|own| own.outcome == outcome).count();
+        let successes = count(Outcome::Success);
         Self {
             episodes: episodes.len(),
             successes,
@@ -86,6 +36,7 @@ impl Summary {
                 episodes.iter().map(|episode| episode.steps_passed).sum(),
                 episodes.iter().map(|episode| episode.steps_total).sum(),
             ),
+            errors: count(Outcome::Infrastructure),
             person: crate::Manners::of(
                 episodes.iter().flat_map(|own| &own.verdict).flat_map(|own| &own.attendances),
             ),

@@ -1,20 +1,16 @@
 //! The built-in solvers.
 
-use std::fmt;
-use std::str::FromStr;
-
 use glamx::DVec3;
 use labwright_robot::Action;
 use labwright_world::Start;
 use labwright_world::seed::Stream;
 use rand::RngExt;
-use serde::Serialize;
 
+use super::Solver;
 use crate::{Episode, Task};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Policy {
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Baseline {
     Expert,
     /// Holds still.
     Idle,
@@ -22,11 +18,8 @@ pub enum Policy {
     Random,
 }
 
-impl Policy {
-    const ALL: [Self; 3] = [Self::Expert, Self::Idle, Self::Random];
-
-    /// Acts until it has nothing more to do, or the episode ends.
-    pub fn drive(self, task: &Task, episode: &mut Episode) {
+impl Solver for Baseline {
+    fn drive(&self, task: &Task, episode: &mut Episode) {
         match self {
             Self::Expert => episode.perform(&task.program),
             Self::Idle => {}
@@ -35,29 +28,6 @@ impl Policy {
                 while actions.next().is_some_and(|action| episode.step(&[action]).is_ok()) {}
             }
         }
-    }
-}
-
-impl fmt::Display for Policy {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Expert => "expert",
-            Self::Idle => "idle",
-            Self::Random => "random",
-        })
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("there is no policy called `{0}`; there is: expert, idle, random")]
-pub struct UnknownPolicy(String);
-
-impl FromStr for Policy {
-    type Err = UnknownPolicy;
-
-    fn from_str(name: &str) -> Result<Self, UnknownPolicy> {
-        let known = Self::ALL.into_iter().find(|policy| policy.to_string() == name);
-        known.ok_or_else(|| UnknownPolicy(name.into()))
     }
 }
 

@@ -1,0 +1,122 @@
+//! One page for an evaluation: its rates, where episodes failed, and videos of failures.
+
+use std::io;
+
+use labwright_robot::ACTION_HZ;
+use labwright_sim::look::Image;
+use labwright_world::Start;
+use minijinja::value::Serde;
+use minijinja::{Value, context};
+
+use super::film::paste;
+use super::studio::data_url;
+use super::{Media, page};
+use crate::score::{Key, Results, TaskTerms};
+use crate::{Actions, Episode, EpisodeResult, Eyes, Task};
+
+/// With these bounds, a page costs a few seconds whatever was scored.
+const MOST_CLIPS: usize = 6;
+const MOST_FRAMES: usize = 100;
+const FRAMES_PER_SECOND: u32 = 10;
+/// Of each camera's picture, in pixels.
+const SIDE: u32 = 256;
+
+/// A video of one episode through all of the robot's cameras.
+pub struct Clip<'a> {
+    episode: &'a EpisodeResult,
+    mp4: Vec<u8>,
+    poster: Vec<u8>,
+    speed: f64,
+}
+
+/// One for each of the commonest ways to fail, and then any others.
+pub fn worth_filming(results: &Results) -> Vec<&EpisodeResult> {
+    let failed = results.episodes.iter().filter(|own| !own.state_hash.is_empty());
+    let failed: Vec<_> = failed.filter_map(|own| Some((own, own.failure.as_ref()?))).collect();
+    let typical = results.failures.iter().filter_map(|point| {
+        failed
+            .iter()
+            .find(|(own, failure)| own.task == point.task && failure.message == point.example)
+    });
+    let mut chosen: Vec<&EpisodeResult> = Vec::new();
+    for (episode, _) in typical.chain(&failed) {
+        if chosen.len() < MOST_CLIPS && chosen.iter().all(|own| Key::of(own) != Key::of(episode)) {
+            chosen.push(episode);
+        }
+    }
+    chosen
+}
+
+impl<'a> Clip<'a> {
+    pub fn shoot(
+        episode: &'a EpisodeResult,
+        (task, start, actions): (&Task, &Start, &Actions),
+        media: &dyn Media,
+    ) -> io::Result<Self> {
+        let eyes = Eyes::new(&task.robot(), None, [SIDE; 2]).map_err(io::Error::other)?;
+        let size = [2 * SIDE, eyes.cameras.len().div_ceil(2) as u32 * SIDE];
+        let mut again = Episode::new(task, start).map_err(io::Error::other)?;
+        let mut video = media.mp4(size, FRAMES_PER_SECOND)?;
+        let stride = actions.rows.len().div_ceil(MOST_FRAMES).max(1);
+        let mut frame = tiled(&mut again, &eyes, size);
+        video.push(&frame)?;
+        for rows in actions.rows.chunks(stride) {
+            rows.iter()
+                .try_for_each(|row| again.act(actions.space, row))
+                .map_err(io::Error::other)?;
+            frame = tiled(&mut again, &eyes, size);
+            video.push(&frame)?;
+        }
+        let speed = stride as f64 * f64::from(FRAMES_PER_SECOND) / ACTION_HZ;
+        Ok(Self { episode, mp4: video.finish()?, poster: media.jpeg(&frame)?, speed })
+    }
+}
+
+fn tiled(episode: &mut Episode, eyes: &Eyes, [width, height]: [u32; 2]) -> Image {
+    let rgb = vec![0; 3 * (width * height) as usize];
+    let mut frame = Image { width, height, rgb, ..Image::default() };
+    for (place, picture) in (0..).zip(episode.look(eyes)) {
+        let tile = Image { width: SIDE, height: SIDE, rgb: picture.rgb, ..Image::default() };
+        paste(&mut frame, &tile, place % 2 * SIDE, place / 2 * SIDE);
+    }
+    frame
+}
+
+pub fn scores(results: &Results, clips: &[Clip]) -> io::Result<String> {
+    let clip = |own: &Clip| {
+        context! {
+            name => Key::of(own.episode).to_string(),
+            failure => Serde(&own.episode.failure),
+            url => data_url("video/mp4", &own.mp4),
+            poster => data_url("image/jpeg", &own.poster),
+            speed => own.speed,
+        }
+    };
+    let failures = results.failures.iter().map(|own| {
+        context! { point => Serde(own), miss => own.miss.as_ref().map(ToString::to_string) }
+    });
+    let values = context! {
+        summary => Serde(&results.summary),
+        settings => Serde(&results.settings),
+        shard => results.shard.map(|own| own.to_string()),
+        missing => results.missing.len(),
+        groupings => Serde([
+            ("split", &results.by_split),
+            ("family", &results.by_family),
+            ("task", &results.by_task),
+        ]),
+        procedures => results.settings.tasks.iter().map(|own| procedure(results, own)).collect::<Vec<_>>(),
+        failures => failures.collect::<Vec<_>>(),
+        clips => clips.iter().map(clip).collect::<Vec<_>>(),
+    };
+    page::fill("scores.html", values).map_err(io::Error::other)
+}
+
+/// How many episodes got past each step.
+fn procedure(results: &Results, task: &TaskTerms) -> Value {
+    let episodes: Vec<_> = results.episodes.iter().filter(|own| own.task == task.name).collect();
+    let steps = task.steps.iter().enumerate().map(|(at, text)| {
+        context! { text, passed => episodes.iter().filter(|own| own.steps_passed > at).count() }
+    });
+    context! { task => Serde(task), episodes => episodes.len(), steps => steps.collect::<Vec<_>>() }
+}

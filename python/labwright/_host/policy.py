@@ -1,0 +1,113 @@
+"""Serves one policy, an episode at a time."""
+
+import hashlib
+import importlib
+import inspect
+import random
+import sys
+import traceback
+from collections.abc import Callable
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from .checkpoint import Checkpoint
+from .link import Header, Link
+
+METHODS = ["act", "select_action", "infer", "predict", "__call__"]
+
+
+class Code:
+    """A function of the observation, an object with one of METHODS, or a maker of either."""
+
+    def __init__(self, request: Header) -> None:
+        source, _, name = request["target"].rpartition(":")
+        if source.endswith(".py"):
+            sys.path.insert(0, str(Path(source).resolve(strict=True).parent))
+            source = Path(source).stem
+        module = importlib.import_module(source)
+        policy: Any = reduce(getattr, name.split("."), module)
+        if inspect.isclass(policy) or (inspect.isfunction(policy) and not _parameters(policy)):
+            policy = policy()
+        methods = [getattr(policy, own) for own in METHODS if hasattr(policy, own)]
+        if not methods:
+            raise TypeError(f"{name} cannot be called, and has none of {', '.join(METHODS[:-1])}")
+        self._policy, self._act, self._keys = policy, methods[0], request["keys"]
+        self.greeting: Header = {"about": {}}
+        if (file := Path(getattr(module, "__file__", None) or "")).is_file():
+            self.greeting["about"]["module_sha256"] = hashlib.sha256(file.read_bytes()).hexdigest()
+
+    def reset(self, seed: int) -> None:
+        if reset := getattr(self._policy, "reset", None):
+            reset(**({"seed": seed} if "seed" in _parameters(reset) else {}))
+
+    def act(self, state: object, pictures: Header, instruction: str) -> object:
+        key = self._keys.get
+        reply = self._act(
+            {
+                "pixels": {key(camera, camera): own for camera, own in pictures.items()},
+                key("state", "agent_pos"): state,
+                key("instruction", "instruction"): instruction,
+            }
+        )
+        return reply.get(key("actions", "actions"), reply) if isinstance(reply, dict) else reply
+
+
+def main() -> None:
+    link = Link()
+    request, _ = link.receive()
+    try:
+        importlib.import_module("numpy")
+        policy = Checkpoint(request) if request["kind"] == "lerobot" else Code(request)
+    except Exception as error:  # noqa: BLE001
+        return link.fail(f"cannot load {request['target']} with {sys.executable}", error)
+    link.send(policy.greeting)
+    try:
+        _serve(link, policy)
+    except Exception as error:  # noqa: BLE001
+        traceback.print_exc()
+        link.fail("the policy raised an exception", error)
+
+
+def _serve(link: Link, policy: Code | Checkpoint) -> None:
+    import numpy as np
+
+    instruction = ""
+    while True:
+        header, pixels = link.receive()
+        if "seed" in header:
+            instruction = header["instruction"]
+            _seed_libraries(header["seed"])
+            policy.reset(header["seed"])
+            link.send({})
+            continue
+        pictures, start = {}, 0
+        for camera, height, width in header["pictures"]:
+            size = 3 * height * width
+            pictures[camera] = np.frombuffer(pixels, np.uint8, size, start).reshape(
+                height, width, 3
+            )
+            start += size
+        reply = policy.act(np.array(header["state"], np.float32), pictures, instruction)
+        try:
+            if detach := getattr(reply, "detach", None):
+                reply = detach().float().cpu().numpy()
+            actions = np.asarray(reply, "<f4")
+        except (TypeError, ValueError):
+            actions = None
+        if actions is None or actions.ndim == 0:
+            link.send({"unfit": f"the reply is not an array of numbers: {reply!a:.80}"})
+        else:
+            link.send({"shape": actions.shape}, actions.tobytes())
+
+
+def _seed_libraries(seed: int) -> None:
+    """So that an episode does not depend on those that this process played before."""
+    random.seed(seed)
+    sys.modules["numpy"].random.seed(seed)
+    if torch := sys.modules.get("torch"):
+        torch.manual_seed(seed)
+
+
+def _parameters(function: Callable[..., object]) -> list[str]:
+    return list(inspect.signature(function).parameters)
