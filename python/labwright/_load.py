@@ -4,7 +4,7 @@ import ctypes
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 
 @contextmanager
@@ -21,6 +21,11 @@ def _private_symbols() -> Iterator[None]:
     finally:
         sys.setdlopenflags(before)
 
+
+# A process gets one C++ runtime. Any will do for us, but conda's PyTorch needs conda's own.
+if os.path.exists(_runtime := os.path.join(sys.base_prefix, "lib", "libstdc++.so.6")):
+    with suppress(OSError):
+        ctypes.CDLL(_runtime)
 
 with _private_symbols():
     from labwright import _native as native

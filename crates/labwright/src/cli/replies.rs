@@ -98,7 +98,7 @@ fn filled_vessel(object: &Object) -> Option<[Cell; 2]> {
     (!contents.is_empty()).then(|| [cell(PLAIN, &object.name), cell(PLAIN, amounts)])
 }
 
-pub(super) fn shown(Shown { overview, pictures }: &Shown) -> String {
+pub(super) fn shown(Shown { overview, action, pictures }: &Shown) -> String {
     let mut page = Page::default();
     let limits =
         format!("at most {} actions, time scale {}", overview.max_actions, overview.time_scale);
@@ -126,6 +126,11 @@ pub(super) fn shown(Shown { overview, pictures }: &Shown) -> String {
         "Skill program",
         steps().map(|(step, number)| [number, cell(PLAIN, step.skills.join("; "))]),
     );
+    let numbers = action.chunk_by(|a, b| a.meaning == b.meaning).map(|own| {
+        let names: Vec<_> = own.iter().map(|own| own.name.as_str()).collect();
+        [cell(STRONG, names.join(" ")), cell(FAINT, &own[0].unit), cell(PLAIN, &own[0].meaning)]
+    });
+    page.table("Action and state, at 10 Hz", numbers);
     assumptions(&mut page, &overview.assumptions);
     page.table("Written", pictures.iter().map(|path| [cell(PLAIN, path)]));
     page.finish()
@@ -148,6 +153,10 @@ pub(super) fn health(health: &Health) -> String {
             .parts
             .iter()
             .map(|part| [mark(part.ok), cell(PLAIN, part.name), cell(PLAIN, &part.detail)]),
+    );
+    page.table(
+        "Optional, and what each needs",
+        health.optional.iter().map(|(name, needs)| [cell(PLAIN, name), cell(FAINT, needs)]),
     );
     let facts = [("examples", health.tasks.join(", ")), ("engine hash", health.engine.clone())];
     page.table("", facts.map(|(name, value)| [cell(FAINT, name), cell(PLAIN, value)]));

@@ -6,6 +6,7 @@ use labwright_harness::Summary;
 use labwright_harness::score::{Comparison, FailurePoint, Group, Results};
 
 use super::page::{BAD, Cell, FAINT, GOOD, PLAIN, Page, STRONG, WARY, cell, counted, mark};
+use crate::policy::TRAINING_ENGINE;
 use crate::{Dataset, Replayed};
 
 /// Of one table. The rest are in the JSON.
@@ -92,6 +93,16 @@ pub(super) fn evaluated(results: &Results, folder: Option<&Path>) -> String {
         ("By task", &results.by_task),
     ] {
         some_of(&mut page, heading, groups.iter().filter(|_| groups.len() > 1).map(group));
+    }
+    let drawn_by = settings.interface.as_ref().and_then(|own| own.about.get(TRAINING_ENGINE));
+    if drawn_by.is_some_and(|own| *own != settings.engine.hash) {
+        page.line([
+            cell(WARY, "!"),
+            cell(
+                PLAIN,
+                "Its training data came from another engine, whose pictures or physics may differ.",
+            ),
+        ]);
     }
     let unseen = settings.tasks.iter().filter(|own| own.seen_in_training == Some(false));
     some_of(&mut page, "Not seen in training", unseen.map(|own| [cell(PLAIN, &own.name)]));

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::error::Error;
 
 use labwright_adapters::Mp4Writer;
@@ -7,6 +8,14 @@ use serde::Serialize;
 
 use crate::source::BUILT_IN;
 use crate::{Given, Source, VERSION};
+
+const OPTIONAL: [(&str, &str); 5] = [
+    ("--dask", "a Python with distributed, and this labwright on each worker"),
+    ("--model, --reviewer", "an OpenAI-compatible or Anthropic endpoint"),
+    ("--policy lerobot:", "a Python with LeRobot 0.4 or later, named with --python"),
+    ("--policy openpi:", "a server of openpi's websocket protocol"),
+    ("--policy python:", "a Python with NumPy"),
+];
 
 #[derive(Debug, Serialize)]
 pub struct Health {
@@ -19,6 +28,8 @@ pub struct Health {
     pub engine: String,
     pub tasks: Vec<&'static str>,
     pub parts: Vec<Part>,
+    /// What each optional part needs. None is tried.
+    pub optional: BTreeMap<&'static str, &'static str>,
 }
 
 #[derive(Debug, Serialize)]
@@ -43,6 +54,7 @@ pub fn doctor() -> Health {
         engine: engine().hash,
         tasks: BUILT_IN.map(|(name, _)| name).into(),
         parts,
+        optional: OPTIONAL.into(),
     }
 }
 

@@ -61,9 +61,6 @@ fn results(parts: &[PathBuf], output: Option<&Path>, observer: Observer) -> Resu
 
     let output =
         evaluate::claim(folder, &format!("merge {}", serde_json::json!(results.settings)))?;
-    if parts.iter().any(|own| own.canonicalize().ok() == folder.canonicalize().ok()) {
-        return Err(Error::Usage("the whole cannot be written over one of its parts".into()));
-    }
     // Results may have been handed on without their actions and tasks.
     for (key, home) in &homes {
         let name = Kept::name(key);

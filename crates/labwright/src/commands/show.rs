@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use labwright_harness::{Overview, Start, Task};
+use labwright_harness::{ActionSpace, Dimension, Overview, Start, Task};
 use labwright_sim::look::{Stage, View};
 use serde::Serialize;
 
@@ -14,6 +14,8 @@ const SIDE: u32 = 512;
 pub struct Shown {
     #[serde(flatten)]
     pub overview: Overview,
+    /// What each number of the usual action, and of the state, means.
+    pub action: Vec<Dimension>,
     /// The paths of the pictures written.
     pub pictures: Vec<String>,
 }
@@ -28,7 +30,11 @@ pub fn show(source: &Source, start: &Start, output: Option<&Path>) -> Result<Sho
         Output::claim(Some(folder), &task.name, &command, &[])?.write(&files)?;
         pictures.extend(files.iter().map(|(name, _)| folder.join(name).display().to_string()));
     }
-    Ok(Shown { overview: task.overview(), pictures })
+    Ok(Shown {
+        overview: task.overview(),
+        action: ActionSpace::Absolute.dimensions(&task.robot()),
+        pictures,
+    })
 }
 
 fn photograph(task: &Task, start: &Start) -> Result<Vec<File>, Error> {

@@ -23,6 +23,8 @@ pub(crate) use playback::Playback;
 const DEFAULT_TIMEOUT_S: f64 = 300.0;
 const KINDS: &str =
     "expert, idle, random, replay:DIR, python:MODULE:NAME, lerobot:PATH, openpi:URL";
+/// Among what is recorded about a policy, the hash of the engine that drew its training data.
+pub(crate) const TRAINING_ENGINE: &str = "training_engine";
 /// What may be renamed, beside the cameras.
 const KEYS: [&str; 3] = ["state", "instruction", "actions"];
 
@@ -128,10 +130,13 @@ impl PolicyOptions {
         &self,
         task: &Task,
         (first, connect): (Box<dyn Actor>, Connect),
-        Greeting { about, cameras, size, action_width, dataset }: Greeting,
+        Greeting { mut about, cameras, size, action_width, dataset }: Greeting,
         keys: BTreeMap<String, String>,
     ) -> Result<Player, Error> {
         let training = dataset.and_then(|folder| Manifest::read(&folder).ok()).map(|own| own.plan);
+        about.extend(
+            training.as_ref().map(|own| (TRAINING_ENGINE.into(), own.engine.hash.clone().into())),
+        );
         let action_space = training.as_ref().map(|own| own.schema.action_space);
         let sight = self.sight.clone().or(Sight { cameras, size: size.map(Size), action_space });
         let eyes = sight.eyes(task).map_err(|error| {
