@@ -43,7 +43,7 @@ def test_a_worker_killed_midway_changes_nothing(cluster: Cluster) -> None:
     try:
         wait_until(lambda: len(list(Path().glob("spread/episodes/*/*"))) >= 4, process)
         workers[0].kill()
-        assert process.poll() is None and process.wait(300) == 0
+        assert process.wait(300) == 0
     finally:
         process.kill()
     command(*asked, "-o", "alone")

@@ -1,6 +1,7 @@
 """Datasets, read with libraries that did not write them."""
 
 import json
+import signal
 import subprocess
 from pathlib import Path
 
@@ -100,6 +101,7 @@ def test_threads_shards_and_a_kill_change_no_byte() -> None:
     command(*asked, "-o", "whole")
     process = subprocess.Popen([COMMAND, *asked, "-j", "1", "-o", "killed"])
     wait_until(Path("killed/takes/0/take.json").exists, process)
+    process.send_signal(signal.SIGSTOP)
     assert "another labwright" in command(*asked, "-o", "killed")["error"]["message"]
     process.kill()
     process.wait()

@@ -70,6 +70,27 @@ impl Sim {
         self.lab.rigid.push(object, force);
     }
 
+    /// Views that are drawn together share much of the work.
+    pub fn capture_all(&mut self, views: &[View]) -> Result<Vec<Picture>, ViewError> {
+        if views.is_empty() {
+            return Ok(Vec::new());
+        }
+        let stage = self.stage.get_or_insert_with(|| Stage::new(&self.layout, &self.robot));
+        let images = stage.draw(&self.lab.truth, views)?;
+        let pictures = views.iter().zip(images).map(|(view, image)| {
+            let lens = stage.camera(&self.lab.truth, view)?;
+            Ok(Picture {
+                width: image.width,
+                height: image.height,
+                rgb: image.rgb,
+                depth: image.depth,
+                intrinsics: [lens.focal.x, lens.focal.y, lens.principal.x, lens.principal.y],
+                base_from_camera: lens.world_from_camera,
+            })
+        });
+        pictures.collect()
+    }
+
     fn fits(&self, tick: &Tick) -> bool {
         tick.len() == self.robot.arms.len()
             && tick.iter().zip(&self.robot.arms).all(|(target, arm)| {
@@ -96,19 +117,8 @@ impl Robot for Sim {
     }
 
     fn capture(&mut self, camera: &str, width: u32, height: u32) -> Result<Picture, Fault> {
-        let refused = |error: ViewError| Fault::BadRequest(error.to_string());
-        let stage = self.stage.get_or_insert_with(|| Stage::new(&self.layout, &self.robot));
-        let view = View::named(camera, width, height);
-        let lens = stage.camera(&self.lab.truth, &view).map_err(refused)?;
-        let image = stage.draw(&self.lab.truth, &[view]).map_err(refused)?.remove(0);
-        Ok(Picture {
-            width,
-            height,
-            rgb: image.rgb,
-            depth: image.depth,
-            intrinsics: [lens.focal.x, lens.focal.y, lens.principal.x, lens.principal.y],
-            base_from_camera: lens.world_from_camera,
-        })
+        let pictures = self.capture_all(&[View::named(camera, width, height)]);
+        Ok(pictures.map_err(|error| Fault::BadRequest(error.to_string()))?.remove(0))
     }
 
     fn execute(&mut self, ticks: &[Tick]) -> Result<(), Fault> {

@@ -11,7 +11,6 @@ use labwright_expert::{Bench, ExpertError, SkillProgram, Stopped, perform};
 use labwright_judge::{Judge, Status};
 use labwright_robot::{ACTION_HZ, Action, Controller, Description, Fault, Robot, Tick};
 use labwright_sim::Sim;
-use labwright_sim::look::Stage;
 use labwright_world::{Layout, Start, Truth};
 
 use crate::{StartError, Task};
@@ -34,8 +33,6 @@ pub struct Episode {
     checkpoints: Option<Checkpoints>,
     /// All that has been asked of the robot, which is enough to play it again.
     taken: Actions,
-    /// Made for the first picture.
-    stage: Option<Stage>,
 }
 
 /// All that changes from one action to the next, apart from the simulator.
@@ -87,7 +84,6 @@ impl Episode {
             recording: None,
             checkpoints: None,
             taken: Actions::default(),
-            stage: None,
         })
     }
 

@@ -1,7 +1,7 @@
 //! What the robot's cameras show.
 
-use labwright_robot::{Description, Picture, Robot};
-use labwright_sim::look::{Stage, View};
+use labwright_robot::{Description, Picture};
+use labwright_sim::look::View;
 use serde::{Deserialize, Serialize};
 
 use super::Episode;
@@ -51,28 +51,9 @@ impl Episode {
     /// # Panics
     /// If `eyes` were not made for this robot.
     pub fn look(&mut self, eyes: &Eyes) -> Vec<Picture> {
-        const MADE_FOR_IT: &str = "the eyes are this robot's";
         let [width, height] = eyes.size;
         let views: Vec<_> =
             eyes.cameras.iter().map(|own| View::named(own, width, height)).collect();
-        if views.is_empty() {
-            return Vec::new();
-        }
-        let stage =
-            self.stage.get_or_insert_with(|| Stage::new(&self.layout, self.sim.description()));
-        let truth = self.sim.truth();
-        let images = stage.draw(truth, &views).expect(MADE_FOR_IT);
-        let picture = |(view, image): (&View, labwright_sim::look::Image)| {
-            let lens = stage.camera(truth, view).expect(MADE_FOR_IT);
-            Picture {
-                width,
-                height,
-                rgb: image.rgb,
-                depth: image.depth,
-                intrinsics: [lens.focal.x, lens.focal.y, lens.principal.x, lens.principal.y],
-                base_from_camera: lens.world_from_camera,
-            }
-        };
-        views.iter().zip(images).map(picture).collect()
+        self.sim.capture_all(&views).expect("the eyes are this robot's")
     }
 }
