@@ -24,7 +24,7 @@ class Checkpoint:
         config.device = "cuda" if torch.cuda.is_available() else "cpu"
         if request["chunk"] and hasattr(config, "n_action_steps"):
             config.n_action_steps = min(config.n_action_steps, request["chunk"])
-        if hasattr(config, "pretrained_backbone_weights") and config.type == "act":
+        if hasattr(config, "pretrained_backbone_weights"):
             # The checkpoint has them, so they need not be downloaded.
             config.pretrained_backbone_weights = None
         self._policy = get_policy_class(config.type).from_pretrained(folder, config=config).eval()
