@@ -45,15 +45,19 @@ def test_each_row_is_what_the_public_step_gives(kind: str, space: str) -> None:
     for text, episode in zip([MOVE, POUR], made["episodes"], strict=True):
         env = labwright.make(text, split="train", **options)
         seen, info = env.reset(seed=episode["index"])
-        for action, state, picture in zip(
-            *read(Path("data"), kind, episode["episode_index"]), strict=True
-        ):
-            assert not info["is_success"] and (state == seen["agent_pos"]).all()
+        actions, *observations = read(Path("data"), kind, episode["episode_index"])
+        rewards = []
+        for action, state, picture in zip(actions, *observations, strict=True):
+            assert (state == seen["agent_pos"]).all()
             error = picture.astype(float) - seen["pixels"]["front"]
             assert np.abs(error).mean() <= (0 if kind == "hdf5" else 5)
             assert np.abs(error.mean(axis=(0, 1))).max() < 2.5, "a colour cast"
             seen, reward, terminated, _, info = env.step(action)
-        assert (reward, terminated, info["state_hash"]) == (1, True, episode["state_hash"])
+            rewards.append(reward)
+        assert (terminated, info["state_hash"]) == (True, episode["state_hash"])
+        assert rewards[-21:] == [1] + 20 * [0], "two seconds of rest follow the pass"
+        still = [0] * 6 + [actions[-21, -1]] if space == "delta" else actions[-21]
+        assert (actions[-20:] == still).all()
         assert made["action"] == env.description["action"]
     assert labwright.replay("data")["reproduced"] == 2
     assert labwright.evaluate([MOVE, POUR], "replay:data")["summary"]["successes"] == 2
@@ -92,7 +96,8 @@ def test_hdf5_has_what_robomimic_looks_for() -> None:
         assert data.attrs["total"] == sum(own.attrs["num_samples"] for own in data.values())
         assert data.attrs["total"] == made["frames"]
         assert json.loads(data.attrs["env_args"])["env_name"] == "labwright/Task-v0"
-        assert (last.attrs["instruction"], list(last["dones"][-2:])) == (MOVE, [0, 1])
+        assert (last.attrs["instruction"], list(last["dones"][-22:])) == (MOVE, [0] + 21 * [1])
+        assert list(np.flatnonzero(last["rewards"])) == [last.attrs["num_samples"] - 21]
         assert (len(file["mask/train"]), list(file["mask/valid"])) == (9, [b"demo_9"])
 
 

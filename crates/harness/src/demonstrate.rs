@@ -10,6 +10,10 @@ use crate::{ActionSpace, Episode, EpisodeResult, Eyes, Outcome, Task};
 /// Restated actions are rounded otherwise, so that things may come to rest this many actions later.
 const SPARE_ACTIONS: usize = 20;
 
+/// Frames of holding still that follow the pass. A policy must stay at rest to pass, and one that
+/// gives its actions in chunks learns nothing for the part of a chunk beyond an episode's end.
+pub const RESTING_FRAMES: usize = 20;
+
 /// What is seen, and then the action that is taken on seeing it.
 pub struct Frame<'a> {
     pub state: Vec<f32>,
@@ -36,7 +40,8 @@ pub fn demonstrate(
         return Ok(result);
     }
     let mut episode = Episode::new(task, start).map_err(io::Error::other)?;
-    for action in &rows {
+    let rest = rows.last().map(|last| holding_still(task, space, last));
+    for action in rows.iter().chain(rest.iter().cycle().take(RESTING_FRAMES)) {
         let step = episode.due().unwrap_or(result.steps_total.saturating_sub(1));
         show(Frame { state: episode.state(space), pictures: episode.look(eyes), step, action })?;
         episode.act(space, action).map_err(io::Error::other)?;
@@ -45,6 +50,11 @@ pub fn demonstrate(
         return Err(io::Error::other(format!("episode {} did not replay", start.index)));
     }
     Ok(result)
+}
+
+fn holding_still(task: &Task, space: ActionSpace, last: &[f32]) -> Vec<f32> {
+    let dimensions = space.dimensions(&task.robot());
+    dimensions.iter().zip(last).map(|(own, last)| if own.is_delta { 0.0 } else { *last }).collect()
 }
 
 /// The same motion in another action space, and how it is judged there.

@@ -21,7 +21,7 @@ mod task;
 pub use certify::{
     Certificate, Certification, CertifyOptions, Recovery, Showcase, Skipped, WrongRun, certify,
 };
-pub use demonstrate::{Frame, demonstrate};
+pub use demonstrate::{Frame, RESTING_FRAMES, demonstrate};
 pub use environment::{Environment, Moment, Setup, Standing};
 pub use episode::{
     ActionSpace, Actions, BadAction, Dimension, Episode, EpisodeResult, Eyes, Failure, Outcome,

@@ -7,7 +7,7 @@ use std::sync::Once;
 use mujoco_rs::mujoco_c::{mjData, mjModel};
 use mujoco_rs::prelude::*;
 
-use crate::SimError;
+use crate::{SimError, stopwatch};
 
 pub(crate) type Data = MjData<Box<MjModel>>;
 
@@ -55,7 +55,8 @@ pub(crate) fn step(data: &mut Data) -> Result<(), String> {
     COMPLAINT.take();
     let model: *const mjModel = data.model().ffi();
     // SAFETY: the data was made for this model, and both outlive the call.
-    let stepped = catch_unwind(AssertUnwindSafe(|| unsafe { mj_step(model, data.ffi_mut()) }));
+    let step = || unsafe { mj_step(model, data.ffi_mut()) };
+    let stepped = stopwatch::timed(|| catch_unwind(AssertUnwindSafe(step)));
     match (COMPLAINT.take(), stepped) {
         (None, Ok(())) => Ok(()),
         (complaint, _) => Err(complaint.unwrap_or_else(|| "the step was abandoned".into())),

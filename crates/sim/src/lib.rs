@@ -13,8 +13,10 @@ mod pads;
 mod person;
 mod rigid;
 mod sim;
+mod stopwatch;
 
 pub use couplings::couplings;
 pub use export::export;
 pub use instruments::catalogue;
 pub use sim::{Sim, SimError, Snapshot, engine};
+pub use stopwatch::time_in_mujoco;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use labwright_harness::ACTION_HZ;
+use labwright_harness::{ACTION_HZ, RESTING_FRAMES};
 use rust_hdf5::{H5File, H5Group, H5Type};
 use serde_json::json;
 
@@ -62,10 +62,12 @@ fn demo(group: &H5Group, schema: &Schema, folder: &Path) -> Fallible<i64> {
     group.set_attr_string("instruction", &schema.task(&take)?.instruction)?;
     group.write_vlen_strings("step_text", &schema.step_texts(&take)?)?;
 
-    let ends: Vec<_> = (1..=frames).map(|number| i64::from(number == frames)).collect();
+    let passed = frames.saturating_sub(RESTING_FRAMES as u64);
+    let rewards: Vec<_> = (1..=frames).map(|number| f32::from(number == passed)).collect();
+    let ends: Vec<_> = (1..=frames).map(|number| i64::from(number >= passed)).collect();
     let steps: Vec<_> = take.steps.iter().map(|own| *own as i64).collect();
     array(group, "actions", &[frames, schema.action.len() as u64], &take.actions)?;
-    array(group, "rewards", &[frames], &ends.iter().map(|own| *own as f32).collect::<Vec<_>>())?;
+    array(group, "rewards", &[frames], &rewards)?;
     array(group, "dones", &[frames], &ends)?;
     array(group, "step_index", &[frames], &steps)?;
 
