@@ -89,6 +89,21 @@ def test_the_tables_and_statistics_describe_the_data() -> None:
     assert means[:, 0, 0] == pytest.approx(pictures.mean(axis=(0, 1, 2)), abs=0.01)
 
 
+def test_a_still_number_of_the_state_is_not_blown_up_by_normalising() -> None:
+    labwright.demos("drawer-storage-close", 3, output="data", cameras=[])
+    states = np.array(pq.read_table("data/data")["observation.state"].to_pylist())
+    stated = json.loads(Path("data/meta/stats.json").read_text())["observation.state"]
+    is_still = states.std(axis=0) < 0.002
+    assert list(np.flatnonzero(is_still)) == [3, 4], "the hand never tilts"
+    assert stated["mean"] == pytest.approx(states.mean(axis=0), abs=1e-9)
+    for name, low, high in [("std", None, "std"), ("range", "min", "max"), ("bulk", "q01", "q99")]:
+        spread = np.array(stated[high]) - stated.get(low, 0)
+        assert (spread[is_still] >= 0.02).all(), name
+    for name in ["min", "max", "std"]:
+        true = getattr(states, name)(axis=0)
+        assert np.array(stated[name])[~is_still] == pytest.approx(true[~is_still], abs=1e-9)
+
+
 def test_hdf5_has_what_robomimic_looks_for() -> None:
     made = labwright.demos(MOVE, 10, output="data", format="hdf5", cameras=[])
     with h5py.File("data/demos.hdf5") as file:

@@ -8,6 +8,7 @@ pub mod openpi;
 pub mod python;
 mod still;
 mod video;
+mod yuv;
 
 pub use media::Encoders;
 pub use still::{jpeg, png};

@@ -6,15 +6,12 @@ use labwright_render::Image;
 use muxide::api::{Muxer, MuxerBuilder, VideoCodec};
 use openh264::OpenH264API;
 use openh264::encoder::{
-    BitRate, Encoder, EncoderConfig, FrameRate, FrameType, IntraFramePeriod, QpRange,
+    BitRate, Complexity, Encoder, EncoderConfig, FrameRate, FrameType, IntraFramePeriod, QpRange,
     RateControlMode, VuiConfig,
 };
 use openh264::formats::YUVSlices;
 
-/// Rows of the matrix from RGB to limited-range YUV, in 65536ths.
-type Matrix = [[i32; 3]; 3];
-const BT709: Matrix = [[11966, 40254, 4064], [-6596, -22188, 28784], [28784, -26145, -2639]];
-const BT601: Matrix = [[16829, 33039, 6416], [-9714, -19070, 28784], [28784, -24103, -4681]];
+use crate::yuv::{self, BT601, BT709, Matrix};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Audience {
@@ -66,6 +63,8 @@ impl<W: Write> Mp4Writer<W> {
             .rate_control_mode(RateControlMode::Bufferbased)
             .qp(quantiser)
             .bitrate(BitRate::from_bps(8_000_000))
+            .complexity(Complexity::Low)
+            .scene_change_detect(audience == Audience::People)
             .skip_frames(false)
             .adaptive_quantization(false)
             // Blocks that change slowly, such as a rising liquid, must not be skipped.
@@ -100,7 +99,7 @@ impl<W: Write> Mp4Writer<W> {
                 image.width, image.height
             )));
         }
-        convert_to_yuv(&image.rgb, width, self.matrix, &mut self.planes);
+        yuv::convert(&image.rgb, width, self.matrix, &mut self.planes);
         let [y, u, v] = &self.planes;
         let planes = YUVSlices::new((y, u, v), (width, height), (width, width / 2, width / 2));
         let coded = self.encoder.encode(&planes).map_err(io::Error::other)?;
@@ -119,32 +118,6 @@ impl<W: Write> Mp4Writer<W> {
         }
         self.muxer.finish_in_place().map_err(io::Error::other)?;
         Ok(self.muxer.into_writer())
-    }
-}
-
-/// With 4:2:0 chroma. The encoder's own conversion rounds down, which darkens the picture.
-fn convert_to_yuv(
-    rgb: &[u8],
-    width: usize,
-    [luma, blue, red]: Matrix,
-    [y, u, v]: &mut [Vec<u8>; 3],
-) {
-    let level = |row: [i32; 3], [r, g, b]: [i32; 3], shift: u32, offset: i32| {
-        (((row[0] * r + row[1] * g + row[2] * b + (1 << (shift - 1))) >> shift) + offset) as u8
-    };
-
-    let pixels = rgb.as_chunks::<3>().0;
-    y.clear();
-    y.extend(pixels.iter().map(|pixel| level(luma, pixel.map(i32::from), 16, 16)));
-    u.clear();
-    v.clear();
-    for rows in pixels.chunks_exact(2 * width) {
-        let (upper, lower) = rows.split_at(width);
-        for ([a, b], [c, d]) in upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0) {
-            let sum = [0, 1, 2].map(|i| [a[i], b[i], c[i], d[i]].map(i32::from).iter().sum());
-            u.push(level(blue, sum, 18, 128));
-            v.push(level(red, sum, 18, 128));
-        }
     }
 }
 

@@ -15,6 +15,8 @@ pub struct Setup {
     pub salt: String,
     pub space: ActionSpace,
     pub eyes: Eyes,
+    /// Pictures come with their depths.
+    pub depth: bool,
 }
 
 pub struct Environment {
@@ -95,9 +97,10 @@ fn moment(setup: &Setup, episode: &mut Episode, has_moved: bool) -> Moment {
     let truncated = outcome == Some(Outcome::Infrastructure) || episode.is_out_of_time();
     let steps = &setup.task.procedure.steps;
     let due = episode.due().and_then(|at| steps.get(at)).or(steps.last());
+    let look = if setup.depth { Episode::look_with_depth } else { Episode::look };
     Moment {
         state: episode.state(setup.space),
-        pictures: episode.look(&setup.eyes),
+        pictures: look(episode, &setup.eyes),
         reward: f64::from(u8::from(is_success && has_moved)),
         terminated: outcome.is_some() && !truncated,
         truncated,

@@ -19,6 +19,7 @@ pub struct EnvironmentOptions {
     pub salt: String,
     /// In place of the task's own limit.
     pub max_steps: Option<usize>,
+    pub depth: bool,
     pub count: usize,
     /// If none: as many as there are cores, or pictures to draw at once.
     pub jobs: Option<usize>,
@@ -48,6 +49,7 @@ impl Environments {
             salt: options.salt.clone(),
             space,
             eyes,
+            depth: options.depth,
         };
         Ok(Self {
             members: (0..members).map(|_| Environment::new(setup.clone())).collect(),

@@ -34,10 +34,9 @@ impl Environments {
         &self,
         python: Python<'py>,
         orders: Vec<(Option<u64>, Option<Vec<f32>>)>,
-        depth: bool,
     ) -> PyResult<Vec<Option<Given<'py>>>> {
         let given = |Moment { state, pictures, reward, terminated, truncated, standing }| {
-            let pictures = pictures.iter().map(|own| seen(python, own, depth)).collect();
+            let pictures = pictures.iter().map(|own| seen(python, own)).collect();
             Ok((
                 state,
                 pictures,
@@ -81,8 +80,8 @@ impl Environments {
     }
 }
 
-fn seen<'py>(python: Python<'py>, picture: &Picture, depth: bool) -> Seen<'py> {
-    let depths = depth.then(|| {
+fn seen<'py>(python: Python<'py>, picture: &Picture) -> Seen<'py> {
+    let depths = (!picture.depth.is_empty()).then(|| {
         let finite = picture.depth.iter().map(|own| if own.is_finite() { *own } else { 0.0 });
         PyByteArray::new(python, &finite.flat_map(f32::to_ne_bytes).collect::<Vec<_>>())
     });

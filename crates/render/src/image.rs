@@ -1,5 +1,13 @@
 //! What one camera sees.
 
+/// Which parts of an [`Image`] are filled in.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Channels {
+    #[default]
+    All,
+    Color,
+}
+
 /// Colour, depth and ids of one view, row by row from the top left. The renderer sizes it to the
 /// camera.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -29,11 +37,16 @@ impl Image {
         [self.rgb[first], self.rgb[first + 1], self.rgb[first + 2]]
     }
 
-    pub(crate) fn resize(&mut self, width: u32, height: u32) {
+    pub(crate) fn resize(&mut self, width: u32, height: u32, channels: Channels) {
         let pixels = width as usize * height as usize;
+        let measured = if channels == Channels::All { pixels } else { 0 };
         (self.width, self.height) = (width, height);
         self.rgb.resize(3 * pixels, 0);
-        self.depth.resize(pixels, f32::INFINITY);
-        self.ids.resize(pixels, 0);
+        self.depth.resize(measured, f32::INFINITY);
+        self.ids.resize(measured, 0);
+    }
+
+    pub(crate) fn channels(&self) -> Channels {
+        if self.depth.is_empty() { Channels::Color } else { Channels::All }
     }
 }

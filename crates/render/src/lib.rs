@@ -43,7 +43,7 @@ mod view;
 pub use camera::Camera;
 pub use color::{Color, srgb, to_srgb};
 pub use error::Error;
-pub use image::Image;
+pub use image::{Channels, Image};
 pub use material::{Material, Surface};
 pub use mesh::Mesh;
 pub use renderer::{Quality, Renderer};

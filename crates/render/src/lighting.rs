@@ -40,6 +40,12 @@ impl<F: Lanes> Paint<F> {
     ) -> Self {
         Self { color: V3::new(red, green, blue), specular, sharpness, sheen, metallic, unlit }
     }
+
+    /// In every lane.
+    #[inline(always)]
+    pub fn is_matte(&self) -> bool {
+        !F::zero().lt(self.specular).any()
+    }
 }
 
 /// Eight points of surfaces, as the eye and the key light meet them.
@@ -101,7 +107,7 @@ impl Lighting {
     pub fn opaque<F: Lanes>(&self, paint: &Paint<F>, spot: &Spot<F>) -> V3<F> {
         let irradiance = self.irradiance(spot);
         let mut light = paint.color * irradiance;
-        if F::zero().lt(paint.specular).any() {
+        if !paint.is_matte() {
             let mirror = self.mirror(paint.sharpness, spot);
             let grazing = mirror.slant.squared().squared() * mirror.slant;
             let reflectance = grazing.mul_add(paint.sheen, F::splat(0.08)) * paint.specular;
@@ -181,7 +187,7 @@ impl Lighting {
 
     /// The light that a white matte surface sends back.
     #[inline(always)]
-    fn irradiance<F: Lanes>(&self, spot: &Spot<F>) -> V3<F> {
+    pub fn irradiance<F: Lanes>(&self, spot: &Spot<F>) -> V3<F> {
         V3::splat(self.level_ambient)
             .plus(V3::splat(self.upward_ambient), spot.normal.z)
             .plus(V3::splat(self.fill_color), spot.normal.along(self.fill).max(F::zero()))

@@ -17,6 +17,8 @@ pub struct Mesh {
     triangles: Vec<[u32; 3]>,
     bounds: (Vec3, Vec3),
     packed: PackedVertices,
+    /// A stand-in with fewer triangles, after the metres by which it strays from this.
+    coarser: Option<Box<(f32, Self)>>,
 }
 
 impl Mesh {
@@ -50,7 +52,23 @@ impl Mesh {
                 position.x, position.y, position.z, normal.x, normal.y, normal.z, uv.x, uv.y,
             ]);
         }
-        Ok(Self { positions, normals, uvs, triangles, bounds, packed })
+        Ok(Self { positions, normals, uvs, triangles, bounds, packed, coarser: None })
+    }
+
+    /// Gives it a stand-in that lies within `error` metres of it, to be drawn where that is less
+    /// than a pixel. The stand-in may have one of its own.
+    pub fn with_coarser(self, coarser: Self, error: f32) -> Self {
+        let (low, high) = if coarser.triangles.is_empty() { self.bounds } else { coarser.bounds };
+        let bounds = (self.bounds.0.min(low), self.bounds.1.max(high));
+        Self { bounds, coarser: Some(Box::new((error, coarser))), ..self }
+    }
+
+    /// The coarsest of it and its stand-ins that strays no further than this.
+    pub fn within(&self, tolerance: f32) -> &Self {
+        match self.coarser.as_deref() {
+            Some((error, coarser)) if *error <= tolerance => coarser.within(tolerance),
+            _ => self,
+        }
     }
 
     /// Works out normals: smooth where triangles that share a vertex meet at less than

@@ -3,11 +3,10 @@
 //! An edge is measured from its midpoint, so the two triangles that share it get exactly opposite
 //! values at every sample, and none falls between them.
 
-use crate::geometry::{Plane, field};
+use crate::geometry::{Plane, Triangles, field};
 use crate::simd::{Lanes, Row};
 use crate::tiles::{
-    BLOCK_HEIGHT, BLOCK_WIDTH, BLOCKS, BLOCKS_ACROSS, BLOCKS_DOWN, LANE_X, LANE_Y, TILE_HEIGHT,
-    TILE_WIDTH, Tile,
+    BLOCK_HEIGHT, BLOCK_WIDTH, BLOCKS, BLOCKS_ACROSS, BLOCKS_DOWN, LANE_X, LANE_Y, Tile, unpack,
 };
 
 /// Where a pixel is sampled, from its centre. The first sample gives depth and ids; the others
@@ -19,53 +18,40 @@ pub(crate) const SAMPLE_REACH: f32 = 0.4;
 /// them.
 const TIE_BREAK: [f32; 2] = [1.37e-5, 0.71e-5];
 
-/// The first and the last pixel of the rectangle around a triangle.
-#[inline(always)]
-pub(crate) fn pixel_bounds(outline: &Row) -> ([usize; 2], [usize; 2]) {
-    let (columns, rows) = (outline.int(field::COLUMNS) as usize, outline.int(field::ROWS) as usize);
-    ([columns & 0xffff, rows & 0xffff], [columns >> 16, rows >> 16])
-}
+/// One side of a triangle, as a value that is greater inside: its change for each pixel along x and
+/// along y, the point where it is zero, and for each of the [`SAMPLES`] the value at a pixel's
+/// centre from which that sample is inside.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Edge(Row);
 
-/// The least and the greatest value over a tile of `per_x * (x - from.x) + per_y * (y - from.y)`.
-#[inline(always)]
-fn span_over(tile: Tile, [per_x, per_y]: [f32; 2], from: [f32; 2]) -> (f32, f32) {
-    let (half_width, half_height) = (0.5 * TILE_WIDTH as f32, 0.5 * TILE_HEIGHT as f32);
-    let (left, top) = tile.block_origin(0);
-    let (x, y) = (left as i32 as f32 + half_width - 0.5, top as i32 as f32 + half_height - 0.5);
-    let at_centre = per_x * (x - from[0]) + per_y * (y - from[1]);
-    let spread = per_x.abs() * half_width + per_y.abs() * half_height;
-    (at_centre - spread, at_centre + spread)
-}
-
-/// The least and the greatest nearness of a triangle's plane over a tile.
-#[inline(always)]
-pub(crate) fn nearness_over(tile: Tile, surface: &Row) -> (f32, f32) {
-    let [per_x, per_y, at_origin] = [0, 1, 2].map(|part| surface.0[field::NEARNESS + part]);
-    let (least, greatest) = span_over(tile, [per_x, per_y], [0.0; 2]);
-    (least + at_origin, greatest + at_origin)
-}
-
-/// How much of a tile a triangle covers.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Overlap {
-    Nothing,
-    PerhapsPart,
-    Whole,
-}
-
-#[inline(always)]
-pub(crate) fn overlap(outline: &Row, tile: Tile) -> Overlap {
-    let (mut beyond, mut within) = (false, true);
-    for (from, to) in [(0, 2), (2, 4), (4, 0)] {
-        let inward = [outline.0[from + 1] - outline.0[to + 1], outline.0[to] - outline.0[from]];
-        let (least, greatest) = span_over(tile, inward, [outline.0[from], outline.0[from + 1]]);
-        beyond |= greatest < 0.0;
-        within &= least > 0.0;
+impl Edge {
+    /// Of eight triangles, whose corners run clockwise.
+    #[inline(always)]
+    pub fn between<F: Lanes>(from: [F; 2], to: [F; 2]) -> [Self; 8] {
+        let (per_x, per_y) = (from[1] - to[1], to[0] - from[0]);
+        let mut fields = [per_x; 8];
+        fields[1..4].copy_from_slice(&[per_y, (from[0] + to[0]) * 0.5, (from[1] + to[1]) * 0.5]);
+        for (threshold, [x, y]) in fields[4..].iter_mut().zip(SAMPLES) {
+            *threshold = per_x.mul_add(F::splat(TIE_BREAK[0] - x), per_y * (TIE_BREAK[1] - y));
+        }
+        F::records(fields).map(Self)
     }
-    match (beyond, within) {
-        (true, _) => Overlap::Nothing,
-        (_, true) => Overlap::Whole,
-        _ => Overlap::PerhapsPart,
+
+    #[inline(always)]
+    pub fn at<F: Lanes>(&self, x: F, y: F) -> F {
+        let [per_x, per_y, middle_x, middle_y, ..] = self.0.0;
+        (x - middle_x).mul_add(F::splat(per_x), (y - middle_y) * per_y)
+    }
+
+    /// The most that it changes within a rectangle of this size, from the middle.
+    #[inline(always)]
+    pub fn spread(&self, width: usize, height: usize) -> f32 {
+        self.0.0[0].abs() * (0.5 * width as f32) + self.0.0[1].abs() * (0.5 * height as f32)
+    }
+
+    #[inline(always)]
+    fn threshold<F: Lanes>(&self, sample: usize) -> F {
+        F::splat(self.0.0[4 + sample])
     }
 }
 
@@ -79,34 +65,6 @@ pub(crate) struct Covered<F, const N: usize> {
     pub inside: [F; N],
     /// The triangle's plane, whether inside or not.
     pub nearness: [F; N],
-}
-
-struct Edge<F, const N: usize> {
-    per_x: F,
-    per_y: F,
-    middle_x: F,
-    middle_y: F,
-    /// The value at a pixel's centre from which each sample is inside.
-    thresholds: [F; N],
-}
-
-impl<F: Lanes, const N: usize> Edge<F, N> {
-    #[inline(always)]
-    fn new(corners: &[F; 8], from: usize, to: usize) -> Self {
-        let (per_x, per_y) = (corners[from + 1] - corners[to + 1], corners[to] - corners[from]);
-        let mut thresholds = [F::zero(); N];
-        for (threshold, [x, y]) in thresholds.iter_mut().zip(SAMPLES) {
-            *threshold = per_x.mul_add(F::splat(TIE_BREAK[0] - x), per_y * (TIE_BREAK[1] - y));
-        }
-        let middle_x = (corners[from] + corners[to]) * 0.5;
-        let middle_y = (corners[from + 1] + corners[to + 1]) * 0.5;
-        Self { per_x, per_y, middle_x, middle_y, thresholds }
-    }
-
-    #[inline(always)]
-    fn at(&self, x: F, y: F) -> F {
-        self.per_x.mul_add(x - self.middle_x, self.per_y * (y - self.middle_y))
-    }
 }
 
 /// For each block of a tile, the coordinates of its pixels.
@@ -130,12 +88,17 @@ impl TilePixels {
         pixels
     }
 
+    #[inline(always)]
+    pub fn of_block<F: Lanes>(&self, block: usize) -> (F, F) {
+        (F::load(&self.x[block % BLOCKS_ACROSS]), F::load(&self.y[block / BLOCKS_ACROSS]))
+    }
+
     /// A bit for each block that the rectangle around a triangle touches.
     #[inline(always)]
-    fn blocks_under(&self, outline: &Row) -> u32 {
+    fn blocks_under(&self, packed: [u32; 2]) -> u32 {
         const _: () = assert!(BLOCKS == 32);
         const FIRST_COLUMN: u32 = u32::MAX / ((1 << BLOCKS_ACROSS) - 1);
-        let (low, high) = pixel_bounds(outline);
+        let [low, high] = unpack(packed);
         let (left, top) = self.tile.block_origin(0);
         let (first_column, first_row) =
             (low[0].saturating_sub(left) / BLOCK_WIDTH, low[1].saturating_sub(top) / BLOCK_HEIGHT);
@@ -148,11 +111,21 @@ impl TilePixels {
     }
 }
 
+/// How a quantity changes from a pixel's centre to each of the first `N` [`SAMPLES`].
+#[inline(always)]
+pub(crate) fn steps_to_samples<F: Lanes, const N: usize>(plane: &Plane<F>) -> [F; N] {
+    let mut steps = [F::zero(); N];
+    for (step, [x, y]) in steps.iter_mut().zip(SAMPLES) {
+        *step = plane.per_x.mul_add(F::splat(x), plane.per_y * y);
+    }
+    steps
+}
+
 /// The blocks of one tile that a triangle may cover.
 pub(crate) struct Scan<'a, F, const N: usize> {
     pixels: &'a TilePixels,
     remaining: u32,
-    edges: [Edge<F, N>; 3],
+    edges: &'a [Edge; 3],
     nearness: Plane<F>,
     /// From a pixel's centre to each sample.
     nearness_steps: [F; N],
@@ -160,45 +133,39 @@ pub(crate) struct Scan<'a, F, const N: usize> {
 
 impl<'a, F: Lanes, const N: usize> Scan<'a, F, N> {
     #[inline(always)]
-    pub fn new(pixels: &'a TilePixels, outline: &Row, surface: &Row) -> Self {
-        let corners = F::splat_fields(outline);
-        let edges =
-            [Edge::new(&corners, 0, 2), Edge::new(&corners, 2, 4), Edge::new(&corners, 4, 0)];
+    pub fn new(pixels: &'a TilePixels, triangles: &'a Triangles, triangle: u32) -> Self {
+        let triangle = triangle as usize;
+        let (edges, surface) = (&triangles.edges[triangle], &triangles.surfaces[triangle]);
         let nearness = Plane::from_fields(&F::splat_fields(surface), field::NEARNESS);
-        let mut nearness_steps = [F::zero(); N];
-        for (step, [x, y]) in nearness_steps.iter_mut().zip(SAMPLES) {
-            *step = nearness.per_x.mul_add(F::splat(x), nearness.per_y * y);
-        }
-        let mut remaining = pixels.blocks_under(outline);
+        let nearness_steps = steps_to_samples(&nearness);
+        let mut remaining = pixels.blocks_under(triangles.pixels[triangle]);
         if remaining.count_ones() > 4 {
-            remaining &= Self::blocks_within(&edges, pixels.tile);
+            remaining &= Self::blocks_within(edges, pixels.tile);
         }
         Self { pixels, remaining, edges, nearness, nearness_steps }
     }
 
+    /// A bit for each that has yet to come.
+    #[inline(always)]
+    pub fn blocks(&self) -> u32 {
+        self.remaining
+    }
+
     /// A bit for each block that is not wholly beyond an edge. Here a lane stands for a block.
     #[inline(always)]
-    fn blocks_within(edges: &[Edge<F, N>; 3], tile: Tile) -> u32 {
-        const _: () = assert!(BLOCKS_ACROSS == BLOCK_WIDTH);
-        let (width, height) = (BLOCK_WIDTH as f32, BLOCK_HEIGHT as f32);
-        let (left, top) = tile.block_origin(0);
-        let x = F::load(&LANE_X).affine(width, left as i32 as f32 + 0.5 * width - 0.5);
-        let y = F::load(&LANE_Y).affine(height, top as i32 as f32 + 0.5 * height - 0.5);
-        let mut within = [F::mask(true); BLOCKS / 8];
-        for edge in edges {
-            let mut best = edge.at(x, y)
-                + edge.per_x.abs() * (0.5 * width)
-                + edge.per_y.abs() * (0.5 * height);
-            for mask in &mut within {
-                *mask = *mask & F::zero().le(best);
-                best = edge.per_y.mul_add(F::splat(2.0 * height), best);
-            }
+    fn blocks_within([a, b, c]: &[Edge; 3], tile: Tile) -> u32 {
+        let (x, y) = tile.block_middles::<F>(0);
+        let (mut best, mut falls) = ([x; 3], [x; 3]);
+        for (at, edge) in [a, b, c].into_iter().enumerate() {
+            best[at] = edge.at(x, y) + edge.spread(BLOCK_WIDTH, BLOCK_HEIGHT);
+            falls[at] = F::splat(edge.0.0[1] * (2 * BLOCK_HEIGHT) as f32);
         }
-        let mut blocks = 0;
-        for (group, mask) in within.iter().enumerate() {
-            blocks |= mask.bitmask() << (8 * group);
+        let mut beyond = 0;
+        for eight in 0..BLOCKS / 8 {
+            beyond |= best[0].min(best[1]).min(best[2]).lt(F::zero()).bitmask() << (8 * eight);
+            best = [best[0] + falls[0], best[1] + falls[1], best[2] + falls[2]];
         }
-        blocks
+        !beyond
     }
 }
 
@@ -212,16 +179,15 @@ impl<F: Lanes, const N: usize> Iterator for Scan<'_, F, N> {
         }
         let block = self.remaining.trailing_zeros() as usize;
         self.remaining &= self.remaining - 1;
-        let x = F::load(&self.pixels.x[block % BLOCKS_ACROSS]);
-        let y = F::load(&self.pixels.y[block / BLOCKS_ACROSS]);
-        let [a, b, c] = &self.edges;
+        let (x, y) = self.pixels.of_block(block);
+        let [a, b, c] = self.edges;
         let (at_a, at_b, at_c) = (a.at(x, y), b.at(x, y), c.at(x, y));
         let at_centre = self.nearness.at(x, y);
         let mut covered = Covered { block, x, y, inside: [F::zero(); N], nearness: [at_centre; N] };
         for sample in 0..N {
-            covered.inside[sample] = a.thresholds[sample].le(at_a)
-                & b.thresholds[sample].le(at_b)
-                & c.thresholds[sample].le(at_c);
+            covered.inside[sample] = a.threshold::<F>(sample).le(at_a)
+                & b.threshold::<F>(sample).le(at_b)
+                & c.threshold::<F>(sample).le(at_c);
             if sample > 0 {
                 covered.nearness[sample] = at_centre + self.nearness_steps[sample];
             }

@@ -6,7 +6,7 @@ use crate::lighting::{Lighting, paint_record};
 use crate::shadow::Shadows;
 use crate::simd::Row;
 use crate::view::{Canvas, Frame, TileBuffers, View};
-use crate::{Camera, Color, Image, Instructions, Light, Material, Scene};
+use crate::{Camera, Channels, Color, Image, Instructions, Light, Material, Scene};
 
 /// How much time to spend on looks. Depth and ids are exact at pixel centres in either.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -16,6 +16,16 @@ pub enum Quality {
     Standard,
     /// For reports and video: supersampled, with finer shadows and soft shade around things.
     Fine,
+}
+
+impl Quality {
+    /// Pixels, or texels of a shadow map, by which a mesh's stand-in may stray from it.
+    pub(crate) fn tolerance(self) -> f64 {
+        match self {
+            Self::Standard => 1.0,
+            Self::Fine => 0.0,
+        }
+    }
 }
 
 /// Keeps each view from one frame to the next, and draws again only the tiles in which an item or
@@ -68,6 +78,17 @@ impl Renderer {
     /// # Panics
     /// If there are not as many images as cameras, or a camera's side exceeds [`Self::MAX_SIDE`].
     pub fn render(&mut self, scene: &Scene, cameras: &[Camera], images: &mut [Image]) {
+        self.render_only(Channels::All, scene, cameras, images);
+    }
+
+    /// As [`Self::render`], with the same colours. What is not asked for is left empty.
+    pub fn render_only(
+        &mut self,
+        channels: Channels,
+        scene: &Scene,
+        cameras: &[Camera],
+        images: &mut [Image],
+    ) {
         assert_eq!(cameras.len(), images.len(), "each camera needs one image");
         let longest = cameras.iter().map(|camera| camera.width.max(camera.height)).max();
         let Some(longest) = longest else { return };
@@ -87,6 +108,8 @@ impl Renderer {
         self.paints.extend(scene.items.iter().map(|item| paint_record(&item.material)));
         let frame = Frame {
             instructions: self.instructions,
+            tolerance: self.quality.tolerance(),
+            channels,
             items: &scene.items,
             changed: same_surroundings.then_some(changed),
             paints: &self.paints,
@@ -97,7 +120,7 @@ impl Renderer {
         // A view that misses a frame would miss its changes, so it is dropped.
         self.views.resize_with(cameras.len(), View::default);
         for ((view, camera), image) in self.views.iter_mut().zip(cameras).zip(images) {
-            image.resize(camera.width, camera.height);
+            (image.width, image.height) = (camera.width, camera.height);
             match self.quality {
                 Quality::Standard => {
                     view.update(&frame, camera, &mut self.geometry, &mut self.tile_buffers);

@@ -37,6 +37,8 @@ pub struct Texture {
     pyramid: Vec<u32>,
     /// For each level: its width, its height, the words in a strip, and where it starts.
     levels: Vec<[u32; 4]>,
+    /// No texel stands out from its neighbours, so one tap is as good as two.
+    is_faint: bool,
 }
 
 /// Where eight pixels lie on a texture, and how that changes from one pixel to the next.
@@ -44,6 +46,23 @@ pub(crate) struct Footprint<F> {
     pub uv: [F; 2],
     pub per_x: [F; 2],
     pub per_y: [F; 2],
+}
+
+/// How to average a texture over each of eight footprints.
+pub(crate) struct Filters<T> {
+    /// An integer.
+    level: T,
+    /// A mask of those that get two taps, and the way from the middle to one of those.
+    is_long: T,
+    step: [T; 2],
+}
+
+impl<F: Lanes> Filters<F> {
+    #[inline(always)]
+    pub fn stored(self) -> Filters<Row> {
+        let step = [self.step[0].row(), self.step[1].row()];
+        Filters { level: self.level.row(), is_long: self.is_long.row(), step }
+    }
 }
 
 /// The four texels around each of eight points.
@@ -89,8 +108,9 @@ impl Texture {
             return Err(Error::TexelCount { width, height, given: texels.len() });
         }
         let mut level = Level::from_srgb(width as usize, &texels);
-        let mut texture =
-            Self { width, height, wrap, texels, pyramid: Vec::new(), levels: Vec::new() };
+        let is_faint = is_faint(width as usize, &texels);
+        let (pyramid, levels) = (Vec::new(), Vec::new());
+        let mut texture = Self { width, height, wrap, texels, pyramid, levels, is_faint };
         texture.push_level(&level);
         while level.texels.len() > 1 {
             level = level.halved_and_transposed().halved_and_transposed();
@@ -157,11 +177,44 @@ impl Texture {
         sum.resolve()
     }
 
-    /// Where to read for the lanes of a mask. A footprint that is longer than it is wide gets two
-    /// taps along its length, which keeps print legible at a slant.
+    /// Where to read for the lanes of a mask.
     #[inline(always)]
     pub(crate) fn taps<F: Lanes>(&self, footprint: &Footprint<F>, lanes: F) -> (Tap, Option<Tap>) {
-        let Footprint { uv: [u, v], per_x, per_y } = *footprint;
+        let (Filters { level, is_long, step }, [u, v]) = (self.filters(footprint), footprint.uv);
+        let level = F::quads(self.levels.as_flattened(), level.shift_left(2));
+        let is_long = is_long & lanes;
+        let (half, whole) = (is_long & F::one(), lanes & F::splat(2.0));
+        let first = self.tap(&level, u - step[0], v - step[1], whole - half);
+        if is_long.any() {
+            (first, Some(self.tap(&level, u + step[0], v + step[1], half)))
+        } else {
+            (first, None)
+        }
+    }
+
+    /// Where to read for eight points that share one of the filters.
+    #[inline(always)]
+    pub(crate) fn taps_alike<F: Lanes>(
+        &self,
+        filters: &Filters<Row>,
+        lane: usize,
+        [u, v]: [F; 2],
+    ) -> (Tap, Option<Tap>) {
+        let [width, height, strip_length, start] = self.levels[filters.level.int(lane) as usize];
+        let level = [F::int(width), F::int(height), F::int(strip_length), F::int(start)];
+        if filters.is_long.int(lane) == 0 {
+            return (self.tap(&level, u, v, F::splat(2.0)), None);
+        }
+        let step = [filters.step[0].0[lane], filters.step[1].0[lane]];
+        let first = self.tap(&level, u - step[0], v - step[1], F::one());
+        (first, Some(self.tap(&level, u + step[0], v + step[1], F::one())))
+    }
+
+    /// A footprint that is longer than it is wide gets two taps along its length, which keeps print
+    /// legible at a slant.
+    #[inline(always)]
+    pub(crate) fn filters<F: Lanes>(&self, footprint: &Footprint<F>) -> Filters<F> {
+        let Footprint { per_x, per_y, .. } = *footprint;
         let (width, height) = (self.width as f32, self.height as f32);
         let x_squared = (per_x[0] * width).squared() + (per_x[1] * height).squared();
         let y_squared = (per_y[0] * width).squared() + (per_y[1] * height).squared();
@@ -173,24 +226,17 @@ impl Texture {
             .to_float()
             .affine(0.5, -63.5)
             .clamp(0.0, self.levels.len() as f32 - 1.0);
-        let level_index = level.to_int();
-        let level = F::quads(self.levels.as_flattened(), level_index.shift_left(2));
-
-        let texel_squared = (F::int(127).int_add(level_index.shift_left(1))).shift_left(23);
-        let is_long = lanes & (texel_squared.max(short_squared) * 1.5).lt(long_squared);
+        let level = level.to_int();
+        let texel_squared = (F::int(127).int_add(level.shift_left(1))).shift_left(23);
+        let is_long =
+            (texel_squared.max(short_squared) * 1.5).lt(long_squared) & F::mask(!self.is_faint);
         let along_x = y_squared.lt(x_squared);
         let spread = is_long & F::splat(0.25);
         let step = [
             along_x.select(per_x[0], per_y[0]) * spread,
             along_x.select(per_x[1], per_y[1]) * spread,
         ];
-        let (half, whole) = (is_long & F::one(), lanes & F::splat(2.0));
-        let first = self.tap(&level, u - step[0], v - step[1], whole - half);
-        if is_long.any() {
-            (first, Some(self.tap(&level, u + step[0], v + step[1], half)))
-        } else {
-            (first, None)
-        }
+        Filters { level, is_long, step }
     }
 
     #[inline(always)]
@@ -219,6 +265,14 @@ impl Texture {
         Tap { at: at.row(), weights }
     }
 
+    /// Has the texels of a block's corners fetched while other taps are planned.
+    #[inline(always)]
+    pub(crate) fn expect<F: Lanes>(&self, tap: &Tap) {
+        for lane in [0, 3, 4, 7] {
+            F::prefetch(&self.pyramid, tap.at.int(lane));
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn add_tap<F: Lanes>(&self, tap: &Tap, sum: &mut TexelSum) {
         let (mut red_blue, mut green_alpha) = (F::load(&sum.red_blue), F::load(&sum.green_alpha));
@@ -232,6 +286,13 @@ impl Texture {
         }
         *sum = TexelSum { red_blue: red_blue.row(), green_alpha: green_alpha.row() };
     }
+}
+
+fn is_faint(width: usize, texels: &[[u8; 4]]) -> bool {
+    const FAINT: u8 = 20;
+    let is_near =
+        |(a, b): (&[u8; 4], &[u8; 4])| a.iter().zip(b).all(|(a, b)| a.abs_diff(*b) <= FAINT);
+    [1, width].into_iter().all(|apart| texels.iter().zip(&texels[apart..]).all(is_near))
 }
 
 /// One size of a texture, in linear colour times alpha.

@@ -42,6 +42,45 @@ impl Tile {
         let (x, y) = self.block_origin(block);
         (F::load(&LANE_X) + x as i32 as f32, F::load(&LANE_Y) + y as i32 as f32)
     }
+
+    /// The coordinates of the middles of its first, second, third or fourth eight blocks.
+    #[inline(always)]
+    pub fn block_middles<F: Lanes>(self, eight: usize) -> (F, F) {
+        const _: () = assert!(BLOCKS_ACROSS == BLOCK_WIDTH);
+        let (width, height) = (BLOCK_WIDTH as f32, BLOCK_HEIGHT as f32);
+        let (left, top) = self.block_origin(8 * eight);
+        (
+            F::load(&LANE_X).affine(width, left as i32 as f32 + 0.5 * width - 0.5),
+            F::load(&LANE_Y).affine(height, top as i32 as f32 + 0.5 * height - 0.5),
+        )
+    }
+
+    /// The coordinates of its middle.
+    #[inline(always)]
+    pub fn middle(self) -> [f32; 2] {
+        let (left, top) = self.block_origin(0);
+        let (x, y) = ((left + TILE_WIDTH / 2) as i32, (top + TILE_HEIGHT / 2) as i32);
+        [x as f32 - 0.5, y as f32 - 0.5]
+    }
+
+    /// The coordinates of the pixels in its corners, each twice.
+    #[inline(always)]
+    pub fn corners<F: Lanes>(self) -> (F, F) {
+        const RIGHT: Row = Row([0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0]);
+        let (left, top) = self.block_origin(0);
+        (
+            F::load(&RIGHT).affine(TILE_WIDTH as f32 - 1.0, left as i32 as f32),
+            F::load(&LANE_Y).affine(TILE_HEIGHT as f32 - 1.0, top as i32 as f32),
+        )
+    }
+}
+
+/// The first and the last pixel of a rectangle, from its columns and its rows: each the first, with
+/// the last in the high half.
+#[inline(always)]
+pub(crate) fn unpack([columns, rows]: [u32; 2]) -> [[usize; 2]; 2] {
+    let (columns, rows) = (columns as usize, rows as usize);
+    [[columns & 0xffff, rows & 0xffff], [columns >> 16, rows >> 16]]
 }
 
 /// A rectangle of tiles; by default, none.
@@ -53,11 +92,29 @@ pub(crate) struct TileRect {
 
 impl TileRect {
     /// The tiles that hold the pixels from `low` to `high`, both included.
+    #[inline(always)]
     pub fn around(low: [usize; 2], high: [usize; 2]) -> Self {
         Self {
             columns: low[0] / TILE_WIDTH..high[0] / TILE_WIDTH + 1,
             rows: low[1] / TILE_HEIGHT..high[1] / TILE_HEIGHT + 1,
         }
+    }
+
+    #[inline(always)]
+    pub fn of_packed(packed: [u32; 2]) -> Self {
+        let [low, high] = unpack(packed);
+        Self::around(low, high)
+    }
+
+    /// It has no tiles but its corners.
+    #[inline(always)]
+    pub fn is_small(&self) -> bool {
+        (1..=2).contains(&self.columns.len()) & (1..=2).contains(&self.rows.len())
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.columns.is_empty() || self.rows.is_empty()
     }
 }
 
@@ -95,16 +152,46 @@ impl TileSet {
         self.members[index] = true;
     }
 
+    #[inline(always)]
     pub fn insert_rect(&mut self, rect: &TileRect) {
-        for row in rect.rows.clone() {
-            self.members[row * self.columns..][rect.columns.clone()].fill(true);
+        let TileRect { columns, rows } = rect;
+        // Its corners cover a small one, with no loop whose length the processor must guess.
+        if rect.is_small() {
+            for index in self.corners(rect) {
+                self.members[index] = true;
+            }
+        } else {
+            rows.clone()
+                .for_each(|row| self.members[row * self.columns..][columns.clone()].fill(true));
         }
     }
 
+    /// `other` is of an image of the same size.
+    pub fn insert_all(&mut self, other: &Self) {
+        self.members.iter_mut().zip(&other.members).for_each(|(own, other)| *own |= other);
+    }
+
+    #[inline(always)]
     pub fn overlaps(&self, rect: &TileRect) -> bool {
-        rect.rows
-            .clone()
-            .any(|row| self.members[row * self.columns..][rect.columns.clone()].contains(&true))
+        let TileRect { columns, rows } = rect;
+        if rect.is_small() {
+            return self
+                .corners(rect)
+                .into_iter()
+                .fold(false, |any, index| any | self.members[index]);
+        }
+        rows.clone().any(|row| self.members[row * self.columns..][columns.clone()].contains(&true))
+    }
+
+    #[inline(always)]
+    pub fn corners(&self, TileRect { columns, rows }: &TileRect) -> [usize; 4] {
+        let (top, bottom) = (rows.start * self.columns, (rows.end - 1) * self.columns);
+        [
+            top + columns.start,
+            top + columns.end - 1,
+            bottom + columns.start,
+            bottom + columns.end - 1,
+        ]
     }
 
     /// Each member with its index.

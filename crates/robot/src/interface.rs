@@ -46,7 +46,7 @@ pub struct Picture {
     pub width: u32,
     pub height: u32,
     pub rgb: Vec<u8>,
-    /// Metres along the optical axis.
+    /// Metres along the optical axis. Empty where only colours were asked for.
     pub depth: Vec<f32>,
     /// fx, fy, cx and cy, in pixels.
     pub intrinsics: [f64; 4],

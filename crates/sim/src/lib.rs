@@ -14,6 +14,7 @@ mod person;
 mod rigid;
 mod sim;
 mod stopwatch;
+mod walls;
 
 pub use couplings::couplings;
 pub use export::export;

@@ -14,6 +14,7 @@ pub(crate) use coupling::Coupling;
 use crate::engine::{self, Data};
 use crate::matter::Ballast;
 use crate::pads::Pads;
+use crate::walls::Walls;
 use crate::{SimError, mjcf};
 
 #[derive(Clone)]
@@ -27,6 +28,7 @@ pub(crate) struct Rigid {
     /// Arms' joints and fingers come first among the positions, speeds and controls.
     arm_joints: Vec<usize>,
     pads: Pads,
+    walls: Walls,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -74,6 +76,7 @@ impl Rigid {
             pads.extend(model.name_to_id(MjtObjBase::mjOBJ_GEOM, &mjcf::pad_geom(arm, finger)));
         }
         let pads = Pads::new(pads, &data);
+        let walls = Walls::new(&data);
         let mut objects = Vec::new();
         for (index, placed) in layout.objects.iter().enumerate() {
             let own = body(mjcf::object_body(index));
@@ -96,7 +99,7 @@ impl Rigid {
         let controls = controls(robot, labwright_robot::Controller::new(robot).targets());
         data.qpos_mut()[..controls.len()].copy_from_slice(&controls);
         let arm_joints = robot.arms.iter().map(|arm| arm.joints.len()).collect();
-        Ok(Self { data, owners, objects, controls, arm_joints, pads })
+        Ok(Self { data, owners, objects, controls, arm_joints, pads, walls })
     }
 
     /// Stands doors and knobs as they start.
@@ -124,6 +127,7 @@ impl Rigid {
             }
             self.allow_for_speed(robot);
             engine::step(&mut self.data)?;
+            self.walls.watch(&mut self.data);
             self.pads.correct(&mut self.data);
         }
         self.controls = next;

@@ -10,11 +10,10 @@ thread_local! {
     static SPENT: Cell<Option<Duration>> = const { Cell::new(None) };
 }
 
-/// The CPU time that this thread spends inside `mj_step` while it does `work`.
-pub fn time_in_mujoco(work: impl FnOnce()) -> Duration {
+/// Does `work`, and gives the CPU time that this thread spent inside `mj_step`.
+pub fn time_in_mujoco<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     SPENT.set(Some(Duration::ZERO));
-    work();
-    SPENT.take().unwrap_or_default()
+    (work(), SPENT.take().unwrap_or_default())
 }
 
 pub(crate) fn timed<T>(step: impl FnOnce() -> T) -> T {

@@ -60,20 +60,20 @@ class Batch:
             split=given.get("split", "test"),
             salt=given.get("salt", ""),
             max_steps=given.get("max_steps"),
+            depth=bool(given.get("depth", False)),
             jobs=given.get("jobs"),
             **sight(given.get("cameras"), given.get("size"), given.get("action_space")),
         )
         origin = source(task, given.get("text"), given.get("labware"), given.get("scale", 1), None)
         self._native = native.Environments(origin, asked)
-        self._depth, self._calibration = given.get("depth", False), given.get("calibration", False)
         self.description: dict[str, Any] = json.loads(self._native.describe())
 
         width, height = self.description["size"]
         layouts: dict[str, spaces.Box[Any]] = {}
         layouts["pixels"] = spaces.Box(0, 255, (height, width, 3), np.uint8)
-        if self._depth:
+        if given.get("depth"):
             layouts["depth"] = spaces.Box(0, FAR, (height, width), np.float32)
-        if self._calibration:
+        if given.get("calibration"):
             layouts["intrinsics"] = spaces.Box(-FAR, FAR, (3, 3), np.float64)
             layouts["extrinsics"] = spaces.Box(-FAR, FAR, (4, 4), np.float64)
         self._cameras: list[str] = self.description["cameras"]
@@ -92,7 +92,7 @@ class Batch:
         """Each begins the episode that it is given, or else takes its action, or else waits."""
         plain = [(index, None if action is None else _row(action)) for index, action in orders]
         moments: list[Moment | None] = []
-        for given in self._native.advance(plain, self._depth):
+        for given in self._native.advance(plain):
             if given is None:
                 moments.append(None)
                 continue

@@ -20,6 +20,22 @@ pub(super) fn widen([low, high]: [f64; 2], value: f64) -> [f64; 2] {
     [low.min(value), high.max(value)]
 }
 
+/// Figures in the order of [`NAMES`], widened to those of a bell curve with this deviation if their
+/// own is less.
+pub(super) fn no_narrower(mut figures: [f64; 9], least: f64) -> [f64; 9] {
+    const DEVIATIONS: [(usize, f64); 6] =
+        [(0, -3.0), (1, 3.0), (4, -2.3), (5, -1.3), (7, 1.3), (8, 2.3)];
+    let [_, _, mean, deviation, ..] = figures;
+    if deviation < least {
+        figures[3] = least;
+        for (at, deviations) in DEVIATIONS {
+            let wider = if deviations < 0.0 { f64::min } else { f64::max };
+            figures[at] = wider(figures[at], mean + deviations * least);
+        }
+    }
+    figures
+}
+
 impl Spread {
     /// For values within `range`.
     pub fn new(range: [f64; 2], bins: usize) -> Self {

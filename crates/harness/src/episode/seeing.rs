@@ -1,7 +1,7 @@
 //! What the robot's cameras show.
 
 use labwright_robot::{Description, Picture};
-use labwright_sim::look::View;
+use labwright_sim::look::{Channels, View};
 use serde::{Deserialize, Serialize};
 
 use super::Episode;
@@ -46,14 +46,23 @@ impl Eyes {
 }
 
 impl Episode {
-    /// One picture for each camera.
+    /// One picture for each camera, with no depth.
     ///
     /// # Panics
     /// If `eyes` were not made for this robot.
     pub fn look(&mut self, eyes: &Eyes) -> Vec<Picture> {
+        self.capture(eyes, Channels::Color)
+    }
+
+    /// As [`Self::look`], with the same colours.
+    pub fn look_with_depth(&mut self, eyes: &Eyes) -> Vec<Picture> {
+        self.capture(eyes, Channels::All)
+    }
+
+    fn capture(&mut self, eyes: &Eyes, channels: Channels) -> Vec<Picture> {
         let [width, height] = eyes.size;
-        let views: Vec<_> =
-            eyes.cameras.iter().map(|own| View::named(own, width, height)).collect();
+        let view = |name| View { channels, ..View::named(name, width, height) };
+        let views: Vec<_> = eyes.cameras.iter().map(view).collect();
         self.sim.capture_all(&views).expect("the eyes are this robot's")
     }
 }

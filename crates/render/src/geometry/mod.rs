@@ -1,60 +1,75 @@
 //! From items to triangles in an image, sorted into its tiles.
 
+mod arrangement;
+mod bins;
 mod clip;
+mod cull;
 mod projection;
 mod triangles;
+
+use std::ops::Range;
 
 use glamx::Vec4;
 
 use crate::mesh::PackedVertices;
-use crate::simd::{Instructions, Kernel, Lanes, Row, V3};
-use crate::tiles::TileSet;
+use crate::simd::{Instructions, Kernel, Lanes, Row, V3, isolated};
 use crate::{Item, Surface};
+pub(crate) use arrangement::Arrangement;
+pub(crate) use bins::{Bin, Bins};
 use clip::Clipper;
+use cull::{Sides, Survivor};
 pub(crate) use projection::{Placement, Projection};
-pub(crate) use triangles::{Bin, Plane, Triangles, field};
+pub(crate) use triangles::{Plane, Triangles, field, flag};
 
-/// Buffers for one item's way into the image, and the triangles of all items so far.
+/// Buffers for one item's way into an image.
 #[derive(Debug, Default)]
 pub(crate) struct Geometry {
     /// Image x and y, nearness, and then world normal and texture coordinate, both divided by
     /// depth.
     vertices: Vec<Row>,
     clipper: Clipper,
-    pub triangles: Triangles,
+    survivors: Vec<Survivor>,
+    /// Those of the last image that was arranged.
+    pub bins: Bins,
 }
 
 /// One item on its way into one image.
-pub(crate) struct Draw<'a> {
-    pub item: &'a Item,
+struct Draw<'a> {
+    item: &'a Item,
     /// Its place in the scene.
-    pub index: usize,
-    pub projection: &'a Projection,
-    /// Triangles outside these tiles are dropped.
-    pub stale: &'a TileSet,
+    index: usize,
+    projection: &'a Projection,
 }
 
 impl Geometry {
-    /// Adds an item's triangles. `SHADED` ones carry normals and texture coordinates; a shadow
-    /// needs neither.
-    pub fn add<const SHADED: bool>(&mut self, instructions: Instructions, draw: &Draw) {
-        instructions.run(AddItem::<SHADED> { geometry: self, draw });
+    /// Returns the numbers that the item's triangles get.
+    fn add<const SHADED: bool>(
+        &mut self,
+        instructions: Instructions,
+        draw: &Draw,
+        triangles: &mut Triangles,
+    ) -> Range<usize> {
+        let first = triangles.len();
+        instructions.run(AddItem::<SHADED> { geometry: self, draw, triangles });
+        first..triangles.len()
     }
 }
 
 struct AddItem<'a, const SHADED: bool> {
     geometry: &'a mut Geometry,
     draw: &'a Draw<'a>,
+    triangles: &'a mut Triangles,
 }
 
 impl<const SHADED: bool> Kernel for AddItem<'_, SHADED> {
     #[inline(always)]
     fn run<F: Lanes>(self) {
-        let Self { geometry: Geometry { vertices, clipper, triangles }, draw } = self;
+        let Self { geometry: Geometry { vertices, clipper, survivors, .. }, draw, triangles } =
+            self;
         let placement = Placement::new(draw.projection, draw.item);
-        let mesh = &draw.item.mesh;
+        let mesh = placement.mesh();
         vertices.clear();
-        project::<F, SHADED>(&placement, mesh.packed(), vertices);
+        isolated!(F, project::<F, SHADED>(&placement, mesh.packed(), vertices));
 
         let mut planes = [Vec4::ZERO; projection::MAX_CLIP_PLANES];
         let mut corners = mesh.triangles();
@@ -66,10 +81,9 @@ impl<const SHADED: bool> Kernel for AddItem<'_, SHADED> {
         }
 
         let two_sided = SHADED && matches!(draw.item.material.surface, Surface::Glass { .. });
-        let sides = triangles::Sides { mirrored: placement.is_mirrored(), two_sided };
-        for group in corners.chunks(8) {
-            triangles.add::<F, SHADED>(draw, sides, vertices, group);
-        }
+        let sides = Sides { mirrored: placement.is_mirrored(), two_sided };
+        isolated!(F, cull::sift::<F>(draw, sides, vertices, corners, survivors));
+        isolated!(F, triangles.add::<F, SHADED>(draw, sides, vertices, survivors));
     }
 }
 

@@ -3,7 +3,7 @@
 use glamx::{DMat3, DMat4, DVec2, DVec3, DVec4, Vec3, Vec4};
 
 use crate::tiles::TileRect;
-use crate::{Camera, Item, raster};
+use crate::{Camera, Item, Mesh, raster};
 
 /// Pixels around the image within which triangles need no cutting. More would cost precision.
 const GUARD_BAND: f64 = 512.0;
@@ -23,11 +23,13 @@ pub(crate) struct Projection {
     pub size: [usize; 2],
     /// How far from a pixel's centre, along either axis, its samples lie.
     pub sample_reach: f32,
+    /// Metres by which a mesh's stand-in may stray, for each unit of depth.
+    pub tolerance: f64,
 }
 
 impl Projection {
-    /// Nearness is one over depth.
-    pub fn of_camera(camera: &Camera) -> Self {
+    /// Nearness is one over depth. `tolerance` is in pixels.
+    pub fn of_camera(camera: &Camera, tolerance: f64) -> Self {
         let Camera { focal, principal, .. } = camera;
         let intrinsics =
             DMat3::from_cols(DVec3::X * focal.x, DVec3::Y * focal.y, principal.extend(1.0));
@@ -37,6 +39,7 @@ impl Projection {
             near: camera.near.max(1e-4),
             size: [camera.width as usize, camera.height as usize],
             sample_reach: raster::SAMPLE_REACH,
+            tolerance: tolerance / focal.abs().max_element(),
         }
     }
 
@@ -72,6 +75,13 @@ impl<'a> Placement<'a> {
             world_from_mesh,
             image_from_mesh: projection.image_from_world * world_from_mesh,
         }
+    }
+
+    /// The coarsest that will do where the item comes nearest.
+    pub fn mesh(&self) -> &'a Mesh {
+        let depth = self.span(self.image_from_mesh.row(2)).0;
+        let tolerance = self.projection.tolerance * depth / self.item.scale.abs().max_element();
+        self.item.mesh.within(tolerance as f32)
     }
 
     pub fn position_rows(&self) -> [Vec4; 4] {

@@ -1,21 +1,17 @@
-//! Sets triangles up for rasterising, eight at a time, and lists them by tile.
+//! Sets triangles up for rasterising, eight at a time.
+
+use std::ops::Range;
 
 use super::Draw;
-use crate::raster::{self, Overlap};
-use crate::simd::{Lanes, Row, set_bits};
-use crate::tiles::{Tile, TileRect, TileSet};
+use super::cull::{Sides, Survivor, doubled_area};
+use crate::raster::Edge;
+use crate::simd::{Lanes, Row};
 
-/// Keeps a tile's curtain behind the triangle that it stands for, whatever the rounding.
-const CURTAIN_MARGIN: f32 = 0.999;
+/// Triangles that follow each other lie together, so this many can be passed over at once.
+pub(super) const BUNCH: usize = 16;
 
 /// Where things lie in the records of [`Triangles`]. A [`Plane`] takes three fields.
 pub(crate) mod field {
-    /// Of `outlines`, after the corners' x and y: the first pixel column, with the last in the high
-    /// half.
-    pub const COLUMNS: usize = 6;
-    /// Of `outlines`: the same for rows.
-    pub const ROWS: usize = 7;
-
     /// Of `surfaces`: a plane.
     pub const NEARNESS: usize = 0;
     /// Of `surfaces`: a plane.
@@ -29,8 +25,8 @@ pub(crate) mod field {
     pub const NORMAL_Y: usize = 0;
     /// Of `normals`: a plane.
     pub const NORMAL_Z: usize = 3;
-    /// Of `normals`: a mask, set if the triangle's back is seen. The normal is then reversed.
-    pub const BACK: usize = 6;
+    /// Of `normals`: some of [`flag`](super::flag).
+    pub const FLAGS: usize = 6;
     /// Of `normals`: a mask, set if the item has a texture.
     pub const TEXTURED: usize = 7;
 
@@ -38,6 +34,13 @@ pub(crate) mod field {
     pub const U: usize = 0;
     /// Of `uvs`: a plane.
     pub const V: usize = 3;
+}
+
+pub(crate) mod flag {
+    /// The triangle's back is seen. The normal is then reversed.
+    pub const BACK: u32 = 1;
+    /// Its corners have the same normal.
+    pub const FLAT: u32 = 2;
 }
 
 /// A quantity that is linear in a pixel's coordinates.
@@ -66,169 +69,107 @@ impl<F: Lanes> Plane<F> {
     }
 }
 
-/// The triangles that may touch one tile, in the scene's order.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Bin {
-    pub opaque: Vec<u32>,
-    pub translucent: Vec<u32>,
-    /// One opaque triangle is nearer than this all over the tile.
-    curtain: f32,
-}
-
-impl Bin {
-    /// Whether a triangle is sure to be hidden all over the tile.
-    #[inline(always)]
-    pub fn hides(&self, tile: Tile, surface: &Row) -> bool {
-        raster::nearness_over(tile, surface).1 < self.curtain
-    }
-}
-
 /// One record of each kind for every triangle in an image; see [`field`]. Triangle 0 is the
 /// background.
 #[derive(Debug, Default)]
 pub(crate) struct Triangles {
-    /// The corners run clockwise in the image.
-    pub outlines: Vec<Row>,
+    /// The columns and the rows around it: the first, with the last in the high half.
+    pub pixels: Vec<[u32; 2]>,
+    /// The same around each [`BUNCH`] of those that are kept from frame to frame.
+    pub(super) bunches: Vec<[u32; 2]>,
+    pub edges: Vec<[Edge; 3]>,
     pub surfaces: Vec<Row>,
     /// Only set for a camera.
     pub normals: Vec<Row>,
     /// Only set for a camera and a textured item.
     pub uvs: Vec<Row>,
-    pub bins: Vec<Bin>,
     /// Records in use. The rest are left from earlier images.
     count: usize,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Sides {
-    /// The item's scale turns its triangles over.
-    pub mirrored: bool,
-    pub two_sided: bool,
-}
-
 impl Triangles {
-    pub fn clear(&mut self, stale: &TileSet) {
-        self.count = 1;
-        self.make_room();
-        self.bins.resize(self.bins.len().max(stale.capacity()), Bin::default());
-        for (index, _) in stale.iter() {
-            self.bins[index].opaque.clear();
-            self.bins[index].translucent.clear();
-            self.bins[index].curtain = 0.0;
+    /// The background always stays.
+    pub(super) fn truncate(&mut self, count: usize) {
+        self.count = count.max(1);
+        self.make_room(0);
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.count
+    }
+
+    /// Brings up to date the bunches of these triangles.
+    pub(super) fn bunch(&mut self, range: Range<usize>) {
+        let around = |a: u32, b: u32| (a & 0xffff).min(b & 0xffff) | (a >> 16).max(b >> 16) << 16;
+        for bunch in range.start / BUNCH..range.end.div_ceil(BUNCH) {
+            let own = self.pixels[bunch * BUNCH..range.end].iter().take(BUNCH);
+            self.bunches[bunch] =
+                own.fold([0xffff; 2], |all, own| [0, 1].map(|axis| around(all[axis], own[axis])));
         }
     }
 
-    /// For eight more.
-    #[inline(always)]
-    fn make_room(&mut self) {
-        if self.count + 8 > self.outlines.len() {
-            for records in
-                [&mut self.outlines, &mut self.surfaces, &mut self.normals, &mut self.uvs]
-            {
-                records.resize(self.count + 1024, Row::ZERO);
+    /// For these, and the idle lanes of their last group.
+    fn make_room(&mut self, more: usize) {
+        if self.count + more + 8 > self.pixels.len() {
+            let room = self.count + more + 256;
+            self.pixels.resize(room, [0; 2]);
+            self.bunches.resize(room.div_ceil(BUNCH), [0; 2]);
+            self.edges.resize(room, Default::default());
+            for records in [&mut self.surfaces, &mut self.normals, &mut self.uvs] {
+                records.resize(room, Row::ZERO);
             }
         }
     }
 
-    /// Adds those of up to eight triangles that face the right way and touch a stale tile.
     #[inline(always)]
     pub(super) fn add<F: Lanes, const SHADED: bool>(
         &mut self,
         draw: &Draw,
         sides: Sides,
         vertices: &[Row],
-        group: &[[u32; 3]],
+        survivors: &[Survivor],
     ) {
-        // Lanes beyond the group repeat one vertex, and have no area.
-        let mut indices = [Row::ZERO; 3];
-        for (lane, corners) in group.iter().enumerate().take(8) {
-            for (row, &index) in indices.iter_mut().zip(corners) {
-                row.0[lane] = f32::from_bits(index);
-            }
-        }
-        let corners = Corners::<F>::fetch(vertices, &indices);
-        let (clockwise, anticlockwise) = (F::zero().lt(corners.area), corners.area.lt(F::zero()));
-        let (front, back) =
-            if sides.mirrored { (clockwise, anticlockwise) } else { (anticlockwise, clockwise) };
-        let (has_columns, columns) = corners.pixel_range(0, draw);
-        let (has_rows, rows) = corners.pixel_range(1, draw);
-        let kept = (if sides.two_sided { front | back } else { front }) & has_columns & has_rows;
-        if !kept.any() {
-            return;
-        }
-
-        let [a, b, c] = &corners.fields;
-        let (second_x, second_y) = (clockwise.select(b[0], c[0]), clockwise.select(b[1], c[1]));
-        let (third_x, third_y) = (clockwise.select(c[0], b[0]), clockwise.select(c[1], b[1]));
-        let outlines =
-            F::records([a[0], a[1], second_x, second_y, third_x, third_y, columns, rows]);
-        let flip = back.select(F::splat(-1.0), F::one());
+        self.make_room(survivors.len());
         let (item, id) = (F::int(draw.index as u32 + 1), F::int(draw.item.id));
-        let surfaces =
-            F::records(pack(corners.plane(2, F::one()), corners.plane(3, flip), [item, id]));
-        let textured = F::mask(draw.item.material.texture.is_some());
-        let normals =
-            F::records(pack(corners.plane(4, flip), corners.plane(5, flip), [back, textured]));
-
-        self.make_room();
-        let (first, mut binned) = (self.count, 0);
-        let translucent = draw.item.material.surface.is_translucent();
-        for lane in set_bits(kept.bitmask()) {
-            if self.bin(&outlines[lane], &surfaces[lane], translucent, draw.stale) {
-                self.outlines[self.count] = outlines[lane];
-                self.surfaces[self.count] = surfaces[lane];
-                if SHADED {
-                    self.normals[self.count] = normals[lane];
+        let textured = draw.item.material.texture.is_some();
+        for group in survivors.chunks(8) {
+            let (first, mut indices) = (self.count, [Row::ZERO; 3]);
+            for (lane, survivor) in group.iter().enumerate().take(8) {
+                for (row, &index) in indices.iter_mut().zip(&survivor.corners) {
+                    row.0[lane] = f32::from_bits(index);
                 }
-                self.count += 1;
-                binned |= 1 << lane;
+                self.pixels[first + lane] = survivor.pixels;
             }
-        }
-        if SHADED && draw.item.material.texture.is_some() {
-            let uvs = F::records(pack(
-                corners.plane(6, F::one()),
-                corners.plane(7, F::one()),
-                [F::zero(); 2],
-            ));
-            for (record, lane) in self.uvs[first..].iter_mut().zip(set_bits(binned)) {
-                *record = uvs[lane];
+            let corners = Corners::<F>::fetch(vertices, &indices);
+            let back = sides.seen(corners.area).1;
+            let flip = back.select(F::splat(-1.0), F::one());
+            let [a, b, c] = corners.clockwise();
+            for (side, (from, to)) in [(a, b), (b, c), (c, a)].into_iter().enumerate() {
+                for (edges, own) in self.edges[first..][..8].iter_mut().zip(Edge::between(from, to))
+                {
+                    edges[side] = own;
+                }
             }
+            let nearness = corners.plane(2, F::one());
+            let normal_x = if SHADED { corners.plane(3, flip) } else { nearness };
+            put(&mut self.surfaces, first, pack(nearness, normal_x, [item, id]));
+            if SHADED {
+                let flags = back & F::int(flag::BACK) | corners.is_flat() & F::int(flag::FLAT);
+                let (y, z) = (corners.plane(4, flip), corners.plane(5, flip));
+                put(&mut self.normals, first, pack(y, z, [flags, F::mask(textured)]));
+            }
+            if SHADED && textured {
+                let (u, v) = (corners.plane(6, F::one()), corners.plane(7, F::one()));
+                put(&mut self.uvs, first, pack(u, v, [F::zero(); 2]));
+            }
+            self.count += group.len();
         }
     }
+}
 
-    /// Lists the next triangle in the stale tiles that it touches, and says whether there were any.
-    #[inline(always)]
-    fn bin(&mut self, outline: &Row, surface: &Row, translucent: bool, stale: &TileSet) -> bool {
-        let (low, high) = raster::pixel_bounds(outline);
-        let TileRect { columns, rows } = TileRect::around(low, high);
-        let is_large = columns.len() > 1 && rows.len() > 1;
-        let mut binned = false;
-        for row in rows {
-            for column in columns.clone() {
-                let tile = Tile { column, row };
-                let index = stale.index(tile);
-                if !stale.contains(index) {
-                    continue;
-                }
-                let bin = &mut self.bins[index];
-                if is_large {
-                    match raster::overlap(outline, tile) {
-                        Overlap::Nothing => continue,
-                        Overlap::Whole if !translucent => {
-                            bin.curtain = bin
-                                .curtain
-                                .max(CURTAIN_MARGIN * raster::nearness_over(tile, surface).0);
-                        }
-                        _ => {}
-                    }
-                }
-                (if translucent { &mut bin.translucent } else { &mut bin.opaque })
-                    .push(self.count as u32);
-                binned = true;
-            }
-        }
-        binned
-    }
+#[inline(always)]
+fn put<F: Lanes>(records: &mut [Row], first: usize, fields: [F; 8]) {
+    records[first..][..8].copy_from_slice(&F::records(fields));
 }
 
 #[inline(always)]
@@ -258,23 +199,30 @@ impl<F: Lanes> Corners<F> {
         let a = F::gather_fields(vertices, &indices[0]);
         let b = F::gather_fields(vertices, &indices[1]);
         let c = F::gather_fields(vertices, &indices[2]);
-        Self {
-            area: (b[0] - a[0]) * (c[1] - a[1]) - (c[0] - a[0]) * (b[1] - a[1]),
-            fields: [a, b, c],
-        }
+        Self { area: doubled_area(&a, &b, &c), fields: [a, b, c] }
     }
 
-    /// Whether any pixel along an axis has a sample between the corners; and the first and last,
-    /// packed.
     #[inline(always)]
-    fn pixel_range(&self, axis: usize, draw: &Draw) -> (F, F) {
+    fn clockwise(&self) -> [[F; 2]; 3] {
+        let ([a, b, c], is_so) = (&self.fields, F::zero().lt(self.area));
+        let second = [is_so.select(b[0], c[0]), is_so.select(b[1], c[1])];
+        let third = [is_so.select(c[0], b[0]), is_so.select(c[1], b[1])];
+        [[a[0], a[1]], second, third]
+    }
+
+    #[inline(always)]
+    fn is_flat(&self) -> F {
         let [a, b, c] = &self.fields;
-        let reach = draw.projection.sample_reach;
-        let least = a[axis].min(b[axis]).min(c[axis]);
-        let most = a[axis].max(b[axis]).max(c[axis]);
-        let first = (F::zero() - (F::splat(reach) - least).floor()).max(F::zero());
-        let last = (most + reach).floor().min(F::splat(draw.projection.size[axis] as f32 - 1.0));
-        (first.le(last), first.to_int() | last.to_int().shift_left(16))
+        let mut flat = F::mask(true);
+        for other in [b, c] {
+            // Each normal has been divided by its own depth.
+            let mut apart = F::zero();
+            for field in 3..6 {
+                apart = apart.max((a[field] * other[2] - other[field] * a[2]).abs());
+            }
+            flat = flat & apart.le(a[2] * other[2] * 1e-4);
+        }
+        flat
     }
 
     /// The plane through one field of the three vertices, times `sign`.

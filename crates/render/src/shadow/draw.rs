@@ -1,7 +1,7 @@
 //! Draws the stale tiles of the shadow map.
 
 use super::ShadowMap;
-use crate::geometry::{Bin, Triangles, field};
+use crate::geometry::{Bin, Bins, Triangles, field};
 use crate::raster::{Scan, TilePixels};
 use crate::simd::{Kernel, Lanes, Row};
 use crate::tiles::{BLOCK_WIDTH, BLOCKS, TILE_HEIGHT, TILE_WIDTH, Tile};
@@ -9,16 +9,17 @@ use crate::{Item, Surface};
 
 pub(super) struct DrawTiles<'a> {
     pub map: &'a mut ShadowMap,
-    pub triangles: &'a Triangles,
+    pub bins: &'a Bins,
     pub items: &'a [Item],
 }
 
 impl Kernel for DrawTiles<'_> {
     #[inline(always)]
     fn run<F: Lanes>(self) {
-        let Self { map, triangles, items } = self;
+        let Self { map, bins, items } = self;
+        let triangles = &map.arrangement.triangles;
         for (index, tile) in map.damage.stale.iter() {
-            let texels = draw_tile::<F>(tile, &triangles.bins[index], triangles, items);
+            let texels = draw_tile::<F>(tile, &bins.0[index], triangles, items);
             let mut differs = false;
             for (block, texels) in texels.iter().enumerate() {
                 let (x, y) = tile.block_origin(block);
@@ -50,20 +51,17 @@ fn draw_tile<F: Lanes>(
     let pixels = TilePixels::new::<F>(tile);
     let mut heights = [F::zero(); BLOCKS];
     for &triangle in &bin.opaque {
-        let (outline, surface) =
-            (&triangles.outlines[triangle as usize], &triangles.surfaces[triangle as usize]);
-        for covered in Scan::<F, 1>::new(&pixels, outline, surface) {
+        for covered in Scan::<F, 1>::new(&pixels, triangles, triangle) {
             heights[covered.block] =
                 (covered.nearness[0] & covered.inside[0]).max(heights[covered.block]);
         }
     }
     let mut light = [F::splat(255.0); BLOCKS];
     for &triangle in &bin.translucent {
-        let (outline, surface) =
-            (&triangles.outlines[triangle as usize], &triangles.surfaces[triangle as usize]);
+        let surface = &triangles.surfaces[triangle as usize];
         let stopped =
             F::splat(light_stopped(items[surface.int(field::ITEM) as usize - 1].material.surface));
-        for covered in Scan::<F, 1>::new(&pixels, outline, surface) {
+        for covered in Scan::<F, 1>::new(&pixels, triangles, triangle) {
             let above = covered.inside[0] & heights[covered.block].lt(covered.nearness[0]);
             light[covered.block] = light[covered.block] * (stopped & above).complement();
         }

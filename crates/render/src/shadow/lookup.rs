@@ -16,6 +16,8 @@ const LIGHT_OFFSET: f32 = 0.3;
 const SLOPE_OFFSET: f32 = 0.6;
 /// The step between the heights that a texel can hold.
 const HEIGHT_STEP: f32 = 256.0 * f32::EPSILON;
+/// More than the error of a height that is worked out for a point.
+const ROUNDING: f32 = 16.0 * f32::EPSILON;
 
 /// The map's axes in the world.
 #[derive(Debug)]
@@ -49,6 +51,15 @@ pub(crate) struct Receivers {
     within: Row,
 }
 
+/// What a map needs to know of eight planes, in its texels and heights.
+pub(crate) struct Facing<F> {
+    /// Of a point on each, to clear its own surface.
+    offset: V3<F>,
+    slope: [F; 2],
+    /// A mask.
+    faces_light: F,
+}
+
 /// The share of a map's light that reaches a point is found in up to three steps: [`Self::place`],
 /// [`Self::glance`] and, at a shadow's edge or under glass, [`Self::filter`].
 impl ShadowMap {
@@ -58,27 +69,93 @@ impl ShadowMap {
         normal.along(self.axes.as_ref().map_or(Vec3::ZERO, |own| own.axes[2])).max(F::zero())
     }
 
-    /// Places world points with unit normals on the map.
+    /// From unit normals in the world.
     #[inline(always)]
-    pub fn place<F: Lanes>(&self, point: V3<F>, normal: V3<F>, reads: &mut Reads<F>) -> Receivers {
-        let Some(Axes { rows, axes, rise }) = &self.axes else { return Receivers::default() };
+    pub fn face<F: Lanes>(&self, normal: V3<F>) -> Facing<F> {
+        let none = F::zero();
+        let Some(Axes { axes, rise, .. }) = &self.axes else {
+            return Facing { offset: V3::grey(none), slope: [none; 2], faces_light: none };
+        };
         let normal = V3::new(normal.along(axes[0]), normal.along(axes[1]), normal.along(axes[2]));
-        let x = normal.x.mul_add(F::splat(NORMAL_OFFSET), point.mapped(rows[0]));
-        let y = normal.y.mul_add(F::splat(NORMAL_OFFSET), point.mapped(rows[1]));
-        let (first, last) =
-            (F::splat(self.reach()), F::splat(self.side as f32 - 1.0 - self.reach()));
-        let within = first.le(x) & first.le(y) & x.le(last) & y.le(last) & F::zero().lt(normal.z);
-        reads.include(within, x, y);
-
         let per_tilt = F::splat(-rise.z) / normal.z.max(F::splat(0.15));
         let slope = [
-            normal.x.mul_add(per_tilt, F::splat(rise.x)).row(),
-            normal.y.mul_add(per_tilt, F::splat(rise.y)).row(),
+            normal.x.mul_add(per_tilt, F::splat(rise.x)),
+            normal.y.mul_add(per_tilt, F::splat(rise.y)),
         ];
         let lift = normal.along(*rise).affine(NORMAL_OFFSET, LIGHT_OFFSET * rise.z + HEIGHT_STEP);
         let lift = (normal.z.complement() * per_tilt).mul_add(F::splat(-SLOPE_OFFSET), lift);
-        let height = point.mapped(rows[2]).clamp(1.0, 2.0) + lift;
+        let offset = V3::new(normal.x * NORMAL_OFFSET, normal.y * NORMAL_OFFSET, lift);
+        Facing { offset, slope, faces_light: none.lt(normal.z) }
+    }
+
+    /// Places world points on the map.
+    #[inline(always)]
+    pub fn place<F: Lanes>(
+        &self,
+        point: V3<F>,
+        facing: &Facing<F>,
+        reads: &mut Reads<F>,
+    ) -> Receivers {
+        let Some(Axes { rows, .. }) = &self.axes else { return Receivers::default() };
+        let (x, y) =
+            (facing.offset.x + point.mapped(rows[0]), facing.offset.y + point.mapped(rows[1]));
+        let (first, last) =
+            (F::splat(self.reach()), F::splat(self.side as f32 - 1.0 - self.reach()));
+        let within = first.le(x.min(y)) & x.le(last) & y.le(last) & facing.faces_light;
+        reads.include(within, x, y);
+        let height = point.mapped(rows[2]).clamp(1.0, 2.0) + facing.offset.z;
+        let slope = [facing.slope[0].row(), facing.slope[1].row()];
         Receivers { x: x.row(), y: y.row(), height: height.row(), slope, within: within.row() }
+    }
+
+    /// Whether it is plain from the summaries that all of one plane is lit between these points.
+    #[inline(always)]
+    pub fn is_lit_between<F: Lanes>(
+        &self,
+        corners: V3<F>,
+        facing: &Facing<F>,
+        reads: &mut Reads<F>,
+    ) -> bool {
+        const MOST_SUMMARIES: usize = 256;
+        if !facing.faces_light.any() {
+            return true;
+        }
+        let mut wider = *reads;
+        let receivers = self.place(corners, facing, &mut wider);
+        if !F::load(&receivers.within).all() {
+            return false;
+        }
+        let (column, row) = self.summary_of::<F>(&receivers);
+        let columns = column.least() as usize..column.greatest() as usize + 1;
+        let rows = row.least() as usize..row.greatest() as usize + 1;
+        if columns.len() * rows.len() > MOST_SUMMARIES {
+            return false;
+        }
+        let lowest = (F::load(&receivers.height) - self.spread::<F>(&receivers)).least();
+        let mut highest = 0;
+        for row in rows {
+            let summaries =
+                &self.summaries[row * (self.side / self.summary_step)..][columns.clone()];
+            highest = summaries.iter().fold(highest, |so_far, summary| so_far.max(summary[1]));
+        }
+        let is_lit = f32::from_bits(highest) <= lowest - ROUNDING;
+        if is_lit {
+            *reads = wider;
+        }
+        is_lit
+    }
+
+    #[inline(always)]
+    fn summary_of<F: Lanes>(&self, Receivers { x, y, .. }: &Receivers) -> (F, F) {
+        let (step, radius) = (self.summary_step as f32, self.filter_radius());
+        let (factor, term) = (1.0 / step, (1.0 - radius) / step);
+        (F::load(x).affine(factor, term).floor(), F::load(y).affine(factor, term).floor())
+    }
+
+    /// How far each point's plane rises and falls within its filters.
+    #[inline(always)]
+    fn spread<F: Lanes>(&self, Receivers { slope, .. }: &Receivers) -> F {
+        (F::load(&slope[0]).abs() + F::load(&slope[1]).abs()) * self.filter_radius()
     }
 
     /// The light at each point by its summary, and whether that settles it: each is wholly lit or
@@ -88,15 +165,13 @@ impl ShadowMap {
         if self.axes.is_none() {
             return (F::one(), true);
         }
-        let (step, radius) = (self.summary_step as f32, self.filter_radius());
-        let column = F::load(&receivers.x).affine(1.0 / step, (1.0 - radius) / step).floor();
-        let row = F::load(&receivers.y).affine(1.0 / step, (1.0 - radius) / step).floor();
-        let summary = row.mul_add(F::splat(self.side as f32 / step), column).to_int();
+        let (column, row) = self.summary_of::<F>(receivers);
+        let per_row = self.side as f32 / self.summary_step as f32;
+        let summary = row.mul_add(F::splat(per_row), column).to_int();
         let [lowest, highest] = F::pairs(self.summaries.as_flattened(), summary.shift_left(1));
 
         let (height, within) = (F::load(&receivers.height), F::load(&receivers.within));
-        let spread =
-            (F::load(&receivers.slope[0]).abs() + F::load(&receivers.slope[1]).abs()) * radius;
+        let spread = self.spread::<F>(receivers);
         let (lit, dark) = (highest.le(height - spread), (height + spread).lt(lowest));
         (F::one().unless(dark & within), !within.unless(lit | dark).any())
     }
@@ -126,11 +201,10 @@ impl ShadowMap {
     /// The tiles that were read.
     #[inline(always)]
     pub fn tiles_of<F: Lanes>(&self, reads: &Reads<F>) -> TileRect {
-        let least =
-            |lanes: Row| (lanes.0.into_iter().fold(f32::MAX, f32::min) - self.reach()) as usize;
-        let most = |lanes: Row| (lanes.0.into_iter().fold(0.0, f32::max) + self.reach()) as usize;
-        let low = [least(reads.low[0].row()), least(reads.low[1].row())];
-        let high = [most(reads.high[0].row()), most(reads.high[1].row())];
+        let ([left, top], [right, bottom]) = (reads.low, reads.high);
+        let low = [left.least(), top.least()].map(|texel| (texel - self.reach()) as usize);
+        let high =
+            [right.greatest(), bottom.greatest()].map(|texel| (texel + self.reach()) as usize);
         if low[0] <= high[0] { TileRect::around(low, high) } else { TileRect::default() }
     }
 

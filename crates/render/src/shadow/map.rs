@@ -9,7 +9,7 @@ use glamx::{DMat4, DVec3};
 use super::draw;
 use super::lookup::Axes;
 use crate::damage::Damage;
-use crate::geometry::{Draw, Geometry, Projection};
+use crate::geometry::{Arrangement, Geometry, Projection};
 use crate::simd::Instructions;
 use crate::tiles::TileSet;
 use crate::{Item, Light, Scene, Surface};
@@ -41,14 +41,17 @@ pub(crate) struct ShadowMap {
     pub(super) summaries: Vec<[u32; 2]>,
     /// `None` while shadows are off.
     pub(super) axes: Option<Axes>,
+    /// Texels by which a mesh's stand-in may stray.
+    tolerance: f64,
     projection: Option<Projection>,
     pub(super) damage: Damage,
+    pub(super) arrangement: Arrangement,
     /// The tiles whose texels differ from the last frame's.
     pub changed: TileSet,
 }
 
 impl ShadowMap {
-    pub(super) fn new(side: usize, filter: Filter) -> Self {
+    pub(super) fn new(side: usize, filter: Filter, tolerance: f64) -> Self {
         let (summary_step, filters): (_, &[_]) = match filter {
             Filter::Narrow => (4, &[[0.0, 0.0]]),
             Filter::Wide => (8, &[[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]]),
@@ -60,8 +63,10 @@ impl ShadowMap {
             summary_step,
             summaries: Vec::new(),
             axes: None,
+            tolerance,
             projection: None,
             damage: Damage::default(),
+            arrangement: Arrangement::default(),
             changed: TileSet::default(),
         }
     }
@@ -78,7 +83,7 @@ impl ShadowMap {
         self.changed.reset([self.side; 2], false);
         let before = std::mem::replace(
             &mut self.projection,
-            project_along(direction, &scene.light, self.side),
+            project_along(direction, &scene.light, self.side, self.tolerance),
         );
         self.axes = self.projection.as_ref().map(Axes::new);
         let Some(projection) = self.projection else { return };
@@ -88,26 +93,19 @@ impl ShadowMap {
         let casts = |item: &Item| item.casts_shadow && item.material.surface != Surface::Decal;
         let changed = (before == self.projection).then_some(changed);
         self.damage.assess(&projection, &scene.items, changed, casts);
-        let stale = &self.damage.stale;
-        geometry.triangles.clear(stale);
-        for (index, item) in scene.items.iter().enumerate() {
-            if self.damage.involves(index) {
-                geometry.add::<false>(
-                    instructions,
-                    &Draw { item, index, projection: &projection, stale },
-                );
-            }
-        }
-        instructions.run(draw::DrawTiles {
-            map: self,
-            triangles: &geometry.triangles,
-            items: &scene.items,
-        });
+        let means = (instructions, &mut *geometry);
+        self.arrangement.update::<false>(means, &projection, &scene.items, &mut self.damage);
+        instructions.run(draw::DrawTiles { map: self, bins: &geometry.bins, items: &scene.items });
     }
 }
 
 /// Depth is 1 everywhere, and nearness is height.
-fn project_along(direction: DVec3, light: &Light, side: usize) -> Option<Projection> {
+fn project_along(
+    direction: DVec3,
+    light: &Light,
+    side: usize,
+    tolerance: f64,
+) -> Option<Projection> {
     let towards = direction.try_normalize().filter(|_| light.shadow_radius > 0.0)?;
     let across = DVec3::X.reject_from_normalized(towards).normalize_or(DVec3::Y);
     // Measured along z, a bench has one height all over, and its summaries show at once that it is
@@ -126,5 +124,6 @@ fn project_along(direction: DVec3, light: &Light, side: usize) -> Option<Project
         near: 0.0,
         size: [side; 2],
         sample_reach: 1e-3,
+        tolerance: tolerance / per_metre,
     })
 }

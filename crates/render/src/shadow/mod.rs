@@ -27,11 +27,12 @@ pub(crate) struct Shadows {
 
 impl Shadows {
     pub fn new(quality: Quality) -> Self {
+        let map = |side, filter| ShadowMap::new(side, filter, quality.tolerance());
         match quality {
-            Quality::Standard => Self { key: ShadowMap::new(640, Filter::Narrow), sky: Vec::new() },
+            Quality::Standard => Self { key: map(640, Filter::Narrow), sky: Vec::new() },
             Quality::Fine => Self {
-                key: ShadowMap::new(1280, Filter::Wide),
-                sky: (0..SKY_MAPS).map(|_| ShadowMap::new(176, Filter::Narrow)).collect(),
+                key: map(1280, Filter::Wide),
+                sky: (0..SKY_MAPS).map(|_| map(176, Filter::Narrow)).collect(),
             },
         }
     }

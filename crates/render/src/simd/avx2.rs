@@ -2,34 +2,42 @@
 //!
 //! All the crate's unsafe code is here. It rests on one fact: [`Avx2`] is private, and reaches a
 //! kernel only through [`Support::run`], so its methods run only where AVX2, FMA and
-//! the bit instructions of the same generation were detected.
+//! the bit instructions of the same generation were detected, and AVX-512 too if it is `ROOMY`.
 
 use std::arch::x86_64::*;
+use std::ops::{Add, Mul, Sub};
 
-use super::{Kernel, Lanes, Row, scalar_operators};
+use super::{Kernel, Lanes, Row, isolated, scalar_operators};
 
 /// Proof that this processor has the instructions.
-pub(super) struct Support(());
+pub(super) struct Support {
+    is_roomy: bool,
+}
 
 impl Support {
-    pub fn detect() -> Option<Self> {
+    pub fn detect(may_be_roomy: bool) -> Option<Self> {
         use std::arch::is_x86_feature_detected as has;
+        let is_roomy = may_be_roomy
+            && has!("avx512f")
+            && has!("avx512vl")
+            && has!("avx512dq")
+            && has!("avx512bw");
         (has!("avx2") && has!("fma") && has!("bmi1") && has!("bmi2") && has!("popcnt"))
-            .then_some(Self(()))
+            .then_some(Self { is_roomy })
     }
 
     pub fn run(self, kernel: impl Kernel) {
-        #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt")]
-        fn with_avx2(kernel: impl Kernel) {
-            kernel.run::<Avx2>();
+        if self.is_roomy {
+            isolated!(Avx2<true>, kernel.run::<Avx2<true>>());
+        } else {
+            isolated!(Avx2<false>, kernel.run::<Avx2<false>>());
         }
-        // SAFETY: `self` exists only if these features were detected.
-        unsafe { with_avx2(kernel) }
     }
 }
 
+/// If `ROOMY`, the same arithmetic is compiled for AVX-512, which has twice as many registers.
 #[derive(Clone, Copy)]
-struct Avx2(__m256);
+struct Avx2<const ROOMY: bool>(__m256);
 
 /// Calls intrinsics that touch no memory.
 macro_rules! registers {
@@ -42,7 +50,7 @@ macro_rules! registers {
 
 macro_rules! operators {
     ($($operator:ident $method:ident $intrinsic:ident),*) => {$(
-        impl std::ops::$operator for Avx2 {
+        impl<const ROOMY: bool> std::ops::$operator for Avx2<ROOMY> {
             type Output = Self;
 
             #[inline(always)]
@@ -54,9 +62,10 @@ macro_rules! operators {
 }
 operators!(Add add _mm256_add_ps, Sub sub _mm256_sub_ps, Mul mul _mm256_mul_ps, Div div _mm256_div_ps);
 operators!(BitAnd bitand _mm256_and_ps, BitOr bitor _mm256_or_ps);
-scalar_operators!(Avx2);
+scalar_operators!(Avx2<false>);
+scalar_operators!(Avx2<true>);
 
-impl Avx2 {
+impl<const ROOMY: bool> Avx2<ROOMY> {
     #[inline(always)]
     fn ints(self) -> __m256i {
         registers!(_mm256_castps_si256(self.0))
@@ -84,14 +93,17 @@ impl Avx2 {
 
     /// These indices, lowered so that `run` words from each lie within `data`.
     #[inline(always)]
-    fn starts_within(self, data: &[u32], run: usize) -> Row {
+    fn starts_within(self, data: &[u32], run: usize) -> Self {
         assert!(data.len() >= run);
-        let last = Self::int((data.len() - run) as u32);
-        Self::from_ints(registers!(_mm256_min_epu32(self.ints(), last.ints()))).row()
+        let last = registers!(_mm256_set1_epi32((data.len() - run) as i32));
+        Self::from_ints(registers!(_mm256_min_epu32(self.ints(), last)))
     }
 }
 
-impl Lanes for Avx2 {
+impl<const ROOMY: bool> Lanes for Avx2<ROOMY>
+where
+    Self: Add<f32, Output = Self> + Sub<f32, Output = Self> + Mul<f32, Output = Self>,
+{
     #[inline(always)]
     fn isolated<R>(work: impl FnOnce() -> R) -> R {
         #[inline(never)]
@@ -99,8 +111,13 @@ impl Lanes for Avx2 {
         fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
+        #[inline(never)]
+        #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt,avx512f,avx512vl,avx512dq,avx512bw")]
+        fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
         // SAFETY: every user of `Avx2` has these features (see the module's head).
-        unsafe { with_avx2(work) }
+        unsafe { if ROOMY { with_avx512(work) } else { with_avx2(work) } }
     }
 
     #[inline(always)]
@@ -205,6 +222,24 @@ impl Lanes for Avx2 {
         Self::from_ints(registers!(_mm256_srlv_epi32(self.ints(), Self::int(bits).ints())))
     }
 
+    /// The compiler would make a masked store of it, which takes AMD's processors ten times as long.
+    #[inline(always)]
+    fn overwrite(self, row: &mut Row, new: Self) {
+        let blended = self.select(new, Self::load(row));
+        // SAFETY: a row has the size and the alignment of a register.
+        unsafe { std::ptr::from_mut(row).cast::<__m256>().write_volatile(blended.0) }
+    }
+
+    #[inline(always)]
+    fn prefetch(data: &[u32], at: u32) {
+        registers!(_mm_prefetch::<_MM_HINT_T0>(data.as_ptr().wrapping_add(at as usize).cast()));
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: &Row) -> Self {
+        Self(registers!(_mm256_permutevar8x32_ps(Self::load(table).0, self.ints())))
+    }
+
     #[inline(always)]
     fn transpose(rows: [Self; 8]) -> [Self; 8] {
         let (mut low, mut high) = ([rows[0].0; 4], [rows[0].0; 4]);
@@ -221,7 +256,7 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn pairs(data: &[u32], at: Self) -> [Self; 2] {
-        let starts = at.starts_within(data, 2);
+        let starts = at.starts_within(data, 2).row();
         let mut runs = [at.0; 8];
         for (lane, run) in runs.iter_mut().enumerate() {
             // SAFETY: two words from each start lie within `data`.
@@ -250,7 +285,7 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn quads(data: &[u32], at: Self) -> [Self; 4] {
-        let starts = at.starts_within(data, 4);
+        let starts = at.starts_within(data, 4).row();
         let mut runs = [at.0; 4];
         for (lane, run) in runs.iter_mut().enumerate() {
             let (low, high) = (starts.int(lane) as usize, starts.int(lane + 4) as usize);
@@ -260,6 +295,18 @@ impl Lanes for Avx2 {
             };
         }
         Self::transpose_halves(runs)
+    }
+
+    #[inline(always)]
+    fn first_two_fields(records: [&Row; 8]) -> [Self; 2] {
+        let mut runs = [Self::zero().0; 4];
+        for (lane, run) in runs.iter_mut().enumerate() {
+            let (low, high) = (records[lane].0.as_ptr(), records[lane + 4].0.as_ptr());
+            // SAFETY: it reads the first half of each row.
+            *run = unsafe { _mm256_loadu2_m128(high, low) };
+        }
+        let [first, second, ..] = Self::transpose_halves(runs);
+        [first, second]
     }
 
     #[inline(always)]

@@ -16,9 +16,11 @@ pub(crate) use vector::V3;
 /// Which instructions a renderer draws with.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Instructions {
-    /// AVX2 and FMA where the processor has them, else the portable ones.
+    /// The best that the processor has. AVX-512 gives the same pictures as AVX2, to the bit.
     #[default]
     Fastest,
+    /// AVX2 and FMA where the processor has them, else the portable ones.
+    Avx2,
     /// Those that every processor has.
     Portable,
 }
@@ -26,7 +28,9 @@ pub enum Instructions {
 impl Instructions {
     pub(crate) fn run(self, kernel: impl Kernel) {
         #[cfg(target_arch = "x86_64")]
-        if let (Self::Fastest, Some(support)) = (self, avx2::Support::detect()) {
+        if self != Self::Portable
+            && let Some(support) = avx2::Support::detect(self == Self::Fastest)
+        {
             return support.run(kernel);
         }
         kernel.run::<portable::Portable>();
@@ -107,12 +111,16 @@ pub(crate) trait Lanes:
     fn shift_left(self, bits: u32) -> Self;
     fn shift_right(self, bits: u32) -> Self;
 
+    /// The entry of `table` that the three low bits of each lane name.
+    fn look_up(self, table: &Row) -> Self;
     fn transpose(rows: [Self; 8]) -> [Self; 8];
     /// `data[at]` and the word after it, in each lane. A run that would end outside `data` is its
     /// last.
     fn pairs(data: &[u32], at: Self) -> [Self; 2];
     /// Like [`Lanes::pairs`], for runs of four.
     fn quads(data: &[u32], at: Self) -> [Self; 4];
+    /// The first two fields of eight records, one record in each lane.
+    fn first_two_fields(records: [&Row; 8]) -> [Self; 2];
     /// The three low bytes of each lane, for each half of the lanes.
     fn low_bytes(self) -> [[u8; 12]; 2];
 
@@ -144,6 +152,26 @@ pub(crate) trait Lanes:
     #[inline(always)]
     fn all(self) -> bool {
         self.bitmask() == 0xff
+    }
+
+    /// No bit is set in any lane.
+    #[inline(always)]
+    fn is_blank(self) -> bool {
+        self.int_eq(Self::zero()).all()
+    }
+
+    /// Of all lanes, if each is a number.
+    #[inline(always)]
+    fn least(self) -> f32 {
+        let lesser = |a: f32, b: f32| if a < b { a } else { b };
+        let [a, b, c, d, e, f, g, h] = self.row().0;
+        lesser(lesser(lesser(a, e), lesser(c, g)), lesser(lesser(b, f), lesser(d, h)))
+    }
+
+    /// Of all lanes, if each is a number.
+    #[inline(always)]
+    fn greatest(self) -> f32 {
+        -(Self::zero() - self).least()
     }
 
     #[inline(always)]
@@ -178,6 +206,16 @@ pub(crate) trait Lanes:
     fn clamp(self, low: f32, high: f32) -> Self {
         self.max(Self::splat(low)).min(Self::splat(high))
     }
+
+    /// Stores `new` where this mask is set.
+    #[inline(always)]
+    fn overwrite(self, row: &mut Row, new: Self) {
+        *row = self.select(new, Self::load(row)).row();
+    }
+
+    /// A hint that this word will soon be read.
+    #[inline(always)]
+    fn prefetch(_data: &[u32], _at: u32) {}
 
     /// Byte `index` of each lane, as a float.
     #[inline(always)]

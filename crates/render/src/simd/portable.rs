@@ -161,6 +161,11 @@ impl Lanes for Portable {
     }
 
     #[inline]
+    fn look_up(self, table: &Row) -> Self {
+        Self::load(&Row(self.ints().to_array().map(|entry| table.0[entry as usize % 8])))
+    }
+
+    #[inline]
     fn transpose(rows: [Self; 8]) -> [Self; 8] {
         f32x8::transpose(rows.map(|row| row.0)).map(Self)
     }
@@ -173,6 +178,11 @@ impl Lanes for Portable {
     #[inline]
     fn quads(data: &[u32], at: Self) -> [Self; 4] {
         at.runs(data)
+    }
+
+    #[inline]
+    fn first_two_fields(records: [&Row; 8]) -> [Self; 2] {
+        [0, 1].map(|field| Self::load(&Row(records.map(|record| record.0[field]))))
     }
 
     #[inline]

@@ -1,18 +1,19 @@
 //! One camera's image, kept from frame to frame and drawn again only where it changed.
 
 mod canvas;
+mod flat;
 mod opaque;
 mod shader;
 mod translucent;
 
 use crate::damage::Damage;
-use crate::geometry::{Draw, Geometry, Projection};
+use crate::geometry::{Arrangement, Bins, Geometry, Projection};
 use crate::lighting::Lighting;
 use crate::raster::TilePixels;
 use crate::shadow::{Reads, SKY_MAPS, Shadows};
 use crate::simd::{Instructions, Kernel, Lanes, Row, isolated};
-use crate::tiles::{BLOCKS, TileRect};
-use crate::{Camera, Item};
+use crate::tiles::{BLOCKS, TileRect, TileSet};
+use crate::{Camera, Channels, Item};
 pub(crate) use canvas::Canvas;
 use opaque::Visibility;
 use shader::Shader;
@@ -21,6 +22,9 @@ use translucent::Layers;
 /// What all views of one frame share.
 pub(crate) struct Frame<'a> {
     pub instructions: Instructions,
+    /// Pixels by which a mesh's stand-in may stray.
+    pub tolerance: f64,
+    pub channels: Channels,
     pub items: &'a [Item],
     /// For each item, whether it changed. `None` if the light or the background did.
     pub changed: Option<&'a [bool]>,
@@ -49,8 +53,9 @@ struct Block {
 
 #[derive(Debug, Default)]
 pub(crate) struct View {
-    camera: Option<Camera>,
+    last: Option<(Camera, Channels)>,
     damage: Damage,
+    arrangement: Arrangement,
     /// For each tile, the part of each shadow map that it depends on.
     shadow_reads: Vec<[TileRect; 1 + SKY_MAPS]>,
     pub canvas: Canvas,
@@ -64,8 +69,9 @@ impl View {
         geometry: &mut Geometry,
         buffers: &mut TileBuffers,
     ) {
-        let projection = Projection::of_camera(camera);
-        let is_still = self.camera.replace(*camera) == Some(*camera);
+        let projection = Projection::of_camera(camera, frame.tolerance);
+        let now = (*camera, frame.channels);
+        let is_still = self.last.replace(now) == Some(now);
         self.damage.assess(&projection, frame.items, frame.changed.filter(|_| is_still), |_| true);
         self.shadow_reads.resize(self.damage.stale.capacity(), Default::default());
         for (index, reads) in self.shadow_reads.iter().enumerate() {
@@ -77,35 +83,37 @@ impl View {
             }
         }
 
-        let stale = &self.damage.stale;
-        geometry.triangles.clear(stale);
-        for (index, item) in
-            frame.items.iter().enumerate().filter(|(index, _)| self.damage.involves(*index))
-        {
-            geometry.add::<true>(
-                frame.instructions,
-                &Draw { item, index, projection: &projection, stale },
-            );
-        }
-        self.canvas.resize(projection.size);
-        let shader = Shader::new(frame, camera, &geometry.triangles);
-        frame.instructions.run(DrawTiles { view: self, shader: &shader, buffers });
+        let means = (frame.instructions, &mut *geometry);
+        self.arrangement.update::<true>(means, &projection, frame.items, &mut self.damage);
+        self.canvas.resize(projection.size, frame.channels);
+        frame.instructions.run(DrawTiles {
+            shader: &Shader::new(frame, camera, &self.arrangement.triangles),
+            bins: &geometry.bins,
+            stale: &self.damage.stale,
+            buffers,
+            canvas: &mut self.canvas,
+            shadow_reads: &mut self.shadow_reads,
+        });
     }
 }
 
 struct DrawTiles<'a> {
-    view: &'a mut View,
     shader: &'a Shader<'a>,
+    bins: &'a Bins,
+    stale: &'a TileSet,
     buffers: &'a mut TileBuffers,
+    canvas: &'a mut Canvas,
+    shadow_reads: &'a mut [[TileRect; 1 + SKY_MAPS]],
 }
 
 impl Kernel for DrawTiles<'_> {
     #[inline(always)]
     fn run<F: Lanes>(self) {
-        let Self { view, shader, buffers: TileBuffers { visibility, layers } } = self;
+        let Self { shader, bins, stale, buffers, canvas, shadow_reads } = self;
+        let TileBuffers { visibility, layers } = buffers;
         let mut blocks = [Block::default(); BLOCKS];
-        for (index, tile) in view.damage.stale.iter() {
-            let bin = &shader.triangles.bins[index];
+        for (index, tile) in stale.iter() {
+            let bin = &bins.0[index];
             let pixels = TilePixels::new::<F>(tile);
             let mut reads = [Reads::<F>::none(); 1 + SKY_MAPS];
             isolated!(F, visibility.rasterise::<F>(&pixels, shader.triangles, bin));
@@ -123,9 +131,9 @@ impl Kernel for DrawTiles<'_> {
                 );
                 isolated!(F, layers.composite(tile, shader, &mut reads[0], &mut blocks));
             }
-            view.canvas.store::<F>(tile, &blocks);
+            canvas.store::<F>(tile, &blocks);
             for (place, map) in shader.frame.shadows.maps().enumerate() {
-                view.shadow_reads[index][place] = map.tiles_of(&reads[place]);
+                shadow_reads[index][place] = map.tiles_of(&reads[place]);
             }
         }
     }

@@ -251,7 +251,7 @@ impl<'a> Shader<'a> {
     }
 
     #[inline(always)]
-    fn footprint<F: Lanes>(&self, fragments: &Fragments<F>) -> Footprint<F> {
+    pub fn footprint<F: Lanes>(&self, fragments: &Fragments<F>) -> Footprint<F> {
         // At the pixel's centre, so that two triangles in one pixel show the same texels and leave
         // no seam.
         let (x, y) = ((fragments.x + 0.5).floor(), (fragments.y + 0.5).floor());
@@ -275,7 +275,8 @@ impl<'a> Shader<'a> {
 #[inline(always)]
 fn read_map<F: Lanes>(map: &ShadowMap, patches: &mut [Patch], reads: &mut Reads<F>) {
     for patch in patches.iter_mut() {
-        patch.receivers = map.place(V3::load(&patch.point), V3::load(&patch.normal), reads);
+        patch.receivers =
+            map.place(V3::load(&patch.point), &map.face(V3::load(&patch.normal)), reads);
     }
     // Listed without a branch, which the processor would often guess wrongly.
     let (mut unsettled, mut count) = ([0; MAX_PATCHES], 0);

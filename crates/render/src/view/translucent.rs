@@ -6,13 +6,13 @@
 use super::Block;
 use super::opaque::Visibility;
 use super::shader::{Fragments, Shader};
-use crate::Surface;
-use crate::geometry::{Plane, field};
+use crate::geometry::{Plane, field, flag};
 use crate::lighting::{Paint, Spot, Veil};
 use crate::raster::{SAMPLES, Scan, TilePixels};
 use crate::shadow::Reads;
-use crate::simd::{Lanes, Row, V3};
+use crate::simd::{Lanes, Row, V3, isolated, set_bits};
 use crate::tiles::{BLOCKS, Tile};
+use crate::{Channels, Surface};
 
 /// The share of its depth by which a surface is brought forward, to show over an opaque one in its
 /// own plane.
@@ -23,6 +23,23 @@ const DECAL_LIFT: f32 = 3e-4;
 /// pixels' widths, beyond what the surface's slope explains.
 const SURFACE_DEPTH: f32 = 4.0;
 
+/// A bit for each of the [`SAMPLES`]. Those that lie off the centre have the lowest three.
+const SAMPLE_BITS: [u32; SAMPLES.len()] = [8, 1, 2, 4];
+/// For each choice of those three: the sum of their x, the sum of their y, and their number.
+const OFF_CENTRE_SUMS: [Row; 3] = {
+    let (mut sums, mut at) = ([Row::ZERO; 3], 0);
+    while at < 8 * SAMPLES.len() {
+        let (sample, choice) = (at / 8, at % 8);
+        if choice as u32 & SAMPLE_BITS[sample] != 0 {
+            sums[0].0[choice] += SAMPLES[sample][0];
+            sums[1].0[choice] += SAMPLES[sample][1];
+            sums[2].0[choice] += 1.0;
+        }
+        at += 1;
+    }
+    sums
+};
+
 /// One side of one surface within a block. The rows are sums over the samples that it covers.
 #[derive(Debug, Clone, Copy)]
 struct Layer {
@@ -31,10 +48,19 @@ struct Layer {
     normal: [Row; 3],
     /// One that shows in each pixel, if any does.
     triangles: Row,
-    /// A byte for each of the [`SAMPLES`], with a bit for each lane.
-    covered: u32,
+    /// Integers: the [`SAMPLE_BITS`] of the samples that it covers.
+    covered: Row,
     item: u32,
     back: bool,
+}
+
+/// A layer as the eye meets it, with means in place of its sums.
+#[derive(Debug, Clone, Copy)]
+struct Facet {
+    nearness: Row,
+    /// Of unit length.
+    normal: [Row; 3],
+    curvature: Row,
 }
 
 /// A shaded layer.
@@ -48,6 +74,12 @@ struct Shaded {
 #[derive(Debug, Default)]
 pub(super) struct Layers {
     of_block: [Vec<Layer>; BLOCKS],
+    /// A bit for each block that has any.
+    veiled: u32,
+    /// For each of those, unit vectors from the eye.
+    rays: [[Row; 3]; BLOCKS],
+    /// One block's after another's.
+    facets: Vec<Facet>,
     shaded: Vec<Shaded>,
 }
 
@@ -73,37 +105,32 @@ impl Layers {
             let (surface, normals) =
                 (&triangles.surfaces[triangle as usize], &triangles.normals[triangle as usize]);
             let item = shader.item(surface.int(field::ITEM));
-            let solid = F::mask(item.solid);
+            let is_measured = item.solid && shader.frame.channels == Channels::All;
             let slope = surface.0[field::NEARNESS].abs() + surface.0[field::NEARNESS + 1].abs();
-            for covered in Scan::<F, { SAMPLES.len() }>::new(
-                pixels,
-                &triangles.outlines[triangle as usize],
-                surface,
-            ) {
+            for covered in Scan::<F, { SAMPLES.len() }>::new(pixels, triangles, triangle) {
                 let lift = lift(item.material.surface, covered.nearness[0]);
-                let (mut bits, mut count, mut x, mut y) = (0, F::zero(), F::zero(), F::zero());
-                for (sample, [right, lower]) in SAMPLES.into_iter().enumerate() {
-                    let in_front = opaque
-                        .nearness::<F>(covered.block, sample)
-                        .lt(covered.nearness[sample] * lift);
-                    let seen = covered.inside[sample] & in_front;
-                    bits |= seen.bitmask() << (8 * sample);
-                    count = count + (seen & F::one());
-                    (x, y) = (x + (seen & F::splat(right)), y + (seen & F::splat(lower)));
+                let mut bits = F::zero();
+                for (sample, bit) in SAMPLE_BITS.into_iter().enumerate() {
+                    let behind = opaque.nearness::<F>(covered.block, sample);
+                    let in_front = behind.lt(covered.nearness[sample] * lift);
+                    bits = bits | covered.inside[sample] & in_front & F::int(bit);
                 }
-                if bits == 0 {
+                if bits.is_blank() {
                     continue;
                 }
 
-                let block = &mut blocks[covered.block];
-                let nearest =
-                    solid & covered.inside[0] & F::load(&block.nearness).lt(covered.nearness[0]);
-                block.nearness =
-                    nearest.select(covered.nearness[0], F::load(&block.nearness)).row();
-                block.ids =
-                    nearest.select(F::int(surface.int(field::ID)), F::load(&block.ids)).row();
+                if is_measured {
+                    let block = &mut blocks[covered.block];
+                    let nearest =
+                        covered.inside[0] & F::load(&block.nearness).lt(covered.nearness[0]);
+                    nearest.overwrite(&mut block.nearness, covered.nearness[0]);
+                    nearest.overwrite(&mut block.ids, F::int(surface.int(field::ID)));
+                }
 
-                let (x, y) = (covered.x.mul_add(count, x), covered.y.mul_add(count, y));
+                let [right, lower, others] = &OFF_CENTRE_SUMS;
+                let count = bits.look_up(others) + bits.shift_right(3).to_float();
+                let x = covered.x.mul_add(count, bits.look_up(right));
+                let y = covered.y.mul_add(count, bits.look_up(lower));
                 let (first, second) = (F::splat_fields(surface), F::splat_fields(normals));
                 let fragment = Layer {
                     count: count.row(),
@@ -114,11 +141,12 @@ impl Layers {
                         Plane::from_fields(&second, field::NORMAL_Z).sum(x, y, count).row(),
                     ],
                     triangles: F::int(triangle).row(),
-                    covered: bits,
+                    covered: bits.row(),
                     item: surface.int(field::ITEM),
-                    back: normals.int(field::BACK) != 0,
+                    back: normals.int(field::FLAGS) & flag::BACK != 0,
                 };
                 fragment.join::<F>(&mut self.of_block[covered.block], tolerance, slope);
+                self.veiled |= 1 << covered.block;
             }
         }
     }
@@ -132,28 +160,30 @@ impl Layers {
         reads: &mut Reads<F>,
         blocks: &mut [Block; BLOCKS],
     ) {
-        for (index, (layers, block)) in self.of_block.iter_mut().zip(blocks).enumerate() {
-            self.shaded.clear();
-            for layer in layers.iter() {
-                self.shaded.push(layer.shade(tile.block_pixels(index), shader, reads));
-            }
+        // Short loops over all layers keep the processor from waiting for each division.
+        isolated!(F, self.find_facets::<F>(tile, shader));
+        isolated!(F, self.shade(tile, shader, reads));
+        let mut rest = &self.shaded[..];
+        for index in set_bits(std::mem::take(&mut self.veiled)) {
+            let (layers, block) = (&mut self.of_block[index], &mut blocks[index]);
+            let shaded = rest.split_off(..layers.len()).unwrap_or_default();
             layers.clear();
 
             // Each layer's light is dimmed by all that are in front of it. That needs no sorting,
             // which would differ from lane to lane. Of two at one depth, the later is in front.
             let mut light = V3::<F>::load(&block.light);
-            for layer in &self.shaded {
+            for layer in shaded {
                 light = light - light * V3::load(&layer.stopped);
             }
-            for (position, layer) in self.shaded.iter().enumerate() {
+            for (position, layer) in shaded.iter().enumerate() {
                 let (nearness, mut added) = (F::load(&layer.nearness), V3::<F>::load(&layer.added));
-                for earlier in &self.shaded[..position] {
+                for earlier in &shaded[..position] {
                     added = added
                         - added
                             * V3::load(&earlier.stopped)
                                 .masked(nearness.lt(F::load(&earlier.nearness)));
                 }
-                for later in &self.shaded[position + 1..] {
+                for later in &shaded[position + 1..] {
                     added = added
                         - added
                             * V3::load(&later.stopped)
@@ -162,6 +192,30 @@ impl Layers {
                 light = light + added;
             }
             block.light = light.rows();
+        }
+    }
+
+    #[inline(always)]
+    fn find_facets<F: Lanes>(&mut self, tile: Tile, shader: &Shader) {
+        self.facets.clear();
+        for block in set_bits(self.veiled) {
+            let (x, y) = tile.block_pixels::<F>(block);
+            self.rays[block] = shader.ray(x, y).normalized().rows();
+            for layer in &self.of_block[block] {
+                self.facets.push(layer.facet::<F>());
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn shade<F: Lanes>(&mut self, tile: Tile, shader: &Shader, reads: &mut Reads<F>) {
+        self.shaded.clear();
+        let mut facets = self.facets.iter();
+        for block in set_bits(self.veiled) {
+            let (pixels, ray) = (tile.block_pixels(block), V3::load(&self.rays[block]));
+            for (layer, facet) in self.of_block[block].iter().zip(&mut facets) {
+                self.shaded.push(layer.shade(facet, pixels, ray, shader, reads));
+            }
         }
     }
 }
@@ -177,7 +231,8 @@ impl Layer {
             if layer.item != self.item {
                 break;
             }
-            if layer.back != self.back || layer.covered & self.covered != 0 {
+            let (covered, also) = (F::load(&layer.covered), F::load(&self.covered));
+            if layer.back != self.back || !(covered & also).is_blank() {
                 continue;
             }
             // The two mean nearnesses, each times both counts: zero where only one covers the
@@ -187,14 +242,13 @@ impl Layer {
             let allowed =
                 (count * F::load(&layer.count)).mul_add(F::splat(slope), ours * tolerance);
             if (ours - theirs).abs().le(allowed).all() {
-                layer.triangles = F::load(&layer.count)
+                F::load(&layer.count)
                     .lt(count)
-                    .select(F::load(&self.triangles), F::load(&layer.triangles))
-                    .row();
+                    .overwrite(&mut layer.triangles, F::load(&self.triangles));
                 layer.count = (F::load(&layer.count) + count).row();
                 layer.nearness = (F::load(&layer.nearness) + nearness).row();
                 layer.normal = (V3::<F>::load(&layer.normal) + V3::load(&self.normal)).rows();
-                layer.covered |= self.covered;
+                layer.covered = (covered | also).row();
                 return;
             }
         }
@@ -202,24 +256,37 @@ impl Layer {
     }
 
     #[inline(always)]
-    fn shade<F: Lanes>(&self, (x, y): (F, F), shader: &Shader, reads: &mut Reads<F>) -> Shaded {
-        let (item, frame) = (shader.item(self.item), shader.frame);
-        let surface = item.material.surface;
-        let (count, normal) = (F::load(&self.count), V3::<F>::load(&self.normal));
-        let (nearness, length) = (F::load(&self.nearness) / count, normal.length());
-        // Unit normals that point different ways add up to less.
-        let curvature = (length / F::load(&self.nearness)).affine(-4.0, 3.9).clamp(0.0, 0.7);
+    fn facet<F: Lanes>(&self) -> Facet {
+        let (nearness, normal) = (F::load(&self.nearness), V3::<F>::load(&self.normal));
+        let length = normal.length();
+        Facet {
+            nearness: (nearness / F::load(&self.count)).row(),
+            normal: normal.scaled(length.recip()).rows(),
+            // Unit normals that point different ways add up to less.
+            curvature: (length / nearness).affine(-4.0, 3.9).clamp(0.0, 0.7).row(),
+        }
+    }
 
-        let ray = shader.ray(x, y);
-        let mut spot = Spot {
-            normal: normal.scaled(length.recip()),
-            ray: ray.normalized(),
-            key_share: F::one(),
-            sky_share: F::one(),
-        };
+    #[inline(always)]
+    fn shade<F: Lanes>(
+        &self,
+        facet: &Facet,
+        (x, y): (F, F),
+        ray: V3<F>,
+        shader: &Shader,
+        reads: &mut Reads<F>,
+    ) -> Shaded {
+        let (item, frame) = (shader.item(self.item), shader.frame);
+        let (surface, count) = (item.material.surface, F::load(&self.count));
+        let (nearness, curvature) = (F::load(&facet.nearness), F::load(&facet.curvature));
+        let normal = V3::load(&facet.normal);
+        let mut spot = Spot { normal, ray, key_share: F::one(), sky_share: F::one() };
         if !matches!(surface, Surface::Glass { .. }) {
-            let receivers =
-                frame.shadows.key.place(shader.point(ray, nearness), spot.normal, reads);
+            let receivers = frame.shadows.key.place(
+                shader.point(shader.ray(x, y), nearness),
+                &frame.shadows.key.face(spot.normal),
+                reads,
+            );
             let (share, settled) = frame.shadows.key.glance(&receivers);
             spot.key_share =
                 if settled { share } else { frame.shadows.key.filter::<F, false>(&receivers) };

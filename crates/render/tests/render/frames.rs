@@ -109,6 +109,15 @@ fn portable_and_fastest_instructions_agree() {
 }
 
 #[test]
+fn the_widest_instructions_change_no_bit() {
+    let still_life = StillLife::build();
+    let [fastest, narrower] = [Instructions::Fastest, Instructions::Avx2].map(|instructions| {
+        views(&mut Renderer::with_instructions(Quality::Standard, instructions), &still_life, 128)
+    });
+    assert!(fastest == narrower);
+}
+
+#[test]
 fn a_warm_renderer_allocates_nothing() {
     for quality in [Quality::Standard, Quality::Fine] {
         let (mut still_life, mut renderer) = (StillLife::build(), Renderer::new(quality));

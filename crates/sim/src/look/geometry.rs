@@ -7,6 +7,8 @@ use glamx::{DPose3, DQuat, DVec2, DVec3};
 use labwright_render::{Item, Material, Mesh};
 use labwright_world::cavity::Surface;
 
+use super::coarsening::{ERRORS, Grid};
+
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Vertex {
     pub position: DVec3,
@@ -33,20 +35,20 @@ impl Vertex {
 pub(super) struct Geometry {
     vertices: Vec<Vertex>,
     triangles: Vec<[u32; 3]>,
+    /// The sheets that the triangles make up.
+    grids: Vec<Grid>,
+    /// Some triangles are of no grid.
+    is_cut: bool,
 }
 
 impl Geometry {
     /// A sheet through rows of equal length. From outside, a row runs right and the next is above.
     pub fn sheet(rows: Vec<Vec<Vertex>>) -> Self {
-        let (count, width) = (rows.len() as u32, rows.first().map_or(0, Vec::len) as u32);
-        let mut sheet = Self { vertices: rows.concat(), triangles: Vec::new() };
-        for row in 1..count {
-            for column in 1..width {
-                let (low, high) = ((row - 1) * width + column, row * width + column);
-                sheet.add_triangle([low - 1, low, high]);
-                sheet.add_triangle([low - 1, high, high - 1]);
-            }
-        }
+        let columns = rows.first().map_or(0, Vec::len) as u32;
+        let grid = Grid { first: 0, rows: rows.len() as u32, columns, reversed: false };
+        let mut sheet = Self { vertices: rows.concat(), grids: vec![grid], ..Self::default() };
+        let [rows, columns] = [grid.rows, grid.columns].map(|count| Vec::from_iter(0..count));
+        grid.triangles(&rows, &columns).for_each(|corners| sheet.add_triangle(corners));
         sheet
     }
 
@@ -207,13 +209,15 @@ impl Geometry {
     /// The same surface, facing the other way.
     pub fn reversed(mut self) -> Self {
         self.triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
+        self.grids.iter_mut().for_each(|grid| grid.reversed ^= true);
         self.mapped(|vertex| Vertex { normal: -vertex.normal, ..vertex })
     }
 
     /// What lies under a plane, and the edges that the cut leaves open. Seen from above, they run
     /// anticlockwise round the opening.
     pub fn cut(&self, surface: Surface) -> (Self, Vec<[Vertex; 2]>) {
-        let (mut kept, mut edges) = (Self { triangles: Vec::new(), ..self.clone() }, Vec::new());
+        let (mut kept, mut edges) =
+            (Self { vertices: self.vertices.clone(), is_cut: true, ..Self::default() }, Vec::new());
         let depth = |index: u32| surface.depth_of(self.vertices[index as usize].position);
         for corners in &self.triangles {
             let (mut outline, mut edge) = (Vec::with_capacity(4), [None; 2]);
@@ -240,11 +244,45 @@ impl Geometry {
     }
 
     pub fn into_item(self, material: Material) -> Item {
-        Item::new(self.into_mesh(), material)
+        Item::new(Arc::new(self.into_mesh()), material)
+    }
+
+    /// With stand-ins for when it is far off. They take time to make, and lie a little inside a
+    /// round surface, so they do not suit what changes, or a thin wall with something behind it.
+    pub fn into_lasting_item(self, material: Material) -> Item {
+        let (mut levels, mut fewest) = (Vec::new(), self.triangles.len());
+        for error in ERRORS.into_iter().filter(|_| !self.is_cut) {
+            let coarse = self.coarsened(error);
+            if 4 * coarse.triangles.len() < 3 * fewest {
+                fewest = coarse.triangles.len();
+                levels.push((coarse.into_mesh(), error as f32));
+            }
+        }
+        let link =
+            |(coarser, error), (finer, own): (Mesh, f32)| (finer.with_coarser(coarser, error), own);
+        let all = levels.into_iter().rev().chain([(self.into_mesh(), 0.0)]);
+        Item::new(Arc::new(all.reduce(link).expect("there is the mesh itself").0), material)
+    }
+
+    fn coarsened(&self, error: f64) -> Self {
+        let (mut coarse, mut renumbered) = (Self::default(), vec![None; self.vertices.len()]);
+        for grid in &self.grids {
+            let (rows, columns) = grid.sparse(&self.vertices, error);
+            for corners in grid.triangles(&rows, &columns) {
+                let corners = corners.map(|index| {
+                    *renumbered[index as usize].get_or_insert_with(|| {
+                        coarse.vertices.push(self.vertices[index as usize]);
+                        coarse.vertices.len() as u32 - 1
+                    })
+                });
+                coarse.add_triangle(corners);
+            }
+        }
+        coarse
     }
 
     /// Anything that is not finite, as after a failed simulation, gives an empty mesh.
-    fn into_mesh(self) -> Arc<Mesh> {
+    fn into_mesh(self) -> Mesh {
         let vertices = || self.vertices.iter();
         let mesh = Mesh::new(
             vertices().map(|vertex| vertex.position.as_vec3()).collect(),
@@ -253,7 +291,7 @@ impl Geometry {
             self.triangles,
         );
         let empty = |_| Mesh::new(Vec::new(), Vec::new(), None, Vec::new());
-        Arc::new(mesh.or_else(empty).expect("an empty mesh is valid"))
+        mesh.or_else(empty).expect("an empty mesh is valid")
     }
 
     /// Rows that meet at a point or a crease give triangles with no area, which are left out.
@@ -271,6 +309,9 @@ impl FromIterator<Self> for Geometry {
         for piece in pieces {
             let first = whole.vertices.len() as u32;
             whole.triangles.extend(piece.triangles.iter().map(|t| t.map(|index| first + index)));
+            let moved = |grid: &Grid| Grid { first: first + grid.first, ..*grid };
+            whole.grids.extend(piece.grids.iter().map(moved));
+            whole.is_cut |= piece.is_cut;
             whole.vertices.extend(piece.vertices);
         }
         whole

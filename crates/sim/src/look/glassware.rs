@@ -1,8 +1,6 @@
 //! An empty vessel, from its profiles.
 
-use std::collections::BTreeMap;
 use std::f64::consts::TAU;
-use std::sync::{Mutex, PoisonError};
 
 use glamx::DVec2;
 use labwright_render::{Item, Material, srgb};
@@ -19,31 +17,14 @@ pub(super) fn sides(cavity: &Cavity) -> u32 {
 }
 
 pub(super) fn items(glassware: &Glassware, cavity: &Cavity, label: Option<&str>) -> Vec<Item> {
-    let mut items = unlabelled(glassware, cavity, label.is_some());
+    let mut items = body(glassware, cavity);
+    if volumetry::has_one_mark(glassware) {
+        items.extend(volumetry::mark(glassware, cavity));
+    } else {
+        items.extend(marks::graduations(glassware, cavity, label.is_some()));
+    }
     items.extend(label.into_iter().flat_map(|text| marks::label(glassware, cavity, text)));
     items
-}
-
-/// Built once for each shape, since every episode asks again.
-fn unlabelled(glassware: &Glassware, cavity: &Cavity, room_for_label: bool) -> Vec<Item> {
-    const MOST_KEPT: usize = 100;
-    static BUILT: Mutex<BTreeMap<String, Vec<Item>>> = Mutex::new(BTreeMap::new());
-    let build = || {
-        let mut items = body(glassware, cavity);
-        if volumetry::has_one_mark(glassware) {
-            items.extend(volumetry::mark(glassware, cavity));
-        } else {
-            items.extend(marks::graduations(glassware, cavity, room_for_label));
-        }
-        items
-    };
-    let key = format!("{glassware:?} {:?} {room_for_label}", cavity.profile());
-    let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
-    // Reshaped vessels come in endless variety.
-    if built.len() > MOST_KEPT {
-        built.clear();
-    }
-    built.entry(key).or_insert_with(build).clone()
 }
 
 fn body(glassware: &Glassware, cavity: &Cavity) -> Vec<Item> {
@@ -76,13 +57,14 @@ fn body(glassware: &Glassware, cavity: &Cavity) -> Vec<Item> {
             [(inner - wall, base.y + 0.0003), (inner + 0.5 * wall, floor), (inner, floor + wall)];
         edges.push(Geometry::smoothly_turned(&heel.map(DVec2::from), sides));
     }
-    let mut items = vec![
-        Geometry::from_iter(walls).into_item(thin),
-        Geometry::from_iter(edges).into_item(thick),
-    ];
+    // What an opaque vessel holds would show through a coarse wall.
+    let is_clear = glassware.finish == Finish::Glass;
+    let dress = if is_clear { Geometry::into_lasting_item } else { Geometry::into_item };
+    let mut items =
+        vec![dress(Geometry::from_iter(walls), thin), dress(Geometry::from_iter(edges), thick)];
     items.extend(glassware.foot.map(|foot| {
         let plastic = Material::plastic(srgb(38, 98, 182), 0.5);
-        Geometry::cylinder(foot.x, 0.0, foot.y, 0.0025, 28).into_item(plastic)
+        Geometry::cylinder(foot.x, 0.0, foot.y, 0.0025, 28).into_lasting_item(plastic)
     }));
     items
 }

@@ -59,7 +59,7 @@ pub(super) fn solids(solids: &[Solid], colour: Option<[u8; 3]>) -> Vec<Item> {
     };
     let item = |(_, first): (usize, &Solid)| {
         let alike = solids.iter().filter(|solid| solid.finish == first.finish);
-        Geometry::from_iter(alike.map(bevelled)).into_item(material(first.finish, colour))
+        Geometry::from_iter(alike.map(bevelled)).into_lasting_item(material(first.finish, colour))
     };
     solids.iter().enumerate().filter(first_of_its_finish).map(item).collect()
 }

@@ -4,6 +4,7 @@
 //! be drawn long after the moment it shows, on any thread.
 
 mod bench;
+mod coarsening;
 mod contents;
 mod framing;
 mod geometry;
@@ -22,17 +23,19 @@ mod robot;
 mod room;
 mod shade;
 mod specimens;
+mod steady;
 mod sundries;
 mod supplies;
 mod text;
 mod view;
 mod volumetry;
+mod wardrobe;
 
 use labwright_render::{Light, Renderer, Scene, srgb};
 use labwright_robot::Description;
 use labwright_world::{Layout, Truth};
 
-pub use labwright_render::{Camera, Image, Quality};
+pub use labwright_render::{Camera, Channels, Image, Quality};
 pub use view::{LookAt, View, ViewError, Viewpoint};
 
 pub(crate) use bench::light;
@@ -90,14 +93,16 @@ impl Stage {
     pub fn draw(&mut self, truth: &Truth, views: &[View]) -> Result<Vec<Image>, ViewError> {
         let cameras: Vec<_> =
             views.iter().map(|view| self.camera(truth, view)).collect::<Result<_, _>>()?;
-        let needs: Vec<_> =
-            views.iter().map(|view| (view.quality, view.thinnest_stream(truth))).collect();
+        let needs: Vec<_> = views
+            .iter()
+            .map(|view| (view.quality, view.channels, view.thinnest_stream(truth)))
+            .collect();
         let mut images = vec![Image::default(); views.len()];
         for (first, &need) in needs.iter().enumerate() {
             if needs[..first].contains(&need) {
                 continue;
             }
-            let (quality, thinnest) = need;
+            let (quality, channels, thinnest) = need;
             let mut items = self.parts.shades(truth);
             items.extend(parts::posed(self.parts.at(truth, thinnest), &self.robot, truth));
             let scene = Scene { items, light: self.light, background: srgb(236, 238, 238) };
@@ -108,7 +113,7 @@ impl Stage {
             let alike: Vec<_> = (first..views.len()).filter(|&at| needs[at] == need).collect();
             let cameras: Vec<_> = alike.iter().map(|&at| cameras[at]).collect();
             let mut drawn = vec![Image::default(); alike.len()];
-            renderer.render(&scene, &cameras, &mut drawn);
+            renderer.render_only(channels, &scene, &cameras, &mut drawn);
             alike.into_iter().zip(drawn).for_each(|(at, image)| images[at] = image);
         }
         Ok(images)

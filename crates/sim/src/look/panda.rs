@@ -50,7 +50,7 @@ impl Link {
         [(self.white, shell()), (self.grey, grey()), (self.dark, dark())]
             .into_iter()
             .filter(|(pieces, _)| !pieces.is_empty())
-            .map(|(pieces, material)| Geometry::from_iter(pieces).into_item(material))
+            .map(|(pieces, material)| Geometry::from_iter(pieces).into_lasting_item(material))
             .collect()
     }
 

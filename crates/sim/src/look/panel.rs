@@ -25,7 +25,7 @@ pub(super) fn button(button: &Button) -> Vec<Item> {
     let half = 0.8 * button.radius;
     let print = Geometry::rectangle(DVec3::Z * 0.0001, DVec3::Y * half, DVec3::X * -half * tall);
     vec![
-        body.into_item(Material::plastic(srgb(226, 92, 30), 0.4)),
+        body.into_lasting_item(Material::plastic(srgb(226, 92, 30), 0.4)),
         print.into_item(Material::decal(canvas.into_texture(Wrap::Clamp))),
     ]
 }

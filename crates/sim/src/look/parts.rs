@@ -10,7 +10,7 @@ use labwright_world::truth::Tips;
 use labwright_world::{Layout, Mixture, ObjectState, Truth};
 
 use super::geometry::Geometry;
-use super::{bench, contents, labware, object_id, panel, pour, robot, room, shade};
+use super::{bench, contents, object_id, panel, pour, robot, room, shade, steady, wardrobe};
 use crate::instruments::instrument;
 
 /// Keeps the place of what is not there, since the renderer draws again whatever changes its place
@@ -56,24 +56,7 @@ impl Parts {
             setting.map(|item| Part { anchor: Anchor::World, item }).collect();
         lasting.extend(robot::parts(robot));
         for (object, placed) in layout.objects.iter().enumerate() {
-            let mut add = |anchor, items: Vec<Item>| {
-                let part = |item: Item| Part { anchor, item: item.with_id(object_id(object)) };
-                lasting.extend(items.into_iter().map(part));
-            };
-            add(Anchor::Object(object), labware::items(placed));
-            add(
-                Anchor::Object(object),
-                instrument(&placed.model)
-                    .map(|own| panel::trim(own, &placed.model))
-                    .unwrap_or_default(),
-            );
-            for (button, key) in placed.model.buttons.iter().enumerate() {
-                add(Anchor::Button { object, button }, panel::button(key));
-            }
-            for (part, own) in placed.model.parts.iter().enumerate() {
-                add(Anchor::Part { object, part }, labware::solids(&own.solids, placed.colour));
-                add(Anchor::Part { object, part }, panel::knob_print(&placed.model, part));
-            }
+            lasting.extend(wardrobe::parts(object, placed));
         }
         Self {
             lasting,
@@ -109,7 +92,8 @@ impl Parts {
     /// In the base frame. They stand for light, and so are no part of any body.
     pub(super) fn shades(&mut self, truth: &Truth) -> Vec<Item> {
         let shade = |(memo, object): (&mut Memo<_, _>, &ObjectState)| {
-            let item = memo.get(object.pose, || shade::under(&object.model, object.pose));
+            let pose = steady::pose(object.pose);
+            let item = memo.get(pose, || shade::under(&object.model, pose));
             item.unwrap_or_else(|| ABSENT.clone())
         };
         self.shades.iter_mut().zip(&truth.objects).map(shade).collect()
@@ -123,6 +107,7 @@ impl Parts {
         {
             let filling =
                 object.surface.filter(|_| object.contents.volume_ml() > 1e-4).map(|top| {
+                    let top = steady::surface(top);
                     let state = (top, object.contents.clone());
                     self.fillings[index]
                         .get(state, || contents::items(cavity, &object.contents, top))
@@ -149,19 +134,21 @@ impl Parts {
 /// The parts as items in the base frame.
 pub(super) fn posed(parts: Vec<Part>, robot: &Description, truth: &Truth) -> Vec<Item> {
     let arms = robot.arms.iter().zip(&truth.arms);
-    let frames: Vec<Frames> = arms.map(|(arm, posture)| arm.frames(&posture.joints)).collect();
+    let frames: Vec<Frames> = arms.map(|(arm, posture)| steady::frames(arm, posture)).collect();
     let pose = |anchor| match anchor {
         Anchor::World => DPose3::IDENTITY,
         Anchor::Base { arm } => robot.arms[arm].mount,
         Anchor::Link { arm, link } => frames[arm].links[link],
         Anchor::Hand { arm } => frames[arm].hand,
-        Anchor::Finger { arm, side } => frames[arm].fingers(truth.arms[arm].opening)[side],
-        Anchor::Object(object) => truth.objects[object].pose,
-        Anchor::Part { object, part } => truth.objects[object].part_pose(part),
+        Anchor::Finger { arm, side } => {
+            frames[arm].fingers(steady::number(truth.arms[arm].opening))[side]
+        }
+        Anchor::Object(object) => steady::pose(truth.objects[object].pose),
+        Anchor::Part { object, part } => steady::pose(truth.objects[object].part_pose(part)),
         Anchor::Button { object, button } => {
             let object = &truth.objects[object];
             let top = object.model.buttons[button].top - DVec3::Z * object.buttons[button].depth;
-            object.pose.prepend_translation(top)
+            steady::pose(object.pose.prepend_translation(top))
         }
     };
     let place = |Part { anchor, item }| Item {

@@ -67,7 +67,7 @@ fn ends(solid: &Solid) -> (f64, f64, f64) {
 
 fn turned(outline: &[(f64, f64)], finish: Finish) -> Item {
     let outline: Vec<_> = outline.iter().copied().map(DVec2::from).collect();
-    Geometry::turned(&outline, 20).into_item(material(finish, None))
+    Geometry::turned(&outline, 20).into_lasting_item(material(finish, None))
 }
 
 /// A nozzle, an ejector sleeve, a handle with a soft grip, and a button in the colour of its size.

@@ -30,8 +30,8 @@ pub(super) fn parts(robot: &Description) -> Vec<Part> {
         links.enumerate().for_each(|(link, items)| add(Anchor::Link { arm: index, link }, items));
         add(Anchor::Hand { arm: index }, hand(robot, index));
         let finger = vec![
-            rounded(arm.gripper.finger, 0.002, 1).into_item(dark()),
-            rounded(arm.gripper.pad, 0.001, 1).into_item(Material::matte(srgb(28, 28, 30))),
+            rounded(arm.gripper.finger, 0.002, 1).into_lasting_item(dark()),
+            rounded(arm.gripper.pad, 0.001, 1).into_lasting_item(Material::matte(srgb(28, 28, 30))),
         ];
         (0..2).for_each(|side| add(Anchor::Finger { arm: index, side }, finger.clone()));
     }
@@ -44,7 +44,7 @@ fn links(name: &str, arm: &Arm) -> Vec<Vec<Item>> {
         return panda::SHELL.to_vec();
     }
     let plain = |shapes: &Vec<LinkShape>| {
-        shapes.iter().map(|&shape| rounded(shape, 0.01, 3).into_item(shell())).collect()
+        shapes.iter().map(|&shape| rounded(shape, 0.01, 3).into_lasting_item(shell())).collect()
     };
     [&arm.pedestal].into_iter().chain(arm.joints.iter().map(|j| &j.shapes)).map(plain).collect()
 }
@@ -59,7 +59,7 @@ fn hand(robot: &Description, arm: usize) -> Vec<Item> {
             camera_case(centre, half)
         }
         LinkShape::Box { centre, half } if index > 0 => rail(centre, half),
-        palm => vec![rounded(palm, 0.016, 4).into_item(shell())],
+        palm => vec![rounded(palm, 0.016, 4).into_lasting_item(shell())],
     };
     robot.arms[arm].gripper.shapes.iter().enumerate().flat_map(dress).collect()
 }
@@ -72,10 +72,11 @@ fn camera_case(centre: DVec3, half: DVec3) -> Vec<Item> {
             .shifted(face + DVec3::Y * side * half.y)
     });
     vec![
-        Geometry::block(centre, half, 0.006, 2).into_item(grey()),
-        Geometry::block(centre * DVec3::new(0.6, 0.6, 1.0), half * 0.7, 0.002, 1).into_item(dark()),
-        window.into_item(Material::plastic(srgb(14, 16, 20), 0.8)),
-        Geometry::from_iter(lenses).into_item(Material::plastic(srgb(44, 64, 104), 0.9)),
+        Geometry::block(centre, half, 0.006, 2).into_lasting_item(grey()),
+        Geometry::block(centre * DVec3::new(0.6, 0.6, 1.0), half * 0.7, 0.002, 1)
+            .into_lasting_item(dark()),
+        window.into_lasting_item(Material::plastic(srgb(14, 16, 20), 0.8)),
+        Geometry::from_iter(lenses).into_lasting_item(Material::plastic(srgb(44, 64, 104), 0.9)),
     ]
 }
 
@@ -85,7 +86,10 @@ fn rail(centre: DVec3, half: DVec3) -> Vec<Item> {
     let face = centre + DVec3::Z * (half.z + 0.0001);
     let slot = Geometry::rectangle(face, DVec3::X * 0.55 * half.x, DVec3::Y * 0.62 * half.y);
     let body = Geometry::block(centre - longer, half + longer, 0.007, 2);
-    vec![body.into_item(Material::plastic(srgb(214, 218, 224), 0.5)), slot.into_item(dark())]
+    vec![
+        body.into_lasting_item(Material::plastic(srgb(214, 218, 224), 0.5)),
+        slot.into_lasting_item(dark()),
+    ]
 }
 
 fn rounded(shape: LinkShape, bevel: f64, steps: u32) -> Geometry {

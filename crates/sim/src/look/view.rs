@@ -1,9 +1,11 @@
 //! Where a picture is taken from.
 
 use glamx::DVec3;
-use labwright_render::{Camera, Quality};
+use labwright_render::{Camera, Channels, Quality};
 use labwright_robot::{Description, Mount};
 use labwright_world::Truth;
+
+use super::steady;
 
 const LONGEST_SIDE: u32 = 4096;
 
@@ -16,6 +18,7 @@ pub struct View {
     /// Rows.
     pub height: u32,
     pub quality: Quality,
+    pub channels: Channels,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -47,13 +50,16 @@ pub enum ViewError {
 impl View {
     /// Through one of the robot's cameras, at the standard quality.
     pub fn named(camera: impl Into<String>, width: u32, height: u32) -> Self {
-        let viewpoint = Viewpoint::Robot(camera.into());
-        Self { viewpoint, width, height, quality: Quality::Standard }
+        Self::new(Viewpoint::Robot(camera.into()), width, height)
     }
 
     /// From anywhere, at the standard quality.
     pub fn free(look_at: LookAt, width: u32, height: u32) -> Self {
-        Self { viewpoint: Viewpoint::Free(look_at), width, height, quality: Quality::Standard }
+        Self::new(Viewpoint::Free(look_at), width, height)
+    }
+
+    fn new(viewpoint: Viewpoint, width: u32, height: u32) -> Self {
+        Self { viewpoint, width, height, quality: Quality::Standard, channels: Channels::All }
     }
 
     /// The same view at the quality for reports.
@@ -98,7 +104,7 @@ impl View {
         let pose = match mounted.mount {
             Mount::Base => mounted.mount_from_camera,
             Mount::Hand(arm) => {
-                robot.arms[arm].frames(&truth.arms[arm].joints).hand * mounted.mount_from_camera
+                steady::frames(&robot.arms[arm], &truth.arms[arm]).hand * mounted.mount_from_camera
             }
         };
         Ok(Camera::new(pose, mounted.vertical_field, width, height))

@@ -16,6 +16,9 @@ pub(super) fn pour(truth: &mut Truth, from: usize, up: DVec3) {
     const LAST_GRAINS_ML: f64 = 1e-4;
     let source = &truth.objects[from];
     let (Some(cavity), ml) = (&source.model.cavity, source.contents.volume_ml()) else { return };
+    if ml <= 0.0 {
+        return;
+    }
     let tilt = (source.pose.rotation * DVec3::Z).angle_between(up);
     let flow = outflow(cavity, ml, tilt, source.contents.is_powder());
     if flow.ml_per_s <= 0.0 || source.is_sealed() {

@@ -12,7 +12,7 @@ use labwright_world::Layout;
 pub(crate) use arm::pad_geom;
 pub(crate) use arm::{base_body, finger_body, hand_body, link_body};
 pub(crate) use closure::thread_weld;
-use collision::Class;
+pub(crate) use collision::Class;
 pub(crate) use object::solid_geom;
 pub(crate) use object::{button_body, contents_body, object_body, part_body};
 

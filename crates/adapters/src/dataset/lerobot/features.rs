@@ -3,12 +3,15 @@
 use labwright_harness::{ACTION_HZ, Dimension};
 use serde_json::{Map, Value, json};
 
-use crate::dataset::statistics::{EMPTY, NAMES, Spread, widen};
+use crate::dataset::statistics::{EMPTY, NAMES, Spread, no_narrower, widen};
 use crate::dataset::table::{Column, Values};
 use crate::dataset::take::COUNTED_FRAME_GAP;
 use crate::dataset::{Schema, Take};
 
 const BINS: usize = 8192;
+/// Learners divide the state by its spread. A number that the expert holds still wobbles by a
+/// thousandth, and the first clumsy touch would then look like tens of deviations.
+const LEAST_STATE_DEVIATION: f64 = 0.02;
 
 /// For each column that holds numbers, its name and the range of each of its dimensions.
 pub(super) type Ranges = Vec<(String, Vec<[f64; 2]>)>;
@@ -20,6 +23,7 @@ struct Feature {
     /// Of each figure.
     shape: Vec<usize>,
     spreads: Vec<Spread>,
+    least_deviation: f64,
     frames: usize,
 }
 
@@ -88,12 +92,14 @@ impl Statistics {
             name: name.clone(),
             shape: vec![ranges.len()],
             spreads: ranges.iter().map(|range| Spread::new(*range, BINS)).collect(),
+            least_deviation: 0.0,
             frames: 0,
         });
         let cameras = schema.eyes.cameras.iter().map(|camera| Feature {
             name: camera_key(camera),
             shape: vec![3, 1, 1],
             spreads: (0..3).map(|_| Spread::new([0.0, 1.0], 256)).collect(),
+            least_deviation: 0.0,
             frames: 0,
         });
         Self(columns.chain(cameras).collect())
@@ -129,6 +135,13 @@ impl Statistics {
         }
     }
 
+    /// With no number of the state said to be narrower than learners can bear.
+    pub fn for_normalising(mut self) -> Self {
+        let states = self.0.iter_mut().filter(|own| own.name == "observation.state");
+        states.for_each(|own| own.least_deviation = LEAST_STATE_DEVIATION);
+        self
+    }
+
     pub fn to_json(&self) -> Value {
         let feature = |own: &Feature| {
             let nested =
@@ -157,7 +170,11 @@ impl Statistics {
 
 impl Feature {
     fn figures(&self) -> impl Iterator<Item = (&'static str, Vec<f64>)> {
-        let all: Vec<_> = self.spreads.iter().map(Spread::figures).collect();
+        let all: Vec<_> = self
+            .spreads
+            .iter()
+            .map(|own| no_narrower(own.figures(), self.least_deviation))
+            .collect();
         NAMES
             .into_iter()
             .enumerate()

@@ -70,7 +70,7 @@ pub(super) fn write(schema: &Schema, takes: &[PathBuf], shelf: &dyn Shelf) -> io
         index.add(placed)
     })?;
     index.finish(&instructions)?;
-    put_json(shelf, "meta/stats.json", &whole.to_json())?;
+    put_json(shelf, "meta/stats.json", &whole.for_normalising().to_json())?;
     put_json(
         shelf,
         "meta/info.json",
