@@ -21,10 +21,13 @@ def steps(task: str, index: int, actions: Actions, seeing: bool) -> dict[str, fl
         info = env.step(row)[-1]
     stepped = time.process_time()
     assert info["is_success"], "the expert's actions did not pass"
-    for seed in range(100, 120):
+    resets = []
+    for seed in range(100, 140):
+        begun = time.process_time()
         env.reset(seed=seed)
-    reset = (time.process_time() - stepped) / 20
-    return {"ms": 1e3 * (stepped - start) / len(rows), "reset_ms": 1e3 * reset}
+        resets.append(time.process_time() - begun)
+    # The median leaves out the few that paint a kind of bench for the first time.
+    return {"ms": 1e3 * (stepped - start) / len(rows), "reset_ms": 1e3 * float(np.median(resets))}
 
 
 def together(task: str, index: int, actions: Actions, count: int, jobs: int) -> dict[str, float]:

@@ -21,7 +21,7 @@ pub struct EnvironmentOptions {
     pub max_steps: Option<usize>,
     pub depth: bool,
     pub count: usize,
-    /// If none: as many as there are cores, or pictures to draw at once.
+    /// If none: as many as there are cores.
     pub jobs: Option<usize>,
 }
 
@@ -42,7 +42,6 @@ impl Environments {
         let (eyes, space) =
             (options.sight.eyes(&task)?, options.sight.action_space.unwrap_or_default());
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let useful = cores.min(members * eyes.cameras.len().max(1));
         let setup = Setup {
             task: Arc::new(task),
             split: options.split,
@@ -53,7 +52,7 @@ impl Environments {
         };
         Ok(Self {
             members: (0..members).map(|_| Environment::new(setup.clone())).collect(),
-            threads: count("threads", options.jobs.unwrap_or(useful), 1024)?,
+            threads: count("threads", options.jobs.unwrap_or(cores), 1024)?.min(members),
             setup,
             pool: None,
         })
@@ -91,22 +90,18 @@ impl Environments {
             }
         }
         let advance =
-            |(member, order): (&mut Environment, &(Option<u64>, Option<Vec<f32>>))| match order {
+            |member: &mut Environment, order: &(Option<u64>, Option<Vec<f32>>)| match order {
                 (Some(index), _) => member.reset(*index).map(Some),
                 (None, action) => action.as_ref().map(|own| member.step(own)).transpose(),
             };
-        self.on_threads(|members| {
-            members.par_iter_mut().zip(orders).with_max_len(1).map(advance).collect()
-        })
+        self.each(orders, advance)
     }
 
     /// One picture of each member.
     pub fn look(&mut self, camera: &str, size: [u32; 2]) -> Result<Vec<Picture>, Error> {
         let eyes = Eyes::new(&self.setup.task.robot(), Some(&[camera.into()]), size)
             .map_err(Error::Usage)?;
-        self.on_threads(|members| {
-            members.par_iter_mut().map(|own| Ok(own.look(&eyes)?.remove(0))).collect()
-        })
+        self.each(&vec![(); self.members.len()], |own, ()| Ok(own.look(&eyes)?.remove(0)))
     }
 
     /// Frees the simulators and the threads. A reset makes new ones.
@@ -120,15 +115,21 @@ impl Environments {
         std::mem::forget(self.pool.take_if(|(maker, _)| *maker != std::process::id()));
     }
 
-    fn on_threads<T: Send>(
+    /// Has each member work on its own order.
+    fn each<O: Sync, T: Send>(
         &mut self,
-        work: impl FnOnce(&mut [Environment]) -> Result<T, String> + Send,
-    ) -> Result<T, Error> {
+        orders: &[O],
+        work: impl Fn(&mut Environment, &O) -> Result<T, String> + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let work = |(member, order)| work(member, order).map_err(Error::Refused);
+        if self.threads == 1 {
+            return self.members.iter_mut().zip(orders).map(work).collect();
+        }
         self.forget_lost_threads();
         let (_, pool) = match &mut self.pool {
             Some(own) => own,
             none => none.insert((std::process::id(), crate::pool(self.threads)?)),
         };
-        pool.install(|| work(&mut self.members)).map_err(Error::Refused)
+        pool.install(|| self.members.par_iter_mut().zip(orders).with_max_len(1).map(work).collect())
     }
 }

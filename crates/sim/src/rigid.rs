@@ -76,17 +76,19 @@ impl Rigid {
             pads.extend(model.name_to_id(MjtObjBase::mjOBJ_GEOM, &mjcf::pad_geom(arm, finger)));
         }
         let pads = Pads::new(pads, &data);
-        let walls = Walls::new(&data);
-        let mut objects = Vec::new();
+        let (mut objects, mut hollow) = (Vec::new(), Vec::new());
         for (index, placed) in layout.objects.iter().enumerate() {
             let own = body(mjcf::object_body(index));
             let keys =
                 (0..placed.model.buttons.len()).map(|key| body(mjcf::button_body(index, key)));
             let parts =
                 (0..placed.model.parts.len()).map(|part| body(mjcf::part_body(index, part)));
+            let walls = engine::body_id(&data, &mjcf::walls_body(index));
+            hollow.extend(walls);
             keys.clone()
                 .chain(parts.clone())
                 .chain([own])
+                .chain(walls)
                 .for_each(|part| owners[part] = Owner::Object(index));
             objects.push(Handles {
                 body: own,
@@ -96,6 +98,7 @@ impl Rigid {
                 parts: parts.filter_map(addresses).map(|(position, _)| position).collect(),
             });
         }
+        let walls = Walls::new(&hollow, &data);
         let controls = controls(robot, labwright_robot::Controller::new(robot).targets());
         data.qpos_mut()[..controls.len()].copy_from_slice(&controls);
         let arm_joints = robot.arms.iter().map(|arm| arm.joints.len()).collect();

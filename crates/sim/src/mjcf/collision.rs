@@ -5,7 +5,7 @@
 use std::fmt;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Class {
+pub(super) enum Class {
     Fixed,
     /// The part of an arm that its own hand can reach.
     Shoulder,
@@ -40,23 +40,12 @@ const PAIRS: &[(Class, &[Class])] = &[
     (Tool, &[Tool, Wall, TubeWall]),
 ];
 
-impl Class {
-    /// Its `contype`.
-    pub fn bit(self) -> i32 {
-        1 << self as u32
-    }
-}
-
 impl fmt::Display for Class {
     /// MuJoCo tests a pair both ways round, so each is listed once.
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let bit = |class: &Class| 1_u32 << *class as u32;
         let others =
             PAIRS.iter().filter(|(class, _)| class == self).flat_map(|(_, others)| *others);
-        write!(
-            f,
-            r#"contype="{}" conaffinity="{}""#,
-            self.bit(),
-            others.map(|own| own.bit()).sum::<i32>()
-        )
+        write!(f, r#"contype="{}" conaffinity="{}""#, bit(self), others.map(bit).sum::<u32>())
     }
 }

@@ -12,9 +12,9 @@ use labwright_world::Layout;
 pub(crate) use arm::pad_geom;
 pub(crate) use arm::{base_body, finger_body, hand_body, link_body};
 pub(crate) use closure::thread_weld;
-pub(crate) use collision::Class;
+use collision::Class;
 pub(crate) use object::solid_geom;
-pub(crate) use object::{button_body, contents_body, object_body, part_body};
+pub(crate) use object::{button_body, contents_body, object_body, part_body, walls_body};
 
 pub(crate) const TIMESTEP: f64 = 0.004;
 

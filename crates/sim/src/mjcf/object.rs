@@ -21,6 +21,10 @@ pub(crate) fn contents_body(object: usize) -> String {
     format!("object{object}_contents")
 }
 
+pub(crate) fn walls_body(object: usize) -> String {
+    format!("object{object}_walls")
+}
+
 pub(crate) fn button_body(object: usize, button: usize) -> String {
     format!("object{object}_button{button}")
 }
@@ -52,7 +56,8 @@ pub(super) fn write(
     }
     if let Some(cavity) = &model.cavity {
         if let Some(wall) = wall.filter(|_| hollow) {
-            out.bodies += &walls(cavity, wall);
+            out.bodies +=
+                &format!("<body name=\"{}\">\n{}</body>\n", walls_body(index), walls(cavity, wall));
         }
         let level = cavity.surface(object.contents.volume_ml(), DVec3::Z);
         out.bodies += &contents(index, ballast(cavity, &object.contents, level));
@@ -184,7 +189,7 @@ fn walls(cavity: &Cavity, class: Class) -> String {
     let half_floor = stretches().next().map_or(cavity.lip().x, |pair| pair[0].x);
     let half_depth = cavity.floor() / 2.0;
     let mut xml = format!(
-        "<geom type=\"cylinder\" size=\"{half_floor} {half_depth}\" pos=\"0 0 {half_depth}\" {class}/>\n"
+        "<geom type=\"cylinder\" size=\"{half_floor} {half_depth}\" pos=\"0 0 {half_depth}\" mass=\"0\" {class}/>\n"
     );
     for pair in stretches() {
         let (middle, along) = ((pair[0] + pair[1]) / 2.0, pair[1] - pair[0]);
@@ -197,7 +202,7 @@ fn walls(cavity: &Cavity, class: Class) -> String {
         for number in 0..STAVES {
             let turn = DPose3::rotation(DVec3::Z * TAU * f64::from(number) / f64::from(STAVES));
             xml += &format!(
-                "<geom type=\"box\" size=\"{half}\" {} {class}/>\n",
+                "<geom type=\"box\" size=\"{half}\" {} mass=\"0\" {class}/>\n",
                 placement(&(turn * stave))
             );
         }
