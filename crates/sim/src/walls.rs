@@ -1,7 +1,7 @@
 //! Leaves a vessel's hollow walls out of the search for contacts while nothing is near them.
 //!
-//! In each step MuJoCo measures every shape of every body that can collide, asleep or not, and a well plate
-//! alone has three hundred staves.
+//! In each step MuJoCo measures every shape of every body that can collide, asleep or not, and a
+//! well plate alone has three hundred staves.
 
 use glamx::DVec3;
 
