@@ -51,3 +51,39 @@ fn fill(rgb: &[u8], width: usize, [luma, blue, red]: Matrix, [y, u, v]: &mut [Ve
 fn level(row: [i32; 3], [r, g, b]: [i32; 3], shift: u32, offset: i32) -> u8 {
     (((row[0] * r + row[1] * g + row[2] * b + (1 << (shift - 1))) >> shift) + offset) as u8
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// As ITU-R defines it, from the weights of red and of blue.
+    fn exact([red, blue]: [f64; 2], rgb: [f64; 3]) -> [f64; 3] {
+        let [r, g, b] = rgb.map(|own| own / 255.0);
+        let y = red * r + (1.0 - red - blue) * g + blue * b;
+        let chroma = |own: f64, weight: f64| 128.0 + 112.0 * (own - y) / (1.0 - weight);
+        [16.0 + 219.0 * y, chroma(b, blue), chroma(r, red)]
+    }
+
+    #[test]
+    fn every_level_is_the_nearest_to_the_standard() {
+        const WIDTH: usize = 38;
+        let mut rgb: Vec<_> = (0..3 * WIDTH * 6).map(|at| (at * at * 31 % 257) as u8).collect();
+        rgb[..9].copy_from_slice(&[0, 0, 0, 255, 255, 255, 0, 0, 255]);
+        let pixel = |at: usize| [0, 1, 2].map(|own| f64::from(rgb[3 * at + own]));
+        let is_nearest = |level: u8, exact: f64| (f64::from(level) - exact).abs() < 0.51;
+        for (matrix, weights) in [(BT709, [0.2126, 0.0722]), (BT601, [0.299, 0.114])] {
+            let mut planes = Default::default();
+            convert(&rgb, WIDTH, matrix, &mut planes);
+            let [y, u, v] = planes;
+            assert_eq!([y.len(), u.len(), v.len()], [228, 57, 57]);
+            assert!((0..y.len()).all(|at| is_nearest(y[at], exact(weights, pixel(at))[0])));
+            for at in 0..u.len() {
+                let corner = 2 * (at / (WIDTH / 2) * WIDTH + at % (WIDTH / 2));
+                let four = [0, 1, WIDTH, WIDTH + 1].map(|on| pixel(corner + on));
+                let mean = [0, 1, 2].map(|own| four.iter().map(|rgb| rgb[own]).sum::<f64>() / 4.0);
+                let [_, blue, red] = exact(weights, mean);
+                assert!(is_nearest(u[at], blue) && is_nearest(v[at], red), "at {at}");
+            }
+        }
+    }
+}

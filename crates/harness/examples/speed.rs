@@ -65,7 +65,7 @@ impl Passed {
     }
 
     /// The mean over every frame, with the first, which draws all that is then cached.
-    fn draw(&self, side: usize, cameras: &[String]) -> Fallible<Value> {
+    fn draw(&self, side: u32, cameras: &[String]) -> Fallible<Value> {
         let eyes = Eyes::new(&self.task.robot(), Some(cameras), [side; 2])?;
         let mut drawing = Duration::ZERO;
         self.replay(|episode| {

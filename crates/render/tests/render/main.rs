@@ -6,6 +6,7 @@ mod depth;
 mod frames;
 mod shadows;
 mod shapes;
+mod shortcuts;
 mod stage;
 mod still_life;
 mod surfaces;

@@ -1,6 +1,7 @@
 mod benches;
 mod closures;
 mod export;
+mod fidelity;
 mod heat;
 mod look;
 mod physics;

@@ -56,6 +56,23 @@ fn all_that_can_stand_alone_stands_still_on_the_bench() {
     }
 }
 
+/// Walls are left out of the search for contacts until something comes near.
+#[test]
+fn a_weight_that_falls_from_afar_is_caught_inside_a_beaker() {
+    let weight = catalogue().models().find(|model| model.is_lump()).unwrap();
+    for height in [0.12, 0.2, 0.3] {
+        let falling = placed(&weight.id, [0.6, 0.3, height], 0.0);
+        let mut sim = sim(vec![placed("beaker-250", [0.6, 0.3, 0.0], 0.0), falling]);
+        idle(&mut sim, 100).unwrap();
+        sim.push(1, DVec3::Y * 2.0 * 9.81 * weight.mass_kg);
+        idle(&mut sim, 15).unwrap();
+        let [beaker, weight] = [0, 1].map(|own| sim.truth().objects[own].pose);
+        let inside = beaker.inverse_transform_point(weight.translation);
+        // It is 70 mm across, with a floor of 1.6 mm.
+        assert!(inside.truncate().length() < 0.035 && inside.z > 0.001, "{height} m: {inside}");
+    }
+}
+
 #[test]
 fn the_balance_reads_the_force_on_its_pan() {
     let mut sim = sim(vec![
