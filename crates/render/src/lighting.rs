@@ -69,6 +69,7 @@ pub(crate) struct Veil<F> {
 }
 
 /// A [`Light`], made ready for shading.
+#[derive(Clone, Copy)]
 pub(crate) struct Lighting {
     key: Vec3,
     key_color: Color,

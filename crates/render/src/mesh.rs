@@ -55,8 +55,8 @@ impl Mesh {
         Ok(Self { positions, normals, uvs, triangles, bounds, packed, coarser: None })
     }
 
-    /// Gives it a stand-in that lies within `error` metres of it, to be drawn where that is less
-    /// than a pixel. The stand-in may have one of its own.
+    /// Gives it a stand-in that lies within `error` metres of it, to give its colours where that is
+    /// less than a pixel. The stand-in may have one of its own.
     pub fn with_coarser(self, coarser: Self, error: f32) -> Self {
         let (low, high) = if coarser.triangles.is_empty() { self.bounds } else { coarser.bounds };
         let bounds = (self.bounds.0.min(low), self.bounds.1.max(high));
@@ -69,6 +69,10 @@ impl Mesh {
             Some((error, coarser)) if *error <= tolerance => coarser.within(tolerance),
             _ => self,
         }
+    }
+
+    pub(crate) fn has_stand_in(&self) -> bool {
+        self.coarser.is_some()
     }
 
     /// Works out normals: smooth where triangles that share a vertex meet at less than

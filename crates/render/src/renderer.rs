@@ -39,6 +39,8 @@ pub struct Renderer {
     surroundings: Option<(Light, Color)>,
     shadows: Shadows,
     views: Vec<View>,
+    /// For depth and ids, where `views` may show stand-ins.
+    exact_views: Vec<View>,
     paints: Vec<Row>,
     geometry: Geometry,
     tile_buffers: Box<TileBuffers>,
@@ -61,6 +63,7 @@ impl Renderer {
             surroundings: None,
             shadows: Shadows::new(quality),
             views: Vec::new(),
+            exact_views: Vec::new(),
             paints: Vec::new(),
             geometry: Geometry::default(),
             tile_buffers: Box::default(),
@@ -117,22 +120,31 @@ impl Renderer {
             shadows: &self.shadows,
         };
 
+        let needs_exact = channels == Channels::All
+            && frame.tolerance > 0.0
+            && scene.items.iter().any(|item| item.mesh.has_stand_in());
         // A view that misses a frame would miss its changes, so it is dropped.
         self.views.resize_with(cameras.len(), View::default);
+        self.exact_views.resize_with(if needs_exact { cameras.len() } else { 0 }, View::default);
+        let mut exact_views = self.exact_views.iter_mut();
         for ((view, camera), image) in self.views.iter_mut().zip(cameras).zip(images) {
             (image.width, image.height) = (camera.width, camera.height);
-            match self.quality {
-                Quality::Standard => {
-                    view.update(&frame, camera, &mut self.geometry, &mut self.tile_buffers);
+            let mut update = |view: &mut View, frame: Frame, camera: &Camera| {
+                view.update(&frame, camera, &mut self.geometry, &mut self.tile_buffers);
+            };
+            match (self.quality, exact_views.next()) {
+                (Quality::Standard, None) => {
+                    update(view, frame, camera);
                     view.canvas.copy_to(image);
                 }
-                Quality::Fine => {
-                    view.update(
-                        &frame,
-                        &Canvas::doubled(camera),
-                        &mut self.geometry,
-                        &mut self.tile_buffers,
-                    );
+                (Quality::Standard, Some(exact)) => {
+                    update(exact, Frame { tolerance: 0.0, ..frame }, camera);
+                    exact.canvas.copy_to(image);
+                    update(view, Frame { channels: Channels::Color, ..frame }, camera);
+                    view.canvas.copy_colors_to(image);
+                }
+                (Quality::Fine, _) => {
+                    update(view, frame, &Canvas::doubled(camera));
                     view.canvas.halve_to(image, &mut self.row_sums);
                 }
             }

@@ -3,7 +3,7 @@
 use std::io;
 
 use labwright_robot::ACTION_HZ;
-use labwright_sim::look::{Image, LookAt, View};
+use labwright_sim::look::{Channels, Image, LookAt, View};
 use rayon::prelude::*;
 
 use super::studio::Studio;
@@ -76,6 +76,7 @@ fn frame(studio: &Studio, moment: usize, look_at: LookAt) -> io::Result<Image> {
     let side = pitch - GAP;
     let mut views = vec![View::free(look_at, main_width, height)];
     views.extend(cameras.iter().map(|camera| View::named(&camera.name, side, side)));
+    views.iter_mut().for_each(|view| view.channels = Channels::Color);
     let images = studio.draw(moment, &views)?;
 
     let width = main_width + pitch.next_multiple_of(2);

@@ -50,17 +50,15 @@ impl Canvas {
 
     /// Fills an image that has the view's own width and height.
     pub fn copy_to(&self, image: &mut Image) {
-        fn crop<T: Copy>(from: &[T], stride: usize, [width, height]: [usize; 2], to: &mut Vec<T>) {
-            to.clear();
-            to.reserve(from.len().min(width * height));
-            from.chunks(stride.max(1))
-                .take(height)
-                .for_each(|row| to.extend_from_slice(&row[..width]));
-        }
         let [stride, width, height] = [self.0.width, image.width, image.height].map(|n| n as usize);
-        crop(&self.0.rgb, 3 * stride, [3 * width, height], &mut image.rgb);
+        self.copy_colors_to(image);
         crop(&self.0.depth, stride, [width, height], &mut image.depth);
         crop(&self.0.ids, stride, [width, height], &mut image.ids);
+    }
+
+    pub fn copy_colors_to(&self, image: &mut Image) {
+        let [stride, width, height] = [self.0.width, image.width, image.height].map(|n| n as usize);
+        crop(&self.0.rgb, 3 * stride, [3 * width, height], &mut image.rgb);
     }
 
     /// A camera with a pixel at the centre, the corners and the middles of the sides of each of
@@ -105,4 +103,10 @@ impl Canvas {
             }
         }
     }
+}
+
+fn crop<T: Copy>(from: &[T], stride: usize, [width, height]: [usize; 2], to: &mut Vec<T>) {
+    to.clear();
+    to.reserve(from.len().min(width * height));
+    from.chunks(stride.max(1)).take(height).for_each(|row| to.extend_from_slice(&row[..width]));
 }

@@ -20,6 +20,7 @@ use shader::Shader;
 use translucent::Layers;
 
 /// What all views of one frame share.
+#[derive(Clone, Copy)]
 pub(crate) struct Frame<'a> {
     pub instructions: Instructions,
     /// Pixels by which a mesh's stand-in may stray.

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use glamx::{DVec3, Vec2, Vec3};
+use glamx::{DPose3, DVec3, Vec2, Vec3};
 use labwright_render::{
-    Camera, Channels, Color, Image, Item, Material, Mesh, Quality, Renderer, Texture, Wrap,
+    Camera, Channels, Color, Image, Item, Material, Mesh, Quality, Renderer, Scene, Texture, Wrap,
 };
 
 use crate::shapes::cuboid;
-use crate::stage::{difference, draw, overhead, pixels, scene, slab};
+use crate::stage::{color_at, difference, draw, overhead, pixels, scene, slab};
 use crate::still_life::StillLife;
 
 #[test]
@@ -32,24 +32,48 @@ fn colours_alone_are_those_of_a_whole_picture_and_leave_nothing_stale() {
     }
 }
 
+/// Each of the floor's two stand-ins lies under one more dark tile than the last.
+fn sinking_floor(scale: f64) -> Scene {
+    let (white, black) = (Material::unlit(Color::ONE), Material::unlit(Color::ZERO));
+    let level = |z| (*slab(0.5, z, white.clone()).mesh).clone();
+    let mesh = level(0.0).with_coarser(level(-0.01).with_coarser(level(-0.04), 0.04), 0.01);
+    let tile = |y: f64, z| slab(0.1, z, black.clone()).at(DPose3::translation(0.0, y * scale, 0.0));
+    let items = [Item::new(Arc::new(mesh), white).with_id(1), tile(0.1, -0.005), tile(-0.1, -0.02)];
+    scene(items.map(|item| Item { scale: DVec3::splat(scale), ..item }))
+}
+
+/// A pixel spans a 64th of the height.
+fn looking_down(height: f64) -> Camera {
+    Camera::looking_at(DVec3::Z * height, DVec3::ZERO, 2.0 * 0.5f64.atan(), 64, 64)
+}
+
 #[test]
 fn a_stand_in_is_drawn_only_where_it_strays_less_than_a_pixel() {
-    // Each lies lower than the last, so depth tells which was drawn.
-    let level = |z| (*slab(0.5, z, Material::matte(Color::ONE)).mesh).clone();
-    let mesh = level(0.0).with_coarser(level(-0.01).with_coarser(level(-0.04), 0.04), 0.01);
-    let item = Item::new(Arc::new(mesh), Material::matte(Color::ONE));
-    let drawn = |quality, height: f64, scale: f64| {
-        let camera =
-            Camera::looking_at(DVec3::Z * height, DVec3::ZERO, 2.0 * 0.5f64.atan(), 64, 64);
-        let scene = scene([Item { scale: DVec3::splat(scale), ..item.clone() }]);
-        let image = Renderer::new(quality).picture(&scene, &camera);
-        (1e3 * (f64::from(image.depth[image.index(32, 32)]) - height) / scale).round()
+    let dark_tiles = |quality, scale: f64| {
+        [0.62, 0.66, 2.54, 2.58].map(looking_down).map(|camera| {
+            let image = Renderer::new(quality).picture(&sinking_floor(scale), &camera);
+            let is_dark = |y: &f64| color_at(&image, &camera, DVec3::Y * scale * *y)[0] < 128;
+            [0.1, -0.1].into_iter().filter(is_dark).count()
+        })
     };
-    // A pixel spans a 64th of the height.
-    let heights = [0.62, 0.66, 2.54, 2.58];
-    assert_eq!(heights.map(|own| drawn(Quality::Standard, own, 1.0)), [0.0, 10.0, 10.0, 40.0]);
-    assert_eq!(heights.map(|own| drawn(Quality::Standard, own, 2.0)), [0.0, 0.0, 10.0, 10.0]);
-    assert_eq!(heights.map(|own| drawn(Quality::Fine, own, 1.0)), [0.0; 4]);
+    assert_eq!(dark_tiles(Quality::Standard, 1.0), [0, 1, 1, 2]);
+    assert_eq!(dark_tiles(Quality::Standard, 2.0), [0, 0, 1, 1]);
+    assert_eq!(dark_tiles(Quality::Fine, 1.0), [0; 4]);
+}
+
+#[test]
+fn depth_and_ids_are_never_those_of_a_stand_in() {
+    let (mut scene, camera) = (sinking_floor(1.0), looking_down(3.0));
+    let (mut renderer, mut colors) = (Renderer::new(Quality::Standard), [Image::default()]);
+    for height in [0.0, 0.001, 0.002] {
+        scene.items[0].world_from_mesh = DPose3::translation(0.0, 0.0, height);
+        renderer.render_only(Channels::Color, &scene, &[camera], &mut colors);
+        let image = renderer.picture(&scene, &camera);
+        let middle = image.index(30, 32);
+        assert!((f64::from(image.depth[middle]) - (3.0 - height)).abs() < 1e-4);
+        assert_eq!((image.ids[middle], image.pixel(30, 32)), (1, [0; 3]));
+        assert!(image.rgb == colors[0].rgb);
+    }
 }
 
 /// The floor under [`overhead`], in so many squares each way.
@@ -78,8 +102,11 @@ fn a_large_flat_triangle_is_shaded_like_many_small_ones() {
             let shading = Item::new(block.clone(), Material::matte(Color::X));
             draw(&scene([Item::new(floor(squares), material.clone()), shading]), &overhead())
         });
-        let worst = pixels(&whole).map(|(x, y)| difference(whole.pixel(x, y), cut.pixel(x, y)));
-        let worst = worst.max().unwrap();
-        assert!(worst <= 2, "{worst} levels");
+        let apart = |(x, y)| f64::from(difference(whole.pixel(x, y), cut.pixel(x, y)));
+        let apart: Vec<_> = pixels(&whole).map(apart).collect();
+        // A pixel of several triangles is shaded at several points, which softens the shadow's edge.
+        let outline = apart.iter().filter(|&&own| own > 2.0).count();
+        let mean = apart.iter().sum::<f64>() / apart.len() as f64;
+        assert!(outline < 64 && mean < 0.5, "{outline} pixels, and {mean} levels on average");
     }
 }

@@ -65,3 +65,46 @@ fn build(placed: &Placed) -> Vec<Part> {
     }
     parts
 }
+
+#[cfg(test)]
+mod tests {
+    use glamx::Vec3;
+
+    use super::super::coarsening::ERRORS;
+    use super::*;
+
+    fn distance(point: Vec3, [a, b, c]: [Vec3; 3]) -> f32 {
+        let (edges, normal) = ([(a, b), (b, c), (c, a)], (b - a).cross(c - a).normalize_or_zero());
+        if edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) > 0.0) {
+            return (point - a).dot(normal).abs();
+        }
+        let to_edge = |(from, to): (Vec3, Vec3)| {
+            let share = (point - from).dot(to - from) / from.distance_squared(to).max(1e-20);
+            point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
+        };
+        edges.map(to_edge).into_iter().fold(f32::MAX, f32::min)
+    }
+
+    #[test]
+    fn every_stand_in_lies_within_its_error_of_the_true_shape() {
+        let (catalogue, mut checked) = (crate::catalogue(), 0);
+        for model in catalogue.models() {
+            let parts = build(&Placed { model: model.clone(), ..Placed::default() });
+            for (Part { item, .. }, error) in parts.iter().flat_map(|own| ERRORS.map(|e| (own, e)))
+            {
+                let coarse = item.mesh.within(error as f32);
+                if std::ptr::eq(coarse, &*item.mesh) {
+                    continue;
+                }
+                let corners = |own: &[u32; 3]| own.map(|at| coarse.positions()[at as usize]);
+                for &point in item.mesh.positions().iter().step_by(7) {
+                    let mut gaps =
+                        coarse.triangles().iter().map(|own| distance(point, corners(own)));
+                    assert!(gaps.any(|gap| gap <= error as f32), "{} at {point}", model.id);
+                }
+                checked += 1;
+            }
+        }
+        assert!(checked > 50, "only {checked} stand-ins");
+    }
+}

@@ -56,8 +56,11 @@ pub(super) fn write(
     }
     if let Some(cavity) = &model.cavity {
         if let Some(wall) = wall.filter(|_| hollow) {
+            // MuJoCo softens a contact by how easily its body's centre gives way, so the walls
+            // have the vessel's centre, and none of its mass.
+            let (body, centre) = (walls_body(index), inertial(0.0, shell_centre(model), 0.0));
             out.bodies +=
-                &format!("<body name=\"{}\">\n{}</body>\n", walls_body(index), walls(cavity, wall));
+                &format!("<body name=\"{body}\">\n{centre}{}</body>\n", walls(cavity, wall));
         }
         let level = cavity.surface(object.contents.volume_ml(), DVec3::Z);
         out.bodies += &contents(index, ballast(cavity, &object.contents, level));
@@ -129,16 +132,20 @@ fn classes(model: &Model) -> (Class, Option<Class>) {
 }
 
 /// A vessel's floor or foot puts its centre of mass below the middle.
-fn shell_inertial(model: &Model) -> String {
-    let (radius, height) = (model.radius(), model.height());
+fn shell_centre(model: &Model) -> DVec3 {
     let footed = model.glassware.as_ref().is_some_and(|glassware| glassware.foot.is_some());
     let share = match model.needs_socket {
         Some(_) => 0.5,
         None if footed => 0.3,
         None => 0.4,
     };
+    DVec3::Z * model.height() * share
+}
+
+fn shell_inertial(model: &Model) -> String {
+    let (radius, height) = (model.radius(), model.height());
     let gyration = (radius * radius / 2.0 + height * height / 12.0).sqrt();
-    inertial(model.mass_kg, DVec3::Z * height * share, gyration)
+    inertial(model.mass_kg, shell_centre(model), gyration)
 }
 
 fn write_solid(out: &mut Sections, name: &str, solid: &Solid, class: Class) {
@@ -189,7 +196,7 @@ fn walls(cavity: &Cavity, class: Class) -> String {
     let half_floor = stretches().next().map_or(cavity.lip().x, |pair| pair[0].x);
     let half_depth = cavity.floor() / 2.0;
     let mut xml = format!(
-        "<geom type=\"cylinder\" size=\"{half_floor} {half_depth}\" pos=\"0 0 {half_depth}\" mass=\"0\" {class}/>\n"
+        "<geom type=\"cylinder\" size=\"{half_floor} {half_depth}\" pos=\"0 0 {half_depth}\" {class}/>\n"
     );
     for pair in stretches() {
         let (middle, along) = ((pair[0] + pair[1]) / 2.0, pair[1] - pair[0]);
@@ -202,7 +209,7 @@ fn walls(cavity: &Cavity, class: Class) -> String {
         for number in 0..STAVES {
             let turn = DPose3::rotation(DVec3::Z * TAU * f64::from(number) / f64::from(STAVES));
             xml += &format!(
-                "<geom type=\"box\" size=\"{half}\" {} mass=\"0\" {class}/>\n",
+                "<geom type=\"box\" size=\"{half}\" {} {class}/>\n",
                 placement(&(turn * stave))
             );
         }

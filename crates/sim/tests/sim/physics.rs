@@ -59,7 +59,8 @@ fn all_that_can_stand_alone_stands_still_on_the_bench() {
 /// Walls are left out of the search for contacts until something comes near.
 #[test]
 fn a_weight_that_falls_from_afar_is_caught_inside_a_beaker() {
-    let weight = catalogue().models().find(|model| model.is_lump()).unwrap();
+    let lumps: Vec<_> = catalogue().models().filter(|model| model.is_lump()).cloned().collect();
+    let weight = lumps.iter().max_by(|a, b| a.mass_kg.total_cmp(&b.mass_kg)).unwrap();
     for height in [0.12, 0.2, 0.3] {
         let falling = placed(&weight.id, [0.6, 0.3, height], 0.0);
         let mut sim = sim(vec![placed("beaker-250", [0.6, 0.3, 0.0], 0.0), falling]);
