@@ -3,6 +3,7 @@
 pub mod chat;
 pub mod dataset;
 pub mod document;
+pub mod mcp;
 mod media;
 pub mod openpi;
 pub mod python;

@@ -15,6 +15,10 @@ impl Media for Encoders {
         crate::jpeg(image)
     }
 
+    fn png(&self, image: &Image) -> io::Result<Vec<u8>> {
+        crate::png(image)
+    }
+
     fn mp4(&self, size: [u32; 2], frames_per_second: u32) -> io::Result<Box<dyn Video>> {
         Ok(Box::new(Mp4Writer::new(Vec::new(), size, frames_per_second)?))
     }

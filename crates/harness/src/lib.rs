@@ -17,6 +17,7 @@ pub mod score;
 mod solver;
 pub mod suite;
 mod task;
+pub mod trial;
 
 pub use certify::{
     Certificate, Certification, CertifyOptions, Recovery, Showcase, Skipped, WrongRun, certify,
@@ -24,12 +25,12 @@ pub use certify::{
 pub use demonstrate::{Frame, RESTING_FRAMES, demonstrate};
 pub use environment::{Environment, Moment, Setup, Standing};
 pub use episode::{
-    ActionSpace, Actions, BadAction, Dimension, Episode, EpisodeResult, Eyes, Failure, Outcome,
-    Played, Recording,
+    ActionSpace, Actions, BadAction, Dimension, Driver, Episode, EpisodeResult, Eyes, Failure,
+    Outcome, Played, Recording, Sensors,
 };
 pub use fingerprint::{Engine, engine, hash};
 pub use labwright_expert::Stopped;
-pub use labwright_robot::{ACTION_HZ, Description, Picture};
+pub use labwright_robot::{ACTION_HZ, Description, Picture, Rig};
 pub use labwright_world::{Split, Start};
 pub use manners::Manners;
 pub use moments::Moments;

@@ -20,6 +20,8 @@ pub enum Stage {
     Report,
     Tasks,
     Demonstrations,
+    Trials,
+    Commands,
 }
 
 impl fmt::Display for Stage {
@@ -31,6 +33,8 @@ impl fmt::Display for Stage {
             Self::Report => "report",
             Self::Tasks => "tasks",
             Self::Demonstrations => "demonstrations",
+            Self::Trials => "trials",
+            Self::Commands => "commands",
         })
     }
 }

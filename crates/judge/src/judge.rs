@@ -36,6 +36,7 @@ pub struct Judge {
     /// A step whose object is no longer where it put it, and how that shows.
     undone: Option<(usize, Measurement)>,
     waiting: bool,
+    ending_deferred: bool,
     succeeded: bool,
     failure: Option<Failure>,
 }
@@ -61,6 +62,7 @@ impl Judge {
             ending: Vec::new(),
             undone: None,
             waiting: false,
+            ending_deferred: false,
             succeeded: false,
             failure: None,
         };
@@ -80,11 +82,17 @@ impl Judge {
             self.follow_steps(truth);
             if let Some((step, fault)) = self.follow_manners(truth).or_else(|| self.fault(truth)) {
                 self.failure = Some(self.failure_of(step, fault));
-            } else if self.due == self.steps.len() {
+            } else if self.due == self.steps.len() && !self.ending_deferred {
                 self.follow_ending(truth);
             }
         }
         self.status()
+    }
+
+    /// While the ending is deferred the run can fail but not succeed, so that a solver which says
+    /// when it has finished answers for all that it does until then.
+    pub fn defer_ending(&mut self, deferred: bool) {
+        self.ending_deferred = deferred;
     }
 
     pub fn status(&self) -> Status {

@@ -20,6 +20,7 @@ pub use environments::{EnvironmentOptions, Environments};
 pub use error::Error;
 pub use labwright_adapters::dataset::Format;
 pub use labwright_adapters::python::Interpreter;
+pub use labwright_agent::ClientError;
 pub use labwright_harness::score::{Results, Shard};
 pub use labwright_harness::suite::Suite;
 pub use labwright_harness::{ActionSpace, Moment, Observer, Picture, Progress, Split, Start};

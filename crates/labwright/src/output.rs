@@ -89,6 +89,17 @@ impl Output {
             )));
         }
         self.lock = Some(lock);
+        // A run that was killed may have left some.
+        for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+            if entry.file_name().to_string_lossy().starts_with(RESERVED_SCRATCH) {
+                fs::remove_file(entry.path()).ok();
+            }
+        }
+        self.add_places(places)
+    }
+
+    /// More of them, after [`Self::reserve`].
+    pub fn add_places(self, places: &[&str]) -> Result<Self, Error> {
         let (mut record, command) = (self.read_record(), self.command.clone().unwrap_or_default());
         for place in places {
             let path = self.folder.join(place);
@@ -103,12 +114,6 @@ impl Output {
             );
         }
         self.put_bytes(RECORD, &crate::json_bytes(&record))?;
-        // A run that was killed may have left some.
-        for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
-            if entry.file_name().to_string_lossy().starts_with(RESERVED_SCRATCH) {
-                fs::remove_file(entry.path()).ok();
-            }
-        }
         Ok(self)
     }
 

@@ -1,6 +1,6 @@
 //! All that a solver may ask of a robot: only what a real one could supply.
 
-use glamx::DPose3;
+use glamx::{DPose3, DVec3};
 
 use crate::Description;
 
@@ -38,6 +38,12 @@ pub struct ArmState {
     /// 0 shut, 1 open.
     pub gripper: f64,
     pub base_from_grasp: DPose3,
+    /// Of each joint's motor, in newton metres.
+    pub torques: Vec<f64>,
+    /// With which each finger presses inwards, in newtons.
+    pub grip_force: f64,
+    /// All that pushes on the arm from outside, a load's weight included: newtons, base frame.
+    pub contact_force: DVec3,
 }
 
 /// The top row comes first.

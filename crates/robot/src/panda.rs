@@ -2,9 +2,9 @@
 
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
-use glamx::{DMat3, DPose3, DQuat, DVec3};
+use glamx::{DPose3, DQuat, DVec3};
 
-use crate::{Arm, CameraMount, Description, Gripper, Joint, LinkShape, Mount};
+use crate::{Arm, CameraMount, Description, Gripper, Guard, Joint, LinkShape, Mount, Pace};
 
 const OFFSETS: [[f64; 3]; 7] = [
     [0.0, 0.0, 0.333],
@@ -43,7 +43,8 @@ const CENTRES_OF_MASS: [[f64; 3]; 7] = [
     [0.0105, -0.0043, 0.0616],
 ];
 
-/// One Panda at the origin, with a camera on its wrist and three round the bench.
+/// One Panda at the origin, with a camera on its wrist and three round the bench, and a spare one
+/// overhead.
 pub fn panda() -> Description {
     let joint = |(index, shapes): (usize, Vec<LinkShape>)| Joint {
         parent_from_link: DPose3::from_parts(
@@ -61,71 +62,77 @@ pub fn panda() -> Description {
         centre_of_mass: CENTRES_OF_MASS[index].into(),
         shapes,
     };
+    let limits: Vec<_> = SPEEDS.into_iter().zip(ACCELERATIONS).map(Into::into).collect();
     let arm = Arm {
+        name: "left".into(),
         mount: DPose3::IDENTITY,
-        pedestal: vec![block([-0.04, 0.0, 0.07], [0.11, 0.09, 0.07])],
+        pedestal: vec![LinkShape::block([-0.04, 0.0, 0.07], [0.11, 0.09, 0.07])],
         joints: link_shapes().into_iter().enumerate().map(joint).collect(),
         gripper: gripper(),
+        pace: Pace {
+            joints: limits.clone(),
+            program_joints: limits,
+            speed: 0.4,
+            acceleration: 2.0,
+            turning_speed: FRAC_PI_2,
+            jaw_speed: 1.0,
+        },
+        guard: Guard { radius: [0.15, 0.9], height: [-0.005, 1.0], longest_step: 0.5 },
     };
-    Description { name: "panda".into(), arms: vec![arm], cameras: cameras() }
+    let overhead = CameraMount::looking([0.6, 0.0, 1.3], [0.4, 0.0, 0.0], DVec3::X);
+    let spare_cameras = vec![CameraMount::new("top", Mount::Base, overhead, 49.1)];
+    Description { name: "panda".into(), arms: vec![arm], cameras: cameras(), spare_cameras }
 }
 
 fn link_shapes() -> [Vec<LinkShape>; 7] {
     [
-        vec![capsule([0.0, 0.0, -0.17], [0.0, 0.0, -0.02], 0.06)],
+        vec![LinkShape::capsule([0.0, 0.0, -0.17], [0.0, 0.0, -0.02], 0.06)],
         vec![
-            capsule([0.0, 0.0, -0.06], [0.0, 0.0, 0.06], 0.06),
-            capsule([0.0, -0.05, 0.0], [0.0, -0.19, 0.0], 0.06),
+            LinkShape::capsule([0.0, 0.0, -0.06], [0.0, 0.0, 0.06], 0.06),
+            LinkShape::capsule([0.0, -0.05, 0.0], [0.0, -0.19, 0.0], 0.06),
         ],
         vec![
-            capsule([0.0, 0.0, -0.12], [0.06, 0.0, -0.02], 0.06),
-            capsule([0.0825, -0.055, 0.0], [0.0825, 0.055, 0.0], 0.055),
+            LinkShape::capsule([0.0, 0.0, -0.12], [0.06, 0.0, -0.02], 0.06),
+            LinkShape::capsule([0.0825, -0.055, 0.0], [0.0825, 0.055, 0.0], 0.055),
         ],
-        vec![capsule([-0.03, 0.03, 0.0], [-0.0825, 0.11, 0.0], 0.058)],
+        vec![LinkShape::capsule([-0.03, 0.03, 0.0], [-0.0825, 0.11, 0.0], 0.058)],
         vec![
-            capsule([0.0, 0.0, -0.26], [0.0, 0.0, -0.21], 0.058),
-            capsule([0.0, 0.04, -0.19], [0.0, 0.08, -0.04], 0.035),
-            capsule([0.0, 0.0, 0.0], [0.0, 0.07, 0.0], 0.05),
+            LinkShape::capsule([0.0, 0.0, -0.26], [0.0, 0.0, -0.21], 0.058),
+            LinkShape::capsule([0.0, 0.04, -0.19], [0.0, 0.08, -0.04], 0.035),
+            LinkShape::capsule([0.0, 0.0, 0.0], [0.0, 0.07, 0.0], 0.05),
         ],
         vec![
-            capsule([0.0, 0.0, 0.0], [0.08, 0.0, 0.0], 0.048),
-            capsule([0.088, -0.03, 0.0], [0.088, 0.035, 0.0], 0.045),
+            LinkShape::capsule([0.0, 0.0, 0.0], [0.08, 0.0, 0.0], 0.048),
+            LinkShape::capsule([0.088, -0.03, 0.0], [0.088, 0.035, 0.0], 0.045),
         ],
-        vec![capsule([0.0, 0.0, 0.04], [0.0, 0.0, 0.068], 0.044)],
+        vec![LinkShape::capsule([0.0, 0.0, 0.04], [0.0, 0.0, 0.068], 0.044)],
     ]
 }
 
 fn gripper() -> Gripper {
-    let camera_housing = block([0.052, 0.0, 0.02], [0.022, 0.021, 0.012]);
+    let camera_housing = LinkShape::block([0.052, 0.0, 0.02], [0.022, 0.021, 0.012]);
     Gripper {
         last_link_from_hand: DPose3::new(DVec3::Z * 0.107, DVec3::Z * -FRAC_PI_4),
         mass: 0.73,
         shapes: vec![
-            block([0.0, 0.0, 0.022], [0.03, 0.1, 0.022]),
-            block([0.0, 0.0, 0.051], [0.02, 0.095, 0.007]),
+            LinkShape::block([0.0, 0.0, 0.022], [0.03, 0.1, 0.022]),
+            LinkShape::block([0.0, 0.0, 0.051], [0.02, 0.095, 0.007]),
             camera_housing,
         ],
-        finger: block([0.0, 0.0095, 0.0757], [0.0095, 0.0065, 0.0177]),
-        pad: block([0.0, 0.004, 0.1029], [0.0095, 0.004, 0.0095]),
+        finger: LinkShape::block([0.0, 0.0095, 0.0757], [0.0095, 0.0065, 0.0177]),
+        pad: LinkShape::block([0.0, 0.004, 0.1029], [0.0095, 0.004, 0.0095]),
         finger_mass: 0.015,
         reach: 0.1029,
         max_opening: 0.08,
         max_speed: 0.1,
         max_force: 70.0,
+        stiffness: 4000.0,
     }
 }
 
 fn cameras() -> Vec<CameraMount> {
-    let camera = |name: &str, mount, eye: [f64; 3], target: [f64; 3], up: DVec3, degrees: f64| {
-        let forward = (DVec3::from(target) - DVec3::from(eye)).normalize();
-        let right = forward.cross(up).normalize();
-        let rotation = DQuat::from_mat3(&DMat3::from_cols(right, forward.cross(right), forward));
-        CameraMount {
-            name: name.into(),
-            mount,
-            mount_from_camera: DPose3::from_parts(eye.into(), rotation),
-            vertical_field: degrees.to_radians(),
-        }
+    let camera = |name, mount, eye, target, up, degrees| {
+        CameraMount::new(name, mount, CameraMount::looking(eye, target, up), degrees)
     };
     vec![
         camera("front", Mount::Base, [1.42, 0.0, 0.72], [0.36, 0.0, 0.2], DVec3::Z, 54.0),
@@ -133,12 +140,4 @@ fn cameras() -> Vec<CameraMount> {
         camera("right", Mount::Base, [0.78, -1.25, 0.72], [0.33, -0.23, 0.13], DVec3::Z, 43.0),
         camera("wrist", Mount::Hand(0), [0.056, 0.0, 0.034], [0.0, 0.0, 0.17], DVec3::X, 70.0),
     ]
-}
-
-fn capsule(from: [f64; 3], to: [f64; 3], radius: f64) -> LinkShape {
-    LinkShape::Capsule { from: from.into(), to: to.into(), radius }
-}
-
-fn block(centre: [f64; 3], half: [f64; 3]) -> LinkShape {
-    LinkShape::Box { centre: centre.into(), half: half.into() }
 }

@@ -1,6 +1,7 @@
 //! The rigid bodies: MuJoCo's state, and what it means for each arm and object.
 
 mod coupling;
+mod feeling;
 mod solids;
 
 use glamx::{DPose3, DQuat, DVec3};

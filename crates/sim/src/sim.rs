@@ -72,6 +72,14 @@ impl Sim {
 
     /// Views that are drawn together share much of the work.
     pub fn capture_all(&mut self, views: &[View]) -> Result<Vec<Picture>, ViewError> {
+        Ok(self.capture_with_ids(views)?.into_iter().map(|(picture, _)| picture).collect())
+    }
+
+    /// With what each pixel shows, which no solver may be told.
+    pub fn capture_with_ids(
+        &mut self,
+        views: &[View],
+    ) -> Result<Vec<(Picture, Vec<u32>)>, ViewError> {
         if views.is_empty() {
             return Ok(Vec::new());
         }
@@ -79,14 +87,15 @@ impl Sim {
         let images = stage.draw(&self.lab.truth, views)?;
         let pictures = views.iter().zip(images).map(|(view, image)| {
             let lens = stage.camera(&self.lab.truth, view)?;
-            Ok(Picture {
+            let picture = Picture {
                 width: image.width,
                 height: image.height,
                 rgb: image.rgb,
                 depth: image.depth,
                 intrinsics: [lens.focal.x, lens.focal.y, lens.principal.x, lens.principal.y],
                 base_from_camera: lens.world_from_camera,
-            })
+            };
+            Ok((picture, image.ids))
         });
         pictures.collect()
     }
@@ -106,12 +115,18 @@ impl Robot for Sim {
     }
 
     fn state(&self) -> RobotState {
-        let arms = self.lab.rigid.arms().zip(&self.robot.arms);
-        let arms = arms.map(|((joints, speeds, opening), arm)| ArmState {
-            joints: joints.to_vec(),
-            joint_speeds: speeds.to_vec(),
-            gripper: (opening / arm.gripper.max_opening).min(1.0),
-            base_from_grasp: arm.frames(joints).grasp,
+        let arms = self.lab.rigid.arms().zip(&self.robot.arms).enumerate();
+        let arms = arms.map(|(index, ((joints, speeds, opening), arm))| {
+            let felt = self.lab.rigid.feeling(index);
+            ArmState {
+                joints: joints.to_vec(),
+                joint_speeds: speeds.to_vec(),
+                gripper: (opening / arm.gripper.max_opening).min(1.0),
+                base_from_grasp: arm.frames(joints).grasp,
+                torques: felt.torques,
+                grip_force: felt.grip_force,
+                contact_force: felt.contact_force,
+            }
         });
         RobotState { seconds: self.lab.truth.seconds, arms: arms.collect() }
     }

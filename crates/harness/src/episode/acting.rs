@@ -43,6 +43,9 @@ pub struct Dimension {
 pub struct Actions {
     pub space: ActionSpace,
     pub rows: Vec<Vec<f32>>,
+    /// In their place, for an agent: each arm's joints and gripper at 50 Hz, and for how many ticks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ticks: Option<Vec<(usize, Vec<f32>)>>,
 }
 
 /// Nothing was done.

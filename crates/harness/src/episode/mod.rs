@@ -1,9 +1,11 @@
-//! One run. [`Episode::step`] alone steps the world, shows it to the judge and records.
+//! One run. An [`Episode`] alone steps the world, shows it to the judge and records.
 
 mod acting;
 mod branch;
+mod driving;
 mod result;
 mod seeing;
+mod sensors;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -16,8 +18,10 @@ use labwright_world::{Layout, Start, Truth};
 use crate::{StartError, Task};
 pub use acting::{ActionSpace, Actions, BadAction, Dimension};
 pub(crate) use branch::{Branch, Checkpoints};
+pub use driving::Driver;
 pub use result::{EpisodeResult, Failure, Outcome};
 pub use seeing::Eyes;
+pub use sensors::Sensors;
 
 pub struct Episode {
     task: String,
@@ -64,7 +68,7 @@ pub struct Played {
 
 impl Episode {
     pub fn new(task: &Task, start: &Start) -> Result<Self, StartError> {
-        let (layout, robot) = (task.scene.sample(task.catalogue(), start)?, task.robot());
+        let (layout, robot) = (task.layout(start)?, task.robot());
         let sim = Sim::new(&layout, &robot)?;
         let course = Course {
             controller: Controller::new(&robot),
@@ -210,17 +214,13 @@ impl Episode {
             failure: failed.then(|| Failure::of(&verdict, self.cause.as_deref())),
             person: crate::Manners::of(&verdict.attendances),
             verdict: Some(verdict),
+            account: None,
         }
     }
 
     fn observe(&mut self, action: &[Action]) {
         action.clone_into(&mut self.course.action);
-        self.course.actions_taken += 1;
-        if let Some(recording) = &mut self.recording {
-            recording.actions.push(action.to_vec());
-            recording.truths.push(self.sim.truth().clone());
-        }
-        match self.course.judge.observe(self.sim.truth()) {
+        match self.show_judge() {
             Status::Succeeded => self.end(Outcome::Success, None),
             Status::Failed => self.end(Outcome::Failure, None),
             Status::Running if self.course.actions_taken >= self.max_actions => {
@@ -231,6 +231,16 @@ impl Episode {
         }
     }
 
+    /// Once in each tenth of a second.
+    fn show_judge(&mut self) -> Status {
+        self.course.actions_taken += 1;
+        if let Some(recording) = &mut self.recording {
+            recording.actions.push(self.course.action.clone());
+            recording.truths.push(self.sim.truth().clone());
+        }
+        self.course.judge.observe(self.sim.truth())
+    }
+
     fn note(&mut self, performed: Result<(), ExpertError>) {
         if let Err(ExpertError::Failed { message, .. }) = performed {
             self.cause = Some(format!("the expert {message}"));
@@ -239,10 +249,15 @@ impl Episode {
 
     /// Repeats the last action for as long as anything moves, or time alone could pass a step.
     fn hold_still(&mut self) {
-        const QUIET_ACTIONS: usize = 10;
         let action = self.course.action.clone();
+        self.hold_by(|episode| episode.step(&action).is_ok());
+    }
+
+    /// `hold` lets one action's time pass, and says whether it may go on.
+    fn hold_by(&mut self, mut hold: impl FnMut(&mut Self) -> bool) {
+        const QUIET_ACTIONS: usize = 10;
         let mut quiet = 0;
-        while quiet < QUIET_ACTIONS && self.step(&action).is_ok() {
+        while quiet < QUIET_ACTIONS && hold(self) {
             let settled = is_at_rest(self.truth()) && !self.course.judge.is_waiting();
             quiet = if settled { quiet + 1 } else { 0 };
         }

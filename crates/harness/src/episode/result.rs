@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use labwright_agent::account::Account;
 use labwright_judge::Verdict;
 use labwright_world::{Split, Start};
 use serde::{Deserialize, Serialize};
@@ -52,6 +53,9 @@ pub struct EpisodeResult {
     pub person: Option<crate::Manners>,
     /// With every measured value and threshold; none if the episode could not start.
     pub verdict: Option<Verdict>,
+    /// For a trial.
+    #[serde(flatten)]
+    pub account: Option<Account>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -78,6 +82,7 @@ impl EpisodeResult {
             failure: Some(Failure { step: None, line: None, message }),
             person: None,
             verdict: None,
+            account: None,
         }
     }
 }

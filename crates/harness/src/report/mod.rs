@@ -7,6 +7,7 @@ mod page;
 mod scores;
 mod steps;
 mod studio;
+mod timeline;
 mod tracking;
 mod trials;
 
@@ -19,11 +20,13 @@ pub use gallery::{Exhibit, gallery, thumbnail};
 pub use ledger::amount;
 pub use scores::{Clip, scores, worth_filming};
 use studio::Studio;
+pub use timeline::Timeline;
 pub use trials::{Trial, trials};
 
 /// Encodes pictures in formats that browsers show.
 pub trait Media: Sync {
     fn jpeg(&self, image: &Image) -> io::Result<Vec<u8>>;
+    fn png(&self, image: &Image) -> io::Result<Vec<u8>>;
     /// `size` is width and height in pixels.
     fn mp4(&self, size: [u32; 2], frames_per_second: u32) -> io::Result<Box<dyn Video>>;
 }

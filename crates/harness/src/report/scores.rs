@@ -10,7 +10,7 @@ use minijinja::{Value, context};
 
 use super::film::paste;
 use super::studio::data_url;
-use super::{Media, page};
+use super::{Media, Timeline, page};
 use crate::score::{Key, Results, TaskTerms};
 use crate::{Actions, Episode, EpisodeResult, Eyes, Task};
 
@@ -31,7 +31,9 @@ pub struct Clip<'a> {
 
 /// One for each of the commonest ways to fail, and then any others.
 pub fn worth_filming(results: &Results) -> Vec<&EpisodeResult> {
-    let failed = results.episodes.iter().filter(|own| !own.state_hash.is_empty());
+    // A trial has a video of its own.
+    let failed =
+        results.episodes.iter().filter(|own| !own.state_hash.is_empty() && own.account.is_none());
     let failed: Vec<_> = failed.filter_map(|own| Some((own, own.failure.as_ref()?))).collect();
     let typical = results.failures.iter().filter_map(|point| {
         failed
@@ -82,7 +84,12 @@ fn tiled(episode: &mut Episode, eyes: &Eyes, [width, height]: [u32; 2]) -> Image
     frame
 }
 
-pub fn scores(results: &Results, clips: &[Clip]) -> io::Result<String> {
+/// Each timeline comes with its episode, and with the way from the page to its folder.
+pub fn scores(
+    results: &Results,
+    clips: &[Clip],
+    timelines: &[(&EpisodeResult, String, Timeline)],
+) -> io::Result<String> {
     let clip = |own: &Clip| {
         context! {
             name => Key::of(own.episode).to_string(),
@@ -107,6 +114,8 @@ pub fn scores(results: &Results, clips: &[Clip]) -> io::Result<String> {
         ]),
         procedures => results.settings.tasks.iter().map(|own| procedure(results, own)).collect::<Vec<_>>(),
         failures => failures.collect::<Vec<_>>(),
+        by_cycle => Serde(&results.by_cycle),
+        trials => timelines.iter().map(|(episode, folder, own)| own.shown(episode, folder)).collect::<Vec<_>>(),
         clips => clips.iter().map(clip).collect::<Vec<_>>(),
     };
     page::fill("scores.html", values).map_err(io::Error::other)

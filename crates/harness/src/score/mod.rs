@@ -12,8 +12,8 @@ use crate::EpisodeResult;
 pub use compare::{Comparison, Difference, Paired, compare};
 pub use failures::{FailurePoint, Miss};
 pub use merge::merge;
-pub use settings::{Interface, Key, Settings, Shard, TaskTerms};
-pub use summary::Summary;
+pub use settings::{AgentTerms, Interface, Key, Settings, Shard, TaskTerms};
+pub use summary::{AgentSummary, Summary};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Results {
@@ -23,6 +23,9 @@ pub struct Results {
     pub by_task: Vec<Group>,
     pub by_family: Vec<Group>,
     pub by_split: Vec<Group>,
+    /// For trials that wrote to a store of experience.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub by_cycle: Vec<Group>,
     /// The commonest first.
     pub failures: Vec<FailurePoint>,
     pub settings: Settings,
@@ -48,7 +51,14 @@ impl Results {
     pub fn new(settings: Settings, episodes: Vec<EpisodeResult>) -> Self {
         let family =
             |own: &EpisodeResult| settings.task(&own.task).map_or("", |task| &task.family).into();
+        let cycle = |own: &EpisodeResult| {
+            let cycle = own.account.as_ref().and_then(|own| own.experience.as_ref()?.cycle);
+            cycle.map(|own| own.to_string()).unwrap_or_default()
+        };
+        let mut by_cycle = groups(&episodes, cycle);
+        by_cycle.retain(|own| !own.name.is_empty());
         Self {
+            by_cycle,
             version: Self::VERSION,
             summary: Summary::of(&episodes),
             by_task: groups(&episodes, |own| own.task.clone()),

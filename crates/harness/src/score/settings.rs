@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
+use labwright_agent::Budget;
+use labwright_robot::Rig;
 use labwright_world::{Split, Start};
 use serde::{Deserialize, Serialize};
 
 use crate::suite::Entry;
-use crate::{ActionSpace, Engine, EpisodeResult, Eyes, Task};
+use crate::trial::Goal;
+use crate::{ActionSpace, Engine, EpisodeResult, Eyes, Sensors, Task};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
@@ -18,6 +21,9 @@ pub struct Settings {
     pub policy: String,
     /// None for a policy that needs no observations.
     pub interface: Option<Interface>,
+    /// For trials.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent: Option<AgentTerms>,
     pub tasks: Vec<TaskTerms>,
     pub splits: Vec<Split>,
     pub first: u64,
@@ -28,6 +34,21 @@ pub struct Settings {
     /// If there are any, the episodes are these, and not that range.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub listed: Vec<Key>,
+}
+
+/// What an agent was given.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct AgentTerms {
+    pub model: Option<String>,
+    pub effort: Option<String>,
+    pub rig: Rig,
+    pub sensors: Sensors,
+    pub goal: Goal,
+    pub mcp: bool,
+    #[serde(flatten)]
+    pub budget: Budget,
+    /// `none`, `written`, or the hash of a store that was only read.
+    pub experience: String,
 }
 
 /// How a policy was shown the world, and how its replies were taken.

@@ -1,5 +1,7 @@
 //! The rates of a run of episodes.
 
+use labwright_agent::Claim;
+use labwright_agent::account::Effort;
 use serde::{Deserialize, Serialize};
 
 use crate::{EpisodeResult, Outcome};
@@ -19,6 +21,33 @@ pub struct Summary {
     /// None unless a wait for the person was reached.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub person: Option<crate::Manners>,
+    /// For trials.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent: Option<AgentSummary>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct AgentSummary {
+    pub all: Effort,
+    pub successful: Option<Effort>,
+    /// The trials that were claimed as successes, and were not.
+    pub false_claims: usize,
+    pub unconfined: usize,
+}
+
+impl AgentSummary {
+    fn of(episodes: &[&EpisodeResult]) -> Option<Self> {
+        let accounts = |chosen: fn(Outcome) -> bool| -> Vec<_> {
+            episodes.iter().filter(|own| chosen(own.outcome)).flat_map(|own| &own.account).collect()
+        };
+        let (all, failed) = (accounts(|_| true), accounts(|own| own != Outcome::Success));
+        Some(Self {
+            all: Effort::of(&all)?,
+            successful: Effort::of(&accounts(|own| own == Outcome::Success)),
+            false_claims: failed.iter().filter(|own| own.claimed == Some(Claim::Success)).count(),
+            unconfined: all.iter().filter(|own| !own.isolation.confined).count(),
+        })
+    }
 }
 
 impl Summary {
@@ -36,6 +65,7 @@ impl Summary {
                 episodes.iter().map(|episode| episode.steps_passed).sum(),
                 episodes.iter().map(|episode| episode.steps_total).sum(),
             ),
+            agent: AgentSummary::of(&episodes),
             errors: count(Outcome::Infrastructure),
             person: crate::Manners::of(
                 episodes.iter().flat_map(|own| &own.verdict).flat_map(|own| &own.attendances),

@@ -8,6 +8,7 @@ use labwright_expert::SkillProgram;
 use labwright_judge::Specification;
 use labwright_protocol::assist::Rewrite;
 use labwright_protocol::{Assumption, Procedure};
+use labwright_robot::Rig;
 use labwright_world::Scene;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -41,6 +42,8 @@ struct Manifest {
     name: String,
     title: Option<String>,
     instruction: String,
+    /// None for the Panda.
+    rig: Option<Rig>,
     max_actions: Option<usize>,
     /// Of the text that the other files were compiled from.
     protocol_hash: String,
@@ -63,6 +66,7 @@ impl Task {
             name: self.name.clone(),
             title: self.title.clone(),
             instruction: self.instruction.clone(),
+            rig: self.other_rig(),
             max_actions: Some(self.max_actions),
             protocol_hash: protocol_hash(&self.protocol),
             scale: self.edits.scale,
@@ -95,7 +99,12 @@ impl Task {
             toml_text(&self.specification),
             toml_text(&self.program),
         ];
-        hash(own.into_iter().chain(additions.iter().map(toml_text)))
+        let rig = self.other_rig().map(String::from);
+        hash(own.into_iter().chain(additions.iter().map(toml_text)).chain(rig))
+    }
+
+    fn other_rig(&self) -> Option<Rig> {
+        Some(self.rig).filter(|own| *own != Rig::default())
     }
 
     /// Each file appears whole or not at all.
@@ -119,7 +128,15 @@ impl Task {
         let specification = folder.specification(&procedure, &scene)?;
         let program = folder.program(&procedure, &scene)?;
         let Manifest {
-            name, title, instruction, max_actions, scale, rewrites, assumptions, ..
+            name,
+            title,
+            instruction,
+            rig,
+            max_actions,
+            scale,
+            rewrites,
+            assumptions,
+            ..
         } = manifest;
         Ok(Self {
             name,
@@ -127,6 +144,7 @@ impl Task {
             protocol,
             edits: Edits { scale, rewrites },
             instruction,
+            rig: rig.unwrap_or_default(),
             max_actions: max_actions.unwrap_or_else(|| actions_allowed(&program, &scene)),
             procedure,
             scene,

@@ -8,8 +8,9 @@ mod overview;
 use labwright_expert::SkillProgram;
 use labwright_judge::{Specification, SpecificationError};
 use labwright_protocol::{Assumption, Check, Compiled, Procedure, compile};
-use labwright_robot::{ACTION_HZ, Description, panda};
+use labwright_robot::{ACTION_HZ, Description, Rig};
 use labwright_sim::{Sim, SimError};
+use labwright_world::layout::Reach;
 use labwright_world::{Catalogue, Layout, Scene, SceneError, Start, Truth};
 
 pub use edits::Edits;
@@ -30,6 +31,7 @@ pub struct Task {
     /// What a solver is told.
     pub instruction: String,
     pub labware: Labware,
+    pub rig: Rig,
     pub procedure: Procedure,
     pub scene: Scene,
     pub specification: Specification,
@@ -100,6 +102,7 @@ impl Task {
             max_actions: actions_allowed(&program, &scene),
             program,
             labware,
+            rig: Rig::default(),
             procedure,
             scene,
             assumptions: Vec::new(),
@@ -117,12 +120,25 @@ impl Task {
     }
 
     pub fn robot(&self) -> Description {
-        panda()
+        self.rig.description()
+    }
+
+    /// Things stand nearer to a smaller arm.
+    pub fn layout(&self, start: &Start) -> Result<Layout, SceneError> {
+        let reach = match self.rig {
+            Rig::Panda => Reach::default(),
+            Rig::Yam | Rig::YamPair | Rig::WidowX => {
+                let second_arm =
+                    self.robot().arms.get(1).map(|own| own.mount.translation.truncate());
+                Reach { nearer: 0.12, headroom: 0.3, second_arm }
+            }
+        };
+        self.scene.sample_within(reach, self.catalogue(), start)
     }
 
     /// One episode's layout, and the truth once it has settled.
     pub fn start(&self, start: &Start) -> Result<(Layout, Truth), StartError> {
-        let layout = self.scene.sample(self.catalogue(), start)?;
+        let layout = self.layout(start)?;
         let truth = Sim::new(&layout, &self.robot())?.truth().clone();
         Ok((layout, truth))
     }

@@ -13,6 +13,7 @@ fn results(tasks: &[&Task], episodes: Vec<EpisodeResult>) -> Results {
         engine: engine(),
         policy: String::new(),
         interface: None,
+        agent: None,
         tasks: tasks.iter().map(|own| TaskTerms::of(own)).collect(),
         splits: vec![Split::Test],
         first: 0,

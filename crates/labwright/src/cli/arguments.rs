@@ -6,8 +6,8 @@ use clap::{Args, Parser, Subcommand};
 use labwright_harness::Start;
 
 use crate::{
-    DEFAULT_SEEDS, DEFAULT_TIMEOUT_S, DemoOptions, EvalOptions, Given, Model, Placement, Source,
-    Split, Suite,
+    DEFAULT_SEEDS, DEFAULT_TIMEOUT_S, DemoOptions, EvalOptions, Given, Model, Placement,
+    ServeOptions, Source, Split, Suite, TrialOptions,
 };
 
 const EXAMPLES: &str = "\
@@ -18,6 +18,7 @@ Examples:
   labwright run -e \"Pour 30 mL of water into a beaker.\" -o out
   labwright demos out -n 100 -o data
   labwright eval out --policy lerobot:outputs/act-data -o scores
+  labwright trial out --agent claude -n 5 -o trials
 
 Exit status: 0 done, 1 the answer is no, 2 wrong usage, 3 something outside failed.";
 
@@ -129,6 +130,53 @@ pub(super) enum Command {
         #[command(flatten)]
         options: EvalOptions,
     },
+    /// Score a coding agent, which drives the robot from a confined workspace
+    #[command(after_help = "Examples:\n  \
+        labwright trial -e \"Put the beaker on the green mat.\" --agent reference -o first\n  \
+        labwright trial saline --agent claude --model claude-opus-5 -n 5 -o cold\n  \
+        labwright trial saline --agent codex --experience lessons -n 5 -o warm\n  \
+        labwright trial tidy --agent 'cmd:python3 my_agent.py' --rig yam -o mine")]
+    Trial {
+        #[command(flatten)]
+        sources: SourcesArguments,
+        #[command(flatten)]
+        reading: PlainReadingArguments,
+        #[command(flatten)]
+        options: Box<TrialOptions>,
+    },
+    /// Offer the robot to an agent that you start yourself, and judge the bench when it is stopped
+    #[command(after_help = "Examples:\n  labwright serve saline --workspace desk\n  \
+        claude mcp add robot -- labwright serve saline --workspace desk --mcp -o result\n\n\
+        Ctrl-C, or a file SERVER_STOP in the workspace, ends it.")]
+    Serve {
+        #[command(flatten)]
+        task: TaskArguments,
+        #[command(flatten)]
+        options: ServeOptions,
+    },
+    /// Send one command to the robot of a workspace, and print its reply
+    #[command(after_help = "Examples:\n  labwright robot help\n  \
+        labwright robot move_delta '{\"dpos\": [0, 0, 0.05]}' --workspace desk")]
+    Robot {
+        /// `help` lists them
+        command: String,
+        /// Its arguments
+        #[arg(value_name = "JSON", default_value = "{}")]
+        arguments: String,
+        /// left, or right on a pair
+        #[arg(long, value_name = "A", default_value = "left")]
+        arm: String,
+        /// The folder that is being served [default: LABWRIGHT_WORKSPACE, or this one]
+        #[arg(long, value_name = "DIR")]
+        workspace: Option<PathBuf>,
+    },
+    /// Close a store of experience to all further change
+    #[command(after_help = "Example:\n  labwright freeze lessons")]
+    Freeze {
+        /// What `trial --experience` wrote
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
     /// Test whether two evaluations differ, on the episodes that they share
     #[command(after_help = "Example:\n  labwright compare scores/act scores/diffusion")]
     Compare {
@@ -191,6 +239,14 @@ pub(super) struct TasksArguments {
 
 #[derive(Debug, Args)]
 struct ReadingArguments {
+    #[command(flatten)]
+    plain: PlainReadingArguments,
+    #[command(flatten)]
+    model: ModelArguments,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct PlainReadingArguments {
     /// Vessels and reagents of your own, in TOML [default: labware.toml beside the protocol]
     #[arg(long, value_name = "FILE")]
     labware: Option<PathBuf>,
@@ -198,8 +254,6 @@ struct ReadingArguments {
     #[arg(long, value_name = "X", default_value = "1", value_parser = factor)]
     #[arg(allow_negative_numbers = true)]
     scale: f64,
-    #[command(flatten)]
-    model: ModelArguments,
 }
 
 const MODELS: &str = "Models (optional; the key is in OPENAI_API_KEY or ANTHROPIC_API_KEY)";
@@ -255,7 +309,7 @@ struct SourceArguments {
 
 #[derive(Debug, Args)]
 #[group(required = true, multiple = true)]
-struct SourcesArguments {
+pub(super) struct SourcesArguments {
     /// Protocol files, tasks' folders, built-in tasks' names, or - for standard input
     #[arg(value_name = "TASK")]
     tasks: Vec<PathBuf>,
@@ -279,7 +333,13 @@ impl ReadingArguments {
             url: model_url.clone(),
             timeout_s: *model_timeout,
         });
-        Source { given, labware: self.labware.clone(), scale: self.scale, model }
+        Source { model, ..self.plain.source(given) }
+    }
+}
+
+impl PlainReadingArguments {
+    pub fn source(&self, given: Given) -> Source {
+        Source { given, labware: self.labware.clone(), scale: self.scale, model: None }
     }
 }
 
@@ -290,13 +350,17 @@ impl From<TaskArguments> for Source {
     }
 }
 
+impl SourcesArguments {
+    pub fn given(self) -> impl Iterator<Item = Given> {
+        let Self { tasks, text, suite } = self;
+        let suite = suite.into_iter().flat_map(Suite::entries).map(|own| own.name.clone().into());
+        tasks.into_iter().chain(suite).map(named).chain(text.into_iter().map(Given::Text))
+    }
+}
+
 impl TasksArguments {
     pub fn sources(self) -> Vec<Source> {
-        let SourcesArguments { tasks, text, suite } = self.sources;
-        let suite = suite.into_iter().flat_map(Suite::entries).map(|own| own.name.clone().into());
-        let given =
-            tasks.into_iter().chain(suite).map(named).chain(text.into_iter().map(Given::Text));
-        given.map(|own| self.reading.source(own)).collect()
+        self.sources.given().map(|own| self.reading.source(own)).collect()
     }
 }
 

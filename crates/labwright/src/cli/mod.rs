@@ -1,5 +1,6 @@
 //! The command line.
 
+mod agents;
 mod arguments;
 mod diagnostics;
 mod meter;
@@ -38,24 +39,27 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
         Ok(parsed) => parsed,
         Err(error) => return explain_usage(&error, arguments.iter().any(|word| word == "--json")),
     };
-    let is_raw = json || matches!(command, Command::Work);
+    let is_raw = json || matches!(command, Command::Work | Command::Robot { .. });
+    // Standard output is then the MCP client's.
+    let is_mcp = matches!(&command, Command::Serve { options, .. } if options.mcp);
     let meter = Meter::new();
-    let work = || with_threads(jobs, || answer(command, &|progress| meter.show(progress)));
+    let work = || with_threads(jobs, || answer(command, json, &|progress| meter.show(progress)));
     let outcome = catch_unwind(AssertUnwindSafe(work))
         .unwrap_or_else(|_| Err(Error::Outside("labwright stopped on a fault of its own".into())));
     drop(meter);
 
     match outcome {
+        Ok(answer) if is_mcp => print(anstream::stderr(), answer.text, answer.status),
         Ok(answer) if is_raw => print(io::stdout(), answer.json, answer.status),
         Ok(answer) => print(anstream::stdout(), answer.text, answer.status),
-        Err(error) if json => {
+        Err(error) if json && !is_mcp => {
             print(io::stdout(), json_bytes(&error.to_json()), error.exit_status())
         }
         Err(error) => print(anstream::stderr(), diagnostics::error(&error), error.exit_status()),
     }
 }
 
-fn answer(command: Command, observer: Observer) -> Result<Answer, Error> {
+fn answer(command: Command, json: bool, observer: Observer) -> Result<Answer, Error> {
     Ok(match command {
         Command::Check { task } => {
             let checked = crate::check(&task.into())?;
@@ -86,6 +90,21 @@ fn answer(command: Command, observer: Observer) -> Result<Answer, Error> {
             let results = crate::evaluate(&tasks.sources(), &options, observer)?;
             Answer::new(true, &results, |own| scores::evaluated(own, options.output.as_deref()))
         }
+        Command::Trial { sources, reading, options } => {
+            let sources: Vec<_> = sources.given().map(|own| reading.source(own)).collect();
+            let results = crate::trial(&sources, &options, &agents::interruption(), observer)?;
+            Answer::new(true, &results, |own| scores::evaluated(own, Some(&options.output)))
+        }
+        Command::Serve { task, options } => {
+            let ready = |path: &_| agents::announce(path, json || options.mcp);
+            let results =
+                crate::serve(&task.into(), &options, (&agents::interruption(), &ready), observer)?;
+            Answer::new(true, &results, |own| scores::evaluated(own, options.output.as_deref()))
+        }
+        Command::Robot { command, arguments, arm, workspace } => {
+            agents::relayed(crate::robot(workspace.as_deref(), &arm, &command, &arguments))
+        }
+        Command::Freeze { folder } => Answer::new(true, &crate::freeze(&folder)?, agents::frozen),
         Command::Compare { a, b } => {
             Answer::new(true, &crate::compare(&a, &b)?, |own| scores::compared(own, [&a, &b]))
         }

@@ -5,6 +5,7 @@ use std::path::Path;
 use labwright_harness::Summary;
 use labwright_harness::score::{Comparison, FailurePoint, Group, Results};
 
+use super::agents;
 use super::page::{BAD, Cell, FAINT, GOOD, PLAIN, Page, STRONG, WARY, cell, counted, mark};
 use crate::policy::TRAINING_ENGINE;
 use crate::{Dataset, Replayed};
@@ -62,9 +63,10 @@ pub(super) fn evaluated(results: &Results, folder: Option<&Path>) -> String {
     let Results { summary, settings, .. } = results;
     let score = format!("{} of {}", summary.successes, counted(summary.episodes, "episode"));
     let shard = results.shard.map(|own| format!(" of shard {own}")).unwrap_or_default();
+    let kind = if settings.agent.is_some() { "agent" } else { "policy" };
     page.line([cell(
         STRONG,
-        format!("The {} policy succeeded in {score}{shard}", settings.policy),
+        format!("The {} {kind} succeeded in {score}{shard}", settings.policy),
     )]);
     let mut rates = vec![
         [
@@ -86,6 +88,7 @@ pub(super) fn evaluated(results: &Results, folder: Option<&Path>) -> String {
         ]);
     }
     page.table("", rates);
+    agents::spending(&mut page, results);
     page.table("Beside the person", summary.person.iter().flat_map(manners));
     for (heading, groups) in [
         ("By split", &results.by_split),
@@ -145,6 +148,13 @@ pub(super) fn compared(own: &Comparison, names: [&Path; 2]) -> String {
         verdict,
         cell(FAINT, format!("(McNemar's exact test, {})", chance(overall.p_value))),
     ]);
+    let efforts = [&overall.a, &overall.b].into_iter().zip(names);
+    let efforts = efforts.filter_map(|(own, name)| Some((own.agent.as_ref()?, name.display())));
+    let all = efforts.clone().map(|(own, name)| agents::effort(name.to_string(), &own.all));
+    page.table("Means over all trials", all);
+    let successful = efforts
+        .filter_map(|(own, name)| Some(agents::effort(name.to_string(), own.successful.as_ref()?)));
+    page.table("Means over successes", successful);
     let tasks = own.by_task.iter().filter(|_| own.by_task.len() > 1);
     some_of(
         &mut page,

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use clap::Args;
 use labwright_adapters::Encoders;
-use labwright_harness::report::{self, Clip};
+use labwright_harness::report::{self, Clip, Timeline};
 use labwright_harness::score::{Key, Results, Settings, Shard, TaskTerms};
 use labwright_harness::{Episode, EpisodeResult, Split, Stage, Task, engine, in_turn};
 use serde::Deserialize;
@@ -24,7 +24,7 @@ pub const DEFAULT_EPISODES: usize = 30;
 /// A worker loads the policy for each job, so it gets several episodes in one.
 const LEARNED_EPISODES_IN_A_JOB: usize = 5;
 /// What the kept episodes were played under.
-const TERMS: &str = "episodes/settings.json";
+pub(super) const TERMS: &str = "episodes/settings.json";
 
 #[derive(Debug, Clone, Args, Deserialize)]
 pub struct EvalOptions {
@@ -115,6 +115,7 @@ impl EvalOptions {
             engine: engine(),
             policy: self.policy.policy.to_string(),
             interface: None,
+            agent: None,
             tasks: tasks.iter().map(TaskTerms::of).collect(),
             splits,
             first: self.first,
@@ -271,6 +272,11 @@ pub(super) fn conclude(output: Output, results: &Results, observer: Observer) ->
         played.map(shoot).transpose()
     });
     let clips: Vec<_> = clips.map_err(failed)?.into_iter().flatten().collect();
-    let page = report::scores(results, &clips).map_err(failed)?;
+    let timelines = results.episodes.iter().filter(|own| own.account.is_some()).filter_map(|own| {
+        let place = stored::trial_folder(&Key::of(own));
+        let file = folder.join(&place).join(Timeline::FILE);
+        Some((own, place, stored::read(&file, Timeline::VERSION).ok()?))
+    });
+    let page = report::scores(results, &clips, &timelines.collect::<Vec<_>>()).map_err(failed)?;
     output.write(&[(REPORT.into(), page.into()), (RESULTS.into(), json_bytes(results))]).map(drop)
 }

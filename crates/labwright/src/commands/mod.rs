@@ -7,11 +7,14 @@ pub(crate) mod demos;
 mod doctor;
 pub(crate) mod evaluate;
 mod export;
+mod freeze;
 mod list;
 mod merge;
 mod replay;
+mod robot;
 mod run;
 mod show;
+mod trial;
 
 pub use certify::{Asked, Certified, SuiteOptions, certify};
 pub use check::{Checked, check};
@@ -20,11 +23,14 @@ pub use demos::{DEFAULT_DEMONSTRATIONS, Dataset, DemoOptions, demos};
 pub use doctor::{Health, Part, doctor};
 pub use evaluate::{DEFAULT_EPISODES, EvalOptions, evaluate};
 pub use export::{Exported, export};
+pub use freeze::{Frozen, freeze};
 pub use list::{Listed, list, task_names};
 pub use merge::{Merged, merge};
 pub use replay::{Mismatch, Replayed, replay};
+pub use robot::robot;
 pub use run::{DEFAULT_SEEDS, Ran, RunOptions, run};
 pub use show::{Shown, show};
+pub use trial::{ServeOptions, TrialOptions, serve, trial};
 
 use crate::Error;
 

@@ -1,4 +1,4 @@
-//! What `eval` and `demos` leave in a folder, and reading it back.
+//! What `eval`, `trial` and `demos` leave in a folder, and reading it back.
 
 mod manifest;
 mod recordings;
@@ -19,6 +19,7 @@ pub(crate) use recordings::Recordings;
 pub(crate) const RESULTS: &str = "results.json";
 pub(crate) const EPISODES: &str = "episodes";
 pub(crate) const TASKS: &str = "tasks";
+pub(crate) const TRIALS: &str = "trials";
 
 /// One episode of an evaluation, as its own file.
 #[derive(Serialize, Deserialize)]
@@ -45,6 +46,11 @@ impl Kept {
     pub fn read(folder: &Path, key: &Key) -> Result<Self, Error> {
         read(&folder.join(Self::name(key)), Results::VERSION)
     }
+}
+
+/// Where a trial's timeline, pictures and video are.
+pub(crate) fn trial_folder(key: &Key) -> String {
+    format!("{TRIALS}/{}/{}-{}", folder_name(&key.task), key.split, key.index)
 }
 
 /// A task may be called anything, so its name is a folder's only if it is plain.

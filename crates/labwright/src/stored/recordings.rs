@@ -63,6 +63,7 @@ impl Recordings {
             engine: plan.engine,
             policy: "expert".into(),
             interface: None,
+            agent: None,
             tasks: plan.schema.tasks,
             splits: vec![plan.split],
             first: plan.first,
@@ -97,6 +98,6 @@ impl Recordings {
             ))
         })?;
         let rows = numbers.chunks(plan.schema.action.len().max(1)).map(<[f32]>::to_vec).collect();
-        Ok(Actions { space: plan.schema.action_space, rows })
+        Ok(Actions { space: plan.schema.action_space, rows, ticks: None })
     }
 }

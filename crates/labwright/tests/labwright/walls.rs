@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_json::Value;
 
 /// Each crate, and all of ours that it may use directly, tests included.
-const WALLS: [(&str, &[&str]); 12] = [
+const WALLS: [(&str, &[&str]); 13] = [
     ("mujoco-lib", &[]),
     ("robot", &[]),
     ("render", &[]),
@@ -15,9 +15,13 @@ const WALLS: [(&str, &[&str]); 12] = [
     ("judge", &["world", "protocol"]),
     ("expert", &["world", "protocol", "robot"]),
     ("sim", &["world", "robot", "render", "mujoco-lib"]),
-    ("harness", &["world", "protocol", "robot", "render", "judge", "expert", "sim"]),
-    ("adapters", &["protocol", "render", "harness"]),
-    ("labwright", &["world", "protocol", "robot", "sim", "harness", "adapters", "mujoco-lib"]),
+    ("agent", &["robot"]),
+    ("harness", &["agent", "world", "protocol", "robot", "render", "judge", "expert", "sim"]),
+    ("adapters", &["agent", "protocol", "render", "harness"]),
+    (
+        "labwright",
+        &["agent", "world", "protocol", "robot", "sim", "harness", "adapters", "mujoco-lib"],
+    ),
     ("python", &["labwright"]),
 ];
 

@@ -98,9 +98,9 @@ impl View {
         };
         let unknown = || ViewError::UnknownCamera {
             name: name.clone(),
-            known: robot.cameras.iter().map(|camera| camera.name.clone()).collect(),
+            known: robot.all_cameras().map(|camera| camera.name.clone()).collect(),
         };
-        let mounted = robot.cameras.iter().find(|own| own.name == *name).ok_or_else(unknown)?;
+        let mounted = robot.camera(name).ok_or_else(unknown)?;
         let pose = match mounted.mount {
             Mount::Base => mounted.mount_from_camera,
             Mount::Hand(arm) => {

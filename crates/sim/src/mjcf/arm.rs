@@ -3,12 +3,11 @@
 use glamx::{DPose3, DVec3};
 use labwright_robot::{Arm, Gripper, LinkShape};
 
+use super::collision::{Limb, OfArm};
 use super::{Class, Dressing, Sections, inertial, placement, vector};
 
 /// How far each servo trails its target, in seconds.
 const SERVO_LAG: f64 = 0.05;
-/// Newtons a metre, on each finger.
-const GRIP_STIFFNESS: f64 = 4000.0;
 /// MuJoCo ignores surface velocities unless one starts above zero; `Pads` sets them.
 const MOVING_SURFACE: &str = r#"surfacevel="1e-12 0 0 0 0 0""#;
 
@@ -32,10 +31,12 @@ pub(crate) fn pad_geom(arm: usize, finger: usize) -> String {
     format!("arm{arm}_pad{finger}")
 }
 
-pub(super) fn write(out: &mut Sections, index: usize, arm: &Arm, dressing: &dyn Dressing) {
+pub(super) fn write(out: &mut Sections, limb: Limb, arm: &Arm, dressing: &dyn Dressing) {
+    let index = limb.index;
     let base = base_body(index);
     out.bodies += &format!("<body name=\"{base}\" {}>\n", placement(&arm.mount));
-    out.bodies += &(geoms(&arm.pedestal, Class::Shoulder, "") + &dressing.inside(&base));
+    out.bodies +=
+        &(geoms(&arm.pedestal, OfArm(Class::Shoulder, limb), "") + &dressing.inside(&base));
     for (link, joint) in arm.joints.iter().enumerate() {
         let name = link_body(index, link);
         let ([low, high], torque) = (joint.range, joint.max_torque);
@@ -47,24 +48,26 @@ pub(super) fn write(out: &mut Sections, index: usize, arm: &Arm, dressing: &dyn 
         );
         out.bodies += &inertial(joint.mass, joint.centre_of_mass, 0.07);
         let class = if link < 2 { Class::Shoulder } else { Class::Forearm };
-        out.bodies += &(geoms(&joint.shapes, class, "") + &dressing.inside(&name));
+        out.bodies += &(geoms(&joint.shapes, OfArm(class, limb), "") + &dressing.inside(&name));
         out.actuators += &format!(
             "<position name=\"{name}\" joint=\"{name}\" kp=\"{}\" kv=\"{}\"/>\n",
             joint.stiffness,
             joint.stiffness * SERVO_LAG,
         );
     }
-    write_gripper(out, index, &arm.gripper, dressing);
+    write_gripper(out, limb, &arm.gripper, dressing);
     out.bodies += &"</body>\n".repeat(arm.joints.len() + 1);
 }
 
-fn write_gripper(out: &mut Sections, arm: usize, gripper: &Gripper, dressing: &dyn Dressing) {
+fn write_gripper(out: &mut Sections, limb: Limb, gripper: &Gripper, dressing: &dyn Dressing) {
+    let arm = limb.index;
     let hand = hand_body(arm);
     let mounting = placement(&gripper.last_link_from_hand);
     out.bodies += &format!("<body name=\"{hand}\" {mounting} gravcomp=\"1\">\n");
     out.bodies += &inertial(gripper.mass, DVec3::Z * 0.03, 0.05);
-    out.bodies += &(geoms(&gripper.shapes, Class::Hand, "") + &dressing.inside(&hand));
-    let (travel, force) = (gripper.max_opening / 2.0, gripper.max_force);
+    out.bodies += &(geoms(&gripper.shapes, OfArm(Class::Hand, limb), "") + &dressing.inside(&hand));
+    let travel = gripper.max_opening / 2.0;
+    let (force, stiffness) = (gripper.max_force, gripper.stiffness);
     for (finger, turn) in [0.0, std::f64::consts::PI].into_iter().enumerate() {
         let (name, pad) = (finger_body(arm, finger), pad_geom(arm, finger));
         // The armature stands for the geared drive; light fingers would chatter on stiff pads.
@@ -75,13 +78,16 @@ fn write_gripper(out: &mut Sections, arm: usize, gripper: &Gripper, dressing: &d
             placement(&DPose3::rotation(DVec3::Z * turn)),
         );
         out.bodies += &inertial(gripper.finger_mass, DVec3::Z * 0.08, 0.015);
-        out.bodies += &geoms(&[gripper.finger], Class::Hand, "");
-        out.bodies +=
-            &geoms(&[gripper.pad], Class::Hand, &format!(r#"name="{pad}" {MOVING_SURFACE}"#));
+        out.bodies += &geoms(&[gripper.finger], OfArm(Class::Hand, limb), "");
+        out.bodies += &geoms(
+            &[gripper.pad],
+            OfArm(Class::Hand, limb),
+            &format!(r#"name="{pad}" {MOVING_SURFACE}"#),
+        );
         out.pads.push(pad);
         out.bodies += &(dressing.inside(&name) + "</body>\n");
         out.actuators += &format!(
-            "<position name=\"{name}\" joint=\"{name}\" kp=\"{GRIP_STIFFNESS}\" forcerange=\"-{force} {force}\"/>\n"
+            "<position name=\"{name}\" joint=\"{name}\" kp=\"{stiffness}\" forcerange=\"-{force} {force}\"/>\n"
         );
     }
     out.bodies += "</body>\n";
@@ -92,7 +98,7 @@ fn write_gripper(out: &mut Sections, arm: usize, gripper: &Gripper, dressing: &d
     );
 }
 
-fn geoms(shapes: &[LinkShape], class: Class, more: &str) -> String {
+fn geoms(shapes: &[LinkShape], class: OfArm, more: &str) -> String {
     let geom = |shape: &LinkShape| {
         let form = match *shape {
             LinkShape::Capsule { from, to, radius } => {

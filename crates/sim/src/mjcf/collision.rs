@@ -40,12 +40,43 @@ const PAIRS: &[(Class, &[Class])] = &[
     (Tool, &[Tool, Wall, TubeWall]),
 ];
 
-impl fmt::Display for Class {
+/// One of so many arms.
+#[derive(Clone, Copy)]
+pub(super) struct Limb {
+    pub index: usize,
+    pub of: usize,
+}
+
+/// A part of an arm, which also meets every part of any other arm.
+#[derive(Clone, Copy)]
+pub(super) struct OfArm(pub Class, pub Limb);
+
+impl Class {
     /// MuJoCo tests a pair both ways round, so each is listed once.
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+    fn masks(self) -> [u32; 2] {
         let bit = |class: &Class| 1_u32 << *class as u32;
         let others =
-            PAIRS.iter().filter(|(class, _)| class == self).flat_map(|(_, others)| *others);
-        write!(f, r#"contype="{}" conaffinity="{}""#, bit(self), others.map(bit).sum::<u32>())
+            PAIRS.iter().filter(|(class, _)| *class == self).flat_map(|(_, others)| *others);
+        [bit(&self), others.map(bit).sum()]
     }
+}
+
+impl fmt::Display for Class {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write_masks(f, self.masks())
+    }
+}
+
+impl fmt::Display for OfArm {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        const FIRST_ARM_BIT: usize = 24;
+        let Self(class, Limb { index, of }) = *self;
+        let bit = |arm: usize| u32::from(of > 1) << (FIRST_ARM_BIT + arm);
+        let [own, others] = class.masks();
+        write_masks(f, [own + bit(index), others + (0..index).map(bit).sum::<u32>()])
+    }
+}
+
+fn write_masks(f: &mut fmt::Formatter, [own, others]: [u32; 2]) -> fmt::Result {
+    write!(f, r#"contype="{own}" conaffinity="{others}""#)
 }

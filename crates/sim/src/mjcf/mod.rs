@@ -58,7 +58,7 @@ struct Sections {
 pub(crate) fn document(layout: &Layout, robot: &Description, dressing: &dyn Dressing) -> String {
     let mut sections = Sections::default();
     for (index, arm) in robot.arms.iter().enumerate() {
-        arm::write(&mut sections, index, arm, dressing);
+        arm::write(&mut sections, collision::Limb { index, of: robot.arms.len() }, arm, dressing);
     }
     // Hollow walls double the cost of a step, so they are there only if something can go inside.
     let goes_inside =

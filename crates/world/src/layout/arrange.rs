@@ -6,7 +6,7 @@ use std::ops::Range;
 use glamx::{DPose3, DVec2, DVec3};
 use rand::RngExt;
 
-use super::Footprint;
+use super::{Footprint, Reach};
 use crate::Model;
 use crate::catalogue::{Dispenses, Joint, Seat};
 use crate::seed::Stream;
@@ -35,12 +35,14 @@ const HIGH_REACH: Zone = Zone { metres: 0.45..0.56, radians: 60f64.to_radians() 
 const BACKGROUND: Zone = Zone { metres: 0.46..0.76, radians: 62f64.to_radians() };
 
 impl Zone {
-    fn contains(&self, point: DVec2) -> bool {
-        self.metres.contains(&point.length()) && point.to_angle().abs() <= self.radians
+    fn contains(&self, point: DVec2, reach: Reach) -> bool {
+        self.metres.contains(&(point.length() + reach.nearer))
+            && point.to_angle().abs() <= self.radians
     }
 
-    fn sample(&self, stream: &mut Stream) -> DVec2 {
-        let squared = stream.random_range(self.metres.start.powi(2)..self.metres.end.powi(2));
+    fn sample(&self, reach: Reach, stream: &mut Stream) -> DVec2 {
+        let [inner, outer] = [self.metres.start, self.metres.end].map(|own| own - reach.nearer);
+        let squared = stream.random_range(inner.powi(2)..outer.powi(2));
         DVec2::from_angle(stream.random_range(-self.radians..self.radians)) * squared.sqrt()
     }
 }
@@ -60,6 +62,7 @@ pub(super) struct Piece {
     is_high: bool,
     /// Things are tipped over it, for which the hand has to get beyond it.
     is_tipped_into: bool,
+    reach: Reach,
 }
 
 /// How a piece is turned.
@@ -75,7 +78,7 @@ enum Stance {
 }
 
 impl Piece {
-    pub fn new(model: &Model, load_height: f64) -> Self {
+    pub fn new(model: &Model, load_height: f64, reach: Reach) -> Self {
         const USUAL_LOAD: f64 = 0.12;
         let seats = model.seats.iter().map(|seat| seat.point());
         let mut points: Vec<_> = seats.collect();
@@ -116,6 +119,7 @@ impl Piece {
             shows: model.height().clamp(0.03, 0.08),
             work,
             stance,
+            reach,
         }
     }
 
@@ -147,12 +151,12 @@ impl Piece {
     fn propose(&self, zone: &Zone, degrees: Range<f64>, stream: &mut Stream) -> (DVec2, DVec2) {
         let Stance::AlongTheRing { side } = self.stance else {
             let facing = DVec2::from_angle(stream.random_range(-MOST_YAW..MOST_YAW));
-            return (zone.sample(stream), facing);
+            return (zone.sample(self.reach, stream), facing);
         };
         let side = side.unwrap_or_else(|| if stream.random() { 1.0 } else { -1.0 });
         let bearing = side * stream.random_range(degrees).to_radians();
         let way_in = bearing + side * stream.random_range(50f64..68.0).to_radians();
-        let at = DVec2::from_angle(bearing) * stream.random_range(0.49..0.58);
+        let at = DVec2::from_angle(bearing) * (stream.random_range(0.49..0.58) - self.reach.nearer);
         (at, DVec2::from_angle(way_in + PI))
     }
 
@@ -170,13 +174,15 @@ impl Piece {
     /// On the bench, and clear of the arm as it starts.
     fn is_free_standing(&self) -> bool {
         const BACK_EDGE: f64 = -0.33;
-        const UNDER_THE_HAND: f64 = 0.42;
         let own = &self.footprint;
-        let [base, hand] =
-            [(0.0, 0.2), (0.31, 0.14)].map(|(x, radius)| Footprint::round(DVec2::X * x, radius));
+        let is_clear_of = |arm: DVec2| {
+            let base = Footprint::round(arm, 0.2 - self.reach.nearer / 2.0);
+            let hand = Footprint::round(arm + DVec2::X * 0.31, 0.14);
+            own.gap(&base) > 0.0 && (self.height < self.reach.headroom || own.gap(&hand) > 0.0)
+        };
         own.centre.x - own.half_width(DVec2::X) > BACK_EDGE
-            && own.gap(&base) > 0.0
-            && (self.height < UNDER_THE_HAND || own.gap(&hand) > 0.0)
+            && is_clear_of(DVec2::ZERO)
+            && self.reach.second_arm.is_none_or(is_clear_of)
     }
 
     fn can_stand<'a>(
@@ -192,9 +198,9 @@ impl Piece {
         };
         let mut work = self.work.iter().map(|at| self.footprint.point(*at));
         let first = self.footprint.point(self.work[0]);
-        (!self.is_high || HIGH_REACH.contains(first))
-            && (!self.is_tipped_into || first.length() < EASY_REACH.metres.end)
-            && work.all(|at| reach.contains(at))
+        (!self.is_high || HIGH_REACH.contains(first, self.reach))
+            && (!self.is_tipped_into || first.length() + self.reach.nearer < EASY_REACH.metres.end)
+            && work.all(|at| reach.contains(at, self.reach))
             && !others.any(crowds)
             && self.is_free_standing()
     }
@@ -206,7 +212,7 @@ impl Piece {
             (wanted - self.footprint.gap(&other.footprint)).max(0.0).powi(2)
         };
         let stretch = |at: &DVec2| {
-            let metres = self.footprint.point(*at).length();
+            let metres = self.footprint.point(*at).length() + self.reach.nearer;
             (metres - metres.clamp(0.42, if self.is_tipped_into { 0.6 } else { 0.66 })).powi(2)
         };
         others.map(pressure).sum::<f64>() + 2.0 * self.work.iter().map(stretch).fold(0.0, f64::max)

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::Placed;
 use super::arrange::{Piece, among, aside};
+use super::{Placed, Reach};
 use crate::catalogue::Catalogue;
 use crate::seed::Stream;
 use crate::{Dosed, Mixture, Model, Reagent, Variation};
@@ -19,6 +19,7 @@ pub(super) fn add(
     mut bench: Vec<Piece>,
     variation: &Variation,
     catalogue: &Catalogue,
+    reach: Reach,
     stream: &mut Stream,
 ) {
     // Only a label could tell a task's object from another of its kind.
@@ -31,7 +32,7 @@ pub(super) fn add(
     let choices: Vec<_> = vessels.filter(|model| modest(model) && !confusable(model)).collect();
     for count in 0..variation.clutter + stream.random_range(0..=variation.distractors) {
         let Some(&model) = choices.choose(stream) else { return };
-        let piece = Piece::new(model, 0.0);
+        let piece = Piece::new(model, 0.0, reach);
         let place = if count < variation.clutter {
             among(&piece, &bench, stream)
         } else {

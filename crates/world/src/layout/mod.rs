@@ -4,6 +4,7 @@ mod arrange;
 mod distractors;
 mod footprint;
 mod loose;
+mod reach;
 mod reshape;
 mod sample;
 mod seating;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use glamx::{DPose3, DVec3};
 
 pub use footprint::Footprint;
+pub use reach::Reach;
 pub(crate) use seating::allot;
 
 use crate::person::Errand;

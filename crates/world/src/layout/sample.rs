@@ -8,7 +8,7 @@ use rand::RngExt;
 use super::arrange::{Piece, arrange};
 use super::reshape::reshape;
 use super::seating::seat;
-use super::{BenchSurface, Layout, Lighting, Placed, distractors};
+use super::{BenchSurface, Layout, Lighting, Placed, Reach, distractors};
 use crate::person::{Errand, store};
 use crate::seed::Stream;
 use crate::{Catalogue, Scene, SceneError, Split, Start};
@@ -16,13 +16,23 @@ use crate::{Catalogue, Scene, SceneError, Split, Start};
 impl Scene {
     /// The same scene, catalogue and start always give the same layout.
     pub fn sample(&self, catalogue: &Catalogue, start: &Start) -> Result<Layout, SceneError> {
+        self.sample_within(Reach::default(), catalogue, start)
+    }
+
+    /// The same for another robot than the Panda.
+    pub fn sample_within(
+        &self,
+        reach: Reach,
+        catalogue: &Catalogue,
+        start: &Start,
+    ) -> Result<Layout, SceneError> {
         self.validate(catalogue)?;
         let mut objects = self.filled(catalogue, start)?;
-        let bench = self.place(&mut objects, &mut start.stream("poses"))?;
+        let bench = self.place(&mut objects, reach, &mut start.stream("poses"))?;
         let stream = &mut start.stream("distractors");
-        distractors::add(&mut objects, bench, &self.variation, catalogue, stream);
-        let puddles = super::loose::puddles(self, &objects, &mut start.stream("spills"));
-        super::loose::add_closures(&mut objects, &puddles);
+        distractors::add(&mut objects, bench, &self.variation, catalogue, reach, stream);
+        let puddles = super::loose::puddles(self, &objects, reach, &mut start.stream("spills"));
+        super::loose::add_closures(&mut objects, &puddles, reach);
         Ok(Layout {
             objects,
             puddles,
@@ -85,7 +95,12 @@ impl Scene {
     }
 
     /// Poses every object, and returns those that stand on the bench itself.
-    fn place(&self, objects: &mut [Placed], stream: &mut Stream) -> Result<Vec<Piece>, String> {
+    fn place(
+        &self,
+        objects: &mut [Placed],
+        reach: Reach,
+        stream: &mut Stream,
+    ) -> Result<Vec<Piece>, String> {
         let on = |holder: Option<&String>| -> Vec<usize> {
             (0..self.objects.len()).filter(|&at| self.objects[at].on.as_ref() == holder).collect()
         };
@@ -98,7 +113,7 @@ impl Scene {
             let is_tipped_into = |at: usize| {
                 objects[at].model.glassware.is_some() && objects[at].contents.liquid_ml() <= 0.0
             };
-            Piece::new(&objects[holder].model, heights.fold(0.0, f64::max))
+            Piece::new(&objects[holder].model, heights.fold(0.0, f64::max), reach)
                 .tipped_into(loads(holder).into_iter().chain([holder]).any(is_tipped_into))
         };
         let pieces: Vec<_> = standing.iter().map(piece).collect();

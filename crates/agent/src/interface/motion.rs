@@ -1,0 +1,114 @@
+//! Lets time pass: one motion, one on each arm, or none.
+
+use labwright_robot::{ArmState, ArmTarget, TICK_HZ};
+use serde_json::json;
+
+use super::{Interface, Station, gripping, programs};
+use crate::Workspace;
+use crate::commands::arguments::Together;
+use crate::commands::{Command, Order};
+use crate::reply::{Answer, Code, Refusal, reply, rounded};
+
+const LONGEST_WAIT_S: f64 = 3600.0;
+
+/// Something that has been checked, and may now move one arm.
+pub(super) trait Motion {
+    /// Sets the target of the next tick. False once it has ended.
+    fn advance(&mut self, now: &ArmState, target: &mut ArmTarget) -> bool;
+
+    fn finish(&self, station: &Station, now: &ArmState, workspace: &Workspace) -> Answer;
+}
+
+pub(super) fn seconds(ticks: usize) -> f64 {
+    ticks as f64 / TICK_HZ
+}
+
+impl Interface<'_> {
+    pub(super) fn move_one(&mut self, arm: usize, order: Order, request: u64) -> Answer {
+        let motion = self.plan(arm, order, request)?;
+        self.run(vec![(arm, motion)])?.remove(0)
+    }
+
+    pub(super) fn together(&mut self, both: &Together, request: u64) -> Answer {
+        if self.stations.len() != 2 {
+            return Err(Code::InvalidArgument.because("this rig has one arm"));
+        }
+        let mut motions = Vec::new();
+        for (arm, (side, part)) in [("left", &both.left), ("right", &both.right)].iter().enumerate()
+        {
+            let order = Command::order(&part.cmd, &part.args.clone().into());
+            let planned = order.and_then(|order| self.plan(arm, order, request));
+            motions.push((arm, planned.map_err(|own| own.is_about(side))?));
+        }
+        let answers = self.run(motions)?;
+        let [left, right] = [0, 1].map(|arm| reply(answers[arm].clone()));
+        let fields = json!({ "left": left, "right": right });
+        match answers.iter().zip(["left", "right"]).find_map(|(own, side)| {
+            own.as_ref().err().map(|own| own.code.because(&own.message).is_about(side))
+        }) {
+            Some(refusal) => Err(refusal.with(fields)),
+            None => Ok(fields),
+        }
+    }
+
+    pub(super) fn wait(&mut self, duration_s: f64) -> Answer {
+        if !(0.0..=LONGEST_WAIT_S).contains(&duration_s) {
+            let message = format!("seconds: must be from 0 to {LONGEST_WAIT_S}");
+            return Err(Code::InvalidArgument.because(message));
+        }
+        let ticks = (duration_s * TICK_HZ - 1e-9).ceil() as usize;
+        let still = [self.targets.clone()];
+        for _ in 0..ticks {
+            self.may_go_on()?;
+            self.robot.execute(&still)?;
+        }
+        Ok(json!({ "duration_s": seconds(ticks), "robot_time_s": rounded(self.seconds(), 2) }))
+    }
+
+    fn plan(&mut self, arm: usize, order: Order, request: u64) -> Result<Box<dyn Motion>, Refusal> {
+        let (station, target) = (&self.stations[arm], &self.targets[arm]);
+        let now = self.robot.state().arms.swap_remove(arm);
+        let travel = match order {
+            Order::Gripper(own) => return Ok(Box::new(gripping::Grip::new(&own, &station.arm)?)),
+            Order::RunProgram(own) => {
+                self.programs_run += 1;
+                let id = programs::id(self.programs_run);
+                return Ok(Box::new(programs::Run::new(
+                    own.program,
+                    id,
+                    request,
+                    station,
+                    target,
+                )?));
+            }
+            Order::MoveEe(own) => station.move_ee(&own, &now, &target.joints),
+            Order::MoveDelta(own) => station.move_delta(&own, &now, &target.joints),
+            Order::MoveJoints(own) => station.move_joints(&own, &target.joints),
+            Order::Home(_) => station.home(&target.joints),
+            _ => return Err(Code::InvalidArgument.because("cmd: it must be a motion")),
+        };
+        let unmoved =
+            |own: Refusal| own.with(json!({ "ee_pose": station.shown(&now.base_from_grasp) }));
+        Ok(Box::new(travel.map_err(unmoved)?))
+    }
+
+    /// An arm that has finished holds still for the other.
+    fn run(&mut self, mut motions: Vec<(usize, Box<dyn Motion>)>) -> Result<Vec<Answer>, Refusal> {
+        let mut moving = vec![true; motions.len()];
+        let now = loop {
+            let now = self.robot.state().arms;
+            for ((arm, motion), moving) in motions.iter_mut().zip(&mut moving) {
+                *moving = *moving && motion.advance(&now[*arm], &mut self.targets[*arm]);
+            }
+            if !moving.contains(&true) {
+                break now;
+            }
+            self.robot.execute(std::slice::from_ref(&self.targets))?;
+            self.may_go_on()?;
+        };
+        let finish = |(arm, motion): &(usize, Box<dyn Motion>)| {
+            motion.finish(&self.stations[*arm], &now[*arm], self.workspace)
+        };
+        Ok(motions.iter().map(finish).collect())
+    }
+}

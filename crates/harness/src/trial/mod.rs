@@ -1,0 +1,118 @@
+//! An agent's episode.
+
+mod goal;
+
+use std::io;
+
+use labwright_agent::{Ending, Entry, Session};
+use labwright_robot::{Description, Fault, Picture, Robot, RobotState, Tick};
+use labwright_sim::look::Image;
+use labwright_world::Start;
+
+use crate::report::Media;
+use crate::{Driver, Episode, Outcome, Played, Sensors, Task};
+pub use goal::Goal;
+
+/// Of what is kept of each picture, in pixels.
+const THUMBNAIL_WIDTH: u32 = 320;
+
+pub struct Conducted {
+    pub played: Played,
+    pub log: Vec<Entry>,
+    pub last_message: Option<String>,
+    /// A small JPEG of each picture that the agent was given, in order.
+    pub thumbnails: Vec<Vec<u8>>,
+}
+
+/// Serves one start of the task until the session ends, and then judges the bench as it was left.
+pub fn conduct<T>(
+    (task, start, sensors): (&Task, &Start, Sensors),
+    session: &Session,
+    media: &dyn Media,
+    ready: impl FnOnce() -> io::Result<T>,
+) -> Conducted {
+    let (mut sat, mut thumbnails) = (None, Vec::new());
+    let mut played = Episode::play(task, start, |episode| {
+        let driver = Driver::new(episode, sensors);
+        let mut watched = Watched { driver, media, thumbnails: &mut thumbnails };
+        let sitting = session.run(&mut watched, ready);
+        let (outcome, cause) = match &sitting {
+            Ok(own) => classed(&own.ending, session),
+            Err(error) => {
+                (Outcome::Infrastructure, Some(format!("the agent could not start: {error}")))
+            }
+        };
+        watched.driver.conclude(outcome, cause);
+        sat = sitting.ok();
+    });
+    let (account, log, last_message) = match sat {
+        Some(own) => (own.account, own.log, own.last_message),
+        None => (session.blank_account(), Vec::new(), None),
+    };
+    played.result.account = Some(account);
+    Conducted { played, log, last_message, thumbnails }
+}
+
+/// The outcome and its cause, unless the judge decides otherwise.
+fn classed(ending: &Ending, session: &Session) -> (Outcome, Option<String>) {
+    let budget = session.budget;
+    let (outcome, cause) = match ending {
+        Ending::Finished => return (Outcome::Failure, None),
+        Ending::Broken => return (Outcome::Infrastructure, None),
+        Ending::Crashed(cause) => (Outcome::Infrastructure, cause.clone()),
+        Ending::OutOfCommands => {
+            (Outcome::Budget, format!("the agent ran out of its {} commands", budget.max_commands))
+        }
+        Ending::OutOfTime => {
+            (Outcome::Budget, format!("the agent ran out of its {} minutes", budget.max_minutes))
+        }
+        Ending::Interrupted => (Outcome::Intervention, "the operator stopped it".into()),
+    };
+    (outcome, Some(cause))
+}
+
+/// Keeps its own copy of each picture, since the agent can change those in its workspace.
+struct Watched<'a> {
+    driver: Driver<'a>,
+    media: &'a dyn Media,
+    thumbnails: &'a mut Vec<Vec<u8>>,
+}
+
+impl Robot for Watched<'_> {
+    fn description(&self) -> &Description {
+        self.driver.description()
+    }
+
+    fn state(&self) -> RobotState {
+        self.driver.state()
+    }
+
+    fn capture(&mut self, camera: &str, width: u32, height: u32) -> Result<Picture, Fault> {
+        let picture = self.driver.capture(camera, width, height)?;
+        self.thumbnails.push(self.media.jpeg(&shrunk(&picture)).unwrap_or_default());
+        Ok(picture)
+    }
+
+    fn execute(&mut self, ticks: &[Tick]) -> Result<(), Fault> {
+        self.driver.execute(ticks)
+    }
+}
+
+/// Each pixel is the mean of four from the block that it stands for.
+fn shrunk(picture: &Picture) -> Image {
+    let block = (picture.width / THUMBNAIL_WIDTH).max(1);
+    let (width, height) = (picture.width / block, picture.height / block);
+    let offsets =
+        [0, block / 2].map(|down| [0, block / 2].map(|along| down * picture.width + along));
+    let mut rgb = Vec::with_capacity(3 * (width * height) as usize);
+    for (row, column) in (0..height).flat_map(|row| (0..width).map(move |column| (row, column))) {
+        let corner = block * (row * picture.width + column);
+        rgb.extend([0, 1, 2].map(|channel| {
+            let samples = offsets.as_flattened().iter();
+            let samples =
+                samples.map(|own| u16::from(picture.rgb[3 * (corner + own) as usize + channel]));
+            (samples.sum::<u16>() / 4) as u8
+        }));
+    }
+    Image { width, height, rgb, ..Image::default() }
+}

@@ -1,0 +1,36 @@
+"""An agent that needs no model. It has only the pictures, their calibration and the commands.
+
+It knows two sentences: "Put the VESSEL on the COLOUR mat", and "Pour N mL of ... into a beaker".
+Copy this folder, and run the copy with `labwright trial TASK --agent 'cmd:python3 FOLDER'`.
+"""
+
+import re
+import sys
+from pathlib import Path
+
+from arm import Arm
+from link import Link, StuckError, connect
+
+from tasks import place, pour
+
+
+def attempt(link: Link, instruction: str) -> str:
+    if asked := re.search(r"(\w+) on (?:the|a) (\w+) mat", instruction):
+        return place(Arm(link), kind=asked[1], colour=asked[2])
+    if asked := re.search(r"(\d+(?:\.\d+)?) mL of .* into (?:the|a) beaker", instruction):
+        return pour(Arm(link), float(asked[1]))
+    raise StuckError("this agent does not understand the task")
+
+
+def main() -> None:
+    with connect(by_mcp="--mcp" in sys.argv) as link:
+        try:
+            outcome, note = "success", attempt(link, Path("goal/INSTRUCTION.md").read_text())
+        except StuckError as error:
+            outcome, note = "failure", str(error)
+        link.ask("report", outcome=outcome, note=note)
+    Path("scratch/RESULT.md").write_text(f"{outcome}: {note}\n")
+
+
+if __name__ == "__main__":
+    main()
