@@ -82,7 +82,7 @@ class Link:
 
 def _by_shell(command: str, arguments: Reply) -> tuple[Reply, list[bytes]]:
     done = subprocess.run(
-        ["labwright", "robot", command, json.dumps(arguments)], capture_output=True
+        ["labwright", "robot", command, json.dumps(arguments)], capture_output=True, check=False
     )
     reply = json.loads(done.stdout)
     return reply, [Path(own["rgb"]).read_bytes() for own in reply.get("files", {}).values()]

@@ -1,7 +1,7 @@
 """Placing and pouring."""
 
 from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 from arm import Arm, Pose, arc, bearing, is_clear
@@ -15,7 +15,7 @@ POURING_LEAN = 64.0
 # The tilts, in degrees, at which a bottle is not yet pouring, and at which it is empty.
 DRY, DRAINED = 40.0, 115.0
 # No bottle gives more than this many millilitres for a degree.
-STEEPEST = 6.0
+STEEPEST = 13.0
 
 
 def place(arm: Arm, kind: str, colour: str) -> str:
@@ -121,10 +121,11 @@ def _dose(arm: Arm, tip: Tipping, camera: str, millilitres: float) -> float:
     gauge = Gauge(tip.beaker, arm.link.look(camera)[0])
     tilt, read, slope = DRY, 0.0, STEEPEST
     while read < 0.99 * millilitres and tilt < DRAINED:
-        step = float(np.clip(0.6 * (millilitres - read) / slope, 0.05, 5.0))
+        step = float(np.clip(0.5 * (millilitres - read) / slope, 0.02, 2.0))
         tilt += step
         arm.go([tip.pose(tilt)])
-        arm.link.ask("wait", seconds=3)
+        # A thin stream runs on for long.
+        arm.link.ask("wait", seconds=15 if read > 0 else 3)
         before, read = read, gauge.millilitres(arm.link.look(camera)[0])
         if before > 0:
             slope = float(np.clip((read - before) / step, 0.6 * slope, STEEPEST))
@@ -150,9 +151,7 @@ def _take(arm: Arm, reach: list[Pose]) -> None:
 def _carry(start: Pose, end: Pose, load: Vessel, others: list[Vessel]) -> list[Pose]:
     """Up, and round until it is over the end, clearing whatever is on the way."""
     corners = [own.at[:2] for own in [start, *arc(start, end)]]
-    way = np.concatenate(
-        [np.linspace(a, b, 10) for a, b in zip(corners, corners[1:], strict=False)]
-    )
+    way = np.concatenate([np.linspace(a, b, 10) for a, b in pairwise(corners)])
     passed = [
         own.height
         for own in others

@@ -29,7 +29,9 @@ def run(agent, turns, folder, *more):
     command = [os.environ.get("LABWRIGHT", "labwright"), "trial", "--json", "-o", folder / "out"]
     command += ["-e", "Put the beaker on the green mat.", "--agent", agent, "--model", name]
     command += ["--effort", "low", "--model-url", model.url + path, *more]
-    done = subprocess.run(command, env={"PATH": os.environ["PATH"], key: KEY}, capture_output=True)
+    done = subprocess.run(
+        command, env={"PATH": os.environ["PATH"], key: KEY}, capture_output=True, check=False
+    )
     model.shutdown()
     assert done.returncode == 0, done.stdout + done.stderr
     return model, json.loads(done.stdout)["episodes"][0]

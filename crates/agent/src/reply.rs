@@ -63,7 +63,7 @@ impl Refusal {
         Self { fields: joined(self.fields, fields), ..self }
     }
 
-    pub fn is_about(self, prefix: &str) -> Self {
+    pub fn concerning(self, prefix: &str) -> Self {
         Self { message: format!("{prefix}: {}", self.message), ..self }
     }
 }

@@ -116,7 +116,7 @@ def run(workspace: str, words: list[str], usage: str) -> Reply:
     except ValueError as error:
         raise ValueError(f"the arguments are not JSON: {error}") from None
     if not isinstance(arguments, dict):
-        raise ValueError("the arguments must be a JSON object")
+        raise ValueError("the arguments must be a JSON object")  # noqa: TRY004
     return Robot(workspace, arm).ask(rest[0], arguments)
 
 

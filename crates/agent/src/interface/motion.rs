@@ -38,13 +38,13 @@ impl Interface<'_> {
         {
             let order = Command::order(&part.cmd, &part.args.clone().into());
             let planned = order.and_then(|order| self.plan(arm, order, request));
-            motions.push((arm, planned.map_err(|own| own.is_about(side))?));
+            motions.push((arm, planned.map_err(|own| own.concerning(side))?));
         }
         let answers = self.run(motions)?;
         let [left, right] = [0, 1].map(|arm| reply(answers[arm].clone()));
         let fields = json!({ "left": left, "right": right });
         match answers.iter().zip(["left", "right"]).find_map(|(own, side)| {
-            own.as_ref().err().map(|own| own.code.because(&own.message).is_about(side))
+            own.as_ref().err().map(|own| own.code.because(&own.message).concerning(side))
         }) {
             Some(refusal) => Err(refusal.with(fields)),
             None => Ok(fields),

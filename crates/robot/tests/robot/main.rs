@@ -98,3 +98,20 @@ fn a_bad_action_is_refused_and_moves_nothing() {
         assert_eq!(controller, Controller::new(&robot));
     }
 }
+
+/// The figures come from the maker's own model.
+#[test]
+fn the_yam_puts_its_grasp_point_where_its_makers_model_does() {
+    let robot = labwright_robot::Rig::Yam.description();
+    let arm = &robot.arms[0];
+    let cases = [
+        (arm.home(), [0.3518, 0.0153, 0.3546], [0.9523, 0.0143, 0.2964, -0.0714]),
+        (vec![0.0, 1.5, 1.2, -1.2708, 0.0, 0.0], [0.2531, 0.0, 0.1175], [1.0, 0.0, 0.0, 0.0]),
+    ];
+    for (joints, at, turn) in cases {
+        let published = DPose3::from_parts(at.into(), DQuat::from_array(turn).normalize());
+        let ours = arm.mount.inverse() * arm.frames(&joints).grasp;
+        let [metres, radians] = labwright_robot::separation(&published, &ours);
+        assert!(metres < 3e-4 && radians < 1e-3, "{joints:?}: {ours:?}");
+    }
+}
