@@ -63,6 +63,8 @@ class Arm:
         status = link.ask("status")
         self.table_z: float = status["table_z"]
         self.cameras: list[str] = status["cameras"]
+        # The joints at each pose that it has gone to.
+        self.trail: list[list[float]] = []
         is_long = status["clamps"]["r_max"] > 0.8
         self.pose = Pose(np.array([0.48 if is_long else 0.35, 0.0, 0.4]), 0.0, 34.0)
 
@@ -89,8 +91,15 @@ class Arm:
 
     def go(self, route: list[Pose], seconds_each: float = 1.0) -> None:
         for pose in route:
-            self.link.ask("move_ee", **self._target(pose), duration_s=seconds_each)
+            reply = self.link.ask("move_ee", **self._target(pose), duration_s=seconds_each)
             self.pose = pose
+            self.trail.append(reply["joints"])
+
+    def retrace(self, first: int, stride: int = 1) -> None:
+        """Back to that place of the trail, by joints, since a line back may be out of reach."""
+        for joints in reversed(self.trail[first:-1:stride]):
+            self.link.ask("move_joints", joints=joints, duration_s=1.0)
+        del self.trail[first + 1 :]
 
     def _target(self, pose: Pose) -> Reply:
         at = pose.at + [0, 0, self.table_z]

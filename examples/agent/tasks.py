@@ -107,11 +107,12 @@ def pour(arm: Arm, millilitres: float) -> str:
         route = reach + carry + tip.route(0, DRAINED - 10)
         if camera and is_clear(route, others) and arm.rehearse(route, joints):
             _take(arm, reach)
+            taken = len(arm.trail) - 1
             arm.go(carry + tip.route(0, DRY))
             read = _dose(arm, tip, camera, millilitres)
-            arm.go([*carry[-2::-1], grasp.moved(np.array([0, 0, 0.0005]))])
+            arm.retrace(taken)
             arm.link.ask("gripper", action="open")
-            arm.go([grasp.backed(0.08)])
+            arm.retrace(taken - 1)
             return f"the {camera} camera shows {read:.1f} mL in the beaker"
     raise StuckError("no way was found to pour in sight of a camera")
 
@@ -119,7 +120,7 @@ def pour(arm: Arm, millilitres: float) -> str:
 def _dose(arm: Arm, tip: Tipping, camera: str, millilitres: float) -> float:
     """Tips a little and looks, until nearly all has gone in. What is poured cannot be taken back."""
     gauge = Gauge(tip.beaker, arm.link.look(camera)[0])
-    tilt, read, slope = DRY, 0.0, STEEPEST
+    tilt, read, slope, dry = DRY, 0.0, STEEPEST, len(arm.trail) - 1
     while read < 0.99 * millilitres and tilt < DRAINED:
         step = float(np.clip(0.5 * (millilitres - read) / slope, 0.02, 2.0))
         tilt += step
@@ -129,7 +130,7 @@ def _dose(arm: Arm, tip: Tipping, camera: str, millilitres: float) -> float:
         before, read = read, gauge.millilitres(arm.link.look(camera)[0])
         if before > 0:
             slope = float(np.clip((read - before) / step, 0.6 * slope, STEEPEST))
-    arm.go(tip.route(tilt, tilt - 10) + tip.route(tilt - 10, 0))
+    arm.retrace(dry, stride=5)
     if read < 0.97 * millilitres:
         raise StuckError(f"the bottle ran out at {read:.1f} mL")
     return read
