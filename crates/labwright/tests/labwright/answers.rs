@@ -12,7 +12,7 @@ fn every_example_is_a_built_in_task_that_checks() {
     let desk = Desk::new();
     let examples = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples")).unwrap();
     let mut names = Vec::new();
-    for path in examples.map(|entry| entry.unwrap().path()) {
+    for path in examples.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
         let name = path.file_stem().unwrap().to_str().unwrap();
         let (status, reply) = desk.json(&["check", name]);
         assert_eq!((status, &reply["diagnostics"]), (0, &json!([])), "{name}");
