@@ -280,8 +280,8 @@ fn a_bad_view_is_refused_with_its_cause() {
     let (mut stage, truth) = staged(&bench(Vec::new()));
     let mut refusal = |view| stage.draw(&truth, &[view]).unwrap_err().to_string();
     assert_eq!(
-        refusal(View::named("top", 64, 64)),
-        "there is no camera called `top`; there is: front, left, right, wrist"
+        refusal(View::named("roof", 64, 64)),
+        "there is no camera called `roof`; there is: front, left, right, wrist, top"
     );
     assert!(refusal(View::named("front", 0, 64)).contains("0 by 64"));
     assert!(refusal(View::named("front", 64, 100_000)).contains("64 by 100000"));

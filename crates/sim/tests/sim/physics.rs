@@ -147,5 +147,5 @@ fn a_picture_comes_with_the_calibration_that_explains_its_depth() {
         .base_from_camera
         .transform_point(ray * f64::from(picture.depth[(row * 64 + column) as usize]));
     assert!(seen.z.abs() < 0.004, "the bench is at {seen}");
-    assert!(sim.capture("top", 64, 48).unwrap_err().to_string().contains("front"));
+    assert!(sim.capture("roof", 64, 48).unwrap_err().to_string().contains("front"));
 }
