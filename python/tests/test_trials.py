@@ -126,3 +126,13 @@ def test_an_interruption_is_an_intervention(tmp_path):
     reply = json.loads(host.communicate()[0])
     assert [own["outcome"] for own in reply["episodes"]] == ["intervention"]
     assert len(reply["missing"]) == 1
+
+
+def test_a_key_is_taken_out_of_a_file_too_large_to_read(tmp_path, monkeypatch):
+    monkeypatch.setenv("DUMMY_KEY", "dummy-0123456789")
+    line = "truncate -s 100G big; echo $DUMMY_KEY >> big"
+    big = Path(trial(tmp_path, line, "--pass-env", "DUMMY_KEY")["workspace"]) / "big"
+    with big.open("rb") as file:
+        file.seek(-17, os.SEEK_END)
+        assert file.read() == b"*" * 16 + b"\n"
+    big.unlink()

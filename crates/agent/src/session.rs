@@ -12,7 +12,7 @@ use crate::bridge::Bridge;
 use crate::interface::Station;
 use crate::process::{Running, Secrets};
 use crate::reply::Code;
-use crate::{Budget, Entry, Interface, Isolation, Launcher, Workspace};
+use crate::{Budget, Entry, Interface, Isolation, Launcher, Reels, Workspace};
 
 /// An agent that has asked for more than its commands has this long, and these many more refusals,
 /// in which to report.
@@ -72,6 +72,7 @@ impl Session<'_> {
     pub fn run<T>(
         &self,
         robot: &mut dyn Robot,
+        reels: Reels,
         ready: impl FnOnce() -> io::Result<T>,
     ) -> io::Result<Sitting> {
         let (workspace, none) = (self.workspace, Secrets::default());
@@ -79,7 +80,7 @@ impl Session<'_> {
         let mut bridge = Bridge::open(workspace, &Station::all(robot.description()), secrets)?;
         let kept = ready()?;
         let start_s = chrono::Utc::now().timestamp();
-        let mut interface = Interface::new(robot, workspace, self.budget, self.interrupted);
+        let mut interface = Interface::new(robot, workspace, reels, self.budget, self.interrupted);
         let mut agent =
             self.launcher.map(|own| own.start(workspace, interface.began())).transpose()?;
         let mut tally = Tally::default();
@@ -108,6 +109,7 @@ impl Session<'_> {
         }
         self.tidy(&mut trace, start_s, &ending);
         secrets.scrub(workspace);
+        interface.save_joint_logs().ok();
         let account = self.account(&interface, &tally, &trace, wall_s, exit_status);
         Ok(Sitting { ending, account, log: tally.log, last_message: trace.last_message })
     }

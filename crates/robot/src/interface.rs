@@ -2,7 +2,7 @@
 
 use glamx::{DPose3, DVec3};
 
-use crate::Description;
+use crate::{CameraMount, Description};
 
 /// The rate of the joint and gripper targets that a robot executes.
 pub const TICK_HZ: f64 = 50.0;
@@ -11,6 +11,10 @@ pub trait Robot {
     fn description(&self) -> &Description;
     fn state(&self) -> RobotState;
     fn capture(&mut self, camera: &str, width: u32, height: u32) -> Result<Picture, Fault>;
+    /// A picture from each, of its sensor's size and of one moment.
+    fn capture_whole(&mut self, cameras: &[CameraMount]) -> Result<Vec<Picture>, Fault> {
+        cameras.iter().map(|own| self.capture(&own.name, own.size[0], own.size[1])).collect()
+    }
     /// Moves through the targets, one every fiftieth of a second.
     fn execute(&mut self, ticks: &[Tick]) -> Result<(), Fault>;
 }

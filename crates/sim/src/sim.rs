@@ -5,7 +5,7 @@ use labwright_robot::{ArmState, Description, Fault, Picture, Robot, RobotState, 
 use labwright_world::{Layout, Truth};
 
 use crate::lab::Lab;
-use crate::look::{Stage, View, ViewError};
+use crate::look::{Image, Stage, View, ViewError};
 use crate::mjcf;
 
 #[derive(Debug, thiserror::Error)]
@@ -80,11 +80,24 @@ impl Sim {
         &mut self,
         views: &[View],
     ) -> Result<Vec<(Picture, Vec<u32>)>, ViewError> {
+        self.capture_by(views, Stage::draw)
+    }
+
+    /// The same, by [`Stage::draw_apart`].
+    pub fn capture_apart(&mut self, views: &[View]) -> Result<Vec<(Picture, Vec<u32>)>, ViewError> {
+        self.capture_by(views, Stage::draw_apart)
+    }
+
+    fn capture_by(
+        &mut self,
+        views: &[View],
+        draw: impl FnOnce(&mut Stage, &Truth, &[View]) -> Result<Vec<Image>, ViewError>,
+    ) -> Result<Vec<(Picture, Vec<u32>)>, ViewError> {
         if views.is_empty() {
             return Ok(Vec::new());
         }
         let stage = self.stage.get_or_insert_with(|| Stage::new(&self.layout, &self.robot));
-        let images = stage.draw(&self.lab.truth, views)?;
+        let images = draw(stage, &self.lab.truth, views)?;
         let pictures = views.iter().zip(images).map(|(view, image)| {
             let lens = stage.camera(&self.lab.truth, view)?;
             let picture = Picture {

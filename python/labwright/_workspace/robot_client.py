@@ -9,7 +9,6 @@ Robot(".").move_delta(dpos=[0, 0, 0.05])
 from __future__ import annotations
 
 import fcntl
-import json
 import os
 import sys
 import time
@@ -22,6 +21,37 @@ if TYPE_CHECKING:
     Reply = dict[str, Any]
 
 BRIDGES = {"left": "bridge", "right": "bridge_right"}
+
+
+class _Strict:
+    """The settings of json's own scanner."""
+
+    strict, object_hook, object_pairs_hook = True, None, None
+    parse_float, parse_int, parse_constant = float, int, float
+
+
+def _parse(text: str) -> Any:
+    """As json.loads. Importing json takes ten times as long as a command does."""
+    try:
+        from _json import make_scanner
+
+        value, end = make_scanner(_Strict())(text, 0)  # type: ignore[arg-type]
+        if end == len(text):
+            return value
+    # Whatever is amiss, json does without the shortcut, or says it better.
+    except Exception:  # noqa: BLE001, S110
+        pass
+    import json
+
+    return json.loads(text)
+
+
+def _quote(text: str) -> str:
+    if text.isascii() and text.isidentifier():
+        return f'"{text}"'
+    import json
+
+    return json.dumps(text)
 
 
 class RobotError(Exception):
@@ -55,6 +85,14 @@ class Robot:
 
     def ask(self, command: str, arguments: object) -> Reply:
         """The reply, whatever it says. It waits for as long as the host is there."""
+        import json
+
+        # NumPy's arrays and numbers become plain ones.
+        text = json.dumps(arguments, default=lambda own: own.tolist())
+        reply: Reply = json.loads(self._exchange(command, text))
+        return reply
+
+    def _exchange(self, command: str, arguments: str) -> str:
         self._expect_host()
         path = os.path.join(self._bridge, f"resp_{self._send(command, arguments):06d}.json")
         began = time.monotonic()
@@ -66,20 +104,17 @@ class Robot:
                 if not os.path.exists(path):
                     raise
         with open(path, "rb") as file:
-            reply: Reply = json.loads(file.read())
-        return reply
+            return file.read().decode()
 
-    def _send(self, command: str, arguments: object) -> int:
+    def _send(self, command: str, arguments: str) -> int:
         stems = (name.partition("_")[2].removesuffix(".json") for name in os.listdir(self._bridge))
         number = max((int(stem) for stem in stems if stem.isdecimal()), default=0)
         draft = os.path.join(self._bridge, f".{os.urandom(8).hex()}.tmp")
         while True:
             number += 1
-            request = {"id": number, "cmd": command, "args": arguments, "t": time.time()}
-            # NumPy's arrays and numbers become plain ones.
-            text = json.dumps(request, default=lambda own: own.tolist())
+            text = f'{{"id":{number},"cmd":{_quote(command)},"args":{arguments},"t":{time.time()}}}'
             with open(draft, "wb") as file:
-                file.write(text.encode())
+                file.write(text.encode(errors="replace"))
             # Unlike a rename, a link fails if another client has taken the number.
             try:
                 os.link(draft, os.path.join(self._bridge, f"req_{number:06d}.json"))
@@ -98,8 +133,8 @@ class Robot:
         raise ConnectionError("no reply came: nothing is serving this workspace")
 
 
-def run(workspace: str, words: list[str], usage: str) -> Reply:
-    """Raises ValueError for wrong usage, and OSError if no reply came."""
+def run(workspace: str, words: list[str], usage: str) -> str:
+    """The reply's text. Raises ValueError for wrong usage, and OSError if no reply came."""
     arm, rest = "left", []
     while words:
         word, *words = words
@@ -111,13 +146,14 @@ def run(workspace: str, words: list[str], usage: str) -> Reply:
             rest.append(word)
     if not 1 <= len(rest) <= 2 or rest[0].startswith("-"):
         raise ValueError(f"usage: {usage}; the command `help` lists the others")
+    command, text = [*rest, "{}"][:2]
     try:
-        arguments = json.loads(rest[1]) if rest[1:] else {}
+        arguments = _parse(text)
     except ValueError as error:
         raise ValueError(f"the arguments are not JSON: {error}") from None
     if not isinstance(arguments, dict):
         raise ValueError("the arguments must be a JSON object")  # noqa: TRY004
-    return Robot(workspace, arm).ask(rest[0], arguments)
+    return Robot(workspace, arm)._exchange(command, text)
 
 
 def main(words: list[str]) -> int:
@@ -132,12 +168,18 @@ def main(words: list[str]) -> int:
         refused, unanswered = 0, 1
     try:
         reply = run(workspace, words, usage)
-        status = 0 if reply["ok"] else refused
     except ValueError as error:
-        reply, status = {"ok": False, "error": str(error), "error_code": "USAGE"}, 2
+        return _fail(error, "USAGE", 2)
     except OSError as error:
-        reply, status = {"ok": False, "error": str(error), "error_code": "DISCONNECTED"}, unanswered
-    print(json.dumps(reply))
+        return _fail(error, "DISCONNECTED", unanswered)
+    print(reply)
+    return 0 if _parse(reply)["ok"] else refused
+
+
+def _fail(error: Exception, code: str, status: int) -> int:
+    import json
+
+    print(json.dumps({"ok": False, "error": str(error), "error_code": code}))
     return status
 
 

@@ -81,7 +81,7 @@ impl<'a> Bridge<'a> {
         let (folder, log) = &mut self.arms[arm];
         // An agent that has spoilt its own folder gets no reply, and the host goes on.
         writeln!(log, "{}", log_line(&entry, interface.commands_used())).ok();
-        self.workspace.write(&reply_file(folder, number), answer.to_string().as_bytes()).ok();
+        self.workspace.write(&reply_file(folder, number), &spaced(&answer)).ok();
         Some(entry)
     }
 
@@ -118,6 +118,21 @@ fn parse(bytes: &[u8]) -> Result<(String, Value), String> {
     let command = request["cmd"].as_str().ok_or("it has no `cmd`")?.to_owned();
     let arguments = request["args"].take();
     Ok((command, if arguments.is_null() { json!({}) } else { arguments }))
+}
+
+/// As Python writes JSON, since scripts search replies for the likes of `"ok": true`.
+fn spaced(value: &Value) -> Vec<u8> {
+    let list = |open: u8, parts: Vec<Vec<u8>>, close: u8| {
+        [vec![open], parts.join(&b", "[..]), vec![close]].concat()
+    };
+    match value {
+        Value::Array(all) => list(b'[', all.iter().map(spaced).collect(), b']'),
+        Value::Object(all) => {
+            let field = |(name, own)| [format!("{}: ", json!(name)).into(), spaced(own)].concat();
+            list(b'{', all.iter().map(field).collect(), b'}')
+        }
+        plain => plain.to_string().into(),
+    }
 }
 
 fn log_line(entry: &Entry, used: usize) -> String {

@@ -5,6 +5,7 @@ mod motion;
 mod moving;
 mod pictures;
 mod programs;
+mod recording;
 mod seeing;
 mod station;
 
@@ -19,6 +20,7 @@ use serde_json::{Map, Value, json};
 use crate::Workspace;
 use crate::commands::{COMMANDS, Command, Order};
 use crate::reply::{Answer, Code, joined, reply, rounded};
+pub use recording::{Reel, Reels};
 pub(crate) use station::Station;
 
 /// What an agent is told, and what is enforced.
@@ -75,7 +77,10 @@ pub struct Seen {
 pub struct Interface<'a> {
     robot: &'a mut dyn Robot,
     workspace: &'a Workspace,
+    reels: Reels<'a>,
     stations: Vec<Station>,
+    /// For each arm, its joints at every tick of every motion, as CSV.
+    joint_logs: Vec<String>,
     targets: Vec<ArmTarget>,
     /// For each arm.
     captures: Vec<Vec<seeing::Capture>>,
@@ -93,12 +98,16 @@ impl<'a> Interface<'a> {
     pub fn new(
         robot: &'a mut dyn Robot,
         workspace: &'a Workspace,
+        reels: Reels<'a>,
         budget: Budget,
         interrupted: &'a AtomicBool,
     ) -> Self {
         let description = robot.description();
+        let stations = Station::all(description);
         Self {
-            stations: Station::all(description),
+            joint_logs: stations.iter().map(recording::joints_heading).collect(),
+            stations,
+            reels,
             targets: Controller::new(description).targets().into(),
             captures: vec![Vec::new(); description.arms.len()],
             robot,
@@ -147,6 +156,12 @@ impl<'a> Interface<'a> {
     /// The latest.
     pub fn claim(&self) -> Option<Claim> {
         self.claim
+    }
+
+    pub(crate) fn save_joint_logs(&self) -> std::io::Result<()> {
+        self.stations.iter().zip(&self.joint_logs).try_for_each(|(station, log)| {
+            self.workspace.write(&format!("run_joints{}.csv", station.suffix()), log.as_bytes())
+        })
     }
 
     pub(crate) fn began(&self) -> Instant {

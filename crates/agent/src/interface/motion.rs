@@ -3,6 +3,7 @@
 use labwright_robot::{ArmState, ArmTarget, TICK_HZ};
 use serde_json::json;
 
+use super::recording::{Film, joints_row};
 use super::{Interface, Station, gripping, programs};
 use crate::Workspace;
 use crate::commands::arguments::Together;
@@ -17,6 +18,11 @@ pub(super) trait Motion {
     fn advance(&mut self, now: &ArmState, target: &mut ArmTarget) -> bool;
 
     fn finish(&self, station: &Station, now: &ArmState, workspace: &Workspace) -> Answer;
+
+    /// If it is to be filmed: the tick of what there is to see, and the wall time of its start.
+    fn cue(&self) -> Option<(usize, i64)> {
+        None
+    }
 }
 
 pub(super) fn seconds(ticks: usize) -> f64 {
@@ -76,7 +82,7 @@ impl Interface<'_> {
                 return Ok(Box::new(programs::Run::new(
                     own.program,
                     id,
-                    request,
+                    (request, self.seconds()),
                     station,
                     target,
                 )?));
@@ -94,18 +100,33 @@ impl Interface<'_> {
 
     /// An arm that has finished holds still for the other.
     fn run(&mut self, mut motions: Vec<(usize, Box<dyn Motion>)>) -> Result<Vec<Answer>, Refusal> {
-        let mut moving = vec![true; motions.len()];
+        let mut films = Vec::new();
+        for (arm, (tick, began_ns)) in motions.iter().filter_map(|own| Some((own.0, own.1.cue()?)))
+        {
+            films.push((arm, Film::new(&self.stations[arm], tick, began_ns, self.reels)?));
+        }
+        let (mut moving, mut ticks) = (vec![true; motions.len()], 0);
         let now = loop {
-            let now = self.robot.state().arms;
+            let now = self.robot.state();
             for ((arm, motion), moving) in motions.iter_mut().zip(&mut moving) {
-                *moving = *moving && motion.advance(&now[*arm], &mut self.targets[*arm]);
+                *moving = *moving && motion.advance(&now.arms[*arm], &mut self.targets[*arm]);
+            }
+            for (arm, film) in &mut films {
+                film.shoot(ticks, &self.stations[*arm], self.robot)?;
             }
             if !moving.contains(&true) {
-                break now;
+                break now.arms;
+            }
+            for (log, station) in self.joint_logs.iter_mut().zip(&self.stations) {
+                *log += &joints_row(station, &now);
             }
             self.robot.execute(std::slice::from_ref(&self.targets))?;
             self.may_go_on()?;
+            ticks += 1;
         };
+        for (arm, film) in films {
+            film.save(&self.stations[arm], self.workspace)?;
+        }
         let finish = |(arm, motion): &(usize, Box<dyn Motion>)| {
             motion.finish(&self.stations[*arm], &now[*arm], self.workspace)
         };

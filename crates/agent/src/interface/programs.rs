@@ -7,6 +7,7 @@ use sha2::{Digest, Sha256};
 use super::gripping::ARRIVED_JAW;
 use super::motion::{Motion, seconds};
 use super::moving::{ARRIVED_JOINT, SETTLING, lag};
+use super::recording::nanoseconds;
 use super::{Station, wall_time_ns};
 use crate::Workspace;
 use crate::commands::arguments::Program;
@@ -27,6 +28,8 @@ pub(super) struct Run {
     id: String,
     request: u64,
     started_wall_time_ns: i64,
+    /// In the robot's time, which stands for the monotonic clock.
+    started_s: f64,
     /// At each tick, from the start.
     measured: Vec<ArmState>,
 }
@@ -151,7 +154,7 @@ impl Run {
     pub fn new(
         program: Program,
         id: String,
-        request: u64,
+        (request, started_s): (u64, f64),
         station: &Station,
         start: &ArmTarget,
     ) -> Result<Self, Refusal> {
@@ -163,7 +166,8 @@ impl Run {
         };
         let compiled = Compiled::new(&program, station, start).map_err(rejected)?;
         let started_wall_time_ns = wall_time_ns();
-        Ok(Self { program, compiled, id, request, started_wall_time_ns, measured: Vec::new() })
+        let measured = Vec::new();
+        Ok(Self { program, compiled, id, request, started_wall_time_ns, started_s, measured })
     }
 
     /// Fingers that have closed on something are where they should be.
@@ -178,13 +182,13 @@ impl Run {
             let jaw_speed = (now.gripper - self.measured[tick.saturating_sub(1)].gripper) * TICK_HZ;
             let at = seconds(tick);
             json!({
-                "scheduled_s": at, "dispatch_s": at, "dispatch_monotonic_s": at,
+                "scheduled_s": at, "dispatch_s": at, "dispatch_monotonic_s": self.started_s + at,
                 "command": self.compiled.command(tick), "command_accepted": true,
                 "command_return_s": at, "feedback_s": at, "exchange_s": 0.0,
                 "feedback": and(&now.joints, now.gripper),
                 "velocity": and(&now.joint_speeds, jaw_speed),
                 "effort": and(&now.torques, now.grip_force),
-                "feedback_monotonic_ns": (1e9 * at) as u64,
+                "feedback_monotonic_ns": nanoseconds(self.started_s + at),
             })
         };
         self.measured.iter().enumerate().map(row).collect()
@@ -205,6 +209,11 @@ impl Motion for Run {
         true
     }
 
+    fn cue(&self) -> Option<(usize, i64)> {
+        let first = self.program.gripper_events.first()?;
+        Some((tick_of(first.time_s), self.started_wall_time_ns))
+    }
+
     fn finish(&self, station: &Station, now: &ArmState, workspace: &Workspace) -> Answer {
         let lags = self.measured.iter().enumerate();
         let lags = lags.map(|(tick, own)| lag(&own.joints, &self.compiled.command(tick)));
@@ -220,7 +229,7 @@ impl Motion for Run {
         let mut report = json!({
             "request_id": self.request,
             "started_wall_time_ns": self.started_wall_time_ns,
-            "finished_monotonic_ns": (1e9 * duration_s) as u64,
+            "finished_monotonic_ns": nanoseconds(self.started_s + duration_s),
             "program": self.program,
             "initial_position": self.compiled.command(0),
             "commanded_gripper_fraction": self.compiled.jaws.last(),

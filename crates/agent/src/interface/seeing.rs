@@ -32,7 +32,7 @@ impl Station {
         })
     }
 
-    fn chosen_cameras(
+    pub(super) fn chosen_cameras(
         &self,
         names: Option<&[String]>,
     ) -> Result<Vec<(String, CameraMount)>, Refusal> {
@@ -62,10 +62,14 @@ impl Interface<'_> {
         let now = self.robot.state();
         let sequence = (now.seconds * TICK_HZ).round() as u64;
         let (mut capture, mut files, mut calibration) = (Capture::new(), Map::new(), Map::new());
-        for (name, camera) in cameras {
-            let picture = self.robot.capture(&camera.name, camera.size[0], camera.size[1])?;
+        let mounts: Vec<_> = cameras.iter().map(|own| own.1.clone()).collect();
+        let pictures = self.robot.capture_whole(&mounts)?;
+        // All are counted even if one cannot be saved, as the robot has given them.
+        for (name, _) in &cameras {
+            self.seen.push(Seen { number: self.seen.len(), file: format!("{stem}_{name}.png") });
+        }
+        for ((name, camera), picture) in cameras.into_iter().zip(pictures) {
             let rgb = format!("{stem}_{name}.png");
-            self.seen.push(Seen { number: self.seen.len(), file: rgb.clone() });
             self.workspace.write(&rgb, &pictures::png(&picture)?)?;
             let mut own = json!({ "rgb": self.workspace.path().join(rgb) });
             let has_depth = camera.has_depth && asked.depth != Some(false);

@@ -1,6 +1,7 @@
 //! An agent as a child process: what it may read, what it is given, and how it is ended.
 
 mod confinement;
+mod launch;
 mod launcher;
 mod needs;
 mod output;
@@ -8,7 +9,8 @@ mod secrets;
 mod warden;
 
 pub use confinement::Isolation;
+pub use launch::{Agent, Launch};
+pub use launcher::Launcher;
 pub(crate) use launcher::Running;
-pub use launcher::{Agent, Launch, Launcher};
 pub use needs::Python;
 pub(crate) use secrets::Secrets;

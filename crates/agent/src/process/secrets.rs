@@ -1,8 +1,11 @@
 //! Keys that an agent is given, and that nothing written may hold.
 
 use std::borrow::Cow;
+use std::io;
+use std::os::unix::fs::FileExt;
 
 use memchr::memmem;
+use rustix::fs::{SeekFrom, seek};
 
 use crate::Workspace;
 
@@ -45,10 +48,32 @@ impl Secrets {
             return;
         }
         for name in workspace.files_under(".") {
-            let Ok(bytes) = workspace.read(&name) else { continue };
+            let Ok(bytes) = workspace.read(&name) else {
+                self.blot(workspace, &name).ok();
+                continue;
+            };
             if let Cow::Owned(masked) = self.hidden_in(&bytes) {
                 workspace.write(&name, &masked).unwrap_or_else(|_| workspace.remove(&name));
             }
         }
+    }
+
+    /// Writes stars over them, in a file that is too large to hold.
+    fn blot(&self, workspace: &Workspace, name: &str) -> io::Result<()> {
+        const STRIDE: usize = 1 << 20;
+        let file = workspace.open_to_change(name)?;
+        let mut piece = vec![0; STRIDE + self.0[0].len()];
+        let mut at = 0;
+        // Holes are passed over, or a sparse file could keep the host busy for days.
+        while let Ok(start) = seek(&file, SeekFrom::Data(at)) {
+            let count = file.read_at(&mut piece, start)?;
+            for secret in &self.0 {
+                for found in memmem::find_iter(&piece[..count], secret) {
+                    file.write_all_at(&vec![b'*'; secret.len()], start + found as u64)?;
+                }
+            }
+            at = start + STRIDE as u64;
+        }
+        Ok(())
     }
 }

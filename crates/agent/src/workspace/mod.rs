@@ -78,7 +78,14 @@ impl Workspace {
     }
 
     pub(crate) fn open_plain(&self, name: &str) -> io::Result<std::fs::File> {
-        let mut options = OpenOptions::new();
+        self.open_as(name, &mut OpenOptions::new())
+    }
+
+    pub(crate) fn open_to_change(&self, name: &str) -> io::Result<std::fs::File> {
+        self.open_as(name, OpenOptions::new().write(true))
+    }
+
+    fn open_as(&self, name: &str, options: &mut OpenOptions) -> io::Result<std::fs::File> {
         let file =
             self.folder.open_with(name, options.read(true).custom_flags(libc::O_NONBLOCK))?;
         if !file.metadata()?.is_file() {

@@ -57,11 +57,12 @@ impl Workspace {
         self.write_as("bin/labwright", self.shell_client(python)?.as_bytes(), 0o755)
     }
 
+    /// It imports the client, since Python would compile a script anew each time.
     fn shell_client(&self, python: &Python) -> io::Result<String> {
-        let client = self.path.join("robot_client.py");
-        let [program, client, workspace] =
-            [&python.program, &client, &self.path].map(|own| own.to_string_lossy());
-        let words = [&*program, "-IS", &client, "--labwright", &workspace];
+        const START: &str = "import sys; sys.path.append(sys.argv[2]); import robot_client; \
+                             sys.exit(robot_client.main(sys.argv[1:]))";
+        let [program, workspace] = [&python.program, &self.path].map(|own| own.to_string_lossy());
+        let words = [&*program, "-IS", "-c", START, "--labwright", &workspace];
         Ok(format!(
             "#!/bin/sh\nexec {} \"$@\"\n",
             shlex::try_join(words).map_err(io::Error::other)?

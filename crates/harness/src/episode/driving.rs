@@ -4,7 +4,7 @@
 
 use labwright_judge::Status;
 use labwright_robot::{
-    ArmTarget, Description, Fault, Picture, Robot, RobotState, TICKS_PER_ACTION, Tick,
+    ArmTarget, CameraMount, Description, Fault, Picture, Robot, RobotState, TICKS_PER_ACTION, Tick,
 };
 use labwright_sim::look::{Channels, View};
 
@@ -102,18 +102,25 @@ impl Robot for Driver<'_> {
     }
 
     fn capture(&mut self, camera: &str, width: u32, height: u32) -> Result<Picture, Fault> {
-        let mount = self.description().camera(camera).cloned();
-        let has_depth = mount.as_ref().is_some_and(|own| own.has_depth);
-        let channels = if has_depth { Channels::All } else { Channels::Color };
-        let drawn = self
-            .episode
-            .sim
-            .capture_with_ids(&[View { channels, ..View::named(camera, width, height) }]);
-        let (mut picture, ids) = drawn.map_err(|own| Fault::BadRequest(own.to_string()))?.remove(0);
-        if let (Sensors::Realistic, Some(mount)) = (self.sensors, mount) {
-            self.episode.spoil(&mut picture, &ids, &mount);
-        }
-        Ok(picture)
+        let unknown = || Fault::BadRequest(format!("there is no camera called `{camera}`"));
+        let mount = self.description().camera(camera).ok_or_else(unknown)?.clone();
+        Ok(self.capture_whole(&[CameraMount { size: [width, height], ..mount }])?.remove(0))
+    }
+
+    fn capture_whole(&mut self, cameras: &[CameraMount]) -> Result<Vec<Picture>, Fault> {
+        let view = |own: &CameraMount| View {
+            channels: if own.has_depth { Channels::All } else { Channels::Color },
+            ..View::named(&own.name, own.size[0], own.size[1])
+        };
+        let drawn = self.episode.sim.capture_apart(&cameras.iter().map(view).collect::<Vec<_>>());
+        let drawn = drawn.map_err(|own| Fault::BadRequest(own.to_string()))?;
+        let sensed = drawn.into_iter().zip(cameras).map(|((mut picture, ids), camera)| {
+            if self.sensors == Sensors::Realistic {
+                self.episode.spoil(&mut picture, &ids, camera);
+            }
+            picture
+        });
+        Ok(sensed.collect())
     }
 
     /// In single precision, so that what is stored replays exactly.

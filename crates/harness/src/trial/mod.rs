@@ -4,12 +4,12 @@ mod goal;
 
 use std::io;
 
-use labwright_agent::{Ending, Entry, Session};
-use labwright_robot::{Description, Fault, Picture, Robot, RobotState, Tick};
+use labwright_agent::{Ending, Entry, Reel, Session};
+use labwright_robot::{CameraMount, Description, Fault, Picture, Robot, RobotState, Tick};
 use labwright_sim::look::Image;
 use labwright_world::Start;
 
-use crate::report::Media;
+use crate::report::{Media, Video};
 use crate::{Driver, Episode, Outcome, Played, Sensors, Task};
 pub use goal::Goal;
 
@@ -32,10 +32,11 @@ pub fn conduct<T>(
     ready: impl FnOnce() -> io::Result<T>,
 ) -> Conducted {
     let (mut sat, mut thumbnails) = (None, Vec::new());
+    let reels = |size, rate| Ok(Box::new(Encoded(media.mp4(size, rate)?)) as Box<dyn Reel>);
     let mut played = Episode::play(task, start, |episode| {
         let driver = Driver::new(episode, sensors);
         let mut watched = Watched { driver, media, thumbnails: &mut thumbnails };
-        let sitting = session.run(&mut watched, ready);
+        let sitting = session.run(&mut watched, &reels, ready);
         let (outcome, cause) = match &sitting {
             Ok(own) => classed(&own.ending, session),
             Err(error) => {
@@ -87,14 +88,32 @@ impl Robot for Watched<'_> {
         self.driver.state()
     }
 
+    /// A film's frames come this way, and are not kept.
     fn capture(&mut self, camera: &str, width: u32, height: u32) -> Result<Picture, Fault> {
-        let picture = self.driver.capture(camera, width, height)?;
-        self.thumbnails.push(self.media.jpeg(&shrunk(&picture)).unwrap_or_default());
-        Ok(picture)
+        self.driver.capture(camera, width, height)
+    }
+
+    fn capture_whole(&mut self, cameras: &[CameraMount]) -> Result<Vec<Picture>, Fault> {
+        let pictures = self.driver.capture_whole(cameras)?;
+        let small = pictures.iter().map(|own| self.media.jpeg(&shrunk(own)).unwrap_or_default());
+        self.thumbnails.extend(small);
+        Ok(pictures)
     }
 
     fn execute(&mut self, ticks: &[Tick]) -> Result<(), Fault> {
         self.driver.execute(ticks)
+    }
+}
+
+struct Encoded(Box<dyn Video>);
+
+impl Reel for Encoded {
+    fn push(&mut self, Picture { width, height, rgb, .. }: Picture) -> io::Result<()> {
+        self.0.push(&Image { width, height, rgb, ..Image::default() })
+    }
+
+    fn finish(self: Box<Self>) -> io::Result<Vec<u8>> {
+        self.0.finish()
     }
 }
 

@@ -9,7 +9,10 @@ use serde::Serialize;
 use crate::source::BUILT_IN;
 use crate::{Given, Source, VERSION};
 
-const OPTIONAL: [(&str, &str); 5] = [
+const OPTIONAL: [(&str, &str); 8] = [
+    ("--agent claude", "Claude Code on PATH, and a key in the environment"),
+    ("--agent codex", "Codex CLI on PATH, and a key in the environment"),
+    ("--agent reference", "a Python with NumPy, SciPy and Pillow; with --mcp, also mcp"),
     ("--dask", "a Python with distributed, and this labwright on each worker"),
     ("--model, --reviewer", "an OpenAI-compatible or Anthropic endpoint"),
     ("--policy lerobot:", "a Python with LeRobot 0.4 or later, named with --python"),

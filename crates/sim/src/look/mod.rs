@@ -31,6 +31,8 @@ mod view;
 mod volumetry;
 mod wardrobe;
 
+use std::slice;
+
 use labwright_render::{Light, Renderer, Scene, srgb};
 use labwright_robot::Description;
 use labwright_world::{Layout, Truth};
@@ -68,6 +70,8 @@ pub struct Stage {
     light: Light,
     standard: Renderer,
     fine: Renderer,
+    /// One for each view that [`Self::draw_apart`] has drawn.
+    apart: Vec<(View, Renderer)>,
 }
 
 impl Stage {
@@ -78,6 +82,7 @@ impl Stage {
             light: light(&layout.lighting),
             standard: Renderer::new(Quality::Standard),
             fine: Renderer::new(Quality::Fine),
+            apart: Vec::new(),
         }
     }
 
@@ -103,9 +108,7 @@ impl Stage {
                 continue;
             }
             let (quality, channels, thinnest) = need;
-            let mut items = self.parts.shades(truth);
-            items.extend(parts::posed(self.parts.at(truth, thinnest), &self.robot, truth));
-            let scene = Scene { items, light: self.light, background: srgb(236, 238, 238) };
+            let scene = self.scene(truth, thinnest);
             let renderer = match quality {
                 Quality::Standard => &mut self.standard,
                 Quality::Fine => &mut self.fine,
@@ -117,6 +120,39 @@ impl Stage {
             alike.into_iter().zip(drawn).for_each(|(at, image)| images[at] = image);
         }
         Ok(images)
+    }
+
+    /// The same images as [`Self::draw`], each on a thread of its own. Every view is remembered, so
+    /// this suits a few large ones that are asked for again and again, in any order.
+    pub fn draw_apart(&mut self, truth: &Truth, views: &[View]) -> Result<Vec<Image>, ViewError> {
+        let cameras: Vec<_> =
+            views.iter().map(|view| self.camera(truth, view)).collect::<Result<_, _>>()?;
+        let mut jobs = Vec::new();
+        for (view, camera) in views.iter().zip(cameras) {
+            let renderer = match self.apart.iter().position(|own| own.0 == *view) {
+                Some(at) => self.apart.swap_remove(at).1,
+                None => Renderer::new(view.quality),
+            };
+            let scene = self.scene(truth, view.thinnest_stream(truth));
+            jobs.push((view.clone(), renderer, scene, camera, Image::default()));
+        }
+        std::thread::scope(|scope| {
+            for (view, renderer, scene, camera, image) in &mut jobs {
+                let (cameras, images) = (slice::from_ref(&*camera), slice::from_mut(image));
+                scope.spawn(|| renderer.render_only(view.channels, scene, cameras, images));
+            }
+        });
+        let keep = |(view, renderer, _, _, image)| {
+            self.apart.push((view, renderer));
+            image
+        };
+        Ok(jobs.into_iter().map(keep).collect())
+    }
+
+    fn scene(&mut self, truth: &Truth, thinnest_stream: f64) -> Scene {
+        let mut items = self.parts.shades(truth);
+        items.extend(parts::posed(self.parts.at(truth, thinnest_stream), &self.robot, truth));
+        Scene { items, light: self.light, background: srgb(236, 238, 238) }
     }
 
     /// The robot and everything on the bench, for a picture at least 4:3 wide.

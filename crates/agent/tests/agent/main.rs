@@ -1,0 +1,5 @@
+mod account;
+mod bench;
+mod commands;
+mod experience;
+mod programs;
