@@ -66,7 +66,10 @@ class Arm:
         # The joints at each pose that it has gone to.
         self.trail: list[list[float]] = []
         is_long = status["clamps"]["r_max"] > 0.8
-        self.pose = Pose(np.array([0.48 if is_long else 0.35, 0.0, 0.4]), 0.0, 34.0)
+        lookouts = [
+            Pose(np.array([0.48 if is_long else 0.35, 0.0, z]), 0.0, 34.0) for z in (0.4, 0.33)
+        ]
+        self.pose = lookouts[0 if self.rehearse(lookouts[:1], self.joints()) else 1]
 
     def survey(self) -> Survey:
         """Looks down on the bench from five sides."""
