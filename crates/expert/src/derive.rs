@@ -15,6 +15,9 @@ const SHORTEST_AGITATION_S: f64 = 2.0;
 impl SkillProgram {
     /// A thing stays in the hand while the next step needs it, and is then put back.
     pub fn of(procedure: &Procedure, scene: &Scene, catalogue: &Catalogue) -> Self {
+        if let Some(feats) = procedure.feats() {
+            return crate::dexterity::program(&feats);
+        }
         let mut writer = Writer {
             calls: Vec::new(),
             held: None,
@@ -129,6 +132,7 @@ impl Writer<'_> {
         match operation.clone() {
             Operation::Hold { .. } => self.push(Lift {}),
             Operation::Wipe { .. } => self.push(Wipe {}),
+            Operation::Handle { feat } => self.push(crate::dexterity::skill(feat)),
             Operation::Open { object } if self.takes_cover(&object) => {
                 self.push(Uncover { vessel: object })
             }

@@ -3,6 +3,7 @@
 //! The expert may read `Truth`, but acts only through the public 10 Hz action.
 
 mod derive;
+mod dexterity;
 mod motion;
 mod performer;
 mod program;

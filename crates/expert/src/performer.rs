@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use glamx::DPose3;
-use labwright_robot::{ACTION_HZ, Action, Arm, Description};
+use labwright_robot::{ACTION_HZ, Action, Arm, ArmTarget, Controller, Description};
 use labwright_world::catalogue::Grip;
 use labwright_world::truth::Support;
 use labwright_world::{ObjectState, Truth};
@@ -58,8 +58,10 @@ impl From<&str> for Halt {
 pub fn perform(program: &SkillProgram, bench: &mut dyn Bench) -> Result<(), ExpertError> {
     let arm = Rc::new(bench.description().arms[0].clone());
     let progress = Progress::at_home(&arm);
+    let targets = Controller::new(bench.description()).targets().to_vec();
+    let style = program.style;
     let mut performer =
-        Performer { bench, arm, progress, style: program.style, held: None, bound_for: None };
+        Performer { bench, arm, progress, targets, style, held: None, bound_for: None };
     for (index, call) in program.skills.iter().enumerate() {
         performer.bench.begin(index);
         performer.bound_for = program.destination(index).map(str::to_owned);
@@ -79,6 +81,8 @@ pub(crate) struct Performer<'a> {
     arm: Rc<Arm>,
     /// A copy of what the robot's controller has been told.
     progress: Progress,
+    /// The same, for the skills that go by whole poses and not by stances.
+    targets: Vec<ArmTarget>,
     pub style: Style,
     pub held: Option<Held>,
     /// What the thing in the hand, or about to be, will be left on or in.
@@ -167,6 +171,17 @@ impl Performer<'_> {
     pub fn hold_still(&mut self, seconds: f64) -> Outcome {
         (0..(seconds * ACTION_HZ).ceil() as u64)
             .try_for_each(|_| self.command(self.progress.command))
+    }
+
+    pub fn target(&self) -> &ArmTarget {
+        &self.targets[0]
+    }
+
+    /// One action, to any pose of the grasp point and a gap between the pads in metres.
+    pub fn act(&mut self, pose: &DPose3, gap: f64) -> Outcome {
+        let action = Action::new(pose, gap / self.arm.gripper.max_opening);
+        self.targets[0] = self.arm.follow(&self.targets[0], &action);
+        self.bench.step(action).map_err(|Stopped| Halt::Stopped)
     }
 
     fn command(&mut self, command: Command) -> Outcome {

@@ -1,6 +1,7 @@
 //! Which moments of a recording belong to which step.
 
-use labwright_protocol::Operation;
+use labwright_protocol::{Feat, Operation};
+use labwright_world::truth::Support;
 use labwright_world::{ObjectState, Truth};
 
 /// Indices into a recording's truths.
@@ -54,6 +55,17 @@ impl Moments {
                 // Short of the middle, which for a swap would be between taking and giving.
                 moments.get(moments.len() * 2 / 5).copied()
             }
+            Operation::Handle { feat: Feat::Erase { board, .. } } => {
+                midway(span, board, |state| -state.ink.iter().map(|spot| spot.left).sum::<f64>())
+            }
+            Operation::Handle { feat: Feat::Throw { object, .. } } => {
+                peak(span, object, |state| if state.touched { 0.0 } else { state.middle().z })
+            }
+            // Just before it is set down.
+            Operation::Handle { feat } => span.iter().rposition(|truth| {
+                let own = truth.object(feat.objects()[0]);
+                own.is_some_and(|own| own.held && own.support == Support::Nothing)
+            }),
             _ => None,
         };
         Self { start, telling: telling.map_or(end, |offset| start + offset), end }

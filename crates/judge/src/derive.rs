@@ -28,7 +28,11 @@ impl Specification {
             Check::Shut(checks::Shut::new(object, shut, was != shut))
         };
         let mut spilled = scene.spilled();
-        let mut check = |operation: Operation, in_hand: Option<String>| match operation {
+        let mut check = |index: usize, in_hand: Option<String>| match procedure.steps[index]
+            .operation
+            .clone()
+        {
+            Operation::Handle { .. } => Check::Staged(checks::Staged::new(procedure, index)),
             Operation::Agitate { vessel, motion: labwright_protocol::Motion::Invert, until } => {
                 forecast.vessel(&vessel).settle();
                 Check::Inverted(crate::checks::Inverted::new(vessel, until, scene.time_scale))
@@ -102,16 +106,18 @@ impl Specification {
                 Some(Check::Waited(waited)) => waited.holding.clone(),
                 _ => None,
             };
-            steps.push(Step { line: step.line, check: check(step.operation.clone(), in_hand) });
+            steps.push(Step { line: step.line, check: check(steps.len(), in_hand) });
         }
-        Self {
-            steps,
-            throughout: Throughout::new(
-                forecast.transferred_ml,
-                forecast.least_pipetted_ml,
-                forecast.least_other_ml,
-            ),
-            ending: Ending::default(),
+        let Forecast { transferred_ml, least_pipetted_ml, least_other_ml, .. } = forecast;
+        let throughout = Throughout::new(transferred_ml, least_pipetted_ml, least_other_ml);
+        match procedure.feats() {
+            // A prop is none the worse for a fall, and the published tasks allow another try.
+            Some(_) => Self {
+                steps,
+                throughout: Throughout { most_fall_mm: 1000.0, ..throughout },
+                ending: Ending::withdrawn(),
+            },
+            None => Self { steps, throughout, ending: Ending::default() },
         }
     }
 }

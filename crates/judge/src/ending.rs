@@ -17,6 +17,9 @@ pub struct Ending {
     pub most_spin_deg_per_s: f64,
     /// Of any of the robot's joints.
     pub most_joint_deg_per_s: f64,
+    /// From each grasp point to any object.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub least_clearance_mm: Option<f64>,
     pub for_s: f64,
 }
 
@@ -26,17 +29,24 @@ impl Default for Ending {
             most_speed_mm_per_s: 10.0,
             most_spin_deg_per_s: 15.0,
             most_joint_deg_per_s: 5.0,
+            least_clearance_mm: None,
             for_s: 0.5,
         }
     }
 }
 
 impl Ending {
+    /// Long enough for what only the hand held up to fall.
+    pub(crate) fn withdrawn() -> Self {
+        Self { least_clearance_mm: Some(50.0), for_s: 2.0, ..Self::default() }
+    }
+
     pub(crate) fn validate(&self) -> Result<(), String> {
         positive(&[
             ("most_speed_mm_per_s", self.most_speed_mm_per_s),
             ("most_spin_deg_per_s", self.most_spin_deg_per_s),
             ("most_joint_deg_per_s", self.most_joint_deg_per_s),
+            ("least_clearance_mm", self.least_clearance_mm.unwrap_or(1.0)),
             ("for_s", self.for_s),
         ])
     }
@@ -77,16 +87,34 @@ impl Ending {
         let pipettes = truth.objects.iter().filter(|own| own.model.takes_tips());
         let bare = pipettes.map(|own| !own.tips.worn).reduce(|all, own| all && own);
         let bare = bare.map(|is_so| Measurement::fact("every tip discarded", is_so));
-        objects.into_iter().flatten().chain(rest).chain(bare).collect()
+        let clear = self.least_clearance_mm.map(|least| {
+            Measurement::new("hand withdrawn by", clearance(truth) * 1e3, Unit::Mm).at_least(least)
+        });
+        objects.into_iter().flatten().chain(rest).chain(bare).chain(clear).collect()
     }
+}
+
+/// The least from any grasp point to the cylinder round any object.
+fn clearance(truth: &Truth) -> f64 {
+    let gaps = truth.arms.iter().flat_map(|arm| {
+        truth.objects.iter().map(|own| {
+            let (at, half) =
+                (own.pose.inverse_transform_point(arm.grasp), own.model.height() / 2.0);
+            let beside = (at.truncate().length() - own.model.radius()).max(0.0);
+            beside.hypot(((at.z - half).abs() - half).max(0.0))
+        })
+    });
+    gaps.fold(1.0, f64::min)
 }
 
 impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let clear = self.least_clearance_mm.map(|mm| format!(" and {mm} mm clear"));
         write!(
             f,
             "everything is released, supported, at rest and where it was last to be put, and the \
-             arm is still, for {} s.",
+             arm is still{}, for {} s.",
+            clear.unwrap_or_default(),
             self.for_s
         )
     }

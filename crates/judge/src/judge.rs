@@ -196,7 +196,8 @@ impl Judge {
 
     fn follow_ending(&mut self, truth: &Truth) {
         let mut found = self.specification.ending.measure(truth);
-        self.undone = self.undone_step(truth).or_else(|| self.undone_closing(truth));
+        self.undone = (self.undone_step(truth).or_else(|| self.undone_closing(truth)))
+            .or_else(|| self.undone_stage(truth));
         found.push(Measurement::fact("all still where they were put", self.undone.is_none()));
         self.succeeded = self.has_dwelt(&found, self.specification.ending.for_s);
         self.waiting = self.met.is_some();
@@ -240,6 +241,17 @@ impl Judge {
             let last = last && !truth.object(&own.object)?.with_person;
             let found = own.standing(&self.view(truth, index));
             Some((index, found.into_iter().find(|own| last && !own.passed())?))
+        })
+    }
+
+    fn undone_stage(&self, truth: &Truth) -> Option<(usize, Measurement)> {
+        let stages = self.specification.steps.iter().enumerate().filter_map(|(index, step)| {
+            if let Check::Staged(own) = &step.check { Some((index, own)) } else { None }
+        });
+        stages.clone().find_map(|(index, own)| {
+            let later: Vec<_> =
+                stages.clone().filter(|own| own.0 > index).map(|own| own.1).collect();
+            Some((index, own.undone(&later, &self.view(truth, index))?))
         })
     }
 

@@ -2,13 +2,15 @@
 //!
 //! `text` finds the sentences and `grammar` parses them. The `verbs` build a draft, in which
 //! `ground` works out what each phrase refers to. `settle` gives the draft sizes, stocks and names,
-//! and `validate` plays the result.
+//! and `validate` plays the result. `dexterity` takes the place of the verbs in a task with props.
 
 pub mod assist;
 mod calculate;
 mod caution;
 mod check;
+mod dexterity;
 mod diagnostic;
+pub mod feat;
 mod grammar;
 mod ground;
 mod handover;
@@ -38,6 +40,7 @@ pub use check::{
     Actor, Assumption, Check, Content, Held, Line, Material, Object, Role, StepSummary,
 };
 pub use diagnostic::Diagnostic;
+pub use feat::{Arms, Feat, Goal};
 pub use harmless::harmless;
 pub use outfit::outfit;
 pub use procedure::Side;
@@ -54,6 +57,10 @@ pub struct Compiled {
     pub title: Option<String>,
     /// The protocol's steps in its own words, as one paragraph: what a solver is told.
     pub instruction: String,
+    /// Unless it is text, the instruction does not say what the goal shows.
+    pub goal: Goal,
+    /// None for the usual arm.
+    pub arms: Option<Arms>,
     pub procedure: Procedure,
     pub scene: Scene,
     pub check: Check,
@@ -72,6 +79,8 @@ impl Compiled {
         Self {
             title: None,
             instruction: String::new(),
+            goal: Goal::Text,
+            arms: None,
             procedure: Procedure::default(),
             scene: Scene::default(),
             check: Check { lines, diagnostics: vec![diagnostic], ..Check::default() },
@@ -84,6 +93,9 @@ pub fn compile(text: &str, catalogue: &Catalogue) -> Compiled {
         return Compiled::refused(text, fault.into());
     }
     let mut passages = text::passages(text);
+    if let Some(compiled) = dexterity::compile(text, &passages, catalogue) {
+        return compiled;
+    }
     grammar::lexicon::teach(passages.iter_mut().flat_map(|own| &mut own.tokens), catalogue);
     let mut draft = read::read(&passages, catalogue);
     remark::heed(text, &mut draft);
@@ -91,7 +103,6 @@ pub fn compile(text: &str, catalogue: &Catalogue) -> Compiled {
     caution::review(text, &passages, &mut draft, &settled, catalogue);
     let check = summary::check(text, &passages, &draft, &settled, catalogue);
 
-    let title = passages.iter().find(|own| own.purpose == Purpose::Title);
     // A list of materials may hold the amounts that the steps only allude to.
     let tells = |passage: &&text::Passage| match passage.purpose {
         Purpose::Step | Purpose::Ingredient => true,
@@ -101,10 +112,17 @@ pub fn compile(text: &str, catalogue: &Catalogue) -> Compiled {
     let sentences: Vec<_> =
         passages.iter().filter(tells).map(|own| quote(&own.tokens) + ".").collect();
     Compiled {
-        title: title.map(|own| quote(&own.tokens).trim_end_matches([':', '.']).into()),
+        title: title_of(&passages),
         instruction: sentences.join(" "),
+        goal: Goal::Text,
+        arms: None,
         procedure: settled.procedure,
         scene: settled.scene,
         check,
     }
+}
+
+fn title_of(passages: &[text::Passage]) -> Option<String> {
+    let title = passages.iter().find(|own| own.purpose == Purpose::Title)?;
+    Some(quote(&title.tokens).trim_end_matches([':', '.']).into())
 }

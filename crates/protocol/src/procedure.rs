@@ -1,9 +1,13 @@
 //! A grounded procedure: every verb expanded into a few operations on named objects of the scene.
 
+use std::ops::Range;
+
 use labwright_world::catalogue::Dial;
 use labwright_world::person::Deed;
 use labwright_world::{EndPoint, Mixture};
 use serde::{Deserialize, Serialize};
+
+use crate::Feat;
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -112,9 +116,42 @@ pub enum Operation {
         #[serde(flatten)]
         deed: Deed,
     },
+    /// A stage of a dexterity task.
+    Handle {
+        #[serde(flatten)]
+        feat: Feat,
+    },
+}
+
+impl Procedure {
+    /// Each step's, if it is a dexterity task.
+    pub fn feats(&self) -> Option<Vec<&Feat>> {
+        let feats: Option<Vec<_>> = self.steps.iter().map(|step| step.operation.feat()).collect();
+        feats.filter(|own| !own.is_empty())
+    }
+
+    /// The steps round this one whose feats may be done in any order.
+    pub fn group_of(&self, step: usize) -> Range<usize> {
+        let feat = |at: usize| self.steps[at].operation.feat();
+        let mut first = 0;
+        for next in 1..self.steps.len() {
+            let is_free = |at| feat(at).zip(feat(next)).is_some_and(|(a, b)| !a.is_ordered_with(b));
+            if !(first..next).all(is_free) {
+                if next > step {
+                    return first..next;
+                }
+                first = next;
+            }
+        }
+        first..self.steps.len()
+    }
 }
 
 impl Operation {
+    pub fn feat(&self) -> Option<&Feat> {
+        if let Self::Handle { feat } = self { Some(feat) } else { None }
+    }
+
     /// What has to be in the robot's hand for it.
     pub fn in_hand(&self) -> Option<&str> {
         match self {
@@ -169,6 +206,7 @@ impl Operation {
                 [vessel].into_iter().chain(source).map(String::as_str).collect()
             }
             Self::Attend { deed } => vec![deed.object()],
+            Self::Handle { feat } => feat.objects(),
             Self::Await { .. } => Vec::new(),
         }
     }

@@ -46,6 +46,7 @@ impl Operation {
             Self::Wipe { .. } => "wipe",
             Self::ChangeTip { .. } => "change-tip",
             Self::Attend { .. } => "attend",
+            Self::Handle { .. } => "handle",
         }
     }
 }
@@ -132,6 +133,7 @@ impl Display for Operation {
             Self::Wipe { tool } => write!(f, "Wipe up the spill with the {tool}"),
             Self::ChangeTip { pipette } => write!(f, "Change the tip of the {pipette}"),
             Self::Attend { deed } => write!(f, "Wait for the person to {}", deed_in_words(deed)),
+            Self::Handle { feat } => feat.fmt(f),
         }
     }
 }

@@ -50,7 +50,7 @@ impl Lab {
             rigid.read_contacts(&mut truth.objects);
         }
         rigid.read_motion(&mut truth.objects);
-        truth.arms = rigid.postures();
+        truth.arms = rigid.postures(robot);
         let mut closures = Closures::new(&truth, &rigid);
         closures.tick(&mut truth, &mut rigid);
         let colleague = Colleague::new(layout, &mut truth);
@@ -83,9 +83,10 @@ impl Lab {
         self.rigid.tick(robot, targets)?;
         self.ticks += 1;
         self.truth.seconds = self.ticks as f64 / TICK_HZ;
-        self.truth.arms = self.rigid.postures();
+        self.truth.arms = self.rigid.postures(robot);
         self.rigid.read_motion(&mut self.truth.objects);
         self.rigid.read_contacts(&mut self.truth.objects);
+        self.rigid.damp_wobbles(&self.truth.objects);
         self.closures.tick(&mut self.truth, &mut self.rigid);
         self.colleague.hold(&mut self.truth);
         self.matter.tick(&mut self.truth);
@@ -143,7 +144,8 @@ impl Lab {
         let devices = devices.chain(self.colleague.numbers(&self.truth));
         let tips = self.truth.objects.iter().map(|object| object.tips);
         let devices = devices.chain(tips.flat_map(|own| [own.taken as f64, own.count.into()]));
-        let devices = devices.chain(self.closures.numbers());
+        let ink = self.truth.objects.iter().flat_map(|own| &own.ink).map(|spot| spot.left);
+        let devices = devices.chain(self.closures.numbers()).chain(ink);
         for number in self.rigid.numbers().chain(matter).chain(devices) {
             hasher.update(number.to_le_bytes());
         }

@@ -3,10 +3,11 @@
 mod coupling;
 mod feeling;
 mod solids;
+mod wobbling;
 
 use glamx::{DPose3, DQuat, DVec3};
-use labwright_robot::{ArmTarget, Description, TICK_HZ};
-use labwright_world::truth::{ArmPosture, Support};
+use labwright_robot::{Arm, ArmTarget, Description, TICK_HZ};
+use labwright_world::truth::{ArmPosture, Launch, Support};
 use labwright_world::{GRAVITY, Layout, ObjectState};
 use mujoco_rs::prelude::*;
 
@@ -181,13 +182,15 @@ impl Rigid {
         })
     }
 
-    pub fn postures(&self) -> Vec<ArmPosture> {
-        let posture = |(joints, speeds, opening): (&[f64], &[f64], f64)| ArmPosture {
-            joints: joints.to_vec(),
-            opening,
-            speed: speeds.iter().fold(0.0, |fastest, speed| speed.abs().max(fastest)),
-        };
-        self.arms().map(posture).collect()
+    pub fn postures(&self, robot: &Description) -> Vec<ArmPosture> {
+        let posture =
+            |((joints, speeds, opening), arm): ((&[f64], &[f64], f64), &Arm)| ArmPosture {
+                joints: joints.to_vec(),
+                opening,
+                speed: speeds.iter().fold(0.0, |fastest, speed| speed.abs().max(fastest)),
+                grasp: arm.frames(joints).grasp.translation,
+            };
+        self.arms().zip(&robot.arms).map(posture).collect()
     }
 
     /// Brings poses, speeds, buttons and parts up to date.
@@ -220,7 +223,10 @@ impl Rigid {
             let force_by = |owner: Owner| -> DVec3 {
                 touches.iter().filter(|touch| touch.by == owner).map(|touch| touch.force).sum()
             };
-            object.touched = touches.iter().any(|t| matches!(t.by, Owner::Arm | Owner::Finger(_)));
+            let touched = touches.iter().any(|t| matches!(t.by, Owner::Arm | Owner::Finger(_)));
+            if std::mem::replace(&mut object.touched, touched) || touched {
+                object.launch = (!touched).then(|| self.launch(index, object));
+            }
             object.held = (0..2).all(|finger| force_by(Owner::Finger(finger)).length() > PINCH_N);
             let [left, right] = [0, 1].map(|finger| -> f64 {
                 touches
@@ -238,9 +244,18 @@ impl Rigid {
                     _ => None,
                 });
                 let strongest = bearers.filter(|b| b.1 > least).max_by(|a, b| a.1.total_cmp(&b.1));
-                object.support = strongest.map_or(Support::Nothing, |(support, _)| support);
+                (object.support, object.borne_n) = strongest.unwrap_or((Support::Nothing, 0.0));
             }
         }
+    }
+
+    fn launch(&self, index: usize, object: &ObjectState) -> Launch {
+        let from = object.middle();
+        // MuJoCo gives a free body's turning in its own frame.
+        let turning = self.objects[index].free.map_or(DVec3::ZERO, |(_, speed)| {
+            object.pose.transform_vector(DVec3::from_slice(&self.data.qvel()[speed + 3..]))
+        });
+        Launch { from, velocity: object.velocity + turning.cross(from - object.pose.translation) }
     }
 
     /// The force down on an object's first seat, as grams.

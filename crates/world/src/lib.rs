@@ -7,6 +7,7 @@ pub mod catalogue;
 pub mod cavity;
 pub mod dispensing;
 pub mod heat;
+pub mod ink;
 pub mod layout;
 pub mod mixture;
 pub mod person;

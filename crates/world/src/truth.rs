@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use glamx::{DPose3, DVec3};
 
-use crate::catalogue::{Dial, Seat, Solid};
+use crate::catalogue::{Dial, Role, Seat, Solid};
 use crate::cavity::Surface;
+use crate::ink::{self, Spot};
 use crate::person::Person;
 use crate::pouring::Jet;
 use crate::{Mixture, Model, Placed};
@@ -80,12 +81,16 @@ pub struct ArmPosture {
     pub opening: f64,
     /// The fastest joint's, in radians a second.
     pub speed: f64,
+    /// The point between the pads.
+    pub grasp: DVec3,
 }
 
 #[derive(Debug, Clone)]
 pub struct ObjectState {
     pub name: String,
     pub model: Arc<Model>,
+    /// sRGB, for a model that takes a colour.
+    pub colour: Option<[u8; 3]>,
     pub pose: DPose3,
     pub velocity: DVec3,
     /// Radians a second.
@@ -100,6 +105,12 @@ pub struct ObjectState {
     pub with_person: bool,
     /// What bears its weight from below.
     pub support: Support,
+    /// The upward force of that support, in newtons.
+    pub borne_n: f64,
+    /// How it was moving when the robot last ceased to touch it.
+    pub launch: Option<Launch>,
+    /// What is written on a board.
+    pub ink: Vec<Spot>,
     pub contents: Mixture,
     /// Its own temperature, which its contents share: of the air, for an oven.
     pub celsius: f64,
@@ -138,9 +149,11 @@ impl ObjectState {
         let position = |part: &crate::catalogue::Part| {
             if part.closes && placed.open == Some(true) { part.range[1] } else { 0.0 }
         };
+        let word = placed.label.as_deref().filter(|_| model.role() == Some(Role::Board));
         Self {
             name: placed.name.clone(),
             model: model.clone(),
+            colour: placed.colour,
             pose: placed.pose,
             velocity: DVec3::ZERO,
             spin: 0.0,
@@ -149,6 +162,9 @@ impl ObjectState {
             touched: false,
             with_person: placed.with_person,
             support: Support::Bench,
+            borne_n: 0.0,
+            launch: None,
+            ink: word.map(ink::written).unwrap_or_default(),
             contents: placed.contents.clone(),
             celsius: placed.contents.celsius(),
             vapour: Mixture::default(),
@@ -202,10 +218,23 @@ impl ObjectState {
         let groups = [(self.pose, &self.model.seats)].into_iter().chain(groups);
         groups.flat_map(|(pose, seats)| seats.iter().map(move |seat| (pose, seat)))
     }
+
+    /// Half way up its axis.
+    pub fn middle(&self) -> DVec3 {
+        self.pose.transform_point(DVec3::Z * self.model.height() / 2.0)
+    }
+
     /// Radians between its axis and the vertical.
     pub fn tilt(&self) -> f64 {
         (self.pose.rotation * DVec3::Z).z.clamp(-1.0, 1.0).acos()
     }
+}
+
+/// Of an object's middle.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Launch {
+    pub from: DVec3,
+    pub velocity: DVec3,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -23,9 +23,9 @@ fn swing(joint: usize, radians: f64) -> Value {
 #[test]
 fn only_the_yams_fourth_joint_is_fast() {
     drive(Rig::Yam, |ask, _| {
-        let preview = &ask("preview_program", swing(3, 1.5))["preview"];
-        assert!((preview["peak_joint_velocity_rad_s"][3].as_f64().unwrap() - 1.5).abs() < 0.01);
-        let refused = ask("run_program", swing(0, 1.5));
+        let preview = &ask("preview_program", swing(3, 0.8))["preview"];
+        assert!((preview["peak_joint_velocity_rad_s"][3].as_f64().unwrap() - 0.8).abs() < 0.01);
+        let refused = ask("run_program", swing(0, 0.8));
         assert_eq!(refused["status"], "rejected");
         assert!(refused["error_code"].as_str().unwrap().starts_with("JOINT_"));
         assert_eq!(ask("status", json!({}))["robot_time_s"], 0.0);
@@ -36,8 +36,8 @@ fn only_the_yams_fourth_joint_is_fast() {
 fn a_program_runs_as_previewed_and_leaves_a_report_and_a_film() {
     drive(Rig::Yam, |ask, workspace| {
         ask("wait", json!({ "seconds": 10 }));
-        let preview = ask("preview_program", swing(3, 1.5))["preview"].take();
-        let done = ask("run_program", swing(3, 1.5));
+        let preview = ask("preview_program", swing(3, 0.8))["preview"].take();
+        let done = ask("run_program", swing(3, 0.8));
         assert_eq!(done["status"], "completed");
         assert_eq!(done["events"][0]["scheduled_s"], 1.52);
         // The jaws take a second for a quarter of their travel.

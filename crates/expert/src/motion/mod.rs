@@ -10,6 +10,7 @@ pub(crate) use load::Load;
 pub(crate) use obstacles::{Obstacles, Touching};
 pub(crate) use plan::{Command, Plan, Progress};
 pub(crate) use stance::{Stance, WIDEST_HEADING, headings};
+pub(crate) use timing::ease;
 
 /// Takes the first of several ways that works, or else gives the commonest reason why none did.
 pub(crate) fn first_that_works<Way, T>(

@@ -93,6 +93,12 @@ impl Obstacles {
         }
     }
 
+    /// For an arm that is slighter than the Panda.
+    pub fn with_slim_base(self, arm: &Arm) -> Self {
+        let column = LinkShape::Capsule { from: DVec3::ZERO, to: DVec3::Z * 0.14, radius: 0.09 };
+        Self { shoulder: vec![Piece::of_link(&column).moved(&arm.mount)], ..self }
+    }
+
     pub fn without(&self, object: usize) -> Self {
         let mut rest = self.clone();
         rest.things.retain(|thing| !thing.goes_with(object));

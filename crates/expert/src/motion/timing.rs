@@ -47,7 +47,7 @@ impl Pace {
     }
 }
 
-fn ease(share: f64) -> f64 {
+pub(crate) fn ease(share: f64) -> f64 {
     let s = share.clamp(0.0, 1.0);
     s * s * s * (10.0 - 15.0 * s + 6.0 * s * s)
 }

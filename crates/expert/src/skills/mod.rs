@@ -4,10 +4,13 @@ mod access;
 mod agitation;
 mod attend;
 mod balance;
+mod bowls;
 mod closure;
 mod dip;
 mod door;
 mod dose;
+mod erase;
+mod fit;
 mod insert;
 mod invert;
 mod lift;
@@ -23,6 +26,7 @@ mod press;
 mod probe;
 mod put_back;
 mod regrasp;
+mod roll;
 mod run_in;
 mod scoop;
 mod screwing;
@@ -30,6 +34,7 @@ mod set_down;
 mod shake;
 mod spin;
 mod squirt;
+mod stack;
 mod stir;
 mod swirl;
 mod switch;
@@ -41,6 +46,7 @@ mod wait;
 mod warm;
 mod whirl;
 mod wipe;
+mod withdraw;
 
 use std::fmt;
 
@@ -120,6 +126,17 @@ skills![
     warm::Warm,
     whirl::Whirl,
     wipe::Wipe,
+    // For props.
+    bowls::Put,
+    bowls::Throw,
+    erase::Erase,
+    erase::Stow,
+    erase::Take,
+    fit::Fit,
+    fit::Unfit,
+    roll::Roll,
+    stack::Stack,
+    withdraw::Withdraw,
 ];
 
 impl fmt::Display for Skill {
@@ -158,6 +175,8 @@ pub(crate) enum Hand<'a> {
 
 pub(crate) enum Need<'a> {
     Carried,
+    /// It is a prop that can be carried.
+    Pinched,
     Hollow,
     Stirs,
     Scoops,
@@ -188,6 +207,9 @@ impl Need<'_> {
             |surface| model.all_seats().any(|seat| matches!(seat, Seat::Surface { .. }) == surface);
         let (met, lack) = match *self {
             Self::Carried => (model.can_be_carried(), "cannot be carried".into()),
+            Self::Pinched => {
+                (model.prop.is_some_and(|own| own.pinch.is_some()), "is no prop to carry".into())
+            }
             Self::Hollow => (model.cavity.is_some(), "holds no liquid or powder".into()),
             Self::Stirs => (model.stirs, "does not stir".into()),
             Self::Draws => (model.draws.is_some(), "does not draw liquid".into()),

@@ -122,6 +122,7 @@ fn agree(one: &Check, other: &Check) -> bool {
         }
         (Check::Waited(a), Check::Waited(b)) => a.seconds == b.seconds,
         (Check::Attended(a), Check::Attended(b)) => (a.errand, &a.object) == (b.errand, &b.object),
+        (Check::Staged(a), Check::Staged(b)) => a.agrees_with(b),
         _ => one == other,
     }
 }

@@ -12,7 +12,11 @@ const TRIAL_LAYOUTS: u64 = 20;
 
 /// Each version to try, with what was changed in words.
 pub(super) fn versions(task: &Task) -> Vec<(Task, String)> {
-    let roomier = roomier(task);
+    // Props are laid out by rules of their own.
+    let roomier = match task.procedure.feats() {
+        Some(_) => task.scene.variation.clone(),
+        None => roomier(task),
+    };
     let own_style = task.program.style;
     let bench = (roomier != task.scene.variation).then_some(own_style);
     let styles = Style::alternatives().into_iter().filter(|&style| style != own_style);

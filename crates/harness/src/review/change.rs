@@ -1,7 +1,7 @@
 //! What moves or fills by enough to be seen, is seen to.
 
 use glamx::DVec3;
-use labwright_world::catalogue::Finish;
+use labwright_world::catalogue::{Finish, Role};
 use labwright_world::{ObjectState, Truth};
 
 use super::{Frame, LEAST_PIXELS, Seen, Shot};
@@ -20,7 +20,7 @@ const LEAST_CHANGED_PIXELS: usize = 10;
 /// If the object truly moved between two frames: whether it is seen first here and then there.
 pub(super) fn movement(frames: &[Frame], object: usize) -> Option<Seen> {
     let state = |frame: usize| &frames[frame].truth.objects[object];
-    let distance = |(a, b): (usize, usize)| middle(state(a)).distance(middle(state(b)));
+    let distance = |(a, b): (usize, usize)| state(a).middle().distance(state(b).middle());
     let pairs = (0..frames.len()).flat_map(|later| (0..later).map(move |first| (first, later)));
     let moves = pairs.filter(|&pair| distance(pair) >= VISIBLE_MOVE);
     // Points seen where the object is in one frame, and where it is not in the other.
@@ -60,13 +60,7 @@ pub(super) fn filling(
     let mut unfilled = after.truth.clone();
     unfilled.objects[vessel].contents = was.contents.clone();
     unfilled.objects[vessel].surface = was.surface;
-    let changed = |(shot, other): (&Shot, Shot)| {
-        let (own, others) = (shot.image.rgb.as_chunks::<3>().0, other.image.rgb.as_chunks::<3>().0);
-        let differs = |&pixel: &usize| {
-            own[pixel].iter().zip(others[pixel]).any(|(a, b)| a.abs_diff(b) >= VISIBLE_TINT)
-        };
-        shot.pixels_of(vessel).filter(differs).count()
-    };
+    let changed = |(shot, other): (&Shot, Shot)| differing(shot, &other, vessel);
     let pixels = after.shots.iter().zip(photograph(&unfilled)).map(changed).max().unwrap_or(0);
     let (name, mm) = (&is.name, rise * 1000.0);
     Some(Seen {
@@ -78,8 +72,47 @@ pub(super) fn filling(
     })
 }
 
-fn middle(object: &ObjectState) -> DVec3 {
-    object.pose.transform_point(DVec3::Z * object.model.height() / 2.0)
+/// If a die was truly turned, or ink taken off: whether its colours differ from what they were.
+pub(super) fn markings(
+    before: &Frame,
+    after: &Frame,
+    object: usize,
+    photograph: &mut impl FnMut(&Truth) -> Vec<Shot>,
+) -> Option<Seen> {
+    let (was, is) = (&before.truth.objects[object], &after.truth.objects[object]);
+    let mut unchanged = after.truth.clone();
+    let own = &mut unchanged.objects[object];
+    own.ink.clone_from(&was.ink);
+    if is.model.role() == Some(Role::Die) {
+        own.pose.rotation = was.pose.rotation;
+        own.pose.translation += is.middle() - own.middle();
+    } else if was.ink == is.ink {
+        return None;
+    }
+    // The hand, and what it holds, may be right over it.
+    let mut shown = after.truth.clone();
+    for truth in [&mut shown, &mut unchanged] {
+        truth.arms.clone_from(&before.truth.arms);
+        let held = truth.objects.iter_mut().filter(|own| own.held);
+        held.for_each(|own| own.pose.translation.z = -1.0);
+    }
+    let pairs = photograph(&shown).into_iter().zip(photograph(&unchanged));
+    let pixels = pairs.map(|(shot, other)| differing(&shot, &other, object)).max().unwrap_or(0);
+    Some(Seen {
+        ok: pixels >= LEAST_CHANGED_PIXELS,
+        detail: format!(
+            "the marks on the {} changed, which {pixels} pixels show; {LEAST_CHANGED_PIXELS} are needed",
+            is.name
+        ),
+    })
+}
+
+fn differing(shot: &Shot, other: &Shot, object: usize) -> usize {
+    let (own, others) = (shot.image.rgb.as_chunks::<3>().0, other.image.rgb.as_chunks::<3>().0);
+    let differs = |&pixel: &usize| {
+        own[pixel].iter().zip(others[pixel]).any(|(a, b)| a.abs_diff(b) >= VISIBLE_TINT)
+    };
+    shot.pixels_of(object).filter(differs).count()
 }
 
 fn encloses(object: &ObjectState, point: DVec3) -> bool {

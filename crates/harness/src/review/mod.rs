@@ -10,7 +10,7 @@ mod standing;
 mod tally;
 
 use labwright_protocol::{Operation, Procedure};
-use labwright_robot::Description;
+use labwright_robot::{Description, Mount};
 use labwright_sim::look::{Stage, View};
 use labwright_world::person::Deed;
 use labwright_world::{Layout, Truth};
@@ -73,7 +73,10 @@ pub fn photographer(
     let mut stage = Stage::new(layout, robot);
     let mut vessels = layout.objects.iter().filter(|own| own.model.glassware.is_some());
     let side = if vessels.any(|own| own.model.radius() <= TINY) { 2 * SIDE } else { SIDE };
-    let views: Vec<_> = robot.cameras.iter().map(|c| View::named(&c.name, side, side)).collect();
+    // With only one fixed camera, all of its width is needed.
+    let is_alone = robot.cameras.iter().filter(|own| own.mount == Mount::Base).count() == 1;
+    let [width, height] = if is_alone { [side * 8 / 3, side * 3 / 2] } else { [side; 2] };
+    let views: Vec<_> = robot.cameras.iter().map(|c| View::named(&c.name, width, height)).collect();
     move |truth| {
         let own = "the views are the robot's own cameras";
         let images = stage.draw(truth, &views).expect(own);
@@ -156,6 +159,10 @@ fn review_step(
     if matches!(operation, Operation::Wipe { .. }) {
         let wiped = spill::wiping(&frames[0], &frames[2], photograph);
         seen.extend(wiped.map(|wiped| (Aspect::Change, wiped)));
+    }
+    if let (Operation::Handle { .. }, Some(&object)) = (operation, objects.first()) {
+        let marked = change::markings(&frames[0], &frames[2], object, photograph);
+        seen.extend(marked.map(|marked| (Aspect::Change, marked)));
     }
     seen.push((Aspect::Standing, standing::check(frames)));
     seen

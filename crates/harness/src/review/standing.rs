@@ -1,7 +1,7 @@
 //! Nothing floats or is sunk in: each top is seen one object's height above what bears it.
 
 use glamx::DVec3;
-use labwright_world::catalogue::Shape;
+use labwright_world::catalogue::{Shape, face_up};
 use labwright_world::truth::Support;
 use labwright_world::{ObjectState, Truth};
 
@@ -36,6 +36,9 @@ fn offset(frame: &Frame, index: usize) -> Option<f64> {
     if object.touched || object.with_person || object.velocity.length() > AT_REST {
         return None;
     }
+    if object.model.prop.is_some() {
+        return offset_of_prop(frame, index);
+    }
     let (height, radius, tilt) = (height_now(object), object.model.radius(), object.tilt());
     let covered = |vessel: &&ObjectState| vessel.closure == Some(index) && vessel.is_covered();
     let floor = match (frame.truth.objects.iter().find(covered), object.model.covers) {
@@ -57,6 +60,22 @@ fn offset(frame: &Frame, index: usize) -> Option<f64> {
     let top = object.pose.transform_point(DVec3::Z * height).with_z(lowest_top);
     let clear = frame.shots.iter().any(|shot| shot.has_clear_view(top, radius, index));
     (clear && !object.is_covered()).then_some(seen_top - lowest_top)
+}
+
+/// A prop may lie any way up on another, so its top is compared with where the physics has it.
+fn offset_of_prop(frame: &Frame, index: usize) -> Option<f64> {
+    let object = &frame.truth.objects[index];
+    let (middle, half) = (object.middle(), object.model.height() / 2.0);
+    let tilt = if object.model.is_cube() { face_up(object.pose.rotation).1 } else { object.tilt() };
+    if object.support == Support::Nothing || (tilt > 0.02 && !object.model.rolls()) {
+        return None;
+    }
+    let points = frame.shots.iter().flat_map(|shot| shot.points_of(index));
+    let above = points.map(|point| point.z).reduce(f64::max)? - (middle.z + half);
+    let top = middle + DVec3::Z * half;
+    let clear =
+        frame.shots.iter().any(|shot| shot.has_clear_view(top, object.model.radius(), index));
+    (above > 0.0 || clear).then_some(above)
 }
 
 /// With its buttons, and its parts as they stand.

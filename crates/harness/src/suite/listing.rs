@@ -3,7 +3,7 @@
 use labwright_protocol::{Amount, Operation, Until};
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Suite};
+use super::Entry;
 use crate::Task;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,7 +26,7 @@ impl Listing {
         let operations = || task.procedure.steps.iter().map(|step| &step.operation);
         Self {
             name: entry.name.clone(),
-            suite: Suite::Lab.to_string(),
+            suite: entry.suite().to_string(),
             family: entry.family.into(),
             scenario: entry.scenario.into(),
             human: operations().any(|operation| matches!(operation, Operation::Attend { .. })),

@@ -40,6 +40,8 @@ pub enum Suite {
     Lab,
     /// Ten of the lab suite's tasks, two from each family.
     Core,
+    /// The family of that name, which is no part of the lab suite.
+    Dexterity,
 }
 
 /// One task, as text.
@@ -52,19 +54,26 @@ pub struct Entry {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("there is no suite called `{0}`; there is: lab, core")]
+#[error("there is no suite called `{0}`; there is: lab, core, dexterity")]
 pub struct UnknownSuite(String);
 
 impl Suite {
     /// By family and scenario, and within a scenario as written.
     pub fn entries(self) -> impl Iterator<Item = &'static Entry> {
-        ENTRIES.iter().filter(move |entry| self == Self::Lab || entry.is_core())
+        ENTRIES.iter().filter(move |entry| match self {
+            Self::Core => entry.is_core(),
+            _ => entry.suite() == self,
+        })
     }
 }
 
 impl Entry {
     pub fn named(name: &str) -> Option<&'static Self> {
         ENTRIES.iter().find(|entry| entry.name == name)
+    }
+
+    pub fn suite(&self) -> Suite {
+        if self.family == "dexterity" { Suite::Dexterity } else { Suite::Lab }
     }
 
     pub fn is_core(&self) -> bool {
@@ -93,7 +102,9 @@ impl FromStr for Suite {
     type Err = UnknownSuite;
 
     fn from_str(name: &str) -> Result<Self, UnknownSuite> {
-        let known = [Self::Lab, Self::Core].into_iter().find(|suite| suite.to_string() == name);
+        let known = [Self::Lab, Self::Core, Self::Dexterity]
+            .into_iter()
+            .find(|suite| suite.to_string() == name);
         known.ok_or_else(|| UnknownSuite(name.into()))
     }
 }
@@ -103,6 +114,7 @@ impl fmt::Display for Suite {
         f.pad(match self {
             Self::Lab => "lab",
             Self::Core => "core",
+            Self::Dexterity => "dexterity",
         })
     }
 }

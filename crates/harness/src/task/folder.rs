@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use labwright_expert::SkillProgram;
 use labwright_judge::Specification;
 use labwright_protocol::assist::Rewrite;
-use labwright_protocol::{Assumption, Procedure};
+use labwright_protocol::{Assumption, Goal, Procedure};
 use labwright_robot::Rig;
 use labwright_world::Scene;
 use serde::de::DeserializeOwned;
@@ -42,6 +42,8 @@ struct Manifest {
     name: String,
     title: Option<String>,
     instruction: String,
+    /// None for text.
+    goal: Option<Goal>,
     /// None for the Panda.
     rig: Option<Rig>,
     max_actions: Option<usize>,
@@ -66,6 +68,7 @@ impl Task {
             name: self.name.clone(),
             title: self.title.clone(),
             instruction: self.instruction.clone(),
+            goal: Some(self.goal).filter(|own| *own != Goal::Text),
             rig: self.other_rig(),
             max_actions: Some(self.max_actions),
             protocol_hash: protocol_hash(&self.protocol),
@@ -131,6 +134,7 @@ impl Task {
             name,
             title,
             instruction,
+            goal,
             rig,
             max_actions,
             scale,
@@ -144,6 +148,7 @@ impl Task {
             protocol,
             edits: Edits { scale, rewrites },
             instruction,
+            goal: goal.unwrap_or_default(),
             rig: rig.unwrap_or_default(),
             max_actions: max_actions.unwrap_or_else(|| actions_allowed(&program, &scene)),
             procedure,

@@ -7,7 +7,7 @@ mod overview;
 
 use labwright_expert::SkillProgram;
 use labwright_judge::{Specification, SpecificationError};
-use labwright_protocol::{Assumption, Check, Compiled, Procedure, compile};
+use labwright_protocol::{Arms, Assumption, Check, Compiled, Goal, Procedure, compile};
 use labwright_robot::{ACTION_HZ, Description, Rig};
 use labwright_sim::{Sim, SimError};
 use labwright_world::layout::Reach;
@@ -30,6 +30,8 @@ pub struct Task {
     pub edits: Edits,
     /// What a solver is told.
     pub instruction: String,
+    /// Unless it is text, the instruction does not say what the goal shows.
+    pub goal: Goal,
     pub labware: Labware,
     pub rig: Rig,
     pub procedure: Procedure,
@@ -65,15 +67,22 @@ impl Task {
 
     /// The same, with what a user has added to the catalogue.
     pub fn compile_with(name: &str, text: &str, labware: Labware) -> Result<Self, Box<Check>> {
-        let Compiled { title, instruction, procedure, scene, check } =
+        let Compiled { title, instruction, goal, arms, procedure, scene, check } =
             compile(text, labware.catalogue());
         if !check.ok {
             return Err(Box::new(check));
         }
         let assumptions = check.assumptions;
+        let rig = arms.map_or(Rig::Panda, |arms| match arms {
+            Arms::Yam => Rig::Yam,
+            Arms::TwoYams => Rig::YamPair,
+            Arms::WidowX => Rig::WidowX,
+        });
         Ok(Self {
             title,
             instruction,
+            goal,
+            rig,
             assumptions,
             ..Self::derive(name, text, procedure, scene, labware)
         })
@@ -98,6 +107,7 @@ impl Task {
             protocol: protocol.into(),
             edits: Edits::default(),
             instruction: protocol.trim().into(),
+            goal: Goal::Text,
             specification: Specification::of(&procedure, &scene),
             max_actions: actions_allowed(&program, &scene),
             program,

@@ -1,6 +1,7 @@
 //! A task in plain words.
 
-use labwright_protocol::{Assumption, Step};
+use labwright_protocol::{Assumption, Goal, Step};
+use labwright_robot::Rig;
 use labwright_world::{Catalogue, SceneObject};
 use serde::Serialize;
 
@@ -10,6 +11,8 @@ use super::Task;
 pub struct Overview {
     pub name: String,
     pub instruction: String,
+    pub goal: Goal,
+    pub rig: Rig,
     pub hash: String,
     pub max_actions: usize,
     pub time_scale: f64,
@@ -47,6 +50,8 @@ impl Task {
         Overview {
             name: self.name.clone(),
             instruction: self.instruction.clone(),
+            goal: self.goal,
+            rig: self.rig,
             hash: self.hash(),
             max_actions: self.max_actions,
             time_scale: self.scene.time_scale,

@@ -1,13 +1,12 @@
 //! How an agent is shown what to do.
 
 use std::io;
-use std::str::FromStr;
 
 use labwright_agent::File;
+use labwright_protocol::Goal;
 use labwright_robot::{ACTION_HZ, Rig};
 use labwright_sim::look::{Channels, Stage, View};
 use labwright_world::{Split, Start};
-use serde::{Deserialize, Serialize};
 
 use crate::report::Media;
 use crate::{Episode, Outcome, Recording, Task};
@@ -23,75 +22,69 @@ const BY_VIDEO: &str = "Do what the robot does in `goal/demo_top.mp4`, which `go
     and `goal/demo_side.mp4` show from its wrist and from the side. On your bench things stand in \
     other places, and those that nothing was done to may differ.";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Goal {
-    #[default]
-    Text,
-    Picture,
-    Video,
-}
+const FILES: &str = "`goal/goal.png` is another bench when the task has been done, \
+    `goal/top_camera.png` the same from above, and `goal/demo_start.png` that bench beforehand.";
+const FILMS: &str = "`goal/demo_top.mp4`, `goal/demo_wrist.mp4` and `goal/demo_side.mp4` show it \
+    done on another bench: from above, from the wrist and from the side.";
 
-impl FromStr for Goal {
-    type Err = &'static str;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        match name {
-            "text" => Ok(Self::Text),
-            "picture" => Ok(Self::Picture),
-            "video" => Ok(Self::Video),
-            _ => Err("a goal is text, picture or video"),
-        }
+/// The instruction and its files. They show the expert, on a start that no trial has.
+pub fn present(task: &Task, goal: Goal, media: &dyn Media) -> io::Result<(String, Vec<File>)> {
+    if goal == Goal::Text {
+        return Ok((in_words(task), Vec::new()));
     }
+    // Only the Panda is sure to do a task with labware.
+    let rig = if task.procedure.feats().is_some() { task.rig } else { Rig::Panda };
+    let task = Task { rig, ..task.clone() };
+    let Recording { layout, truths, .. } = demonstration(&task)?;
+    let mut stage = Stage::new(&layout, &task.robot());
+    let (side, last) = (stage.hero(&truths[0]), truths.len() - 1);
+    let props: Vec<_> = (0..layout.objects.len()).collect();
+    let made = task.procedure.feats().map_or(side, |_| stage.close_up(&truths[last], &props));
+    let mut draw = |moment: usize, view: &View| {
+        let view = View { channels: Channels::Color, ..view.clone() };
+        let drawn = stage.draw(&truths[moment], &[view]);
+        drawn.map(|mut own| own.remove(0)).map_err(io::Error::other)
+    };
+    let [width, height] = PICTURE;
+    let stills = [
+        ("demo_start", 0, View::free(side, width, height)),
+        ("goal", last, View::free(made, width, height)),
+        ("top_camera", last, View::named("top", width, height)),
+    ];
+    let mut files = Vec::new();
+    for (name, moment, view) in stills {
+        files.push((format!("{name}.png"), media.png(&draw(moment, &view)?)?));
+    }
+    let told = |own: &str, usual: &str| match task.goal == goal {
+        true => format!("{} {own}", task.instruction),
+        false => usual.to_owned(),
+    };
+    if goal == Goal::Picture {
+        return Ok((told(FILES, BY_PICTURE), files));
+    }
+    let stride = last.div_ceil(MOST_FRAMES).max(1);
+    let films = [
+        ("top", View::named("top", 1280, 720)),
+        ("wrist", View::named("wrist", 640, 360)),
+        ("side", View::free(side, 960, 540)),
+    ];
+    for (name, view) in films {
+        let mut video = media.mp4([view.width, view.height], ACTION_HZ as u32)?;
+        for moment in (0..last).step_by(stride).chain([last]) {
+            video.push(&draw(moment, &view)?)?;
+        }
+        files.push((format!("demo_{name}.mp4"), video.finish()?));
+    }
+    let speed = (stride > 1).then(|| format!(" They play at {stride} times its speed."));
+    Ok((told(FILMS, BY_VIDEO) + &speed.unwrap_or_default(), files))
 }
 
-impl Goal {
-    /// The instruction and its files. They show the expert's Panda, on a start that no trial has.
-    pub fn make(self, task: &Task, media: &dyn Media) -> io::Result<(String, Vec<File>)> {
-        if self == Self::Text {
-            return Ok((task.instruction.clone(), Vec::new()));
-        }
-        let task = Task { rig: Rig::Panda, ..task.clone() };
-        let Recording { layout, truths, .. } = demonstration(&task)?;
-        let mut stage = Stage::new(&layout, &task.robot());
-        let (side, last) = (stage.hero(&truths[0]), truths.len() - 1);
-        let mut draw = |moment: usize, view: &View| {
-            let view = View { channels: Channels::Color, ..view.clone() };
-            stage
-                .draw(&truths[moment], &[view])
-                .map(|mut own| own.remove(0))
-                .map_err(io::Error::other)
-        };
-        let [width, height] = PICTURE;
-        let (whole, top) = (View::free(side, width, height), View::named("top", width, height));
-        let mut files = Vec::new();
-        let stills =
-            [("demo_start", 0, &whole), ("goal", last, &whole), ("top_camera", last, &top)];
-        for (name, moment, view) in stills {
-            files.push((format!("{name}.png"), media.png(&draw(moment, view)?)?));
-        }
-        if self == Self::Picture {
-            return Ok((BY_PICTURE.into(), files));
-        }
-        let stride = last.div_ceil(MOST_FRAMES).max(1);
-        let films = [
-            ("top", View::named("top", 1280, 720)),
-            ("wrist", View::named("wrist", 640, 360)),
-            ("side", View::free(side, 960, 540)),
-        ];
-        for (name, view) in films {
-            let mut video = media.mp4([view.width, view.height], ACTION_HZ as u32)?;
-            for moment in (0..last).step_by(stride).chain([last]) {
-                video.push(&draw(moment, &view)?)?;
-            }
-            files.push((format!("demo_{name}.mp4"), video.finish()?));
-        }
-        let speed = if stride > 1 {
-            format!(" They play at {stride} times its speed.")
-        } else {
-            String::new()
-        };
-        Ok((format!("{BY_VIDEO}{speed}"), files))
+/// A task whose instruction holds its goal back is spelled out step by step.
+fn in_words(task: &Task) -> String {
+    let steps = task.procedure.steps.iter().map(|step| format!("{}.", step.operation));
+    match task.goal {
+        Goal::Text => task.instruction.clone(),
+        Goal::Picture | Goal::Video => steps.collect::<Vec<_>>().join(" "),
     }
 }
 

@@ -11,7 +11,8 @@ use labwright_world::Start;
 
 use crate::report::{Media, Video};
 use crate::{Driver, Episode, Outcome, Played, Sensors, Task};
-pub use goal::Goal;
+pub use goal::present;
+pub use labwright_protocol::Goal;
 
 /// Of what is kept of each picture, in pixels.
 const THUMBNAIL_WIDTH: u32 = 320;

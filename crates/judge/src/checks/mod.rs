@@ -11,6 +11,7 @@ mod pressed;
 mod probed;
 mod shut;
 mod spun;
+mod staged;
 mod switched;
 mod tempered;
 mod tip_changed;
@@ -34,6 +35,7 @@ pub use pressed::Pressed;
 pub use probed::Probed;
 pub use shut::Shut;
 pub use spun::Spun;
+pub use staged::{Aim, Staged, Structures};
 pub use switched::Switched;
 pub use tempered::Tempered;
 pub use tip_changed::TipChanged;
@@ -66,6 +68,7 @@ pub enum Check {
     Probed(Probed),
     Waited(Waited),
     Attended(Attended),
+    Staged(Staged),
 }
 
 /// How far a step's figure may be missed.
@@ -104,6 +107,7 @@ impl Check {
             Self::Probed(own) => own,
             Self::Waited(own) => own,
             Self::Attended(own) => own,
+            Self::Staged(own) => own,
         }
     }
 

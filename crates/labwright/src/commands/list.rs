@@ -27,5 +27,6 @@ pub(super) fn compile(entry: &Entry) -> Result<Task, Error> {
 /// Of every built-in task, without compiling any.
 pub fn task_names() -> Vec<&'static str> {
     let examples = crate::source::BUILT_IN.map(|(name, _)| name);
-    examples.into_iter().chain(Suite::Lab.entries().map(|own| own.name.as_str())).collect()
+    let entries = Suite::Lab.entries().chain(Suite::Dexterity.entries());
+    examples.into_iter().chain(entries.map(|own| own.name.as_str())).collect()
 }

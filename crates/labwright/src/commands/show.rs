@@ -1,5 +1,7 @@
 use std::path::Path;
 
+use labwright_adapters::Encoders;
+use labwright_harness::trial::present;
 use labwright_harness::{ActionSpace, Dimension, Overview, Start, Task};
 use labwright_sim::look::{Stage, View};
 use serde::Serialize;
@@ -20,7 +22,8 @@ pub struct Shown {
     pub pictures: Vec<String>,
 }
 
-/// Describes a task. With an `output` folder, also writes what each camera sees at `start`.
+/// Describes a task. With an `output` folder, also writes what each camera sees at `start`,
+/// and any goal that is given as a picture or a video.
 pub fn show(source: &Source, start: &Start, output: Option<&Path>) -> Result<Shown, Error> {
     let (protocol, task) = source.task()?;
     let mut pictures = Vec::new();
@@ -54,5 +57,7 @@ fn photograph(task: &Task, start: &Start) -> Result<Vec<File>, Error> {
             .map_err(|error| Error::io("encode", name.as_ref(), error))?;
         Ok((name, bytes))
     });
-    files.collect()
+    let (_, goal) = present(task, task.goal, &Encoders)
+        .map_err(|why| Error::Refused(format!("cannot show the goal of {}: {why}", task.name)))?;
+    files.chain(goal.into_iter().map(Ok)).collect()
 }

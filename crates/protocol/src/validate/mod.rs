@@ -1,6 +1,7 @@
 //! Plays a procedure on its scene without physics, and finds what could not be done.
 
 mod contents;
+mod feats;
 mod heat;
 mod instruments;
 mod places;
@@ -153,6 +154,7 @@ impl<'a> Bench<'a> {
                 self.require_able(find(pipette)?, Model::takes_tips, "takes no tips", span)
             }
             Operation::Attend { ref deed } => self.attend(deed, span),
+            Operation::Handle { ref feat } => self.handle(feat, span),
         }
     }
 

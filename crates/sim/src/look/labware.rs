@@ -30,7 +30,7 @@ pub(super) fn items(placed: &Placed) -> Vec<Item> {
     if let Some(items) = super::pipetting::items(model) {
         return items;
     }
-    if let Some(items) = super::sundries::items(model) {
+    if let Some(items) = super::props::items(placed).or_else(|| super::sundries::items(model)) {
         return items;
     }
     let label = placed.label.as_deref().filter(|text| !text.trim().is_empty());

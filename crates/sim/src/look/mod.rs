@@ -19,6 +19,7 @@ mod parts;
 mod person;
 mod pipetting;
 mod pour;
+mod props;
 mod robot;
 mod room;
 mod shade;

@@ -10,7 +10,7 @@ use labwright_world::truth::Tips;
 use labwright_world::{Layout, Mixture, ObjectState, Truth};
 
 use super::geometry::Geometry;
-use super::{bench, contents, object_id, panel, pour, robot, room, shade, steady, wardrobe};
+use super::{bench, contents, object_id, panel, pour, props, robot, room, shade, steady, wardrobe};
 use crate::instruments::instrument;
 
 /// Keeps the place of what is not there, since the renderer draws again whatever changes its place
@@ -45,6 +45,7 @@ pub(crate) struct Parts {
     fillings: Vec<Memo<(Surface, Mixture), contents::Items>>,
     screens: Vec<Memo<String, Item>>,
     tips: Vec<Memo<Tips, Option<Item>>>,
+    inks: Vec<Memo<Vec<u8>, Vec<Option<Item>>>>,
     shades: Vec<Memo<DPose3, Option<Item>>>,
 }
 
@@ -63,6 +64,7 @@ impl Parts {
             fillings: layout.objects.iter().map(|_| Memo(None)).collect(),
             screens: layout.objects.iter().map(|_| Memo(None)).collect(),
             tips: layout.objects.iter().map(|_| Memo(None)).collect(),
+            inks: layout.objects.iter().map(|_| Memo(None)).collect(),
             shades: layout.objects.iter().map(|_| Memo(None)).collect(),
         }
     }
@@ -114,6 +116,10 @@ impl Parts {
                 });
             items.extend(filling.unwrap_or_default());
             items.extend(super::heat::signs(object, cavity, seconds));
+        }
+        if !object.ink.is_empty() {
+            let draw = || (1..=props::SHADES).map(|shade| props::ink(object, shade)).collect();
+            items.extend(self.inks[index].get(props::shades(object), draw));
         }
         if object.model.takes_tips() || object.model.tips.is_some() {
             let draw = || super::pipetting::tips(&object.model, object.tips);

@@ -16,6 +16,28 @@ const GONE_AT: f64 = 0.02;
 
 /// In the base frame. None if the model is off the bench, or does not stand by itself.
 pub(super) fn under(model: &Model, pose: DPose3) -> Option<Item> {
+    if model.rolls() || model.is_cube() {
+        return under_any_side(model, pose);
+    }
+    under_upright(model, pose)
+}
+
+/// A cube or a ball is shaded as the same thing would be, standing upright in its place.
+fn under_any_side(model: &Model, pose: DPose3) -> Option<Item> {
+    let half = model.height() / 2.0;
+    let base = pose.transform_point(DVec3::Z * half) - DVec3::Z * half;
+    let sides = [DVec3::X, DVec3::Y].map(|axis| pose.transform_vector(axis).truncate());
+    let level = if sides[0].length() > sides[1].length() { sides[0] } else { sides[1] };
+    match model.rolls() {
+        true => (base.z < GONE_AT).then(|| {
+            fading(DVec2::splat(0.4 * half), 0.4 * half, 0.6 * half, base.z.max(0.0) / GONE_AT)
+                .at(DPose3::from_translation(base.with_z(0.0)))
+        }),
+        false => under_upright(model, DPose3::new(base, DVec3::Z * level.to_angle())),
+    }
+}
+
+fn under_upright(model: &Model, pose: DPose3) -> Option<Item> {
     let tilt = pose.transform_vector(DVec3::Z).truncate().length();
     let gap = pose.translation.z.max(0.0) + 0.05 * tilt;
     if gap >= GONE_AT || pose.transform_vector(DVec3::Z).z < 0.0 || model.needs_socket.is_some() {

@@ -67,7 +67,7 @@ fn keyed_holder(model: &Model) -> Vec<Item> {
     items
 }
 
-fn spokes(piece: &Geometry, count: u32) -> impl Iterator<Item = Geometry> {
+pub(super) fn spokes(piece: &Geometry, count: u32) -> impl Iterator<Item = Geometry> {
     (0..count).map(move |number| {
         piece.clone().at(DPose3::rotation(DVec3::Z * TAU * f64::from(number) / f64::from(count)))
     })

@@ -2,6 +2,7 @@
 
 mod agitation;
 pub(crate) mod drawing;
+mod erasing;
 mod flow;
 mod inverting;
 mod mixers;
@@ -57,6 +58,7 @@ impl Matter {
     pub fn tick(&mut self, truth: &mut Truth) {
         truth.streams.clear();
         wiping::tick(truth);
+        erasing::tick(truth);
         for (index, vessel) in self.vessels.iter_mut().enumerate() {
             let Some(vessel) = vessel else { continue };
             let object = &truth.objects[index];

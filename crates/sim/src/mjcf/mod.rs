@@ -4,6 +4,7 @@ mod arm;
 mod closure;
 mod collision;
 mod object;
+mod prop;
 
 use glamx::{DPose3, DVec3};
 use labwright_robot::Description;

@@ -6,7 +6,7 @@ use glamx::{DPose3, DQuat, DVec2, DVec3};
 use labwright_world::catalogue::{Button, Joint, Part, Shape, Solid};
 use labwright_world::{Cavity, Model, Placed};
 
-use super::{Class, Dressing, STICKING, Sections, inertial, placement, vector};
+use super::{Class, Dressing, STICKING, Sections, inertial, placement, prop, vector};
 use crate::matter::{Ballast, ballast, soaked};
 
 pub(crate) fn object_body(object: usize) -> String {
@@ -44,10 +44,13 @@ pub(super) fn write(
     out.bodies += &format!("<body name=\"{name}\" {}>\n", placement(&object.pose));
     if !model.fixed {
         out.bodies += &format!("<freejoint name=\"{name}\"/>\n");
-        out.bodies += &shell_inertial(model);
+        out.bodies += &if model.prop.is_some() { prop::mass(model) } else { shell_inertial(model) };
     }
     let (hull, wall) = classes(model);
-    for (number, solid) in model.solids.iter().enumerate() {
+    if model.prop.is_some() {
+        prop::write_shapes(out, index, model);
+    }
+    for (number, solid) in model.solids.iter().enumerate().filter(|_| model.prop.is_none()) {
         let geom = solid_geom(index, number);
         write_solid(out, &geom, solid, hull);
         if !model.fixed {
@@ -149,8 +152,17 @@ fn shell_inertial(model: &Model) -> String {
 }
 
 fn write_solid(out: &mut Sections, name: &str, solid: &Solid, class: Class) {
+    let (form, at) = (form_of(out, name, solid), vector(solid.centre));
+    out.bodies += &format!("<geom name=\"{name}\" {form} pos=\"{at}\" {class}/>\n");
+}
+
+/// The attributes that give its shape. A mesh is added to the assets under this name.
+pub(super) fn form_of(out: &mut Sections, name: &str, solid: &Solid) -> String {
     const SIDES: u32 = 16;
-    let form = match solid.shape {
+    match solid.shape {
+        Shape::Capsule { radius, half_height: ..1e-9 } => {
+            format!(r#"type="sphere" size="{radius}""#)
+        }
         Shape::Box { half } => format!(r#"type="box" size="{}""#, vector(half)),
         Shape::Cylinder { radius, half_height } => {
             format!(r#"type="cylinder" size="{radius} {half_height}""#)
@@ -168,14 +180,12 @@ fn write_solid(out: &mut Sections, name: &str, solid: &Solid, class: Class) {
             out.assets += &format!("<mesh name=\"{name}\" vertex=\"{corners}\"/>\n");
             format!(r#"type="mesh" mesh="{name}""#)
         }
-    };
-    let at = vector(solid.centre);
-    out.bodies += &format!("<geom name=\"{name}\" {form} pos=\"{at}\" {class}/>\n");
+    }
 }
 
 /// Rubber on glass. MuJoCo scales a contact's give by the inverse of the mass, which is undone here:
 /// light things would sink into the pads, and heavy ones lose touch with them at the least jolt.
-fn write_pad_contacts(out: &mut Sections, geom: &str, kg: f64) {
+pub(super) fn write_pad_contacts(out: &mut Sections, geom: &str, kg: f64) {
     const GIVE_PER_KG: f64 = 0.06;
     let impedance = 1.0 / (1.0 + GIVE_PER_KG * kg);
     for pad in &out.pads {

@@ -12,6 +12,8 @@ mod model;
 mod part;
 mod pipette_stand;
 mod pipettes;
+mod prop;
+mod props;
 mod room;
 mod rotor;
 mod specimens;
@@ -26,6 +28,7 @@ pub use closures::{Closure, THREAD_LEAD, THREAD_TURN};
 pub use microware::{well_name, well_seat};
 pub use model::{Button, Finish, Glassware, Grip, Model, Seat, Shape, Solid};
 pub use part::{Feel, Handle, Joint, Part};
+pub use prop::{FACES, Outside, Pinch, Prop, Role, Wall, face_up};
 pub use specimens::{Crystal, Habit};
 
 pub use pipette_stand::{KEYS, TipSupply};
@@ -52,7 +55,7 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
-    /// Everything passive: vessels, tools and holders. The simulator adds its instruments.
+    /// Everything passive: vessels, tools, holders and props. The simulator adds its instruments.
     pub fn labware() -> Self {
         let vessels = vessels::from_toml(include_str!("../../data/vessels.toml"))
             .expect("the built-in vessel table is tested");
@@ -60,7 +63,7 @@ impl Catalogue {
         let models = models.chain(specimens::all()).chain(wipers::all()).chain(closures::holders());
         let models =
             models.chain(microware::all()).chain(pipettes::all()).chain(pipette_stand::all());
-        let models = models.chain(apparatus::all());
+        let models = models.chain(apparatus::all()).chain(props::all());
         Self { models: models.map(Arc::new).collect(), reagents: Vec::new() }
     }
 

@@ -3,7 +3,7 @@
 use glamx::{DVec2, DVec3};
 use serde::Deserialize;
 
-use super::{Closure, Crystal};
+use super::{Closure, Crystal, Prop};
 use super::{Dial, Dispenses, Draws, Mixes, Part, Sense, Setting, Tempers};
 use crate::Cavity;
 
@@ -72,6 +72,8 @@ pub struct Model {
     pub calibrated: bool,
     /// It is a mineral specimen, drawn from this.
     pub crystal: Option<Crystal>,
+    /// It is for a dexterity task, and no labware.
+    pub prop: Option<Prop>,
 }
 
 impl Model {

@@ -9,6 +9,7 @@ mod reshape;
 mod sample;
 mod seating;
 mod suiting;
+mod tabletop;
 
 use std::sync::Arc;
 
@@ -38,7 +39,7 @@ pub struct Layout {
 pub struct Placed {
     pub name: String,
     pub model: Arc<Model>,
-    /// Upright. Its label, display and buttons face along its +x.
+    /// Upright, but for a die. Its label, display and buttons face along its +x.
     pub pose: DPose3,
     pub label: Option<String>,
     pub colour: Option<[u8; 3]>,

@@ -8,7 +8,7 @@ use rand::RngExt;
 use super::arrange::{Piece, arrange};
 use super::reshape::reshape;
 use super::seating::seat;
-use super::{BenchSurface, Layout, Lighting, Placed, Reach, distractors};
+use super::{BenchSurface, Layout, Lighting, Placed, Reach, distractors, tabletop};
 use crate::person::{Errand, store};
 use crate::seed::Stream;
 use crate::{Catalogue, Scene, SceneError, Split, Start};
@@ -28,9 +28,13 @@ impl Scene {
     ) -> Result<Layout, SceneError> {
         self.validate(catalogue)?;
         let mut objects = self.filled(catalogue, start)?;
-        let bench = self.place(&mut objects, reach, &mut start.stream("poses"))?;
-        let stream = &mut start.stream("distractors");
-        distractors::add(&mut objects, bench, &self.variation, catalogue, reach, stream);
+        if self.has_props(catalogue) {
+            tabletop::scatter(&mut objects, self, start)?;
+        } else {
+            let bench = self.place(&mut objects, reach, &mut start.stream("poses"))?;
+            let stream = &mut start.stream("distractors");
+            distractors::add(&mut objects, bench, &self.variation, catalogue, reach, stream);
+        }
         let puddles = super::loose::puddles(self, &objects, reach, &mut start.stream("spills"));
         super::loose::add_closures(&mut objects, &puddles, reach);
         Ok(Layout {
@@ -88,8 +92,10 @@ impl Scene {
                 stir_bar: object.stir_bar,
             });
         }
-        if start.split == Split::NewObjects {
-            reshape(&mut objects, self, start);
+        match start.split {
+            Split::NewObjects if self.has_props(catalogue) => tabletop::resize(&mut objects, start),
+            Split::NewObjects => reshape(&mut objects, self, start),
+            _ => {}
         }
         Ok(objects)
     }

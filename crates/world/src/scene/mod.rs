@@ -74,6 +74,8 @@ pub struct SceneObject {
     /// It is there only to balance a centrifuge, and goes in and out as that needs.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub counterweight: bool,
+    /// A die starts with any face up but the one with so many pips.
+    pub not_showing: Option<u8>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

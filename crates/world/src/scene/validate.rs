@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use super::{Filling, Scene, SceneObject};
+use crate::catalogue::Role;
+use crate::ink;
 use crate::layout::allot;
 use crate::{Catalogue, Mixture, Model};
 
@@ -24,6 +26,12 @@ impl Scene {
         let mut problems = self.own_problems();
         for object in &self.objects {
             let found = match catalogue.get(&object.model) {
+                Ok(model) if self.has_props(catalogue) => {
+                    vec![
+                        self.check_contents(object, model),
+                        self.check_prop(object, model, catalogue),
+                    ]
+                }
                 Ok(model) => {
                     vec![
                         self.check_contents(object, model),
@@ -40,6 +48,11 @@ impl Scene {
             problems.extend(errand.check(self, catalogue).err().map(named));
         }
         if problems.is_empty() { Ok(()) } else { Err(SceneError { problems }) }
+    }
+
+    /// It is for a dexterity task.
+    pub fn has_props(&self, catalogue: &Catalogue) -> bool {
+        self.objects.iter().any(|own| catalogue.get(&own.model).is_ok_and(|own| own.prop.is_some()))
     }
 
     pub fn object(&self, name: &str) -> Option<&SceneObject> {
@@ -123,6 +136,24 @@ impl Scene {
             )),
             _ => Ok(()),
         }
+    }
+
+    fn check_prop(
+        &self,
+        object: &SceneObject,
+        model: &Model,
+        catalogue: &Catalogue,
+    ) -> Result<(), String> {
+        let role = model.role().ok_or("is labware, which cannot share a bench with props")?;
+        if role == Role::Board && !object.label.as_deref().is_none_or(ink::can_be_written) {
+            return Err(format!("needs a `label` of 1 to {} capitals", ink::MOST_LETTERS));
+        }
+        let Some(on) = &object.on else { return Ok(()) };
+        let base = self.object(on).and_then(|base| catalogue.get(&base.model).ok());
+        let is_alone = self.objects.iter().filter(|own| own.on == object.on).count() == 1;
+        let fits = is_alone && base.and_then(|base| model.seat_on(base)).is_some();
+        fits.then_some(())
+            .ok_or_else(|| format!("is on `{on}`, but only a part starts on its own base"))
     }
 
     fn check_seat(

@@ -2,6 +2,7 @@
 
 mod amount;
 mod controls;
+mod feats;
 mod inversion;
 mod omission;
 mod person;
@@ -61,6 +62,8 @@ pub(super) fn plan(exemplar: Exemplar) -> Vec<Planned> {
         temperature::plan,
         inversion::plan,
         person::plan,
+        feats::plan,
+        feats::miscoloured,
     ];
     kinds.into_iter().flat_map(|plan| plan(exemplar)).collect()
 }
@@ -201,7 +204,8 @@ fn stands_in(other: &Operation, own: &Operation) -> bool {
         (Operation::Temper { vessel, source, .. }, _) => {
             other.objects().iter().any(|name| name == vessel || Some(*name) == source.as_deref())
         }
-        (Operation::Wipe { .. }, Operation::Wipe { .. }) => true,
+        (Operation::Wipe { .. }, Operation::Wipe { .. })
+        | (Operation::Handle { .. }, Operation::Handle { .. }) => true,
         // Using an instrument may imply setting and starting it.
         (Operation::Set { instrument, .. } | Operation::Switch { instrument, .. }, _) => {
             other.objects().contains(&instrument.as_str())

@@ -35,7 +35,7 @@ fn subject(operation: &Operation) -> Option<&str> {
         Operation::Temper { vessel, held, .. } => held.then_some(vessel),
         // They are judged by the state that they leave, whenever that came about.
         Operation::Set { .. } | Operation::Switch { .. } => None,
-        Operation::Attend { .. } => None,
+        Operation::Attend { .. } | Operation::Handle { .. } => None,
         Operation::Hold { .. } | Operation::Measure { .. } | Operation::Await { .. } => None,
     }
 }

@@ -9,7 +9,7 @@ use labwright_agent::account::Prices;
 use labwright_agent::{Brief, Budget, File, Launcher, Python, Session, Workspace};
 use labwright_harness::report::Timeline;
 use labwright_harness::score::{AgentTerms, Key, Settings, TaskTerms};
-use labwright_harness::trial::{Conducted, conduct};
+use labwright_harness::trial::{Conducted, conduct, present};
 use labwright_harness::{EpisodeResult, Task, engine};
 
 use super::options::Conditions;
@@ -50,7 +50,7 @@ impl<'a> Bench<'a> {
         let goal = |task: &Task| {
             let unshown =
                 |why| Error::Refused(format!("cannot show the goal of {}: {why}", task.name));
-            conditions.goal.make(task, &Encoders).map_err(unshown)
+            present(task, conditions.goal.unwrap_or(task.goal), &Encoders).map_err(unshown)
         };
         let goals = tasks.iter().map(goal).collect::<Result<_, _>>()?;
         Ok(Self { conditions, budget, python, tasks, goals })
@@ -63,7 +63,7 @@ impl<'a> Bench<'a> {
             effort: None,
             rig: self.tasks[0].rig,
             sensors,
-            goal,
+            goal: goal.unwrap_or(self.tasks[0].goal),
             mcp: false,
             budget: self.budget,
             experience: "none".into(),

@@ -23,8 +23,9 @@ pub struct Conditions {
     #[arg(long, default_value = "ideal")]
     pub sensors: Sensors,
     /// How the task is given: as text, as a picture of its end, or as a video of the expert
-    #[arg(long, value_name = "text|picture|video", default_value = "text")]
-    pub goal: Goal,
+    /// [default: the task's own]
+    #[arg(long, value_name = "text|picture|video")]
+    pub goal: Option<Goal>,
     /// Captures and motions allowed in a trial
     #[arg(long, value_name = "N", default_value_t = 500)]
     pub max_commands: usize,
