@@ -1,6 +1,8 @@
 """An agent that needs no model. It has only the pictures, their calibration and the commands.
 
-It knows two sentences: "Put the VESSEL on the COLOUR mat", and "Pour N mL of ... into a beaker".
+It knows three sentences: "Put the VESSEL on the COLOUR mat", "Pour N mL of ... into a beaker" and
+"Throw ... into the bowl".
+Told to build what a picture shows, it takes that to be a pyramid, and reads its colours.
 Copy this folder, and run the copy with `labwright trial TASK --agent 'cmd:python3 FOLDER'`.
 """
 
@@ -9,7 +11,9 @@ import sys
 from pathlib import Path
 
 from arm import Arm
+from blocks import pyramid
 from link import Link, StuckError, connect
+from throwing import throw
 
 from tasks import place, pour
 
@@ -19,6 +23,10 @@ def attempt(link: Link, instruction: str) -> str:
         return place(Arm(link), kind=asked[1], colour=asked[2])
     if asked := re.search(r"(\d+(?:\.\d+)?) mL of .* into (?:the|a) beaker", instruction):
         return pour(Arm(link), float(asked[1]))
+    if instruction.startswith("Build what the picture shows"):
+        return pyramid(Arm(link))
+    if re.match(r"Throw .* into the bowl", instruction):
+        return throw(Arm(link))
     raise StuckError("this agent does not understand the task")
 
 

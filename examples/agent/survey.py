@@ -2,6 +2,7 @@
 
 import colorsys
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from link import Array, Picture, StuckError
@@ -60,9 +61,17 @@ class Survey:
         radius = np.hypot(points[:, 0], points[:, 1])
         kept = (radius > 0.17) & (radius < 0.86) & (points[:, 2] > -0.01) & (points[:, 2] < 0.33)
         self._points, self._colours = points[kept], colours[kept]
+
+    @cached_property
+    def vessels(self) -> list[Vessel]:
         standing = self._points[self._points[:, 2] > STANDING]
-        clumps = [own for own in _clumps(standing) if np.quantile(own[:, 2], 0.9) > 0.02]
-        self.vessels = [_vessel(own) for own in clumps]
+        return [_vessel(own) for own in _clumps(standing) if np.quantile(own[:, 2], 0.9) > 0.02]
+
+    def tops(self) -> list[tuple[Array, Array]]:
+        """The points and the colours of the flat top of each thing that stands."""
+        rows = np.hstack([self._points, self._colours])[self._points[:, 2] > STANDING]
+        tops = [own[own[:, 2] > np.quantile(own[:, 2], 0.9) - 0.003] for own in _clumps(rows)]
+        return [(own[:, :3], own[:, 3:]) for own in tops]
 
     def likeliest(self, kind: str) -> list[Vessel]:
         if not self.vessels:

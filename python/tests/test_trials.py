@@ -136,3 +136,17 @@ def test_a_key_is_taken_out_of_a_file_too_large_to_read(tmp_path, monkeypatch):
         file.seek(-17, os.SEEK_END)
         assert file.read() == b"*" * 16 + b"\n"
     big.unlink()
+
+
+@pytest.mark.parametrize("task", ["blocks-pyramid", "throw-potato"])
+def test_the_reference_agent_builds_from_a_picture_and_throws_by_a_program(tmp_path, task):
+    episode = command("trial", task, "--agent", "reference", "-o", tmp_path)["episodes"][0]
+    assert episode["outcome"] == "success"
+    assert "pyramid" not in (Path(episode["workspace"]) / "PROMPT.md").read_text()
+
+
+def test_the_reference_agent_reads_the_colours_from_the_picture(tmp_path):
+    task = """Show the goal as a picture.
+    Build a pyramid of three grey, two light blue and one light blue block."""
+    reply = command("trial", "-e", task, "--agent", "reference", "-o", tmp_path)
+    assert reply["episodes"][0]["outcome"] == "success"

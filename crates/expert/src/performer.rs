@@ -17,6 +17,10 @@ pub trait Bench {
     fn truth(&self) -> &Truth;
     /// Lets a tenth of a second pass.
     fn step(&mut self, action: Action) -> Result<(), Stopped>;
+    /// The same, with an action for each arm.
+    fn step_each(&mut self, actions: &[Action]) -> Result<(), Stopped> {
+        self.step(actions[0])
+    }
     /// The program's skill of this index starts now.
     fn begin(&mut self, _skill: usize) {}
 }
@@ -177,11 +181,29 @@ impl Performer<'_> {
         &self.targets[0]
     }
 
+    /// Each arm, with its last target.
+    pub fn arms(&self) -> Vec<(Arm, ArmTarget)> {
+        self.bench.description().arms.iter().cloned().zip(self.targets.clone()).collect()
+    }
+
     /// One action, to any pose of the grasp point and a gap between the pads in metres.
     pub fn act(&mut self, pose: &DPose3, gap: f64) -> Outcome {
-        let action = Action::new(pose, gap / self.arm.gripper.max_opening);
-        self.targets[0] = self.arm.follow(&self.targets[0], &action);
-        self.bench.step(action).map_err(|Stopped| Halt::Stopped)
+        self.act_each(&[Some((*pose, gap))])
+    }
+
+    /// The same for each arm. One that is given nothing holds still.
+    pub fn act_each(&mut self, wanted: &[Option<(DPose3, f64)>]) -> Outcome {
+        let mut actions = Vec::new();
+        let arms = self.bench.description().arms.iter().zip(&mut self.targets);
+        for (index, (arm, target)) in arms.enumerate() {
+            let action = match wanted.get(index).copied().flatten() {
+                Some((pose, gap)) => Action::new(&pose, gap / arm.gripper.max_opening),
+                None => Action::new(&arm.frames(&target.joints).grasp, target.gripper),
+            };
+            *target = arm.follow(target, &action);
+            actions.push(action);
+        }
+        self.bench.step_each(&actions).map_err(|Stopped| Halt::Stopped)
     }
 
     fn command(&mut self, command: Command) -> Outcome {

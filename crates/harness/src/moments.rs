@@ -1,6 +1,7 @@
 //! Which moments of a recording belong to which step.
 
 use labwright_protocol::{Feat, Operation};
+use labwright_world::cloth::Cloth;
 use labwright_world::truth::Support;
 use labwright_world::{ObjectState, Truth};
 
@@ -60,6 +61,9 @@ impl Moments {
             }
             Operation::Handle { feat: Feat::Throw { object, .. } } => {
                 peak(span, object, |state| if state.touched { 0.0 } else { state.middle().z })
+            }
+            Operation::Handle { feat: Feat::Fold { towel, .. } } => {
+                peak(span, towel, |state| state.cloth.as_ref().map_or(0.0, Cloth::top))
             }
             // Just before it is set down.
             Operation::Handle { feat } => span.iter().rposition(|truth| {

@@ -94,10 +94,13 @@ impl Ending {
     }
 }
 
-/// The least from any grasp point to the cylinder round any object.
+/// The least from any grasp point to a cloth, or to the cylinder round any other object.
 fn clearance(truth: &Truth) -> f64 {
     let gaps = truth.arms.iter().flat_map(|arm| {
         truth.objects.iter().map(|own| {
+            if let Some(cloth) = &own.cloth {
+                return cloth.points.iter().map(|at| at.distance(arm.grasp)).fold(1.0, f64::min);
+            }
             let (at, half) =
                 (own.pose.inverse_transform_point(arm.grasp), own.model.height() / 2.0);
             let beside = (at.truncate().length() - own.model.radius()).max(0.0);

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use labwright_protocol::procedure::Motion;
+use labwright_world::cloth::{COLUMNS, Cloth, ROWS};
 use labwright_world::truth::{Agitation, Support};
 use labwright_world::{ObjectState, Truth};
 
@@ -39,6 +40,8 @@ pub(crate) struct Track {
     stirred_by: Vec<f64>,
     /// The first and last moments of its latest bout of agitation.
     bout_s: Option<(f64, f64)>,
+    /// Of a towel: both have been in the air at once, on their way to the middle.
+    pub had_both_ends_up: bool,
     pub presses: Vec<u32>,
     pub settings: Vec<f64>,
     pub running: bool,
@@ -81,6 +84,8 @@ impl History {
         for (track, object) in self.tracks.iter_mut().zip(&truth.objects) {
             track.follow_handling(object);
             track.follow_fall(object);
+            track.had_both_ends_up |=
+                object.touched && object.cloth.as_ref().is_some_and(has_both_ends_up);
             track.follow_dips(object, truth);
             track.follow_agitation(object.agitation, truth.seconds);
             track.follow_stillness(object, truth.seconds);
@@ -193,4 +198,15 @@ impl Track {
             self.bout_s = Some((going_on.map_or(seconds, |(first, _)| first), seconds));
         }
     }
+}
+
+/// Higher than a folded end lies, and drawn in further than the long fold draws them.
+fn has_both_ends_up(cloth: &Cloth) -> bool {
+    const UP: f64 = 0.08;
+    let middle = cloth.at(ROWS - 1, COLUMNS / 2);
+    Cloth::ends().into_iter().all(|end| {
+        let top = (ROWS / 2..ROWS).map(|row| cloth.at(row, end).z).fold(0.0, f64::max);
+        let out = (cloth.at(ROWS - 1, end) - middle).truncate().length();
+        top > UP && (0.11..0.3).contains(&out)
+    })
 }

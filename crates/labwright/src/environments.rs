@@ -97,9 +97,10 @@ impl Environments {
         self.each(orders, advance)
     }
 
-    /// One picture of each member.
-    pub fn look(&mut self, camera: &str, size: [u32; 2]) -> Result<Vec<Picture>, Error> {
-        let eyes = Eyes::new(&self.setup.task.robot(), Some(&[camera.into()]), size)
+    /// One picture of each member, through its rig's first camera.
+    pub fn look(&mut self, size: [u32; 2]) -> Result<Vec<Picture>, Error> {
+        let robot = self.setup.task.robot();
+        let eyes = Eyes::new(&robot, Some(&[robot.cameras[0].name.clone()]), size)
             .map_err(Error::Usage)?;
         self.each(&vec![(); self.members.len()], |own, ()| Ok(own.look(&eyes)?.remove(0)))
     }

@@ -86,6 +86,15 @@ impl Source {
         if tasks.is_empty() { Err(Error::Usage("no task is given".into())) } else { Ok(tasks) }
     }
 
+    /// For what has one set of cameras and one layout of actions.
+    pub(crate) fn require_one_rig(tasks: &[Task]) -> Result<(), Error> {
+        let Some(other) = tasks.iter().find(|own| own.rig != tasks[0].rig) else { return Ok(()) };
+        Err(Error::Usage(format!(
+            "{} is for the {} and {} for the {}; give the tasks of one rig at a time",
+            tasks[0].name, tasks[0].rig, other.name, other.rig
+        )))
+    }
+
     pub(crate) fn check(&self) -> Result<Checked, Error> {
         Ok(match self.load()? {
             Some((protocol, _)) => protocol.checked(),

@@ -49,6 +49,36 @@ pub enum Feat {
     Stow {
         tool: String,
     },
+    Fold {
+        towel: String,
+        fold: Fold,
+    },
+}
+
+/// Left and right are the arms'.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fold {
+    /// One long edge onto the other. Each end is folded after it, to the middle.
+    Long,
+    RightEnd,
+    LeftEnd,
+    /// Once the first has been.
+    OtherEnd,
+    /// At the same time.
+    BothEnds,
+}
+
+impl Display for Fold {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Long => "in half along its length",
+            Self::RightEnd => "with its right end to the middle",
+            Self::LeftEnd => "with its left end to the middle",
+            Self::OtherEnd => "with its other end to the middle too",
+            Self::BothEnds => "with both ends to the middle at the same time",
+        })
+    }
 }
 
 impl Feat {
@@ -63,6 +93,8 @@ impl Feat {
             Self::Take { .. } => "take",
             Self::Erase { .. } => "erase",
             Self::Stow { .. } => "stow",
+            Self::Fold { fold: Fold::Long, .. } => "fold",
+            Self::Fold { .. } => "fold-in",
         }
     }
 
@@ -79,6 +111,7 @@ impl Feat {
                 [piece].into_iter().chain(earlier).map(String::as_str).collect()
             }
             Self::Turn { die: object, .. }
+            | Self::Fold { towel: object, .. }
             | Self::Take { tool: object }
             | Self::Stow { tool: object } => vec![object],
         }
@@ -133,6 +166,7 @@ impl Display for Feat {
                 write!(f, "Rub letter {} off the {board} with the {tool}", letter + 1)
             }
             Self::Stow { tool } => write!(f, "Put the {tool} down on the bench"),
+            Self::Fold { towel, fold } => write!(f, "Fold the {towel} {fold}"),
         }
     }
 }

@@ -40,7 +40,7 @@ pub use check::{
     Actor, Assumption, Check, Content, Held, Line, Material, Object, Role, StepSummary,
 };
 pub use diagnostic::Diagnostic;
-pub use feat::{Arms, Feat, Goal};
+pub use feat::{Arms, Feat, Fold, Goal};
 pub use harmless::harmless;
 pub use outfit::outfit;
 pub use procedure::Side;

@@ -50,13 +50,8 @@ impl Environments {
         moments.into_iter().map(|own| own.map(given).transpose()).collect()
     }
 
-    fn look<'py>(
-        &self,
-        python: Python<'py>,
-        camera: &str,
-        size: [u32; 2],
-    ) -> PyResult<Vec<Bytes<'py>>> {
-        let pictures = self.work(python, |own| own.look(camera, size))?;
+    fn look<'py>(&self, python: Python<'py>, size: [u32; 2]) -> PyResult<Vec<Bytes<'py>>> {
+        let pictures = self.work(python, |own| own.look(size))?;
         Ok(pictures.iter().map(|own| PyByteArray::new(python, &own.rgb)).collect())
     }
 

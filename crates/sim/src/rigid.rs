@@ -7,6 +7,7 @@ mod wobbling;
 
 use glamx::{DPose3, DQuat, DVec3};
 use labwright_robot::{Arm, ArmTarget, Description, TICK_HZ};
+use labwright_world::cloth::Cloth;
 use labwright_world::truth::{ArmPosture, Launch, Support};
 use labwright_world::{GRAVITY, Layout, ObjectState};
 use mujoco_rs::prelude::*;
@@ -50,6 +51,8 @@ struct Handles {
     /// Addresses of positions.
     buttons: Vec<usize>,
     parts: Vec<usize>,
+    /// Of a cloth: the addresses of its first point, and where each point's joints are zero.
+    cloth: Option<((usize, usize), Cloth)>,
 }
 
 /// A force between two bodies, as one of them feels it.
@@ -87,14 +90,19 @@ impl Rigid {
                 (0..placed.model.parts.len()).map(|part| body(mjcf::part_body(index, part)));
             let walls = engine::body_id(&data, &mjcf::walls_body(index));
             hollow.extend(walls);
+            let points = (0..).map_while(|at| engine::body_id(&data, &mjcf::point_body(index, at)));
+            let points: Vec<_> = points.collect();
+            let first = points.first().and_then(|&point| addresses(point));
             keys.clone()
                 .chain(parts.clone())
                 .chain([own])
                 .chain(walls)
+                .chain(points)
                 .for_each(|part| owners[part] = Owner::Object(index));
             objects.push(Handles {
                 body: own,
                 free: addresses(own),
+                cloth: first.map(|first| (first, Cloth::flat(&placed.pose))),
                 contents: engine::body_id(&data, &mjcf::contents_body(index)),
                 buttons: keys.filter_map(addresses).map(|(position, _)| position).collect(),
                 parts: parts.filter_map(addresses).map(|(position, _)| position).collect(),
@@ -206,6 +214,16 @@ impl Rigid {
             if let Some(door) = object.model.door() {
                 object.closed = Some(object.model.parts[door].is_shut(object.parts[door]));
             }
+            if let (Some(cloth), Some(((position, speed), flat))) =
+                (&mut object.cloth, &handles.cloth)
+            {
+                let [shifts, velocities] = [&positions[*position..], &speeds[*speed..]]
+                    .map(|own| own.chunks(3).take(flat.points.len()).map(DVec3::from_slice));
+                cloth.points =
+                    flat.points.iter().zip(shifts).map(|(at, shift)| *at + shift).collect();
+                object.velocity =
+                    velocities.map(DVec3::abs).sum::<DVec3>() / flat.points.len() as f64;
+            }
             let Some((position, speed)) = handles.free else { continue };
             let q = &positions[position..];
             object.pose =
@@ -281,12 +299,22 @@ impl Rigid {
         pushed_g + resting.map(|(other, _)| stack_g(other, objects, objects.len())).sum::<f64>()
     }
 
+    /// A contact gives no shape for a flex, and there is one cloth at most.
+    fn owner_of(&self, geom: i32) -> Owner {
+        match usize::try_from(geom) {
+            Ok(geom) => self.owners[self.data.model().geom_bodyid()[geom] as usize],
+            Err(_) => self
+                .objects
+                .iter()
+                .position(|own| own.cloth.is_some())
+                .map_or(Owner::Bench, Owner::Object),
+        }
+    }
+
     fn touches(&self, object: usize) -> impl Iterator<Item = Touch> {
         let own = Owner::Object(object);
-        let owner =
-            |geom: i32| self.owners[self.data.model().geom_bodyid()[geom as usize] as usize];
         self.data.contact().iter().enumerate().filter_map(move |(id, contact)| {
-            let (by, sign) = match contact.geom.map(owner) {
+            let (by, sign) = match contact.geom.map(|geom| self.owner_of(geom)) {
                 [first, second] if second == own => (first, 1.0),
                 [first, second] if first == own => (second, -1.0),
                 _ => return None,

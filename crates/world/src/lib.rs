@@ -5,6 +5,7 @@
 
 pub mod catalogue;
 pub mod cavity;
+pub mod cloth;
 pub mod dispensing;
 pub mod heat;
 pub mod ink;

@@ -6,6 +6,7 @@ use glamx::{DPose3, DVec3};
 
 use crate::catalogue::{Dial, Role, Seat, Solid};
 use crate::cavity::Surface;
+use crate::cloth::Cloth;
 use crate::ink::{self, Spot};
 use crate::person::Person;
 use crate::pouring::Jet;
@@ -111,6 +112,8 @@ pub struct ObjectState {
     pub launch: Option<Launch>,
     /// What is written on a board.
     pub ink: Vec<Spot>,
+    /// Of a towel, whose `velocity` is then the mean of its points' speeds along each axis.
+    pub cloth: Option<Cloth>,
     pub contents: Mixture,
     /// Its own temperature, which its contents share: of the air, for an oven.
     pub celsius: f64,
@@ -165,6 +168,7 @@ impl ObjectState {
             borne_n: 0.0,
             launch: None,
             ink: word.map(ink::written).unwrap_or_default(),
+            cloth: (model.role() == Some(Role::Towel)).then(|| Cloth::flat(&placed.pose)),
             contents: placed.contents.clone(),
             celsius: placed.contents.celsius(),
             vapour: Mixture::default(),

@@ -114,7 +114,7 @@ class Batch:
 
     def render(self) -> list[NDArray[np.uint8]]:
         shape = (*reversed(RENDER_SIZE), 3)
-        pictures = self._native.look("front", RENDER_SIZE)
+        pictures = self._native.look(RENDER_SIZE)
         return [np.frombuffer(own, np.uint8).reshape(shape) for own in pictures]
 
     def close(self) -> None:

@@ -21,8 +21,16 @@ macro_rules! reference {
     };
 }
 
-const REFERENCE: [(&str, &str); 6] =
-    reference!("__main__.py", "arm.py", "level.py", "link.py", "survey.py", "tasks.py");
+const REFERENCE: [(&str, &str); 8] = reference!(
+    "__main__.py",
+    "arm.py",
+    "blocks.py",
+    "level.py",
+    "link.py",
+    "survey.py",
+    "tasks.py",
+    "throwing.py"
+);
 const CLAUDE_KEYS: [&str; 3] =
     ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"];
 /// How a hosted model is reached.

@@ -6,15 +6,22 @@ mod route;
 
 use labwright_protocol::Feat;
 
-use crate::skills::{Erase, Fit, Put, Roll, Stack, Stow, Take, Throw, Unfit, Withdraw};
+use crate::skills::{Erase, Fit, Fold, Put, Roll, Stack, Stow, Take, Throw, Unfit, Withdraw};
 use crate::{Call, Skill, SkillProgram};
 pub(crate) use carry::Delivery;
 pub(crate) use places::{headings, roomiest, turned};
 pub(crate) use route::{Route, Way};
 
 pub(crate) fn program(feats: &[&Feat]) -> SkillProgram {
-    let calls =
-        feats.iter().enumerate().map(|(step, &own)| Call { step, skill: skill(own.clone()) });
+    let calls = feats.iter().enumerate().map(|(step, &own)| {
+        let mut skill = skill(own.clone());
+        if let (Skill::Fold(first), Some(Feat::Fold { fold, .. })) =
+            (&mut skill, feats.get(step + 1))
+        {
+            first.keep_hold = *fold == labwright_protocol::Fold::OtherEnd;
+        }
+        Call { step, skill }
+    });
     let last = Call { step: feats.len() - 1, skill: Withdraw {}.into() };
     SkillProgram { skills: calls.chain([last]).collect(), ..SkillProgram::default() }
 }
@@ -29,6 +36,7 @@ pub(crate) fn skill(feat: Feat) -> Skill {
         Feat::Put { object, into } => Put { object, into }.into(),
         Feat::Take { tool } => Take { tool }.into(),
         Feat::Erase { board, letter, .. } => Erase { board, letter, newtons: 6.0 }.into(),
+        Feat::Fold { towel, fold } => Fold { towel, fold, keep_hold: false, loose: false }.into(),
         Feat::Stow { .. } => Stow {}.into(),
     }
 }

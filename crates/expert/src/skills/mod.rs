@@ -11,6 +11,7 @@ mod door;
 mod dose;
 mod erase;
 mod fit;
+mod fold;
 mod insert;
 mod invert;
 mod lift;
@@ -134,6 +135,7 @@ skills![
     erase::Take,
     fit::Fit,
     fit::Unfit,
+    fold::Fold,
     roll::Roll,
     stack::Stack,
     withdraw::Withdraw,

@@ -23,6 +23,8 @@ pub struct Certificate {
     pub certified: bool,
     pub seeds: usize,
     pub passed: usize,
+    /// The share of the seeds that had to pass.
+    pub pass_percent: usize,
     /// Empty unless the expert passed often enough, as is the review.
     pub wrong_runs: Vec<WrongRun>,
     pub wrong_runs_skipped: Vec<Skipped>,
@@ -120,6 +122,7 @@ impl Certificate {
             certified: false,
             seeds: 0,
             passed: 0,
+            pass_percent: diagnose::PASS_MARKS[0],
             wrong_runs: Vec::new(),
             wrong_runs_skipped: Vec::new(),
             objects: Vec::new(),

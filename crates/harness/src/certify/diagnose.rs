@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use labwright_judge::{Check, Specification};
-use labwright_protocol::Diagnostic;
+use labwright_protocol::{Diagnostic, Feat};
 
 use super::Certificate;
 use crate::Task;
 
-/// The share of the seeds that the expert must pass, in percent.
-const PASS_MARK: usize = 90;
+/// The share of the seeds that the expert must pass, in percent: as a rule, and with cloth.
+pub(super) const PASS_MARKS: [usize; 2] = [90, 80];
 
 const DRIFT: &str = "specification-differs";
 const EXPERT_FAILED: &str = "expert-failed";
@@ -17,7 +17,12 @@ const WRONG_RUN: &str = "wrong-run-not-rejected";
 const REVIEW: &str = "review-failed";
 
 pub(crate) fn expert_passes(certificate: &Certificate) -> bool {
-    certificate.passed * 100 >= certificate.seeds * PASS_MARK
+    certificate.passed * 100 >= certificate.seeds * certificate.pass_percent
+}
+
+pub(super) fn pass_mark(task: &Task) -> usize {
+    let mut feats = task.procedure.feats().into_iter().flatten();
+    PASS_MARKS[usize::from(feats.any(|own| matches!(own, Feat::Fold { .. })))]
 }
 
 /// Empty if the task is certified.
@@ -62,8 +67,9 @@ fn failures(task: &Task, certificate: &Certificate) -> Vec<Diagnostic> {
         let message =
             format!("{what} failed in {count} of {seeds} episodes; in episode {index}: {cause}");
         let hint = format!(
-            "the expert must pass {PASS_MARK}% of them; edit the task's scene.toml or \
-             program.toml and run its folder, or change the protocol"
+            "the expert must pass {}% of them; edit the task's scene.toml or \
+             program.toml and run its folder, or change the protocol",
+            certificate.pass_percent
         );
         at(failure.line.unwrap_or(last_line), EXPERT_FAILED, message, &hint)
     });

@@ -1,6 +1,7 @@
 //! Changes to a task that may let it certify. None touches the specification.
 
 use labwright_expert::Style;
+use labwright_protocol::Feat;
 use labwright_world::Variation;
 
 use crate::{Split, Start, Task};
@@ -12,6 +13,10 @@ const TRIAL_LAYOUTS: u64 = 20;
 
 /// Each version to try, with what was changed in words.
 pub(super) fn versions(task: &Task) -> Vec<(Task, String)> {
+    // Folding has only one style.
+    if task.procedure.feats().is_some_and(|own| matches!(own[0], Feat::Fold { .. })) {
+        return Vec::new();
+    }
     // Props are laid out by rules of their own.
     let roomier = match task.procedure.feats() {
         Some(_) => task.scene.variation.clone(),

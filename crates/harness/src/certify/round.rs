@@ -32,6 +32,7 @@ pub(super) fn certify(task: Task, episodes: &Episodes, observer: Observer) -> Ce
     let mut certificate = Certificate {
         seeds: results.len(),
         passed: passed.len(),
+        pass_percent: diagnose::pass_mark(&task),
         assumptions: task.assumptions.clone(),
         task_hash: task.hash(),
         salt: episodes.salt.clone(),

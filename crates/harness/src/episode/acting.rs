@@ -86,6 +86,7 @@ impl ActionSpace {
         let most_turn = if is_delta { STRIDE_RAD } else { std::f64::consts::PI };
         let mut all = Vec::new();
         for arm in &robot.arms {
+            let first = all.len();
             if self == Self::Joints {
                 all.extend(arm.joints.iter().zip(1..).map(|(joint, number)| {
                     own(format!("joint{number}"), "rad", joint.range, "the joint's angle")
@@ -106,6 +107,9 @@ impl ActionSpace {
             }
             let gripper = own("gripper".into(), "fraction", [0.0, 1.0], "0 shut, 1 open");
             all.push(Dimension { frame: None, is_delta: false, ..gripper });
+            for own in all[first..].iter_mut().filter(|_| first > 0) {
+                own.name = format!("{}_{}", arm.name, own.name);
+            }
         }
         all
     }

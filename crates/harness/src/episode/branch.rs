@@ -95,15 +95,19 @@ impl Bench for Branch<'_> {
     }
 
     fn step(&mut self, action: Action) -> Result<(), Stopped> {
+        self.step_each(&[action])
+    }
+
+    fn step_each(&mut self, actions: &[Action]) -> Result<(), Stopped> {
         // The trunk's last action ended it, so that one is really taken.
         let shared = self.trunk.and_then(|(recording, _)| recording.actions.split_last());
         let next = shared.and_then(|(_, shared)| shared.get(self.shared_actions));
-        if next.is_some_and(|next| next[..] == [action]) {
+        if next.is_some_and(|next| next == actions) {
             self.shared_actions += 1;
             return Ok(());
         }
         self.part()?;
-        self.episode.step(&[action])
+        self.episode.step(actions)
     }
 
     fn begin(&mut self, skill: usize) {

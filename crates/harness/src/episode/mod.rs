@@ -276,6 +276,10 @@ impl Bench for Episode {
     fn step(&mut self, action: Action) -> Result<(), Stopped> {
         Episode::step(self, &[action])
     }
+
+    fn step_each(&mut self, actions: &[Action]) -> Result<(), Stopped> {
+        Episode::step(self, actions)
+    }
 }
 
 fn is_at_rest(truth: &Truth) -> bool {

@@ -2,13 +2,14 @@
 
 use std::io;
 
+use labwright_protocol::{Feat, Step};
 use minijinja::context;
 use minijinja::value::Serde;
 use serde::Serialize;
 
 use super::{Media, Studio, page};
 use crate::suite::{Scorecard, Suite, Tally};
-use crate::{Certification, engine};
+use crate::{Certification, Moments, engine};
 
 const THUMBNAIL_SIZE: [u32; 2] = [480, 320];
 
@@ -28,7 +29,14 @@ pub fn thumbnail(certification: &Certification, media: &dyn Media) -> io::Result
     let studio = Studio::new(task, showcase, media);
     let steps = task.procedure.steps.iter().zip(&showcase.moments);
     let busy = steps.filter(|(step, _)| !step.operation.objects().is_empty());
-    let (moment, look_at) = match busy.max_by_key(|(_, moments)| moments.end - moments.start) {
+    // Of the stages of a dexterity task, the last shows most.
+    let rank = |(step, moments): &(&Step, &Moments)| match step.operation.feat() {
+        Some(Feat::Stow { .. }) => 0,
+        Some(Feat::Erase { letter, .. }) => 9 - letter.abs_diff(3),
+        Some(_) => 1,
+        None => moments.end - moments.start,
+    };
+    let (moment, look_at) = match busy.max_by_key(rank) {
         Some((step, moments)) => (moments.telling, studio.action(moments.telling, &step.operation)),
         None => (0, studio.whole_bench()),
     };

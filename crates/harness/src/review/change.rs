@@ -72,7 +72,7 @@ pub(super) fn filling(
     })
 }
 
-/// If a die was truly turned, or ink taken off: whether its colours differ from what they were.
+/// If a die was truly turned, ink taken off or cloth folded: whether its colours differ from what they were.
 pub(super) fn markings(
     before: &Frame,
     after: &Frame,
@@ -82,26 +82,26 @@ pub(super) fn markings(
     let (was, is) = (&before.truth.objects[object], &after.truth.objects[object]);
     let mut unchanged = after.truth.clone();
     let own = &mut unchanged.objects[object];
-    own.ink.clone_from(&was.ink);
+    (own.ink, own.cloth) = (was.ink.clone(), was.cloth.clone());
     if is.model.role() == Some(Role::Die) {
         own.pose.rotation = was.pose.rotation;
         own.pose.translation += is.middle() - own.middle();
-    } else if was.ink == is.ink {
+    } else if (&was.ink, &was.cloth) == (&is.ink, &is.cloth) {
         return None;
     }
     // The hand, and what it holds, may be right over it.
     let mut shown = after.truth.clone();
     for truth in [&mut shown, &mut unchanged] {
         truth.arms.clone_from(&before.truth.arms);
-        let held = truth.objects.iter_mut().filter(|own| own.held);
+        let held = truth.objects.iter_mut().filter(|own| own.held && own.cloth.is_none());
         held.for_each(|own| own.pose.translation.z = -1.0);
     }
     let pairs = photograph(&shown).into_iter().zip(photograph(&unchanged));
-    let pixels = pairs.map(|(shot, other)| differing(&shot, &other, object)).max().unwrap_or(0);
+    let pixels = pairs.map(|(shot, other)| differing(&other, &shot, object)).max().unwrap_or(0);
     Some(Seen {
         ok: pixels >= LEAST_CHANGED_PIXELS,
         detail: format!(
-            "the marks on the {} changed, which {pixels} pixels show; {LEAST_CHANGED_PIXELS} are needed",
+            "the look of the {} changed, which {pixels} pixels show; {LEAST_CHANGED_PIXELS} are needed",
             is.name
         ),
     })

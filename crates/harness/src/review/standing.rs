@@ -67,7 +67,10 @@ fn offset_of_prop(frame: &Frame, index: usize) -> Option<f64> {
     let object = &frame.truth.objects[index];
     let (middle, half) = (object.middle(), object.model.height() / 2.0);
     let tilt = if object.model.is_cube() { face_up(object.pose.rotation).1 } else { object.tilt() };
-    if object.support == Support::Nothing || (tilt > 0.02 && !object.model.rolls()) {
+    if object.support == Support::Nothing
+        || object.cloth.is_some()
+        || (tilt > 0.02 && !object.model.rolls())
+    {
         return None;
     }
     let points = frame.shots.iter().flat_map(|shot| shot.points_of(index));

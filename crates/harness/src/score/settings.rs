@@ -72,6 +72,8 @@ pub struct TaskTerms {
     pub hash: String,
     /// `own` for a task that is not the benchmark's.
     pub family: String,
+    #[serde(default)]
+    pub rig: Rig,
     pub instruction: String,
     pub max_actions: usize,
     pub steps: Vec<String>,
@@ -122,6 +124,7 @@ impl TaskTerms {
             name: task.name.clone(),
             hash: task.hash(),
             family: entry.map_or("own", |own| own.family).into(),
+            rig: task.rig,
             instruction: task.instruction.clone(),
             max_actions: task.max_actions,
             steps: task.procedure.steps.iter().map(|own| own.operation.to_string()).collect(),

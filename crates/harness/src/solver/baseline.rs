@@ -25,7 +25,13 @@ impl Solver for Baseline {
             Self::Idle => {}
             Self::Random => {
                 let mut actions = RandomActions::new(episode.start());
-                while actions.next().is_some_and(|action| episode.step(&[action]).is_ok()) {}
+                // Any other arm holds still.
+                let robot = task.robot();
+                let at_home =
+                    robot.arms.iter().map(|arm| Action::new(&arm.frames(&arm.home()).grasp, 1.0));
+                let others: Vec<_> = at_home.skip(1).collect();
+                let mut step = |action| episode.step(&[&[action], &others[..]].concat()).is_ok();
+                while actions.next().is_some_and(&mut step) {}
             }
         }
     }

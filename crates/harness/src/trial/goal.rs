@@ -6,7 +6,7 @@ use labwright_agent::File;
 use labwright_protocol::Goal;
 use labwright_robot::{ACTION_HZ, Rig};
 use labwright_sim::look::{Channels, Stage, View};
-use labwright_world::{Split, Start};
+use labwright_world::{Split, Start, Truth};
 
 use crate::report::Media;
 use crate::{Episode, Outcome, Recording, Task};
@@ -40,20 +40,25 @@ pub fn present(task: &Task, goal: Goal, media: &dyn Media) -> io::Result<(String
     let (side, last) = (stage.hero(&truths[0]), truths.len() - 1);
     let props: Vec<_> = (0..layout.objects.len()).collect();
     let made = task.procedure.feats().map_or(side, |_| stage.close_up(&truths[last], &props));
-    let mut draw = |moment: usize, view: &View| {
+    // A small arm at home hides much of the bench from above, so it is shown turned away.
+    let mut unhidden = truths[last].clone();
+    if rig != Rig::Panda {
+        unhidden.arms.iter_mut().for_each(|arm| arm.joints[0] = 3.0);
+    }
+    let mut draw = |truth: &Truth, view: &View| {
         let view = View { channels: Channels::Color, ..view.clone() };
-        let drawn = stage.draw(&truths[moment], &[view]);
+        let drawn = stage.draw(truth, &[view]);
         drawn.map(|mut own| own.remove(0)).map_err(io::Error::other)
     };
     let [width, height] = PICTURE;
     let stills = [
-        ("demo_start", 0, View::free(side, width, height)),
-        ("goal", last, View::free(made, width, height)),
-        ("top_camera", last, View::named("top", width, height)),
+        ("demo_start", &truths[0], View::free(side, width, height)),
+        ("goal", &truths[last], View::free(made, width, height)),
+        ("top_camera", &unhidden, View::named("top", width, height)),
     ];
     let mut files = Vec::new();
-    for (name, moment, view) in stills {
-        files.push((format!("{name}.png"), media.png(&draw(moment, &view)?)?));
+    for (name, truth, view) in stills {
+        files.push((format!("{name}.png"), media.png(&draw(truth, &view)?)?));
     }
     let told = |own: &str, usual: &str| match task.goal == goal {
         true => format!("{} {own}", task.instruction),
@@ -71,7 +76,7 @@ pub fn present(task: &Task, goal: Goal, media: &dyn Media) -> io::Result<(String
     for (name, view) in films {
         let mut video = media.mp4([view.width, view.height], ACTION_HZ as u32)?;
         for moment in (0..last).step_by(stride).chain([last]) {
-            video.push(&draw(moment, &view)?)?;
+            video.push(&draw(&truths[moment], &view)?)?;
         }
         files.push((format!("demo_{name}.mp4"), video.finish()?));
     }

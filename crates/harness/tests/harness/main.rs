@@ -1,6 +1,7 @@
 //! Whole episodes, from a protocol's text to its verdict.
 
 mod certification;
+mod dexterity;
 mod episodes;
 mod folder;
 mod heating;

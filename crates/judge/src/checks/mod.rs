@@ -35,7 +35,7 @@ pub use pressed::Pressed;
 pub use probed::Probed;
 pub use shut::Shut;
 pub use spun::Spun;
-pub use staged::{Aim, Staged, Structures};
+pub use staged::{Aim, Folded, Staged, Structures};
 pub use switched::Switched;
 pub use tempered::Tempered;
 pub use tip_changed::TipChanged;

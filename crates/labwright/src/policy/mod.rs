@@ -75,6 +75,9 @@ impl PolicyOptions {
     pub(crate) fn prepare(&self, tasks: &[Task], python: &Interpreter) -> Result<Player, Error> {
         let blind = |solver| Ok(Player { solver, interface: None, training: None });
         let (keys, timeout) = self.checked(&tasks[0])?;
+        if !matches!(self.policy, Policy::Baseline(_) | Policy::Replay(_)) {
+            crate::Source::require_one_rig(tasks)?;
+        }
         let (kind, target) = match &self.policy {
             Policy::Baseline(own) => return blind(Box::new(*own)),
             Policy::Replay(folder) => return blind(Box::new(Playback::open(folder, tasks)?)),

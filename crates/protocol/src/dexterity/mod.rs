@@ -1,4 +1,4 @@
-//! Reads a task with props: blocks, dice, parts, balls, dishes or a board.
+//! Reads a task with props: blocks, dice, parts, balls, dishes, a board or a towel.
 //!
 //! Each sentence is known by a verb and a noun, and its reader must account for every other word.
 
@@ -6,6 +6,7 @@ mod building;
 mod dice;
 mod erasing;
 mod fitting;
+mod folding;
 mod posing;
 mod report;
 mod sorting;
@@ -32,7 +33,7 @@ struct Sentence {
     read: fn(Cursor, &mut Table) -> Outcome,
 }
 
-const SENTENCES: [&Sentence; 10] = [
+const SENTENCES: [&Sentence; 11] = [
     &posing::GOAL,
     &posing::RIG,
     &building::BLOCKS,
@@ -41,6 +42,7 @@ const SENTENCES: [&Sentence; 10] = [
     &sorting::THROW,
     &sorting::SORT,
     &erasing::ERASE,
+    &folding::FOLD,
     &fitting::UNFIT,
     &fitting::FIT,
 ];
@@ -62,7 +64,7 @@ pub(crate) fn compile(text: &str, passages: &[Passage], catalogue: &Catalogue) -
             Some((sentence, cursor)) => (sentence.read)(*cursor, &mut table),
             None => Err(span_of(&passage.tokens).fault(
                 Code::UnknownVerb,
-                "this is no step of a task with blocks, dice, parts, balls, dishes or a board",
+                "this is no step of a task with blocks, dice, parts, balls, dishes, a board or a towel",
                 "labware cannot share a bench with those; write it as a protocol of its own",
             )),
         };
@@ -74,7 +76,7 @@ pub(crate) fn compile(text: &str, passages: &[Passage], catalogue: &Catalogue) -
 }
 
 fn kind_of(tokens: &[Token]) -> Option<(&'static Sentence, Cursor<'_>)> {
-    const OF_A_LABORATORY: &str = "petri|agar|culture|heat|heating|ice|gel|paraffin|cotton|\
+    const OF_A_LABORATORY: &str = "petri|agar|culture|heat|heating|ice|gel|paraffin|cotton|paper|foil|\
         ml|µl|g|mg|l|beaker|flask|bottle|the stand|a stand|ring stand|solution|water|sugar";
     let is_written = |at: usize| at > 0 && has("word|letters|erase", &tokens[at - 1].word);
     if (0..tokens.len())

@@ -3,11 +3,11 @@
 use labwright_world::{Catalogue, Scene, Variation};
 
 use super::Table;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Code, Span};
 use crate::text::{Passage, Purpose};
 use crate::validate::{self, Bench};
 use crate::{
-    Assumption, Check, Compiled, Diagnostic, Feat, Goal, Line, Material, Object, Operation,
+    Arms, Assumption, Check, Compiled, Diagnostic, Feat, Goal, Line, Material, Object, Operation,
     Procedure, Role, Step, StepSummary,
 };
 
@@ -29,6 +29,12 @@ pub(super) fn compiled(
     table.faults.extend(played.filter_map(|(step, own)| bench.play(&step.operation, own.0).err()));
     if table.faults.is_empty() && table.steps.is_empty() {
         table.faults.push(validate::no_steps(table.span.line));
+    }
+    if let Some((span, _)) = table.steps.iter().find(|own| matches!(own.1, Feat::Fold { .. }))
+        && (table.things.len() > 1 || table.arms.is_some_and(|own| own != Arms::TwoYams))
+    {
+        let needs = "a towel needs two YAMs, and the bench to itself";
+        table.faults.push(span.fault(Code::CannotPlace, needs, "fold it in a protocol of its own"));
     }
     table.faults.sort_by_key(|fault| fault.span);
     let diagnostics: Vec<_> = table.faults.iter().cloned().map(Diagnostic::from).collect();

@@ -56,6 +56,7 @@ impl Bench<'_> {
                 Some(at[1])
             }
             Feat::Take { .. } | Feat::Stow { .. } => return is(0, Role::Eraser, "is no eraser"),
+            Feat::Fold { .. } => return is(0, Role::Towel, "is no towel"),
             Feat::Erase { .. } => {
                 return is(0, Role::Board, "is no board").and(is(1, Role::Eraser, "is no eraser"));
             }

@@ -3,6 +3,7 @@ mod assist;
 mod bench;
 mod cases;
 mod cautions;
+mod dexterity;
 mod files;
 mod properties;
 mod scale;

@@ -8,6 +8,7 @@ use std::f64::consts::PI;
 use glamx::{DPose3, DVec3};
 use labwright_render::{Color, Light};
 use labwright_robot::{CameraMount, Controller, Description, Mount};
+use labwright_world::cloth::Cloth;
 use labwright_world::{Layout, Truth};
 
 use crate::look::{self, Anchor, Part, Parts};
@@ -153,6 +154,10 @@ fn keyframe(robot: &Description, truth: &Truth) -> String {
         if !object.model.fixed {
             let (at, turn) = (object.pose.translation, object.pose.rotation);
             positions.extend([at.x, at.y, at.z, turn.w, turn.x, turn.y, turn.z]);
+        }
+        if let Some(cloth) = &object.cloth {
+            let shifts = cloth.points.iter().zip(Cloth::flat(&object.pose).points);
+            positions.extend(shifts.flat_map(|(at, flat)| (*at - flat).to_array()));
         }
         positions.extend(object.buttons.iter().map(|button| button.depth));
         positions.extend(&object.parts);

@@ -128,6 +128,9 @@ fn fit(points: &[DVec3], from: DVec3, degrees: f64, margin: f64) -> LookAt {
 
 /// Points round the foot and the top of an object.
 fn outline(object: &ObjectState) -> Vec<DVec3> {
+    if let Some(cloth) = &object.cloth {
+        return cloth.points.clone();
+    }
     let around = |side| DVec2::from_angle(TAU * f64::from(side) / 8.0);
     let solids = object.solids().flat_map(|(pose, solid)| {
         let half = solid.shape.half_extents();

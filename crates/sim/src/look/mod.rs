@@ -28,6 +28,7 @@ mod steady;
 mod sundries;
 mod supplies;
 mod text;
+mod towel;
 mod view;
 mod volumetry;
 mod wardrobe;

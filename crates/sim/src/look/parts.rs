@@ -117,6 +117,7 @@ impl Parts {
             items.extend(filling.unwrap_or_default());
             items.extend(super::heat::signs(object, cavity, seconds));
         }
+        items.extend(object.cloth.as_ref().map(|cloth| Some(super::towel::item(object, cloth))));
         if !object.ink.is_empty() {
             let draw = || (1..=props::SHADES).map(|shade| props::ink(object, shade)).collect();
             items.extend(self.inks[index].get(props::shades(object), draw));

@@ -21,6 +21,7 @@ pub(super) fn items(Placed { model, colour, .. }: &Placed) -> Option<Vec<Item>> 
     let finish = material(last.finish, *colour);
     Some(match (prop.role, prop.wall) {
         (_, Some(wall)) => [solids(rest, *colour), vec![hollow(wall).into_item(finish)]].concat(),
+        (Role::Towel, _) => Vec::new(),
         (Role::Block, _) => vec![cube(model).into_item(finish)],
         (Role::Die, _) => {
             let is_dark = colour.is_none_or(|own| own[1] < 140);

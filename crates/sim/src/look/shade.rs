@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use glamx::{DPose3, DVec2, DVec3, Vec2};
 use labwright_render::{Item, Material, Texture, Wrap};
 use labwright_world::Model;
-use labwright_world::catalogue::Shape;
+use labwright_world::catalogue::{Role, Shape};
 
 use super::geometry::{Geometry, Vertex};
 use super::text::Canvas;
@@ -19,7 +19,7 @@ pub(super) fn under(model: &Model, pose: DPose3) -> Option<Item> {
     if model.rolls() || model.is_cube() {
         return under_any_side(model, pose);
     }
-    under_upright(model, pose)
+    under_upright(model, pose).filter(|_| model.role() != Some(Role::Towel))
 }
 
 /// A cube or a ball is shaded as the same thing would be, standing upright in its place.

@@ -84,6 +84,9 @@ fn write_gripper(out: &mut Sections, limb: Limb, gripper: &Gripper, dressing: &d
             OfArm(Class::Hand, limb),
             &format!(r#"name="{pad}" {MOVING_SURFACE}"#),
         );
+        if out.has_cloth {
+            out.bodies += &super::cloth::fingertip(gripper);
+        }
         out.pads.push(pad);
         out.bodies += &(dressing.inside(&name) + "</body>\n");
         out.actuators += &format!(

@@ -23,6 +23,10 @@ pub(super) enum Class {
     Lump,
     /// A cap, a lid or a wiper, which nothing passes through.
     Cover,
+    /// The triangles of a cloth, the balls at their corners, and a finger as they meet it.
+    Skin,
+    Stitch,
+    Fingertip,
 }
 
 use Class::*;
@@ -36,6 +40,8 @@ const PAIRS: &[(Class, &[Class])] = &[
     (Hull, &[Hull]),
     (Lump, &[Fixed, Shoulder, Forearm, Hand, Button, Wall, TubeHull, Tool, Lump]),
     (Cover, &[Fixed, Shoulder, Forearm, Hand, Button, Hull, TubeHull, Tool, Lump, Cover]),
+    (Skin, &[Stitch, Fingertip, Forearm]),
+    (Stitch, &[Fixed]),
     (TubeHull, &[TubeHull, Wall]),
     (Tool, &[Tool, Wall, TubeWall]),
 ];

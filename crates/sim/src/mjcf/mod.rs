@@ -2,6 +2,7 @@
 
 mod arm;
 mod closure;
+mod cloth;
 mod collision;
 mod object;
 mod prop;
@@ -9,10 +10,12 @@ mod prop;
 use glamx::{DPose3, DVec3};
 use labwright_robot::Description;
 use labwright_world::Layout;
+use labwright_world::catalogue::Role;
 
 pub(crate) use arm::pad_geom;
 pub(crate) use arm::{base_body, finger_body, hand_body, link_body};
 pub(crate) use closure::thread_weld;
+pub(crate) use cloth::point_body;
 use collision::Class;
 pub(crate) use object::solid_geom;
 pub(crate) use object::{button_body, contents_body, object_body, part_body, walls_body};
@@ -51,13 +54,18 @@ struct Sections {
     equalities: String,
     actuators: String,
     contacts: String,
+    flexes: String,
+    has_cloth: bool,
     /// The names of the finger pads written so far.
     pads: Vec<String>,
 }
 
 /// Joints come in this order: each arm's and its two fingers', then each object's.
 pub(crate) fn document(layout: &Layout, robot: &Description, dressing: &dyn Dressing) -> String {
-    let mut sections = Sections::default();
+    let has_cloth = layout.objects.iter().any(|own| own.model.role() == Some(Role::Towel));
+    let (options, memory, sleep) =
+        if has_cloth { (cloth::OPTIONS, 24, "disable") } else { (OPTIONS, 8, "enable") };
+    let mut sections = Sections { has_cloth, ..Sections::default() };
     for (index, arm) in robot.arms.iter().enumerate() {
         arm::write(&mut sections, collision::Limb { index, of: robot.arms.len() }, arm, dressing);
     }
@@ -69,18 +77,20 @@ pub(crate) fn document(layout: &Layout, robot: &Description, dressing: &dyn Dres
         object::write(&mut sections, index, object, hollow, dressing);
     }
     closure::write_threads(&mut sections, layout);
-    let Sections { assets, bodies, equalities, actuators, contacts, .. } = sections;
+    let Sections { assets, bodies, equalities, actuators, contacts, flexes, .. } = sections;
     format!(
         r#"<mujoco model="labwright">
 <compiler angle="radian"/>
-<size memory="8M"/>
-<option timestep="{TIMESTEP}" {OPTIONS}><flag sleep="enable"/></option>
+<size memory="{memory}M"/>
+<option timestep="{TIMESTEP}" {options}><flag sleep="{sleep}"/></option>
 <default><geom group="3" friction="0.6 0.005 0.0001" solref="0.01 1" solimp="0.95 0.99 0.001"/></default>
 <asset>
 {assets}</asset>
 <worldbody>
 <geom name="bench" type="plane" size="1 1 0.1" {bench}/>
 {world}{bodies}</worldbody>
+<deformable>
+{flexes}</deformable>
 <contact>
 {contacts}</contact>
 <equality>

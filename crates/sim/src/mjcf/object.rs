@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use glamx::{DPose3, DQuat, DVec2, DVec3};
-use labwright_world::catalogue::{Button, Joint, Part, Shape, Solid};
+use labwright_world::catalogue::{Button, Joint, Part, Role, Shape, Solid};
 use labwright_world::{Cavity, Model, Placed};
 
 use super::{Class, Dressing, STICKING, Sections, inertial, placement, prop, vector};
@@ -42,6 +42,10 @@ pub(super) fn write(
 ) {
     let (model, name) = (&*object.model, object_body(index));
     out.bodies += &format!("<body name=\"{name}\" {}>\n", placement(&object.pose));
+    if model.role() == Some(Role::Towel) {
+        out.bodies += &(dressing.inside(&name) + "</body>\n");
+        return super::cloth::write(out, index, object);
+    }
     if !model.fixed {
         out.bodies += &format!("<freejoint name=\"{name}\"/>\n");
         out.bodies += &if model.prop.is_some() { prop::mass(model) } else { shell_inertial(model) };

@@ -17,8 +17,8 @@ impl Rigid {
         let model = self.data.model();
         let root = model.body_rootid()[model.dof_bodyid()[first] as usize];
         let is_own = |geom: i32| {
-            let body = model.geom_bodyid()[geom as usize] as usize;
-            self.owners[body] != Owner::Bench && model.body_rootid()[body] == root
+            matches!(self.owner_of(geom), Owner::Arm | Owner::Finger(_))
+                && model.body_rootid()[model.geom_bodyid()[geom as usize] as usize] == root
         };
         let pushes = self.data.contact().iter().enumerate().map(|(id, contact)| {
             match contact.geom.map(is_own) {

@@ -149,3 +149,17 @@ fn a_picture_comes_with_the_calibration_that_explains_its_depth() {
     assert!(seen.z.abs() < 0.004, "the bench is at {seen}");
     assert!(sim.capture("roof", 64, 48).unwrap_err().to_string().contains("front"));
 }
+
+#[test]
+fn a_bottle_that_is_set_wobbling_comes_to_rest() {
+    for tenths in 6..20 {
+        let mut sim = sim(vec![placed("bottle-250", [0.6, 0.2, 0.0], 40.0)]);
+        for way in [DVec3::X, DVec3::Y, DVec3::NEG_X, DVec3::ZERO] {
+            sim.push(0, way * 0.1 * f64::from(tenths));
+            idle(&mut sim, 3).unwrap();
+        }
+        idle(&mut sim, 150).unwrap();
+        let bottle = &sim.truth().objects[0];
+        assert!(bottle.tilt() > 1.0 || bottle.spin < 0.05, "{tenths}: {}", bottle.spin);
+    }
+}

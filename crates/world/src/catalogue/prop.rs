@@ -36,6 +36,8 @@ pub enum Role {
     Eraser,
     /// It lies flat, with its label written on it.
     Board,
+    /// Its pose and its solid are only where it starts. Its [`Cloth`](crate::cloth::Cloth) moves.
+    Towel,
 }
 
 /// Where two fingers close on it as it stands.

@@ -3,6 +3,7 @@
 use glamx::{DVec2, DVec3};
 
 use super::{Finish, Model, Outside, Pinch, Prop, Role, Shape, Solid, Wall};
+use crate::cloth;
 
 const BLUE: Finish = Finish::Plastic([44, 104, 204]);
 const WHITE: Finish = Finish::Plastic([236, 236, 232]);
@@ -20,6 +21,7 @@ pub(super) fn all() -> Vec<Model> {
         dish(),
         eraser(),
         board(),
+        towel(),
     ];
     let pairs = [
         ring("ridged ring", (0, 0.012), [0.03741, 0.05, 0.025], Outside::Ridged),
@@ -121,6 +123,13 @@ fn board() -> Model {
         Solid::block([-0.074, -0.164, 0.0], [0.074, 0.164, 0.008], Finish::Plastic([246; 3])),
     ];
     Model { fixed: true, ..prop("board", Role::Board, 0.5, solids) }
+}
+
+fn towel() -> Model {
+    let half = cloth::SIZE / 2.0;
+    let flat =
+        Solid::block([-half.x, -half.y, 0.0], [half.x, half.y, cloth::THICKNESS], Finish::Coloured);
+    Model { fixed: true, ..prop("bath towel", Role::Towel, 0.12, vec![flat]) }
 }
 
 fn ring(

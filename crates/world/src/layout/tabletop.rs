@@ -66,6 +66,12 @@ fn attempt(models: &[&Model], gap: f64, stream: &mut Stream) -> Option<Vec<DPose
 fn propose(model: &Model, stream: &mut Stream) -> DPose3 {
     // A bowl wider than this, in radius, is thrown into.
     const NEAR_BOWL: f64 = 0.075;
+    if model.role() == Some(Role::Towel) {
+        // Before two arms, of which the second is 0.61 m to the right.
+        let at =
+            DVec3::new(stream.random_range(0.345..0.365), stream.random_range(-0.325..-0.285), 0.0);
+        return DPose3::new(at, DVec3::Z * stream.random_range(-0.04..0.04));
+    }
     let (metres, degrees): (Range<f64>, f64) = match model.role() {
         Some(Role::Board) => (0.32..0.37, 15.0),
         Some(Role::Bowl) if model.radius() > NEAR_BOWL => (0.55..0.62, 30.0),

@@ -148,6 +148,9 @@ impl Scene {
         if role == Role::Board && !object.label.as_deref().is_none_or(ink::can_be_written) {
             return Err(format!("needs a `label` of 1 to {} capitals", ink::MOST_LETTERS));
         }
+        if role == Role::Towel && self.objects.len() > 1 {
+            return Err("is a towel, which needs the bench to itself".into());
+        }
         let Some(on) = &object.on else { return Ok(()) };
         let base = self.object(on).and_then(|base| catalogue.get(&base.model).ok());
         let is_alone = self.objects.iter().filter(|own| own.on == object.on).count() == 1;

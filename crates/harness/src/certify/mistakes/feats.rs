@@ -2,8 +2,8 @@
 
 use labwright_expert::Call;
 use labwright_expert::Skill;
-use labwright_expert::skills::{Erase, Fit, Put, Roll, Stack, Unfit, Withdraw};
-use labwright_protocol::Feat;
+use labwright_expert::skills::{Erase, Fit, Fold, Put, Roll, Stack, Unfit, Withdraw};
+use labwright_protocol::{Feat, Fold as Way};
 
 use super::{Exemplar, Mistake, Planned};
 
@@ -74,6 +74,20 @@ fn misses(exemplar: Exemplar, feat: &Feat, earlier: &[&Feat]) -> Vec<(&'static s
         }
         Feat::Erase { board, letter, .. } => {
             vec![one("rubbed too lightly", Erase { board, letter, newtons: 1.0 }.into())]
+        }
+        Feat::Fold { towel, fold } => {
+            let folding = |fold, loose: bool| {
+                Skill::from(Fold {
+                    towel: towel.clone(),
+                    fold,
+                    keep_hold: fold == Way::RightEnd && !loose,
+                    loose,
+                })
+            };
+            let in_turn = [Way::RightEnd, Way::OtherEnd].map(|own| folding(own, false));
+            let in_turn =
+                (fold == Way::BothEnds).then(|| ("with the ends in turn", in_turn.into()));
+            [one("with a loose corner", folding(fold, true))].into_iter().chain(in_turn).collect()
         }
         Feat::Unfit { .. } | Feat::Take { .. } | Feat::Stow { .. } => Vec::new(),
     }

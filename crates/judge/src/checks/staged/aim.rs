@@ -1,12 +1,12 @@
 //! One thing that a dexterity task asks to be so.
 
-use labwright_protocol::Feat;
+use labwright_protocol::{Feat, Fold};
 use labwright_world::catalogue::{Role, face_up};
 use labwright_world::truth::Support;
 use labwright_world::{Model, ObjectState, ink};
 use serde::{Deserialize, Serialize};
 
-use super::{Progress, Structures, View};
+use super::{Folded, Progress, Structures, View};
 use crate::validate::{Bench, positive, require};
 use crate::{Measurement, Unit};
 
@@ -29,6 +29,7 @@ pub enum Aim {
         most_tilt_deg: f64,
     },
     Built(Structures),
+    Folded(Folded),
     Showing {
         die: String,
         face: u8,
@@ -77,6 +78,7 @@ impl Aim {
                 least_rise_mm_per_s: 50.0,
             },
             Feat::Put { object, into } => Self::Inside { object, into },
+            Feat::Fold { towel, fold } => Self::Folded(Folded::new(towel, fold)),
             Feat::Take { tool } => Self::Lifted { tool },
             Feat::Erase { board, letter, .. } => {
                 Self::Erased { board, letter, most_left_percent: 5.0 }
@@ -91,6 +93,7 @@ impl Aim {
             Self::Seated { part, base, .. } => Feat::Fit { part, base },
             Self::Parted { part, base, .. } => Feat::Unfit { part, base },
             Self::Built(own) => return own.feats(),
+            Self::Folded(Folded { towel, fold, .. }) => Feat::Fold { towel, fold },
             Self::Showing { die, face, .. } => Feat::Turn { die, face },
             Self::Thrown { object, into, .. } => Feat::Throw { object, into },
             Self::Inside { object, into } => Feat::Put { object, into },
@@ -111,6 +114,7 @@ impl Aim {
             | Self::Showing { die: own, .. }
             | Self::Thrown { object: own, .. }
             | Self::Inside { object: own, .. }
+            | Self::Folded(Folded { towel: own, .. })
             | Self::Lifted { tool: own }
             | Self::Erased { board: own, .. }
             | Self::Stowed { tool: own } => own,
@@ -129,6 +133,7 @@ impl Aim {
                 )
             }
             Self::Built(own) => own.describe(),
+            Self::Folded(own) => own.describe(),
             Self::Showing { die, face, most_tilt_deg } => {
                 format!("“{die}” shows {face}, level within {most_tilt_deg}°")
             }
@@ -156,6 +161,7 @@ impl Aim {
                 positive(&[("most_tilt_deg", *most_tilt_deg)])
             }
             Self::Built(own) => own.validate(bench),
+            Self::Folded(own) => has(&own.towel, "be folded", Role::Towel),
             Self::Showing { die, face, most_tilt_deg } => {
                 has(die, "show a face", Role::Die)?;
                 require((1..=6).contains(face), "`face` must be from 1 to 6")?;
@@ -180,6 +186,11 @@ impl Aim {
         let own = view.object(self.subject());
         let found = match self {
             Self::Built(structures) => return structures.progress(view),
+            // A hand may keep the first end down. The ending asks that it be released in any case.
+            Self::Folded(folded @ Folded { fold: Fold::RightEnd | Fold::LeftEnd, .. }) => {
+                folded.measure(view)
+            }
+            Self::Folded(folded) => [folded.measure(view), vec![at_rest(own)]].concat(),
             Self::Seated { base, most_gap_mm, most_tilt_deg, .. } => {
                 seated(own, view.object(base), *most_gap_mm, *most_tilt_deg)
             }

@@ -1,6 +1,7 @@
 //! So many of a dexterity task's aims are met at once, whichever they are.
 
 mod aim;
+mod folded;
 mod structure;
 
 use labwright_protocol::{Feat, Procedure};
@@ -10,6 +11,7 @@ use super::{Predicate, View};
 use crate::validate::{Bench, positive, require};
 use crate::{Measurement, Unit};
 pub use aim::Aim;
+pub use folded::Folded;
 pub use structure::Structures;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -70,12 +72,12 @@ impl Staged {
             let met = found.filter(|own| own.iter().all(Measurement::passed)).flatten();
             return [count].into_iter().chain(met.filter(|own| own.unit != Unit::YesNo)).collect();
         }
-        let misses =
-            found.filter_map(|own| own.into_iter().enumerate().find(|own| !own.1.passed()));
-        let excess = |own: &Measurement| own.value / own.most.unwrap_or(f64::INFINITY);
-        let nearest =
-            misses.max_by(|a, b| a.0.cmp(&b.0).then(excess(&b.1).total_cmp(&excess(&a.1))));
-        nearest.map(|own| own.1).into_iter().chain([count]).collect()
+        let misses = found.filter_map(|own| Some((own.iter().position(|own| !own.passed())?, own)));
+        let excess = |(at, own): &(usize, Vec<Measurement>)| {
+            own[*at].value / own[*at].most.unwrap_or(f64::INFINITY)
+        };
+        let nearest = misses.max_by(|a, b| a.0.cmp(&b.0).then(excess(b).total_cmp(&excess(a))));
+        nearest.into_iter().flat_map(|own| own.1).chain([count]).collect()
     }
 }
 
