@@ -30,7 +30,7 @@ class _Strict:
     parse_float, parse_int, parse_constant = float, int, float
 
 
-def _parse(text: str) -> Any:
+def _parse(text: str) -> Any:  # noqa: ANN401
     """As json.loads. Importing json takes ten times as long as a command does."""
     try:
         from _json import make_scanner

@@ -55,7 +55,7 @@ pub(super) enum Command {
         /// Where to write [default: labwright-out/NAME, or a task folder's own]
         #[arg(short, long, value_name = "DIR")]
         output: Option<PathBuf>,
-        /// Starts to try; the expert must pass 90% of them
+        /// Starts to try; the expert must pass 90% of them, or 80% with cloth
         #[arg(long, value_name = "N", default_value_t = DEFAULT_SEEDS)]
         seeds: usize,
         /// Any text gives a private set of episodes
@@ -66,7 +66,7 @@ pub(super) enum Command {
     },
     /// List the benchmark's tasks
     List {
-        /// lab, or its core set of ten
+        /// lab, its core set of ten, or dexterity
         #[arg(long, default_value = "lab")]
         suite: Suite,
     },
@@ -74,7 +74,7 @@ pub(super) enum Command {
     #[command(after_help = "Examples:\n  labwright certify --suite core -o core --reports\n  \
         labwright certify --suite lab --only thermal,titration -o lab")]
     Certify {
-        /// lab, or its core set of ten
+        /// lab, its core set of ten, or dexterity
         #[arg(long)]
         suite: Suite,
         /// Write index.html there, and a folder for each task
@@ -83,7 +83,7 @@ pub(super) enum Command {
         /// Only these families, and the tasks whose names begin so
         #[arg(long, value_name = "NAMES", value_delimiter = ',')]
         only: Vec<String>,
-        /// Starts to try for each task; the expert must pass 90% of them
+        /// Starts to try for each task; the expert must pass 90% of them, or 80% with cloth
         #[arg(long, value_name = "N", default_value_t = DEFAULT_SEEDS)]
         seeds: usize,
         /// Any text gives a private set of episodes
@@ -316,7 +316,7 @@ pub(super) struct SourcesArguments {
     /// A protocol's text, in place of TASK
     #[arg(short = 'e', long, allow_hyphen_values = true)]
     text: Vec<String>,
-    /// Every task of lab, or of its core set of ten
+    /// Every task of lab, of its core set of ten, or of dexterity
     #[arg(long)]
     suite: Option<Suite>,
 }
