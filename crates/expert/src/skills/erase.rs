@@ -104,7 +104,7 @@ impl Behaviour for Erase {
 impl Erase {
     /// One action, in which the hand also sinks or rises towards the force that is wanted.
     fn slide(&self, performer: &mut Performer, board: usize, by: DVec2) -> Outcome {
-        const METRES_PER_NEWTON: f64 = 3e-5;
+        const METRES_PER_NEWTON: f64 = 1e-4;
         let tool = performer.object(performer.holding()?.object);
         let force = if tool.support == Support::Object(board) { tool.borne_n } else { 0.0 };
         let rise = ((force - self.newtons) * METRES_PER_NEWTON).min(0.0005);

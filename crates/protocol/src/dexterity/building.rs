@@ -11,7 +11,7 @@ const MOST_LEVELS: usize = 6;
 
 pub(super) const BLOCKS: Sentence = Sentence {
     verbs: "build|make|stack|arrange|pile|construct",
-    nouns: "tower|towers|pyramid|blocks|cubes",
+    nouns: "tower|towers|pyramid|block|blocks|cube|cubes",
     example: "Build a tower of three blocks, blue, grey and blue from the bottom up",
     read: |cursor, table| build(cursor, table, ("block", "block"), Arms::Yam),
 };

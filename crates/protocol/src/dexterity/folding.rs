@@ -41,9 +41,9 @@ fn read(cursor: Cursor, table: &mut Table) -> Outcome {
     for word in &said {
         match *word {
             Word::Key(Key::One(fold)) => folds.push(fold),
-            Word::Key(Key::Ends) if has(Key::Together) => folds.push(Fold::BothEnds),
             Word::Key(Key::Ends)
                 if has(Key::One(Fold::RightEnd)) || has(Key::One(Fold::LeftEnd)) => {}
+            Word::Key(Key::Ends) if has(Key::Together) => folds.push(Fold::BothEnds),
             Word::Key(Key::Ends) => folds.extend([Fold::RightEnd, Fold::LeftEnd]),
             Word::Count(_) => {
                 return Err(table.fault(Code::OutOfRange, "a number of folds is not understood"));

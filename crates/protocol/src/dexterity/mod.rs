@@ -49,10 +49,17 @@ const SENTENCES: [&Sentence; 11] = [
 
 /// None unless at least half of the steps are about props.
 pub(crate) fn compile(text: &str, passages: &[Passage], catalogue: &Catalogue) -> Option<Compiled> {
-    let is_body = |own: &&Passage| !matches!(own.purpose, Purpose::Title | Purpose::Heading);
-    let body = passages.iter().filter(is_body).map(|own| (own, kind_of(&own.tokens)));
-    let steps: Vec<_> =
-        body.filter(|(own, kind)| kind.is_some() || own.purpose == Purpose::Step).collect();
+    // A short first sentence may have been taken for a title.
+    let is_marked = |own: &Passage| {
+        let line = crate::lines(text).nth(span_of(&own.tokens).line.saturating_sub(1));
+        line.is_some_and(|line| line.trim_start().starts_with('#'))
+    };
+    let mut passages = passages.to_vec();
+    for own in passages.iter_mut().filter(|own| kind_of(&own.tokens).is_some() && !is_marked(own)) {
+        own.purpose = Purpose::Step;
+    }
+    let steps = passages.iter().filter(|own| own.purpose == Purpose::Step);
+    let steps: Vec<_> = steps.map(|own| (own, kind_of(&own.tokens))).collect();
     let known = steps.iter().filter(|own| own.1.is_some()).count();
     if known == 0 || 2 * known < steps.len() {
         return None;
@@ -72,7 +79,7 @@ pub(crate) fn compile(text: &str, passages: &[Passage], catalogue: &Catalogue) -
     }
     // A word such as `block` or `dishes` may be a laboratory's.
     let is_sure = !table.steps.is_empty() || known == steps.len();
-    is_sure.then(|| report::compiled(text, passages, table, catalogue))
+    is_sure.then(|| report::compiled(text, &passages, table, catalogue))
 }
 
 fn kind_of(tokens: &[Token]) -> Option<(&'static Sentence, Cursor<'_>)> {

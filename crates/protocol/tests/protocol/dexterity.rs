@@ -114,3 +114,10 @@ fn the_rig_and_the_goal_follow_the_text() {
     let roles: Vec<_> = posed.check.lines.iter().map(|own| own.role).collect();
     assert_eq!(roles, [Role::Title, Role::Material, Role::Material, Role::Step]);
 }
+
+#[test]
+fn only_a_marked_heading_is_no_step() {
+    assert_eq!(feats("Stack two red blocks. Stack three blue blocks.").len(), 3);
+    assert_eq!(feats("Stack two red blocks\nStack three blue blocks").len(), 3);
+    assert_eq!(feats("# Stack blocks\n\n1. Stack three blue blocks.").len(), 2);
+}

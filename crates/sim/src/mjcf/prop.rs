@@ -15,18 +15,20 @@ pub(super) fn write_shapes(out: &mut Sections, index: usize, model: &Model) {
     let wall = model.prop.and_then(|prop| prop.wall);
     let whole = &model.solids[..model.solids.len() - usize::from(wall.is_some())];
     let solids = whole.iter().enumerate().map(|(number, solid)| {
-        format!(
-            "{} pos=\"{}\"",
-            form_of(out, &solid_geom(index, number), solid),
-            vector(solid.centre)
-        )
+        let name = solid_geom(index, number);
+        let form = match model.role() {
+            Some(Role::Block) => mesh_of_box(out, &name, solid.shape.half_extents()),
+            _ => form_of(out, &name, solid),
+        };
+        format!("{form} pos=\"{}\"", vector(solid.centre))
     });
     let shapes: Vec<_> = solids.chain(wall.into_iter().flat_map(staves)).collect();
     let class = if model.fixed { Class::Fixed } else { Class::Hull };
     let surface = match model.role() {
         // Without resistance to rolling, a ball would never come to rest.
         _ if model.rolls() => r#"condim="6" friction="0.6 0.005 0.001""#,
-        Some(Role::Board) => r#"priority="1" friction="0.3 0.005 0.0001""#,
+        // It gives as an eraser's felt would, by about a millimetre.
+        Some(Role::Board) => r#"priority="1" friction="0.3 0.005 0.0001" solimp="0.6 0.85 0.002""#,
         _ => "",
     };
     for (number, shape) in shapes.iter().enumerate() {
@@ -36,6 +38,15 @@ pub(super) fn write_shapes(out: &mut Sections, index: usize, model: &Model) {
             write_pad_contacts(out, &name, model.mass_kg);
         }
     }
+}
+
+/// MuJoCo's own contacts between boxes can keep a pyramid trembling for ever.
+fn mesh_of_box(out: &mut Sections, name: &str, half: DVec3) -> String {
+    let corner =
+        |bits: u8| DVec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 }));
+    let corners: Vec<_> = (0..8).map(|bits| vector(half * corner(bits))).collect();
+    out.assets += &format!("<mesh name=\"{name}\" vertex=\"{}\"/>\n", corners.join(" "));
+    format!(r#"type="mesh" mesh="{name}""#)
 }
 
 /// As if it were solid. A base has most of its mass in its foot.

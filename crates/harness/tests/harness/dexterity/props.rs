@@ -82,3 +82,15 @@ fn ink_needs_pressure() {
     let ink = &episode.truth().objects[0].ink;
     assert!((0..8).all(|letter| labwright_world::ink::left_of(ink, letter) > 0.8));
 }
+
+#[test]
+fn a_pyramid_that_is_a_little_out_of_true_comes_to_rest() {
+    let task = named("blocks-pyramid");
+    let mut program = task.program.clone();
+    let Skill::Stack(last) = &mut program.skills[4].skill else { panic!() };
+    last.aside_mm = 11.0;
+    for index in 0..4 {
+        let played = Episode::play(&task, &start(index), |episode| episode.perform(&program));
+        assert_eq!(played.result.failure, None);
+    }
+}
