@@ -50,11 +50,13 @@ def _is_vivid_below() -> bool:
     """In the goal's picture, a row of three is far wider than it is high."""
     picture = np.asarray(Image.open("goal/goal.png").convert("RGB"))
     # The room behind has blues of its own, but darker or paler.
-    patches, count = ndimage.label(_is_vivid(picture) & (picture[..., 2] > 170))
+    vivid = _is_vivid(picture) & (picture[..., 2] > 170)
+    # Seams and shaded faces lie between the blocks.
+    patches, count = ndimage.label(ndimage.maximum_filter(vivid, 61))
     if count == 0:
         raise StuckError("the goal has no colour that this agent knows")
-    rows, columns = np.nonzero(patches == np.bincount(patches.ravel())[1:].argmax() + 1)
-    return bool(np.linalg.cond(np.cov(rows, columns)) > 2.5)
+    rows, columns = np.nonzero(vivid & (patches == np.bincount(patches[vivid]).argmax()))
+    return bool(np.ptp(columns) > 1.4 * np.ptp(rows))
 
 
 def _cubes(survey: Survey) -> list[Cube]:

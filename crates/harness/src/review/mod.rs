@@ -9,7 +9,7 @@ mod spill;
 mod standing;
 mod tally;
 
-use labwright_protocol::{Operation, Procedure};
+use labwright_protocol::{Feat, Operation, Procedure};
 use labwright_robot::{Description, Mount};
 use labwright_sim::look::{Stage, View};
 use labwright_world::person::Deed;
@@ -129,7 +129,11 @@ fn review_step(
     frames: &[Frame],
     photograph: &mut impl FnMut(&Truth) -> Vec<Shot>,
 ) -> Vec<(Aspect, Seen)> {
-    let names = operation.objects();
+    let mut names = operation.objects();
+    // From above, a structure hides its lower pieces.
+    if matches!(operation.feat(), Some(Feat::Stack { .. })) {
+        names.truncate(1);
+    }
     let objects: Vec<_> = names.iter().filter_map(|name| frames[0].truth.index_of(name)).collect();
     let shown = objects
         .iter()
