@@ -1,13 +1,16 @@
 """The bridge's side of the protocol, which docs/bridges.md describes."""
 
 import json
+import queue
 import select
 import signal
 import socket
 import sys
+import threading
 import time
 import traceback
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -74,7 +77,10 @@ class Backend(ABC):
     def capture(self, camera: str, size: list[int], channels: list[str]) -> Shot: ...
 
     def stop(self) -> None:  # noqa: B027
-        """The heartbeat is lost: hold the arm where it is."""
+        """The heartbeat is lost: hold the arm where it is.
+
+        With `real`, another thread may call this while a request is being answered.
+        """
 
     def close(self) -> None:  # noqa: B027
         """The host has gone."""
@@ -106,13 +112,22 @@ def serve(backend: Backend) -> None:
     except OSError:
         raise SystemExit("A bridge is started by labwright, with --bridge.") from None
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
-    if backend.real:
-        # A host that has stopped reading must not keep the arm from being stopped.
-        robot.socket.settimeout(SILENCE_S)
+    requests = _listen(backend, robot, referee)
     try:
-        _answer(backend, robot, referee)
-    except (EOFError, ConnectionError, TimeoutError):
-        pass
+        for channel, request in _in_background(requests) if backend.real else requests:
+            obey = _as_robot if channel is robot else _as_referee
+            try:
+                reply, payload = obey(backend, request)
+            except RefusedError as error:
+                reply, payload = {"error": str(error), "refused": True}, b""
+            except Exception as error:  # noqa: BLE001
+                traceback.print_exc()
+                backend.stop()
+                reply, payload = {"error": f"{type(error).__name__}: {error}"}, b""
+            try:
+                channel.send(reply, payload)
+            except ConnectionError:
+                break
     finally:
         try:
             backend.stop()
@@ -120,29 +135,46 @@ def serve(backend: Backend) -> None:
             backend.close()
 
 
-def _answer(backend: Backend, robot: _Channel, referee: _Channel) -> None:
-    channels = {robot.socket: (robot, _as_robot), referee.socket: (referee, _as_referee)}
+def _listen(backend: Backend, *channels: _Channel) -> Iterator[tuple[_Channel, Message]]:
+    """The requests, until the host goes. It stops the arm when the heartbeat does."""
+    by_socket = {channel.socket: channel for channel in channels}
     heard: float | None = None
     while True:
         patience = None if heard is None else max(heard + SILENCE_S - time.monotonic(), 0)
-        ready = select.select(list(channels), [], [], patience)[0]
+        ready = select.select(list(by_socket), [], [], patience)[0]
         if not ready:
             heard = None
             backend.stop()
-        for channel, obey in map(channels.__getitem__, ready):
-            for request in channel.requests():
-                if request["op"] == "beat":
+        for channel in map(by_socket.__getitem__, ready):
+            try:
+                requests = channel.requests()
+            except (EOFError, ConnectionError):
+                backend.stop()
+                return
+            for request in requests:
+                # A host that moves a real arm owes a heartbeat, even if it has never sent one.
+                first_tick = backend.real and heard is None and request["op"] == "execute"
+                if request["op"] == "beat" or first_tick:
                     heard = time.monotonic()
-                    continue
-                try:
-                    reply, payload = obey(backend, request)
-                except RefusedError as error:
-                    reply, payload = {"error": str(error), "refused": True}, b""
-                except Exception as error:
-                    traceback.print_exc()
-                    backend.stop()
-                    reply, payload = {"error": f"{type(error).__name__}: {error}"}, b""
-                channel.send(reply, payload)
+                if request["op"] != "beat":
+                    yield channel, request
+
+
+def _in_background(
+    requests: Iterator[tuple[_Channel, Message]],
+) -> Iterator[tuple[_Channel, Message]]:
+    """Keeps listening while a request is answered, so that a hung one cannot delay a stop."""
+    waiting: queue.SimpleQueue[tuple[_Channel, Message] | None] = queue.SimpleQueue()
+
+    def listen() -> None:
+        try:
+            for request in requests:
+                waiting.put(request)
+        finally:
+            waiting.put(None)
+
+    threading.Thread(target=listen, daemon=True).start()
+    return iter(waiting.get, None)
 
 
 def _as_robot(backend: Backend, request: Message) -> tuple[Message, bytes]:
