@@ -1,0 +1,1 @@
+"""The bridge to real arms and cameras, which docs/hardware.md describes."""

@@ -1,0 +1,1 @@
+"""Stands in for I2RT's library. `robots/get_robot.py` says how to steer it."""
