@@ -2,6 +2,7 @@
 
 It knows three sentences: "Put the VESSEL on the COLOUR mat", "Pour N mL of ... into a beaker" and
 "Throw ... into the bowl".
+On robosuite and LIBERO it lifts a cube, or puts one thing on or in another.
 Told to build what a picture shows, it takes that to be a pyramid, and reads its colours.
 Copy this folder, and run the copy with `labwright trial TASK --agent 'cmd:python3 FOLDER'`.
 """
@@ -13,6 +14,7 @@ from pathlib import Path
 from arm import Arm
 from blocks import pyramid
 from link import Link, StuckError, connect
+from tabletop import lift, put
 from throwing import throw
 
 from tasks import place, pour
@@ -27,6 +29,11 @@ def attempt(link: Link, instruction: str) -> str:
         return pyramid(Arm(link))
     if re.match(r"Throw .* into the bowl", instruction):
         return throw(Arm(link))
+    if asked := re.match(r"Lift the (\w+ cube)", instruction):
+        return lift(Arm(link), asked[1])
+    moving = r"(?:put|pick up|pick) the ([\w ]+?) (?:and place it )?(?:on|in) the ([\w ]+)"
+    if asked := re.match(moving, instruction.lower()):
+        return put(Arm(link), asked[1], asked[2])
     raise StuckError("this agent does not understand the task")
 
 

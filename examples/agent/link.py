@@ -33,6 +33,9 @@ class Picture:
     intrinsics: Array
     rotation: Array
     eye: Array
+    # With `--perception masks`: the number of what each pixel shows, and the names from 1 on.
+    masks: Array | None
+    names: list[str]
 
     def rays(self, rows: Array, columns: Array) -> Array:
         """In the base frame, each with a depth of 1."""
@@ -70,6 +73,8 @@ class Link:
                 intrinsics=np.array(calibration[name]["intrinsics"]),
                 rotation=Rotation.from_quat([pose["rotation"][k] for k in "xyzw"]).as_matrix(),
                 eye=np.array([pose["position"][k] for k in "xyz"]),
+                masks=np.load(files["masks_npy"]) if "masks_npy" in files else None,
+                names=files.get("mask_names", []),
             )
         return [pictures[name] for name in cameras]
 

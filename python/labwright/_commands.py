@@ -100,6 +100,13 @@ def evaluate(
     chunk: int | None = None,
     keys: Mapping[str, str] | None = None,
     timeout_s: float | None = None,
+    perception: str = "pixels",
+    depth: bool = False,
+    bridge: StrPath | None = None,
+    allow_motion: bool = False,
+    bridge_python: StrPath | None = None,
+    bridge_timeout_s: float | None = None,
+    video: bool = False,
     python: StrPath | None = None,
     shard: str | None = None,
     dask: str | None = None,
@@ -119,6 +126,13 @@ def evaluate(
         chunk=chunk,
         keys=list((keys or {}).items()),
         timeout_s=timeout_s,
+        perception=perception,
+        depth=depth,
+        bridge=bridge,
+        allow_motion=allow_motion,
+        bridge_python=bridge_python or os.environ.get("LABWRIGHT_PYTHON") or sys.executable,
+        bridge_timeout_s=bridge_timeout_s,
+        video=video,
         **sight(cameras, size, action_space),
         **_placement(shard, dask, python),
     )
@@ -135,9 +149,11 @@ def merge(parts: Sequence[StrPath], output: StrPath | None = None) -> dict[str, 
     return _reply(native.merge(list(parts), output))
 
 
-def replay(folder: StrPath, *, jobs: int | None = None) -> dict[str, Any]:
+def replay(
+    folder: StrPath, *, bridge: str | None = None, jobs: int | None = None
+) -> dict[str, Any]:
     """Takes the actions of an evaluation or a dataset again, and judges them afresh."""
-    return _reply(native.replay(folder, jobs))
+    return _reply(native.replay(folder, options(bridge=bridge), jobs))
 
 
 def _sources(

@@ -1,6 +1,7 @@
 """What several test modules use."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -10,7 +11,7 @@ from typing import Any
 
 MOVE = "Put the beaker on the green mat."
 POUR = "Pour 30 mL of water into a beaker. Put the beaker on the red mat."
-COMMAND = Path(sys.executable).with_name("labwright")
+COMMAND = Path(os.environ.get("LABWRIGHT") or Path(sys.executable).with_name("labwright"))
 
 
 def command(*arguments: str | Path) -> dict[str, Any]:

@@ -22,6 +22,7 @@ pub enum Stage {
     Demonstrations,
     Trials,
     Commands,
+    Packages,
 }
 
 impl fmt::Display for Stage {
@@ -35,6 +36,7 @@ impl fmt::Display for Stage {
             Self::Demonstrations => "demonstrations",
             Self::Trials => "trials",
             Self::Commands => "commands",
+            Self::Packages => "packages",
         })
     }
 }

@@ -40,7 +40,7 @@ impl Environments {
         task.max_actions =
             count("steps", options.max_steps.unwrap_or(task.max_actions), usize::MAX)?;
         let (eyes, space) =
-            (options.sight.eyes(&task)?, options.sight.action_space.unwrap_or_default());
+            (options.sight.eyes(&task.robot())?, options.sight.action_space.unwrap_or_default());
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let setup = Setup {
             task: Arc::new(task),

@@ -7,7 +7,7 @@ use std::path::Component;
 use labwright_adapters::dataset::Format;
 use labwright_adapters::python;
 use labwright_harness::score::Key;
-use labwright_harness::{ActionSpace, Eyes, Stage, Task, engine, in_turn};
+use labwright_harness::{ActionSpace, AnyTask, Eyes, Stage, Task, engine, in_turn};
 use serde::{Deserialize, Serialize};
 
 use crate::commands::{certify, demos, evaluate};
@@ -106,9 +106,9 @@ pub(crate) fn work() -> Result<Vec<u8>, Error> {
             demos::take(&task.open()?, &first, format, (space, &eyes))?
         }
         Job::Episodes { task, keys, salt, policy } => {
-            let task = task.open()?;
+            let task = AnyTask::Lab(task.open()?.into());
             let player = policy.prepare(std::slice::from_ref(&task), &Default::default())?;
-            evaluate::play(&player, &task, &keys, &salt)
+            evaluate::play(&player, &task, &keys, &salt)?
         }
     };
     Ok(pack(&files))

@@ -3,6 +3,7 @@
 //! Each function returns what its command prints as JSON. Work is spread over rayon's current
 //! pool; [`with_threads`] sets its size.
 
+mod bridges;
 pub mod cli;
 mod commands;
 mod environments;
@@ -15,12 +16,14 @@ mod policy;
 mod source;
 mod stored;
 
+pub use bridges::BridgeOptions;
 pub use commands::*;
 pub use environments::{EnvironmentOptions, Environments};
 pub use error::Error;
 pub use labwright_adapters::dataset::Format;
 pub use labwright_adapters::python::Interpreter;
 pub use labwright_agent::ClientError;
+pub use labwright_bridge::{Installation, Peer};
 pub use labwright_harness::score::{Results, Shard};
 pub use labwright_harness::suite::Suite;
 pub use labwright_harness::{ActionSpace, Moment, Observer, Picture, Progress, Split, Start};

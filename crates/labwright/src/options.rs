@@ -6,7 +6,7 @@ use std::str::FromStr;
 use clap::Args;
 use labwright_adapters::python::Interpreter;
 use labwright_harness::score::Shard;
-use labwright_harness::{ActionSpace, Eyes, Task};
+use labwright_harness::{ActionSpace, Description, Eyes};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -58,13 +58,13 @@ fn shard<'de, D: serde::Deserializer<'de>>(given: D) -> Result<Option<Shard>, D:
 }
 
 impl Sight {
-    pub(crate) fn eyes(&self, task: &Task) -> Result<Eyes, Error> {
+    pub(crate) fn eyes(&self, robot: &Description) -> Result<Eyes, Error> {
         let mut cameras = self.cameras.clone();
         if let Some(cameras) = &mut cameras {
             cameras.retain(|own| !matches!(own.as_str(), "" | "none"));
         }
         let size = self.size.map_or([USUAL_SIDE; 2], |own| own.0);
-        Eyes::new(&task.robot(), cameras.as_deref(), size).map_err(Error::Usage)
+        Eyes::new(robot, cameras.as_deref(), size).map_err(Error::Usage)
     }
 
     /// With `other`'s choice wherever it has made none.

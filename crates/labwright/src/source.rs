@@ -87,7 +87,10 @@ impl Source {
     }
 
     /// For what has one set of cameras and one layout of actions.
-    pub(crate) fn require_one_rig(tasks: &[Task]) -> Result<(), Error> {
+    pub(crate) fn require_one_rig<'a>(
+        tasks: impl IntoIterator<Item = &'a Task>,
+    ) -> Result<(), Error> {
+        let tasks: Vec<_> = tasks.into_iter().collect();
         let Some(other) = tasks.iter().find(|own| own.rig != tasks[0].rig) else { return Ok(()) };
         Err(Error::Usage(format!(
             "{} is for the {} and {} for the {}; give the tasks of one rig at a time",
@@ -191,6 +194,11 @@ impl Source {
     }
 
     fn read(&self) -> Result<Protocol, Error> {
+        if let Some((peer, _)) = self.outside() {
+            return Err(Error::Refused(format!(
+                "{peer}'s tasks have no protocol and no expert\nThey are for show, eval, trial, serve and conform."
+            )));
+        }
         let mut beside = None;
         let protocol = match &self.given {
             Given::Text(text) => Protocol::unnamed("the protocol", text.as_bytes())?,

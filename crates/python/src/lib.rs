@@ -144,8 +144,14 @@ mod native {
     }
 
     #[pyfunction]
-    fn replay(python: Python<'_>, folder: PathBuf, jobs: Option<usize>) -> PyResult<String> {
-        reply(python, jobs, || labwright::replay(&folder, &|_| ()))
+    fn replay(
+        python: Python<'_>,
+        folder: PathBuf,
+        bridge: &str,
+        jobs: Option<usize>,
+    ) -> PyResult<String> {
+        let bridge = options(bridge)?;
+        reply(python, jobs, || labwright::replay(&folder, &bridge, &|_| ()))
     }
 
     #[pyfunction]

@@ -11,10 +11,11 @@ pub struct Controller {
 }
 
 impl Controller {
-    /// For a robot at home, with its grippers open.
+    /// For a robot that has not yet moved.
     pub fn new(description: &Description) -> Self {
         let at_home = |arm: &Arm| ArmTarget { joints: arm.home(), gripper: 1.0 };
-        Self { targets: description.arms.iter().map(at_home).collect() }
+        let at_home = || description.arms.iter().map(at_home).collect();
+        Self { targets: description.start.clone().unwrap_or_else(at_home) }
     }
 
     /// Where the last action left each arm's target.

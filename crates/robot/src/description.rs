@@ -2,13 +2,29 @@
 
 use glamx::{DMat3, DPose3, DQuat, DVec3};
 
-#[derive(Debug, Clone)]
+use crate::Tick;
+
+#[derive(Debug, Clone, Default)]
 pub struct Description {
     pub name: String,
     pub arms: Vec<Arm>,
     pub cameras: Vec<CameraMount>,
     /// Further cameras, which are used only when asked for by name.
     pub spare_cameras: Vec<CameraMount>,
+    /// The targets that it holds at first, unless it is at home with its grippers open.
+    pub start: Option<Tick>,
+    pub venue: Venue,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Venue {
+    #[default]
+    Lab,
+    OutsideSimulator,
+    /// Time passes whatever it is asked.
+    Real {
+        may_move: bool,
+    },
 }
 
 #[derive(Debug, Clone)]

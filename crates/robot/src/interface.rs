@@ -11,9 +11,9 @@ pub trait Robot {
     fn description(&self) -> &Description;
     fn state(&self) -> RobotState;
     fn capture(&mut self, camera: &str, width: u32, height: u32) -> Result<Picture, Fault>;
-    /// A picture from each, of its sensor's size and of one moment.
-    fn capture_whole(&mut self, cameras: &[CameraMount]) -> Result<Vec<Picture>, Fault> {
-        cameras.iter().map(|own| self.capture(&own.name, own.size[0], own.size[1])).collect()
+    /// A picture for each, of one moment.
+    fn expose(&mut self, exposures: &[Exposure]) -> Result<Vec<Picture>, Fault> {
+        exposures.iter().map(|own| self.capture(&own.camera, own.size[0], own.size[1])).collect()
     }
     /// Moves through the targets, one every fiftieth of a second.
     fn execute(&mut self, ticks: &[Tick]) -> Result<(), Fault>;
@@ -50,6 +50,37 @@ pub struct ArmState {
     pub contact_force: DVec3,
 }
 
+/// What is wanted of a camera. It leaves out what it cannot or may not give.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Exposure {
+    pub camera: String,
+    /// Width and height, in pixels.
+    pub size: [u32; 2],
+    pub color: bool,
+    pub depth: bool,
+    pub masks: bool,
+}
+
+impl Exposure {
+    /// All that it has, at its sensor's size.
+    pub fn whole(camera: &CameraMount) -> Self {
+        Self { depth: true, masks: true, ..Self::color(&camera.name, camera.size) }
+    }
+
+    pub fn color(camera: &str, size: [u32; 2]) -> Self {
+        Self { camera: camera.into(), size, color: true, depth: false, masks: false }
+    }
+}
+
+/// Which thing each pixel shows. No real camera has these, so a score says if they were given.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Masks {
+    /// 0 for the surroundings, or else a place in `names`, counted from 1.
+    pub numbers: Vec<u16>,
+    /// Two things of a kind have the same name.
+    pub names: Vec<String>,
+}
+
 /// The top row comes first.
 #[derive(Debug, Clone)]
 pub struct Picture {
@@ -61,6 +92,7 @@ pub struct Picture {
     /// fx, fy, cx and cy, in pixels.
     pub intrinsics: [f64; 4],
     pub base_from_camera: DPose3,
+    pub masks: Option<Masks>,
 }
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

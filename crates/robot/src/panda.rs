@@ -81,7 +81,13 @@ pub fn panda() -> Description {
     };
     let overhead = CameraMount::looking([0.6, 0.0, 1.3], [0.4, 0.0, 0.0], DVec3::X);
     let spare_cameras = vec![CameraMount::new("top", Mount::Base, overhead, 49.1)];
-    Description { name: "panda".into(), arms: vec![arm], cameras: cameras(), spare_cameras }
+    Description {
+        name: "panda".into(),
+        arms: vec![arm],
+        cameras: cameras(),
+        spare_cameras,
+        ..Description::default()
+    }
 }
 
 fn link_shapes() -> [Vec<LinkShape>; 7] {

@@ -65,5 +65,5 @@ pub(crate) fn alone() -> Description {
         guard: Guard { radius: [0.12, 0.7], height: [-0.005, 0.65], longest_step: 0.25 },
     };
     let cameras = vec![yam::overhead(-0.1), WIDOWX.wrist_camera("wrist", 0)];
-    Description { name: "widowx".into(), arms: vec![arm], cameras, spare_cameras: Vec::new() }
+    Description { name: "widowx".into(), arms: vec![arm], cameras, ..Description::default() }
 }

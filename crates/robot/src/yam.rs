@@ -50,7 +50,12 @@ const YAM: Folded = Folded {
 /// The overhead camera is moved along the bench, so that it sees both sides of the one arm.
 pub(crate) fn alone() -> Description {
     let cameras = vec![overhead(-0.1), YAM.wrist_camera("wrist", 0)];
-    Description { name: "yam".into(), arms: vec![arm("left", 0.0)], cameras, spare_cameras: vec![] }
+    Description {
+        name: "yam".into(),
+        arms: vec![arm("left", 0.0)],
+        cameras,
+        ..Description::default()
+    }
 }
 
 pub(crate) fn pair() -> Description {
@@ -59,7 +64,7 @@ pub(crate) fn pair() -> Description {
         name: "yam".into(),
         arms: vec![arm("left", 0.0), arm("right", SECOND_MOUNT_Y)],
         cameras: [overhead(-0.3291)].into_iter().chain(wrists).collect(),
-        spare_cameras: Vec::new(),
+        ..Description::default()
     }
 }
 

@@ -358,6 +358,14 @@ impl Rigid {
             .copy_from_slice(&force.to_array());
     }
 
+    /// The robot is drawn otherwise than it collides, so a ray that meets it has no answer.
+    pub fn trace(&self, origin: DVec3, direction: DVec3) -> Option<f64> {
+        let mut data = self.data.clone();
+        let (geom, distance) = data.ray(&origin.into(), &direction.into(), None, true, None, None);
+        let owner = self.owners[data.model().geom_bodyid()[geom?] as usize];
+        matches!(owner, Owner::Bench | Owner::Object(_)).then_some(distance)
+    }
+
     pub fn numbers(&self) -> impl Iterator<Item = f64> {
         let motion = self.data.qpos().iter().chain(self.data.qvel()).chain(&self.controls);
         motion.copied().chain(self.coupling_numbers())

@@ -56,6 +56,18 @@ impl Sim {
         self.lab.hash()
     }
 
+    /// Another, which goes on from here by itself.
+    pub fn fork(&self) -> Self {
+        let Self { robot, layout, lab, broken, .. } = self;
+        Self {
+            robot: robot.clone(),
+            layout: layout.clone(),
+            lab: lab.clone(),
+            stage: None,
+            broken: broken.clone(),
+        }
+    }
+
     pub fn snapshot(&self) -> Snapshot {
         Snapshot(self.lab.clone())
     }
@@ -68,6 +80,13 @@ impl Sim {
     /// Applies an outside force to an object, in newtons, until it is set again.
     pub fn push(&mut self, object: usize, force: DVec3) {
         self.lab.rigid.push(object, force);
+    }
+
+    /// How far a ray goes before it meets something that collides, other than the robot.
+    pub fn trace(&self, origin: DVec3, direction: DVec3) -> Option<f64> {
+        // The bench collides as an endless plane.
+        let is_there = |own: &f64| crate::look::is_over_bench(origin + direction * *own);
+        self.lab.rigid.trace(origin, direction).filter(is_there)
     }
 
     /// Views that are drawn together share much of the work.
@@ -107,6 +126,7 @@ impl Sim {
                 depth: image.depth,
                 intrinsics: [lens.focal.x, lens.focal.y, lens.principal.x, lens.principal.y],
                 base_from_camera: lens.world_from_camera,
+                masks: None,
             };
             Ok((picture, image.ids))
         });

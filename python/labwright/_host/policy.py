@@ -41,13 +41,14 @@ class Code:
         if reset := getattr(self._policy, "reset", None):
             reset(**({"seed": seed} if "seed" in _parameters(reset) else {}))
 
-    def act(self, state: object, pictures: Header, instruction: str) -> object:
+    def act(self, state: object, pictures: Header, instruction: str, **more: Header) -> object:
         key = self._keys.get
         reply = self._act(
             {
                 "pixels": {key(camera, camera): own for camera, own in pictures.items()},
                 key("state", "agent_pos"): state,
                 key("instruction", "instruction"): instruction,
+                **more,
             }
         )
         return reply.get(key("actions", "actions"), reply) if isinstance(reply, dict) else reply
@@ -81,14 +82,8 @@ def _serve(link: Link, policy: Code | Checkpoint) -> None:
             policy.reset(header["seed"])
             link.send({})
             continue
-        pictures, start = {}, 0
-        for camera, height, width in header["pictures"]:
-            size = 3 * height * width
-            pictures[camera] = np.frombuffer(pixels, np.uint8, size, start).reshape(
-                height, width, 3
-            )
-            start += size
-        reply = policy.act(np.array(header["state"], np.float32), pictures, instruction)
+        pictures, more = _unpack(header, pixels)
+        reply = policy.act(np.array(header["state"], np.float32), pictures, instruction, **more)
         try:
             if detach := getattr(reply, "detach", None):
                 reply = detach().float().cpu().numpy()
@@ -99,6 +94,35 @@ def _serve(link: Link, policy: Code | Checkpoint) -> None:
             link.send({"unfit": f"the reply is not an array of numbers: {reply!a:.80}"})
         else:
             link.send({"shape": actions.shape}, actions.tobytes())
+
+
+def _unpack(header: Header, payload: bytearray) -> tuple[Header, dict[str, Header]]:
+    """Each camera's colours, and then any calibration, depth and masks, by camera too."""
+    import numpy as np
+
+    start = 0
+
+    def take(kind: str, *shape: int) -> object:
+        nonlocal start
+        array = np.frombuffer(payload, kind, int(np.prod(shape)), start).reshape(shape)
+        start += array.nbytes
+        return array
+
+    pictures = {camera: take("u1", *shape, 3) for camera, *shape in header["pictures"]}
+    more: dict[str, Header] = {}
+    for (camera, *shape), view in zip(header["pictures"], header["views"], strict=False):
+        fx, fy, cx, cy = view["intrinsics"]
+        own: Header = {
+            "intrinsics": np.array([[fx, 0, cx], [0, fy, cy], [0, 0, 1]]),
+            "base_from_camera": np.array(view["pose"]),
+        }
+        if view["has_depth"]:
+            own["depth"] = take("<f4", *shape)
+        if view["names"] is not None:
+            own |= {"masks": take("<u2", *shape), "mask_names": view["names"]}
+        for kind, value in own.items():
+            more.setdefault(kind, {})[camera] = value
+    return pictures, more
 
 
 def _seed_libraries(seed: int) -> None:

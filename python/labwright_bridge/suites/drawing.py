@@ -22,7 +22,7 @@ class Painter:
         self._gl: Any = None
         self._context: Any = None
         self._assets: object = None
-        self._model: Any = None
+        self._model: mujoco.MjModel = None
 
     def shoot(
         self,
@@ -62,7 +62,7 @@ class Painter:
             if own is not None:
                 own.free()
 
-    def _prepare(self, model: Any) -> None:
+    def _prepare(self, model: mujoco.MjModel) -> None:
         if model is self._model:
             return
         if self._gl is None:
@@ -81,7 +81,9 @@ class Painter:
         self._model, self._assets = model, assets
         self._scene = mujoco.MjvScene(model, 2 * (model.ngeom + model.nsite))
 
-    def _draw(self, data: Any, camera: int, size: list[int], as_geoms: bool) -> tuple[Array, Array]:
+    def _draw(
+        self, data: mujoco.MjData, camera: int, size: list[int], as_geoms: bool
+    ) -> tuple[Array, Array]:
         """With `as_geoms`, each colour is a geom's number."""
         options, view, flag = mujoco.MjvOption(), mujoco.MjvCamera(), mujoco.mjtRndFlag
         options.geomgroup[:] = VISIBLE

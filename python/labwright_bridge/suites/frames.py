@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from labwright_bridge import Message
 
 Array = NDArray[Any]
+# An object of the suites' own, which have no type annotations.
+Untyped = Any
 
 
 def pose(position: Array, rotation: Array) -> Array:

@@ -11,6 +11,7 @@ import numpy as np
 
 from labwright_bridge import Message, RefusedError, serve
 from labwright_bridge.suites import libero_variation as variation
+from labwright_bridge.suites.frames import Untyped
 from labwright_bridge.suites.scene import Scene, cast
 
 # isort: split
@@ -150,7 +151,7 @@ class Libero(Scene):
         raise RuntimeError("LIBERO found no place for its objects")
 
 
-def make(problem: str, **options: object) -> Any:
+def make(problem: str, **options: object) -> Untyped:
     return ControlEnv(
         problem, use_camera_obs=False, has_offscreen_renderer=False, hard_reset=False, **options
     )

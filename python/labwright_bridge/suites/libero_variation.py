@@ -2,13 +2,12 @@
 
 import re
 import zlib
-from typing import Any
 
 import mujoco
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from labwright_bridge.suites.frames import Array, wxyz
+from labwright_bridge.suites.frames import Array, Untyped, wxyz
 
 # The camera swings round what it looks at, rises or sinks, backs away, and is aimed amiss.
 SWING_DEGREES = (15, 45)
@@ -26,7 +25,7 @@ MOST_DRAWS = 1000
 
 
 def move_camera(
-    env: Any, usual: tuple[Array, Array], table_z: float, random: np.random.Generator
+    env: Untyped, usual: tuple[Array, Array], table_z: float, random: np.random.Generator
 ) -> None:
     eye, turn = usual[0], Rotation.from_quat(np.roll(usual[1], -1))
     right, forward = turn.apply([1, 0, 0]), turn.apply([0, 0, -1])
@@ -51,11 +50,13 @@ def with_extras(problem: str) -> tuple[str, list[str]]:
         region = f"(extra{number}_region (:target {table}) (:ranges (({x} 1 {x + 0.3} 1.3))))"
         problem = problem.replace("(:regions", f"(:regions\n{region}", 1)
         problem = problem.replace("(:objects", f"(:objects\n{kind}_1 - {kind}", 1)
-        problem = problem.replace("(:init", f"(:init\n(On {kind}_1 {table}_extra{number}_region)", 1)
+        problem = problem.replace(
+            "(:init", f"(:init\n(On {kind}_1 {table}_extra{number}_region)", 1
+        )
     return problem, [f"{kind}_1" for kind in kinds]
 
 
-def rearrange(env: Any, extras: list[str], random: np.random.Generator) -> None:
+def rearrange(env: Untyped, extras: list[str], random: np.random.Generator) -> None:
     """Shifts each thing that stands by itself, and stands the extras in free places."""
     model, data = env.sim.model._model, env.sim.data._data
     mujoco.mj_kinematics(model, data)
@@ -76,7 +77,7 @@ def rearrange(env: Any, extras: list[str], random: np.random.Generator) -> None:
         boxes[name] = box
 
 
-def _footprint(model: Any, data: Any, body: str) -> Array:
+def _footprint(model: mujoco.MjModel, data: mujoco.MjData, body: str) -> Array:
     """The least and the greatest x and y of what collides."""
     own = (model.body_rootid[model.geom_bodyid] == model.body(body).id) & (model.geom_group == 0)
     turns, bounds = data.geom_xmat[own].reshape(-1, 3, 3), model.geom_aabb[own]

@@ -1,12 +1,10 @@
 """A Panda in a robosuite scene, under a joint servo that drives the suite's own motors."""
 
-from typing import Any
-
 import mujoco
 import numpy as np
 
 from labwright_bridge import Message
-from labwright_bridge.suites.frames import Array, pose, seen_from
+from labwright_bridge.suites.frames import Array, Untyped, pose, seen_from
 
 # Per second squared, times each joint's inertia, and critically damped. CaP-X uses the same.
 GAIN = 1500.0
@@ -17,7 +15,7 @@ USUAL_REACH = 0.1034
 
 
 class Panda:
-    def __init__(self, model: Any, data: Any, number: int) -> None:
+    def __init__(self, model: mujoco.MjModel, data: mujoco.MjData, number: int) -> None:
         self._model, self._data = model, data
         self.hand = model.body(f"robot{number}_right_hand").id
         self._foot = model.body(f"robot{number}_link0").id
@@ -32,7 +30,7 @@ class Panda:
         self._stiffness, self._damping = GAIN * inertia, 2 * np.sqrt(GAIN) * inertia
         self._target, self._speed = self.joints.copy(), np.zeros(7)
 
-        def own(kind: Any, count: int, ending: str) -> list[int]:
+        def own(kind: Untyped, count: int, ending: str) -> list[int]:
             names = [kind(index).name for index in range(count)]
             mine = f"gripper{number}_"
             return [i for i, n in enumerate(names) if n.startswith(mine) and n.endswith(ending)]
@@ -98,6 +96,9 @@ class Panda:
         return state
 
 
-def pandas(model: Any, data: Any) -> list[Panda]:
-    count = sum(mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_BODY, f"robot{own}_link0") >= 0 for own in range(2))
+def pandas(model: mujoco.MjModel, data: mujoco.MjData) -> list[Panda]:
+    count = sum(
+        mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_BODY, f"robot{own}_link0") >= 0
+        for own in range(2)
+    )
     return [Panda(model, data, number) for number in range(count)]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from labwright_bridge import Message, RefusedError, serve
-from labwright_bridge.suites.frames import Array
+from labwright_bridge.suites.frames import Array, Untyped
 from labwright_bridge.suites.scene import Scene
 
 # isort: split
@@ -83,7 +83,9 @@ class Robosuite(Scene):
             self.env.reward(None)
 
     def has_succeeded(self) -> bool:
-        if self._task == "restack" and not self.env.check_contact(self.env.cubeB, "table_collision"):
+        if self._task == "restack" and not self.env.check_contact(
+            self.env.cubeB, "table_collision"
+        ):
             return False
         return bool(self.env._check_success())
 
@@ -91,7 +93,7 @@ class Robosuite(Scene):
         return [own.root_body for own in getattr(self.env.model.mujoco_arena, "markers", [])]
 
 
-def make(name: str, **options: object) -> Any:
+def make(name: str, **options: object) -> Untyped:
     return robosuite.make(
         name,
         robots=["Panda"] * (2 if name.startswith("TwoArm") else 1),

@@ -2,14 +2,13 @@
 
 import hashlib
 from abc import abstractmethod
-from typing import Any
 
 import mujoco
 import numpy as np
 
 from labwright_bridge import Backend, Message, RefusedError, Shot
 from labwright_bridge.suites.drawing import VISIBLE, Painter
-from labwright_bridge.suites.frames import Array, pose, seen_from
+from labwright_bridge.suites.frames import Array, Untyped, pose, seen_from
 from labwright_bridge.suites.panda import pandas
 
 TICK_S = 0.02
@@ -39,7 +38,7 @@ class Scene(Backend):
         """For each body, the topmost one of the thing that it is part of."""
         return np.array(self.model.body_rootid)
 
-    def begin(self, sim: Any, table_z: float, cameras: dict[str, str], seed: int) -> None:
+    def begin(self, sim: Untyped, table_z: float, cameras: dict[str, str], seed: int) -> None:
         """Takes over a scene that the suite has reset. `cameras` has their names for ours."""
         self.model, self.data = sim.model._model, sim.data._data
         mujoco.mj_step1(self.model, self.data)
@@ -120,7 +119,9 @@ class Scene(Backend):
         self._instances = (numbers, tuple(names))
 
 
-def cast(model: Any, data: Any, origin: Any, direction: Any) -> float | None:
+def cast(
+    model: mujoco.MjModel, data: mujoco.MjData, origin: Array, direction: Array
+) -> float | None:
     """How far a ray goes before it meets something that is drawn."""
     geom = np.zeros(1, np.int32)
     distance = mujoco.mj_ray(model, data, origin, direction, VISIBLE, 1, -1, geom)

@@ -147,7 +147,7 @@ impl Actor for Client {
 
     fn act(
         &mut self,
-        Observation { state, pictures }: &Observation,
+        Observation { state, pictures, .. }: &Observation,
     ) -> Result<Vec<Vec<f32>>, Lapse> {
         let entry = |ours: &str, value: Value| (self.server.key(ours).into(), value);
         let numbers = state.iter().flat_map(|own| own.to_le_bytes()).collect();

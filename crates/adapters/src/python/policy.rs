@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use labwright_harness::{Actor, Briefing, Lapse, Observation};
+use labwright_harness::{Actor, Briefing, Lapse, Observation, Picture};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -62,12 +62,15 @@ impl Actor for Hosted {
 
     fn act(
         &mut self,
-        Observation { state, pictures }: &Observation,
+        Observation { state, pictures, is_calibrated }: &Observation,
     ) -> Result<Vec<Vec<f32>>, Lapse> {
         let shapes: Vec<_> =
             pictures.iter().map(|(name, own)| json!([name, own.height, own.width])).collect();
         let pixels: Vec<_> = pictures.iter().map(|(_, own)| &own.rgb[..]).collect();
-        self.child.send(json!({ "state": state, "pictures": shapes }), &pixels);
+        let (views, layers): (Vec<_>, Vec<_>) =
+            pictures.iter().filter(|_| *is_calibrated).map(|own| view(&own.1)).unzip();
+        let parts: Vec<_> = pixels.into_iter().chain(layers.iter().map(Vec::as_slice)).collect();
+        self.child.send(json!({ "state": state, "pictures": shapes, "views": views }), &parts);
         let (reply, bytes) = self.child.receive(self.timeout).map_err(Lapse::Broken)?;
         let Ok(shape) = Vec::<usize>::deserialize(&reply["shape"]) else {
             return Err(Lapse::BadReply(reply["unfit"].as_str().unwrap_or_default().into()));
@@ -76,4 +79,18 @@ impl Actor for Hosted {
             bytes.as_chunks().0.iter().map(|own| f32::from_le_bytes(*own)).collect();
         Lapse::unless_actions(&shape, &numbers)
     }
+}
+
+/// Its calibration, and the bytes of any depth and masks.
+fn view(picture: &Picture) -> (Value, Vec<u8>) {
+    let depths =
+        picture.depth.iter().flat_map(|own| if own.is_finite() { *own } else { 0.0 }.to_le_bytes());
+    let masks = picture.masks.iter().flat_map(|own| &own.numbers).flat_map(|own| own.to_le_bytes());
+    let about = json!({
+        "intrinsics": picture.intrinsics,
+        "pose": picture.base_from_camera.to_mat4().transpose().to_cols_array_2d(),
+        "has_depth": !picture.depth.is_empty(),
+        "names": picture.masks.as_ref().map(|own| &own.names),
+    });
+    (about, depths.chain(masks).collect())
 }

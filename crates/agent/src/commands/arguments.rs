@@ -17,9 +17,9 @@ arguments! {
     pub(crate) struct Nothing {}
 
     pub(crate) struct Frames {
-        /// A list of cameras' names; by default the wrist and the top one.
+        /// A list of cameras' names; by default the wrist and the top one, or else the first.
         pub cams: Option<Vec<String>>,
-        /// Whether to save the wrist's depth; true by default.
+        /// Whether to save depth where a camera has it; true by default.
         pub depth: Option<bool>,
     }
 

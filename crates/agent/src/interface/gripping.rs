@@ -29,8 +29,12 @@ pub(super) struct Grip {
 
 impl Grip {
     pub fn new(asked: &Gripper, arm: &Arm) -> Result<Self, Refusal> {
-        let (force, most) = (asked.force_n.unwrap_or(USUAL_FORCE_N), arm.gripper.max_force);
-        if !(LEAST_FORCE_N..=most).contains(&force) {
+        if arm.gripper.max_opening == 0.0 {
+            return Err(Code::InvalidArgument.because("this arm's tool has no fingers"));
+        }
+        let most = arm.gripper.max_force;
+        let force = asked.force_n.unwrap_or(USUAL_FORCE_N.min(most));
+        if !(LEAST_FORCE_N.min(most)..=most).contains(&force) {
             let message = format!("force_n: must be from {LEAST_FORCE_N} to {most}");
             return Err(Code::InvalidArgument.because(message));
         }

@@ -94,7 +94,7 @@ pub struct Interface<'a> {
 }
 
 impl<'a> Interface<'a> {
-    /// The robot is at home, and the clock starts now. `interrupted` cuts a motion short.
+    /// The robot has not moved, and the clock starts now. `interrupted` cuts a motion short.
     pub fn new(
         robot: &'a mut dyn Robot,
         workspace: &'a Workspace,

@@ -1,6 +1,6 @@
 //! Lets time pass: one motion, one on each arm, or none.
 
-use labwright_robot::{ArmState, ArmTarget, TICK_HZ};
+use labwright_robot::{ArmState, ArmTarget, TICK_HZ, Venue};
 use serde_json::json;
 
 use super::recording::{Film, joints_row};
@@ -11,11 +11,18 @@ use crate::commands::{Command, Order};
 use crate::reply::{Answer, Code, Refusal, reply, rounded};
 
 const LONGEST_WAIT_S: f64 = 3600.0;
+/// Where nothing depends on the state, as each exchange with a bridge costs a fifth of a tick.
+const TICKS_AT_ONCE: usize = 10;
 
 /// Something that has been checked, and may now move one arm.
 pub(super) trait Motion {
     /// Sets the target of the next tick. False once it has ended.
     fn advance(&mut self, now: &ArmState, target: &mut ArmTarget) -> bool;
+
+    /// The same for a tick that needs no look at the arm. False, and nothing is set, if it does.
+    fn advance_blindly(&mut self, _: &mut ArmTarget) -> bool {
+        false
+    }
 
     fn finish(&self, station: &Station, now: &ArmState, workspace: &Workspace) -> Answer;
 
@@ -63,10 +70,9 @@ impl Interface<'_> {
             return Err(Code::InvalidArgument.because(message));
         }
         let ticks = (duration_s * TICK_HZ - 1e-9).ceil() as usize;
-        let still = [self.targets.clone()];
-        for _ in 0..ticks {
+        for still in vec![self.targets.clone(); ticks].chunks(TICKS_AT_ONCE) {
             self.may_go_on()?;
-            self.robot.execute(&still)?;
+            self.robot.execute(still)?;
         }
         Ok(json!({ "duration_s": seconds(ticks), "robot_time_s": rounded(self.seconds(), 2) }))
     }
@@ -107,7 +113,7 @@ impl Interface<'_> {
         }
         let (mut moving, mut ticks) = (vec![true; motions.len()], 0);
         let now = loop {
-            let now = self.robot.state();
+            let (now, held) = (self.robot.state(), self.targets.clone());
             for ((arm, motion), moving) in motions.iter_mut().zip(&mut moving) {
                 *moving = *moving && motion.advance(&now.arms[*arm], &mut self.targets[*arm]);
             }
@@ -120,9 +126,19 @@ impl Interface<'_> {
             for (log, station) in self.joint_logs.iter_mut().zip(&self.stations) {
                 *log += &joints_row(station, &now);
             }
-            self.robot.execute(std::slice::from_ref(&self.targets))?;
+            let mut batch = vec![self.targets.clone()];
+            if let ([(arm, motion)], Venue::OutsideSimulator) =
+                (&mut motions[..], self.stations[0].venue)
+            {
+                while batch.len() < TICKS_AT_ONCE && motion.advance_blindly(&mut self.targets[*arm])
+                {
+                    batch.push(self.targets.clone());
+                }
+            }
+            // A robot that refuses ticks still holds the one before them.
+            self.robot.execute(&batch).inspect_err(|_| self.targets = held)?;
             self.may_go_on()?;
-            ticks += 1;
+            ticks += batch.len();
         };
         for (arm, film) in films {
             film.save(&self.stations[arm], self.workspace)?;

@@ -171,6 +171,15 @@ impl Motion for Travel {
         true
     }
 
+    fn advance_blindly(&mut self, target: &mut ArmTarget) -> bool {
+        let is_due = self.ticks < self.path.len() + SETTLING[0];
+        if let Some(joints) = self.path.get(self.ticks) {
+            target.joints.clone_from(joints);
+        }
+        self.ticks += usize::from(is_due);
+        is_due
+    }
+
     fn finish(&self, station: &Station, now: &ArmState, _: &Workspace) -> Answer {
         let fields = json!({
             "error": null,

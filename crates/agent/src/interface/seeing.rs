@@ -1,7 +1,7 @@
 //! Captures, and the points that their pixels show.
 
 use glamx::{DPose3, DVec3};
-use labwright_robot::{CameraMount, TICK_HZ};
+use labwright_robot::{CameraMount, Exposure, TICK_HZ, Venue};
 use serde_json::{Map, Value, json};
 
 use super::{Interface, Seen, Station, pictures, wall_time_ns};
@@ -37,7 +37,9 @@ impl Station {
         names: Option<&[String]>,
     ) -> Result<Vec<(String, CameraMount)>, Refusal> {
         let Some(names) = names else {
-            return Ok(["wrist", "top"].iter().filter_map(|own| self.camera(own).ok()).collect());
+            let fixed = || self.cameras.iter().find(|own| own.0 != "wrist").cloned();
+            let overview = self.camera("top").ok().or_else(fixed);
+            return Ok(self.camera("wrist").into_iter().chain(overview).collect());
         };
         let mut chosen: Vec<(String, CameraMount)> = Vec::new();
         for name in names {
@@ -62,8 +64,9 @@ impl Interface<'_> {
         let now = self.robot.state();
         let sequence = (now.seconds * TICK_HZ).round() as u64;
         let (mut capture, mut files, mut calibration) = (Capture::new(), Map::new(), Map::new());
-        let mounts: Vec<_> = cameras.iter().map(|own| own.1.clone()).collect();
-        let pictures = self.robot.capture_whole(&mounts)?;
+        let depth = asked.depth != Some(false);
+        let exposures = cameras.iter().map(|own| Exposure { depth, ..Exposure::whole(&own.1) });
+        let pictures = self.robot.expose(&exposures.collect::<Vec<_>>())?;
         // All are counted even if one cannot be saved, as the robot has given them.
         for (name, _) in &cameras {
             self.seen.push(Seen { number: self.seen.len(), file: format!("{stem}_{name}.png") });
@@ -72,11 +75,17 @@ impl Interface<'_> {
             let rgb = format!("{stem}_{name}.png");
             self.workspace.write(&rgb, &pictures::png(&picture)?)?;
             let mut own = json!({ "rgb": self.workspace.path().join(rgb) });
-            let has_depth = camera.has_depth && asked.depth != Some(false);
+            let has_depth = camera.has_depth && depth;
             let depth_file = has_depth.then(|| format!("{stem}_{name}_depth.npy"));
             if let Some(file) = &depth_file {
                 self.workspace.write(file, &pictures::npy(&picture))?;
                 own["depth_npy"] = json!(self.workspace.path().join(file));
+            }
+            if let Some(masks) = &picture.masks {
+                let file = format!("{stem}_{name}_masks.npy");
+                self.workspace.write(&file, &pictures::masks_npy(&picture, masks))?;
+                own["masks_npy"] = json!(self.workspace.path().join(file));
+                own["mask_names"] = json!(masks.names);
             }
             let shot = Shot {
                 camera: name.clone(),
@@ -137,6 +146,7 @@ impl Interface<'_> {
 impl Shot {
     fn calibration(&self, station: &Station, sequence: u64) -> Value {
         let [fx, fy, cx, cy] = self.intrinsics;
+        let kind = if matches!(station.venue, Venue::Real { .. }) { "real" } else { "simulated" };
         json!({
             "intrinsics": [[fx, 0.0, cx], [0.0, fy, cy], [0.0, 0.0, 1.0]],
             "pose": pose(&self.world_from_camera),
@@ -145,7 +155,7 @@ impl Shot {
             "distortion_model": "none",
             "distortion_coefficients": null,
             "rectified": true,
-            "serial": format!("simulated-{}-{}", station.arm.name, self.camera),
+            "serial": format!("{kind}-{}-{}", station.arm.name, self.camera),
             "frame_sequence": sequence,
             "frame_wall_time_ns": wall_time_ns(),
             "age_s": 0.0,

@@ -1,7 +1,7 @@
 //! One arm as an agent knows it. Every pose is given in the frame of the first arm's mount.
 
 use glamx::{DPose3, DVec3};
-use labwright_robot::{Arm, ArmState, CameraMount, Description, Mount, RobotState, TICK_HZ};
+use labwright_robot::{Arm, ArmState, CameraMount, Description, Mount, RobotState, TICK_HZ, Venue};
 use serde_json::{Value, json};
 
 use crate::reply::{Code, Refusal, all_rounded, joined, point, pose, rounded, wxyz};
@@ -11,6 +11,7 @@ pub(crate) struct Station {
     pub index: usize,
     pub arm: Arm,
     pub rig: String,
+    pub venue: Venue,
     pub world_from_base: DPose3,
     /// Under the names that the agent uses.
     pub cameras: Vec<(String, CameraMount)>,
@@ -19,14 +20,20 @@ pub(crate) struct Station {
 impl Station {
     pub fn all(robot: &Description) -> Vec<Self> {
         let station = |(index, arm): (usize, &Arm)| {
+            let wrist = robot.all_cameras().find(|own| own.mount == Mount::Hand(index));
+            let name = |own: &CameraMount| match wrist {
+                Some(first) if first.name == own.name => "wrist".into(),
+                _ => own.name.clone(),
+            };
             let cameras = robot.all_cameras().filter_map(|own| match own.mount {
-                Mount::Hand(hand) => (hand == index).then(|| ("wrist".into(), own.clone())),
+                Mount::Hand(hand) => (hand == index).then(|| (name(own), own.clone())),
                 Mount::Base => (index == 0).then(|| (own.name.clone(), own.clone())),
             });
             Self {
                 index,
                 arm: arm.clone(),
                 rig: robot.name.clone(),
+                venue: robot.venue,
                 world_from_base: robot.arms[0].mount.inverse(),
                 cameras: cameras.collect(),
             }
@@ -37,6 +44,10 @@ impl Station {
     /// Follows `bridge`, `frames` and `server` in the names of its files.
     pub fn suffix(&self) -> String {
         if self.index == 0 { String::new() } else { format!("_{}", self.arm.name) }
+    }
+
+    fn may_move(&self) -> bool {
+        self.venue != Venue::Real { may_move: false }
     }
 
     pub fn table_z(&self) -> f64 {
@@ -50,11 +61,12 @@ impl Station {
     pub fn status(&self) -> Value {
         let Arm { name, guard, pace, gripper, joints, .. } = &self.arm;
         let limits = |which: usize| pace.program_joints.iter().map(move |own| own[which]);
+        let kind = if matches!(self.venue, Venue::Real { .. }) { "real" } else { "sim" };
         let fields = json!({
-            "robot": format!("{}_sim_{name}", self.rig),
+            "robot": format!("{}_{kind}_{name}", self.rig),
             "bridge": format!("bridge{}", self.suffix()),
-            "motion_enabled": true,
-            "bridge_motion_enabled": true,
+            "motion_enabled": self.may_move(),
+            "bridge_motion_enabled": self.may_move(),
             "bridge_state": "ok",
             "safety_state": "holding",
             "clamps": {
@@ -103,7 +115,7 @@ impl Station {
             "contact_force_n": point(self.world_from_base.transform_vector(now.contact_force), 2),
             "grip_force_n": rounded(now.grip_force, 1),
             "health": {
-                "state": "ok", "source_connected": true, "motion_enabled": true,
+                "state": "ok", "source_connected": true, "motion_enabled": self.may_move(),
                 "safety_state": "holding", "active_action_request_id": null, "detail": "",
             },
             "sequence": (robot.seconds * TICK_HZ).round() as u64,

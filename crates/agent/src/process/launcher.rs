@@ -21,13 +21,14 @@ macro_rules! reference {
     };
 }
 
-const REFERENCE: [(&str, &str); 8] = reference!(
+const REFERENCE: [(&str, &str); 9] = reference!(
     "__main__.py",
     "arm.py",
     "blocks.py",
     "level.py",
     "link.py",
     "survey.py",
+    "tabletop.py",
     "tasks.py",
     "throwing.py"
 );

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use labwright_robot::Description;
+use labwright_robot::{Description, Venue};
 
 use super::{File, Workspace};
 use crate::commands::{COMMANDS, Command};
@@ -12,6 +12,7 @@ use crate::{Budget, Python};
 
 const PROMPT: &str = include_str!("prompt.md");
 const MANUAL: &str = include_str!("manual.md");
+const BENCH: &str = include_str!("bench.md");
 const CLIENT: &str = include_str!("../../../../python/labwright/_workspace/robot_client.py");
 const RELAY: &str = include_str!("../../../../python/labwright/_workspace/robot_mcp.py");
 
@@ -26,6 +27,7 @@ pub struct Brief {
     pub budget: Budget,
     /// The cameras have noise, dropouts and calibration error.
     pub has_realistic_sensors: bool,
+    pub has_masks: bool,
     /// What earlier trials left, and whether this one may add to it.
     pub experience: Option<(Vec<File>, bool)>,
 }
@@ -50,7 +52,7 @@ impl Workspace {
             }
         }
         self.write("goal/INSTRUCTION.md", format!("{}\n", brief.instruction).as_bytes())?;
-        self.write("PROMPT.md", brief.prompt().as_bytes())?;
+        self.write("PROMPT.md", brief.prompt(robot.venue).as_bytes())?;
         self.write("README_interface.md", manual(&stations, brief, python).as_bytes())?;
         self.write("robot_client.py", client().as_bytes())?;
         self.write("robot_mcp.py", RELAY.as_bytes())?;
@@ -71,7 +73,7 @@ impl Workspace {
 }
 
 impl Brief {
-    fn prompt(&self) -> String {
+    fn prompt(&self, venue: Venue) -> String {
         let files: Vec<_> = self.goal.iter().map(|own| format!("`goal/{}`", own.0)).collect();
         let goal = match files.is_empty() {
             true => String::new(),
@@ -90,8 +92,23 @@ impl Brief {
                  Read it first. It is frozen: no change that you make to it is kept.\n"
             }
         };
+        let time = match venue {
+            Venue::Lab => {
+                "The world stands still between commands. One second of the robot's time is \
+                 {time_scale} s of the task's, so divide the task's durations by {time_scale}."
+            }
+            Venue::OutsideSimulator => "The world stands still between commands.",
+            Venue::Real { .. } => "The arm is real, and can do harm. Time passes between commands.",
+        };
+        let (place, ending) = match venue {
+            Venue::Lab => ("a laboratory bench", "Let go of everything, and move the arm clear."),
+            _ => ("a bench", "Let go and move clear, unless the task is to hold something."),
+        };
         // The instruction goes in last, as it is the only part that a user wrote.
         PROMPT
+            .replace("{place}", place)
+            .replace("{time}", time)
+            .replace("{ending}", ending)
             .replace("{goal}", &goal)
             .replace("{experience}", experience)
             .replace("{commands}", &self.budget.max_commands.to_string())
@@ -113,7 +130,18 @@ fn manual(stations: &[Station], brief: &Brief, python: &Python) -> String {
         )
     };
     let errors = CODES.iter().map(|(name, meaning)| format!("| `{name}` | {meaning} |\n"));
+    let venue = stations[0].venue;
+    let masks = match brief.has_masks {
+        true => {
+            " `masks_npy` says which thing each pixel shows: 0 for none, or else a place in the \
+             reply's `mask_names`, counted from 1."
+        }
+        false => "",
+    };
     let sensors = match brief.has_realistic_sensors {
+        _ if matches!(venue, Venue::Real { .. }) => {
+            "Depth and calibration are those of real cameras."
+        }
         true => {
             "Depth is noisy, is measured only from 0.07 to 1 m, and is missing on much of any \
              glass. The calibration is off by about 1.4 mm for a wrist camera and 17 mm for a \
@@ -126,6 +154,8 @@ fn manual(stations: &[Station], brief: &Brief, python: &Python) -> String {
         .replace("{commands}", &COMMANDS.iter().map(command).collect::<String>())
         .replace("{errors}", &errors.collect::<String>())
         .replace("{sensors}", sensors)
+        .replace("{masks}", masks)
+        .replace("{bench}", &if venue == Venue::Lab { format!("\n{BENCH}") } else { String::new() })
         .replace("{packages}", &python.packages.join(", "))
 }
 
@@ -142,13 +172,13 @@ fn rig(stations: &[Station]) -> String {
     };
     let mut rows = vec![
         ("Arm", format!("{}, with {} joints", station.rig, arm.joints.len())),
-        ("Table", format!("z = {}", station.table_z())),
+        ("Table", format!("z = {:.4}", station.table_z())),
         ("Widest opening", format!("{} m", arm.gripper.max_opening)),
         (
             "Distance from the arm's own axis",
             format!("{} to {} m", guard.radius[0], guard.radius[1]),
         ),
-        ("Height", format!("z = {} to {}", guard.height[0], guard.height[1])),
+        ("Height", format!("z = {:.4} to {:.4}", guard.height[0], guard.height[1])),
         ("Longest `move_ee` or `move_delta`", format!("{} m", guard.longest_step)),
         ("Tool speed", format!("{} m/s, {:.0}°/s", pace.speed, pace.turning_speed.to_degrees())),
         ("Jaw speed", format!("{} of the opening a second", pace.jaw_speed)),
@@ -156,9 +186,9 @@ fn rig(stations: &[Station]) -> String {
         ("Cameras", cameras.collect::<Vec<_>>().join("; ")),
     ];
     if let Some(right) = stations.get(1) {
-        let y = (right.world_from_base * right.arm.mount).translation.y;
+        let [x, y, _] = (right.world_from_base * right.arm.mount).translation.to_array();
         let about = format!(
-            "It stands at y = {y} and is addressed with `--arm right`. Its poses are in the left \
+            "It stands at x = {x:.3}, y = {y:.3}, and is addressed with `--arm right`. Its poses are in the left \
              arm's frame too. It has only `wrist`, and numbers its own captures in `frames_right/`. \
              The arms can hit each other, and move at once only by `together`"
         );

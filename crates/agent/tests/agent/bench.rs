@@ -53,6 +53,7 @@ impl Robot for Obedient {
             depth: vec![DEPTH; pixels],
             intrinsics: [320.0, 320.0, f64::from(width / 2), f64::from(height / 2)],
             base_from_camera: mount * camera.mount_from_camera,
+            masks: None,
         })
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use labwright_robot::{Action, ArmTarget, Description, Robot};
+use labwright_robot::{Action, ArmTarget, Description, Fault, Robot, RobotState, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::Episode;
@@ -46,6 +46,41 @@ pub struct Actions {
     /// In their place, for an agent: each arm's joints and gripper at 50 Hz, and for how many ticks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ticks: Option<Vec<(usize, Vec<f32>)>>,
+}
+
+impl Actions {
+    /// From each arm's joints and gripper in turn.
+    pub(crate) fn tick(robot: &Description, numbers: &[f32]) -> Result<Tick, Fault> {
+        if numbers.len() != ActionSpace::Joints.width(robot) {
+            return Err(Fault::BadRequest(
+                "a tick needs a target for every joint and gripper".into(),
+            ));
+        }
+        let mut rest = numbers.iter().map(|own| f64::from(*own));
+        let targets = robot.arms.iter().map(|arm| ArmTarget {
+            joints: rest.by_ref().take(arm.joints.len()).collect(),
+            gripper: rest.next().unwrap_or_default(),
+        });
+        Ok(targets.collect())
+    }
+
+    pub(crate) fn numbers(tick: &[ArmTarget]) -> Vec<f32> {
+        let numbers = tick.iter().flat_map(|own| own.joints.iter().chain([&own.gripper]));
+        numbers.map(|own| *own as f32).collect()
+    }
+
+    pub(crate) fn add_tick(&mut self, numbers: &[f32]) {
+        let taken = self.ticks.get_or_insert_default();
+        match taken.last_mut() {
+            Some((count, last)) if last == numbers => *count += 1,
+            _ => taken.push((1, numbers.into())),
+        }
+    }
+
+    /// One row for each tick.
+    pub(crate) fn each_tick(&self) -> impl Iterator<Item = &Vec<f32>> {
+        self.ticks.iter().flatten().flat_map(|(count, row)| std::iter::repeat_n(row, *count))
+    }
 }
 
 /// Nothing was done.
@@ -119,6 +154,15 @@ impl ActionSpace {
         if self == Self::Joints { joints.sum() } else { 7 * robot.arms.len() }
     }
 
+    /// In the layout of [`Self::of_state`].
+    pub(crate) fn state(self, RobotState { arms, .. }: &RobotState) -> Vec<f32> {
+        if self != Self::Joints {
+            return arms.iter().flat_map(|arm| Action::from(arm).0).collect();
+        }
+        let numbers = arms.iter().flat_map(|arm| arm.joints.iter().chain([&arm.gripper]));
+        numbers.map(|own| *own as f32).collect()
+    }
+
     /// Whether these numbers could be an action.
     pub fn admit(self, robot: &Description, numbers: &[f32]) -> Result<(), BadAction> {
         let (given, width) = (numbers.len(), self.width(robot));
@@ -169,22 +213,14 @@ impl Episode {
                 .zip(&self.course.action)
                 .flat_map(|(from, to)| from.change_to(to).0)
                 .collect(),
-            ActionSpace::Joints => {
-                let targets = self.course.controller.targets().iter();
-                let numbers = targets.flat_map(|own| own.joints.iter().chain([&own.gripper]));
-                numbers.map(|own| *own as f32).collect()
-            }
+            ActionSpace::Joints => Actions::numbers(self.course.controller.targets()),
         })
     }
 
     fn step_joints(&mut self, numbers: &[f32]) -> Result<(), super::Stopped> {
         let robot = self.sim.description();
-        let mut rest = numbers.iter().map(|own| f64::from(*own));
-        let goals = robot.arms.iter().map(|arm| ArmTarget {
-            joints: rest.by_ref().take(arm.joints.len()).collect(),
-            gripper: rest.next().unwrap_or_default(),
-        });
-        let ticks = self.course.controller.ticks_to(robot, &goals.collect::<Vec<_>>());
+        let goals = Actions::tick(robot, numbers).expect("the action has been admitted");
+        let ticks = self.course.controller.ticks_to(robot, &goals);
         let reached = self.course.controller.targets().iter().zip(&robot.arms);
         let poses =
             reached.map(|(own, arm)| Action::new(&arm.frames(&own.joints).grasp, own.gripper));
@@ -196,12 +232,7 @@ impl Episode {
 
     /// As measured, in the layout of [`ActionSpace::of_state`].
     pub fn state(&self, space: ActionSpace) -> Vec<f32> {
-        let arms = self.sim.state().arms;
-        if space != ActionSpace::Joints {
-            return arms.iter().flat_map(|arm| Action::from(arm).0).collect();
-        }
-        let numbers = arms.iter().flat_map(|arm| arm.joints.iter().chain([&arm.gripper]));
-        numbers.map(|own| *own as f32).collect()
+        space.state(&self.sim.state())
     }
 }
 

@@ -2,59 +2,57 @@
 //!
 //! Nothing that the judge decides changes what this robot does, so that none of it can be learned.
 
+use std::borrow::BorrowMut;
+
 use labwright_judge::Status;
 use labwright_robot::{
-    ArmTarget, CameraMount, Description, Fault, Picture, Robot, RobotState, TICKS_PER_ACTION, Tick,
+    Description, Exposure, Fault, Picture, Robot, RobotState, TICKS_PER_ACTION, Tick,
 };
-use labwright_sim::look::{Channels, View};
 
-use super::{Episode, Outcome, Sensors};
+use super::{Actions, Episode, EpisodeResult, Outcome};
+use crate::Senses;
 
-pub struct Driver<'a> {
-    episode: &'a mut Episode,
-    sensors: Sensors,
+/// `E` is the episode, or a loan of it.
+pub struct Driver<E> {
+    episode: E,
+    senses: Senses,
     last: Tick,
     ticks: usize,
 }
 
-impl<'a> Driver<'a> {
+impl<E: BorrowMut<Episode>> Driver<E> {
     /// The episode is fresh. It has no limit on its length until [`Self::conclude`].
-    pub fn new(episode: &'a mut Episode, sensors: Sensors) -> Self {
-        episode.course.judge.defer_ending(true);
-        episode.taken.ticks = Some(Vec::new());
-        Self { last: episode.course.controller.targets().into(), episode, sensors, ticks: 0 }
+    pub fn new(mut episode: E, senses: Senses) -> Self {
+        let own = episode.borrow_mut();
+        own.course.judge.defer_ending(true);
+        own.taken.ticks = Some(Vec::new());
+        Self { last: own.course.controller.targets().into(), episode, senses, ticks: 0 }
     }
 
     pub fn episode(&self) -> &Episode {
-        self.episode
+        self.episode.borrow()
     }
 
     /// One tick, from each arm's joints and gripper in turn.
     pub fn take(&mut self, numbers: &[f32]) -> Result<(), Fault> {
-        let arms = &self.episode.sim.description().arms;
-        if numbers.len() != arms.iter().map(|arm| arm.joints.len() + 1).sum::<usize>() {
-            return Err(Fault::BadRequest(
-                "a tick needs a target for every joint and gripper".into(),
-            ));
-        }
-        let mut rest = numbers.iter().map(|own| f64::from(*own));
-        let targets = arms.iter().map(|arm| ArmTarget {
-            joints: rest.by_ref().take(arm.joints.len()).collect(),
-            gripper: rest.next().unwrap_or_default(),
-        });
-        self.last = targets.collect();
-        let taken = self.episode.taken.ticks.get_or_insert_default();
-        match taken.last_mut() {
-            Some((count, last)) if last == numbers => *count += 1,
-            _ => taken.push((1, numbers.into())),
-        }
+        self.last = Actions::tick(self.description(), numbers)?;
+        self.episode.borrow_mut().taken.add_tick(numbers);
         self.hold()
+    }
+
+    /// How it would end if it were concluded now.
+    pub(crate) fn foresee(&self) -> EpisodeResult {
+        let Self { senses, last, ticks, .. } = self;
+        let mut copy = self.episode().copy();
+        Driver { episode: &mut copy, senses: *senses, last: last.clone(), ticks: *ticks }
+            .conclude(Outcome::Failure, None);
+        copy.result()
     }
 
     /// Holds still until the judge can decide. `otherwise` is the outcome if it does not.
     pub fn conclude(mut self, otherwise: Outcome, cause: Option<String>) {
         while !self.ticks.is_multiple_of(TICKS_PER_ACTION) && self.hold().is_ok() {}
-        let Self { episode, last, .. } = self;
+        let (episode, last) = (self.episode.borrow_mut(), self.last);
         episode.course.judge.defer_ending(false);
         let (still, mut allowed) = (vec![last; TICKS_PER_ACTION], 0..episode.max_actions);
         episode.hold_by(|episode| {
@@ -73,16 +71,32 @@ impl<'a> Driver<'a> {
     }
 
     fn hold(&mut self) -> Result<(), Fault> {
-        self.episode.advance(std::slice::from_ref(&self.last))?;
+        self.episode.borrow_mut().advance(std::slice::from_ref(&self.last))?;
         self.ticks += 1;
         if self.ticks.is_multiple_of(TICKS_PER_ACTION) {
-            self.episode.show_judge();
+            self.episode.borrow_mut().show_judge();
         }
         Ok(())
     }
 }
 
 impl Episode {
+    /// Without what it has recorded.
+    fn copy(&self) -> Self {
+        Self {
+            task: self.task.clone(),
+            start: self.start.clone(),
+            layout: self.layout.clone(),
+            sim: self.sim.fork(),
+            course: self.course.clone(),
+            cause: self.cause.clone(),
+            recording: None,
+            checkpoints: None,
+            taken: Actions::default(),
+            ..*self
+        }
+    }
+
     fn advance(&mut self, ticks: &[Tick]) -> Result<(), Fault> {
         self.sim.execute(ticks).inspect_err(|fault| {
             if let Fault::Broken(cause) = fault {
@@ -92,42 +106,27 @@ impl Episode {
     }
 }
 
-impl Robot for Driver<'_> {
+impl<E: BorrowMut<Episode>> Robot for Driver<E> {
     fn description(&self) -> &Description {
-        self.episode.sim.description()
+        self.episode().sim.description()
     }
 
     fn state(&self) -> RobotState {
-        self.episode.sim.state()
+        self.episode().sim.state()
     }
 
     fn capture(&mut self, camera: &str, width: u32, height: u32) -> Result<Picture, Fault> {
-        let unknown = || Fault::BadRequest(format!("there is no camera called `{camera}`"));
-        let mount = self.description().camera(camera).ok_or_else(unknown)?.clone();
-        Ok(self.capture_whole(&[CameraMount { size: [width, height], ..mount }])?.remove(0))
+        Ok(self
+            .expose(&[Exposure { depth: true, ..Exposure::color(camera, [width, height]) }])?
+            .remove(0))
     }
 
-    fn capture_whole(&mut self, cameras: &[CameraMount]) -> Result<Vec<Picture>, Fault> {
-        let view = |own: &CameraMount| View {
-            channels: if own.has_depth { Channels::All } else { Channels::Color },
-            ..View::named(&own.name, own.size[0], own.size[1])
-        };
-        let drawn = self.episode.sim.capture_apart(&cameras.iter().map(view).collect::<Vec<_>>());
-        let drawn = drawn.map_err(|own| Fault::BadRequest(own.to_string()))?;
-        let sensed = drawn.into_iter().zip(cameras).map(|((mut picture, ids), camera)| {
-            if self.sensors == Sensors::Realistic {
-                self.episode.spoil(&mut picture, &ids, camera);
-            }
-            picture
-        });
-        Ok(sensed.collect())
+    fn expose(&mut self, exposures: &[Exposure]) -> Result<Vec<Picture>, Fault> {
+        self.episode.borrow_mut().expose(&self.senses.allowed(exposures), self.senses.sensors)
     }
 
     /// In single precision, so that what is stored replays exactly.
     fn execute(&mut self, ticks: &[Tick]) -> Result<(), Fault> {
-        ticks.iter().try_for_each(|tick| {
-            let numbers = tick.iter().flat_map(|own| own.joints.iter().chain([&own.gripper]));
-            self.take(&numbers.map(|own| *own as f32).collect::<Vec<_>>())
-        })
+        ticks.iter().try_for_each(|tick| self.take(&Actions::numbers(tick)))
     }
 }

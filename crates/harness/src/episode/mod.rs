@@ -11,7 +11,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use labwright_expert::{Bench, ExpertError, SkillProgram, Stopped, perform};
 use labwright_judge::{Judge, Status};
-use labwright_robot::{ACTION_HZ, Action, Controller, Description, Fault, Robot, Tick};
+use labwright_robot::{ACTION_HZ, Action, Controller, Description, Fault, Picture, Robot, Tick};
 use labwright_sim::Sim;
 use labwright_world::{Layout, Start, Truth};
 
@@ -21,7 +21,7 @@ pub(crate) use branch::{Branch, Checkpoints};
 pub use driving::Driver;
 pub use result::{EpisodeResult, Failure, Outcome};
 pub use seeing::Eyes;
-pub use sensors::Sensors;
+pub use sensors::{Perception, Sensors};
 
 pub struct Episode {
     task: String,
@@ -63,7 +63,15 @@ pub struct Played {
     pub result: EpisodeResult,
     pub actions: Actions,
     pub recording: Option<Recording>,
+    /// Pictures taken on the way, each with its time. Ours are filmed by playing them again.
+    pub frames: Vec<(f64, Picture)>,
     pub(crate) checkpoints: Option<Checkpoints>,
+}
+
+impl Played {
+    pub(crate) fn new(result: EpisodeResult, actions: Actions) -> Self {
+        Self { result, actions, recording: None, frames: Vec::new(), checkpoints: None }
+    }
 }
 
 impl Episode {
@@ -99,9 +107,9 @@ impl Episode {
         let mut episode = match begun.flatten() {
             Ok(episode) => episode,
             Err(cause) => {
-                let result = EpisodeResult::unstarted(task, start, &cause);
-                let actions = Actions::default();
-                return Played { result, actions, recording: None, checkpoints: None };
+                let steps = task.specification.steps.len();
+                let result = EpisodeResult::unstarted((&task.name, steps), start, &cause);
+                return Played::new(result, Actions::default());
             }
         };
         let driven = guarded(|| {
@@ -112,12 +120,8 @@ impl Episode {
             Ok(()) => episode.end(Outcome::Failure, None),
             Err(panic) => episode.end(Outcome::Infrastructure, Some(panic)),
         }
-        Played {
-            result: episode.result(),
-            actions: episode.taken,
-            recording: episode.recording,
-            checkpoints: episode.checkpoints,
-        }
+        let played = Played::new(episode.result(), episode.taken);
+        Played { recording: episode.recording, checkpoints: episode.checkpoints, ..played }
     }
 
     /// Keeps every truth and action from now on.
@@ -132,6 +136,10 @@ impl Episode {
 
     pub fn truth(&self) -> &Truth {
         self.sim.truth()
+    }
+
+    pub(crate) fn sim(&self) -> &Sim {
+        &self.sim
     }
 
     /// None while it is running.
@@ -292,7 +300,7 @@ fn is_at_rest(truth: &Truth) -> bool {
 }
 
 /// Turns a panic into its message.
-fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+pub(crate) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref::<&str>().copied());

@@ -7,8 +7,6 @@ use labwright_judge::Verdict;
 use labwright_world::{Split, Start};
 use serde::{Deserialize, Serialize};
 
-use crate::Task;
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
@@ -68,15 +66,19 @@ pub struct Failure {
 }
 
 impl EpisodeResult {
-    pub(super) fn unstarted(task: &Task, start: &Start, cause: &str) -> Self {
+    pub(crate) fn unstarted(
+        (task, steps_total): (&str, usize),
+        start: &Start,
+        cause: &str,
+    ) -> Self {
         let message = format!("the episode could not start: {cause}");
         Self {
-            task: task.name.clone(),
+            task: task.into(),
             split: start.split,
             index: start.index,
             outcome: Outcome::Infrastructure,
             steps_passed: 0,
-            steps_total: task.specification.steps.len(),
+            steps_total,
             state_hash: String::new(),
             simulated_s: 0.0,
             failure: Some(Failure { step: None, line: None, message }),

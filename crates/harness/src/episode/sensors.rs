@@ -1,5 +1,6 @@
-//! The faults of real cameras.
+//! What the cameras give, and the faults of real ones.
 
+use std::fmt;
 use std::str::FromStr;
 
 use glamx::{DPose3, DVec3};
@@ -43,6 +44,41 @@ impl FromStr for Sensors {
             "realistic" => Ok(Self::Realistic),
             _ => Err("sensors are ideal or realistic"),
         }
+    }
+}
+
+/// What a solver is told of the scene.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Perception {
+    /// Colour and depth, at most.
+    #[default]
+    Pixels,
+    /// Named instance masks too, which is a privilege.
+    Masks,
+    /// The expert's.
+    Truth,
+}
+
+impl FromStr for Perception {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name {
+            "pixels" => Ok(Self::Pixels),
+            "masks" => Ok(Self::Masks),
+            _ => Err("perception is pixels or masks"),
+        }
+    }
+}
+
+impl fmt::Display for Perception {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Pixels => "pixels",
+            Self::Masks => "masks",
+            Self::Truth => "truth",
+        })
     }
 }
 

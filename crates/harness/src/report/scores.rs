@@ -2,7 +2,7 @@
 
 use std::io;
 
-use labwright_robot::ACTION_HZ;
+use labwright_robot::{ACTION_HZ, Picture};
 use labwright_sim::look::Image;
 use labwright_world::Start;
 use minijinja::value::Serde;
@@ -26,14 +26,14 @@ pub struct Clip<'a> {
     episode: &'a EpisodeResult,
     mp4: Vec<u8>,
     poster: Vec<u8>,
-    speed: f64,
+    speed: Option<f64>,
 }
 
 /// One for each of the commonest ways to fail, and then any others.
 pub fn worth_filming(results: &Results) -> Vec<&EpisodeResult> {
     // A trial has a video of its own.
     let failed =
-        results.episodes.iter().filter(|own| !own.state_hash.is_empty() && own.account.is_none());
+        results.episodes.iter().filter(|own| own.simulated_s > 0.0 && own.account.is_none());
     let failed: Vec<_> = failed.filter_map(|own| Some((own, own.failure.as_ref()?))).collect();
     let typical = results.failures.iter().filter_map(|point| {
         failed
@@ -49,7 +49,26 @@ pub fn worth_filming(results: &Results) -> Vec<&EpisodeResult> {
     chosen
 }
 
+/// A video of the pictures that were taken on the way, and the last of them; none if none were.
+pub fn footage(frames: &[(f64, Picture)], media: &dyn Media) -> io::Result<Option<[Vec<u8>; 2]>> {
+    let image = |own: &Picture| Image {
+        width: own.width,
+        height: own.height,
+        rgb: own.rgb.clone(),
+        ..Image::default()
+    };
+    let Some((_, last)) = frames.last() else { return Ok(None) };
+    let mut video = media.mp4([last.width, last.height], FRAMES_PER_SECOND)?;
+    frames.iter().try_for_each(|own| video.push(&image(&own.1)))?;
+    Ok(Some([video.finish()?, media.jpeg(&image(last))?]))
+}
+
 impl<'a> Clip<'a> {
+    /// From what [`footage`] gave.
+    pub fn of(episode: &'a EpisodeResult, [mp4, poster]: [Vec<u8>; 2]) -> Self {
+        Self { episode, mp4, poster, speed: None }
+    }
+
     pub fn shoot(
         episode: &'a EpisodeResult,
         (task, start, actions): (&Task, &Start, &Actions),
@@ -69,7 +88,7 @@ impl<'a> Clip<'a> {
             frame = tiled(&mut again, &eyes, size);
             video.push(&frame)?;
         }
-        let speed = stride as f64 * f64::from(FRAMES_PER_SECOND) / ACTION_HZ;
+        let speed = Some(stride as f64 * f64::from(FRAMES_PER_SECOND) / ACTION_HZ);
         Ok(Self { episode, mp4: video.finish()?, poster: media.jpeg(&frame)?, speed })
     }
 }
@@ -106,6 +125,7 @@ pub fn scores(
         summary => Serde(&results.summary),
         settings => Serde(&results.settings),
         shard => results.shard.map(|own| own.to_string()),
+        bridges => results.settings.bridges(),
         missing => results.missing.len(),
         groupings => Serde([
             ("split", &results.by_split),

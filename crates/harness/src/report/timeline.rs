@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::Media;
 use super::film::paste;
 use crate::trial::Conducted;
-use crate::{Driver, Episode, EpisodeResult, Sensors, Task};
+use crate::{AnyTask, Driver, Episode, EpisodeResult, Senses, Task};
 
 const FRAMES_PER_SECOND: u32 = 10;
 const MOST_FRAMES: usize = 120;
@@ -41,7 +41,7 @@ impl Timeline {
     /// The files of a trial's folder, with the timeline last.
     pub fn files(
         trial: &Conducted,
-        task: &Task,
+        task: &AnyTask,
         start: &Start,
         media: &dyn Media,
     ) -> io::Result<Vec<File>> {
@@ -49,8 +49,11 @@ impl Timeline {
         let mut files: Vec<File> =
             thumbnails.map(|(at, own)| (thumbnail(at), own.clone())).collect();
         let mut frames_s = Vec::new();
-        if let Some(ticks) = &trial.played.actions.ticks {
+        if let Some((ticks, task)) = trial.played.actions.ticks.as_ref().zip(task.lab()) {
             frames_s = film(ticks, (task, start), media, &mut files)?;
+        } else if let Some([mp4, last]) = super::footage(&trial.played.frames, media)? {
+            frames_s = trial.played.frames.iter().map(|own| own.0).collect();
+            files.extend([("end.jpg".into(), last), ("video.mp4".into(), mp4)]);
         }
         let (entries, last_message) = (trial.log.clone(), trial.last_message.clone());
         let timeline = Self { version: Self::VERSION, entries, last_message, frames_s };
@@ -100,7 +103,7 @@ fn film(
 ) -> io::Result<Vec<f64>> {
     let (robot, layout) = (task.robot(), task.layout(start).map_err(io::Error::other)?);
     let mut episode = Episode::new(task, start).map_err(io::Error::other)?;
-    let mut driver = Driver::new(&mut episode, Sensors::Ideal);
+    let mut driver = Driver::new(&mut episode, Senses::default());
     let mut stage = Stage::new(&layout, &robot);
     let wrists = robot.cameras.iter().filter(|own| own.mount != Mount::Base);
     let mut views = vec![View::free(stage.hero(driver.episode().truth()), MAIN[0], MAIN[1])];

@@ -1,6 +1,6 @@
 //! All that a rerun needs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::str::FromStr;
 
@@ -9,9 +9,10 @@ use labwright_robot::Rig;
 use labwright_world::{Split, Start};
 use serde::{Deserialize, Serialize};
 
+use crate::bridged::BridgeTerms;
 use crate::suite::Entry;
 use crate::trial::Goal;
-use crate::{ActionSpace, Engine, EpisodeResult, Eyes, Sensors, Task};
+use crate::{ActionSpace, Engine, EpisodeResult, Eyes, Perception, Sensors, Task};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
@@ -19,6 +20,8 @@ pub struct Settings {
     pub labwright: String,
     pub engine: Engine,
     pub policy: String,
+    #[serde(default)]
+    pub perception: Perception,
     /// None for a policy that needs no observations.
     pub interface: Option<Interface>,
     /// For trials.
@@ -41,7 +44,8 @@ pub struct Settings {
 pub struct AgentTerms {
     pub model: Option<String>,
     pub effort: Option<String>,
-    pub rig: Rig,
+    /// None on a bridge.
+    pub rig: Option<Rig>,
     pub sensors: Sensors,
     pub goal: Goal,
     pub mcp: bool,
@@ -72,8 +76,11 @@ pub struct TaskTerms {
     pub hash: String,
     /// `own` for a task that is not the benchmark's.
     pub family: String,
+    /// None on a bridge.
     #[serde(default)]
-    pub rig: Rig,
+    pub rig: Option<Rig>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bridge: Option<BridgeTerms>,
     pub instruction: String,
     pub max_actions: usize,
     pub steps: Vec<String>,
@@ -102,6 +109,22 @@ impl Settings {
         self.tasks.iter().find(|own| own.name == name)
     }
 
+    /// In words, each that ran some of its tasks.
+    pub fn bridges(&self) -> Vec<String> {
+        let said = |own: &BridgeTerms| {
+            let versions = own.versions.iter().map(|(name, version)| format!("{name} {version}"));
+            let about: Vec<_> =
+                versions.chain(own.real.then(|| "a real arm, judged by a person".into())).collect();
+            if about.is_empty() {
+                own.name.clone()
+            } else {
+                format!("{} ({})", own.name, about.join(", "))
+            }
+        };
+        let all: BTreeSet<_> = self.tasks.iter().flat_map(|own| &own.bridge).map(said).collect();
+        all.into_iter().collect()
+    }
+
     pub fn keys(&self) -> Vec<Key> {
         if !self.listed.is_empty() {
             return self.listed.clone();
@@ -124,7 +147,8 @@ impl TaskTerms {
             name: task.name.clone(),
             hash: task.hash(),
             family: entry.map_or("own", |own| own.family).into(),
-            rig: task.rig,
+            rig: Some(task.rig),
+            bridge: None,
             instruction: task.instruction.clone(),
             max_actions: task.max_actions,
             steps: task.procedure.steps.iter().map(|own| own.operation.to_string()).collect(),

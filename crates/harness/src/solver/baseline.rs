@@ -1,13 +1,14 @@
 //! The built-in solvers.
 
 use glamx::DVec3;
-use labwright_robot::Action;
+use labwright_robot::{Action, Description, Robot};
 use labwright_world::Start;
 use labwright_world::seed::Stream;
 use rand::RngExt;
 
-use super::Solver;
-use crate::{Episode, Task};
+use super::{Solver, Stepped};
+use crate::bridged::{BridgedEpisode, BridgedTask};
+use crate::{ActionSpace, Episode, Outcome, Task};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Baseline {
@@ -23,16 +24,36 @@ impl Solver for Baseline {
         match self {
             Self::Expert => episode.perform(&task.program),
             Self::Idle => {}
+            Self::Random => wander(episode, &task.robot()),
+        }
+    }
+
+    fn drive_bridged(&self, _: &BridgedTask, episode: &mut BridgedEpisode) {
+        match self {
+            Self::Expert => episode
+                .end(Outcome::Infrastructure, Some("the expert knows only our own lab".into())),
+            Self::Idle => {}
             Self::Random => {
-                let mut actions = RandomActions::new(episode.start());
-                // Any other arm holds still.
-                let robot = task.robot();
-                let at_home =
-                    robot.arms.iter().map(|arm| Action::new(&arm.frames(&arm.home()).grasp, 1.0));
-                let others: Vec<_> = at_home.skip(1).collect();
-                let mut step = |action| episode.step(&[&[action], &others[..]].concat()).is_ok();
-                while actions.next().is_some_and(&mut step) {}
+                let robot = episode.description().clone();
+                wander(episode, &robot);
             }
+        }
+    }
+}
+
+/// Any other arm holds still.
+fn wander(episode: &mut dyn Stepped, robot: &Description) {
+    let at_home = robot
+        .arms
+        .iter()
+        .skip(1)
+        .flat_map(|arm| Action::new(&arm.frames(&arm.home()).grasp, 1.0).0);
+    let others: Vec<_> = at_home.collect();
+    for action in RandomActions::new(episode.start()) {
+        if episode.act(ActionSpace::Absolute, &[&action.0[..], &others].concat()).is_err()
+            || !episode.is_running()
+        {
+            break;
         }
     }
 }

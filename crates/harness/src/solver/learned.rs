@@ -5,7 +5,8 @@ use std::sync::Mutex;
 use labwright_robot::Picture;
 use rand::RngExt;
 
-use super::Solver;
+use super::{Solver, Stepped};
+use crate::bridged::{BridgedEpisode, BridgedTask};
 use crate::{ActionSpace, Episode, Eyes, Outcome, Task};
 
 /// What a policy is told as an episode begins.
@@ -19,6 +20,8 @@ pub struct Observation<'a> {
     pub state: Vec<f32>,
     /// Each with its camera's name.
     pub pictures: Vec<(&'a str, Picture)>,
+    /// It is to be given their calibration, with any depth and masks.
+    pub is_calibrated: bool,
 }
 
 /// Why a policy gave no action.
@@ -82,15 +85,26 @@ impl Learned {
     fn converse(
         &self,
         actor: &mut dyn Actor,
-        task: &Task,
-        episode: &mut Episode,
+        instruction: &str,
+        episode: &mut dyn Stepped,
     ) -> Result<(), Lapse> {
         let seed = episode.start().stream("learned policy").random();
-        actor.begin(&Briefing { instruction: &task.instruction, seed })?;
-        while episode.outcome().is_none() {
+        actor.begin(&Briefing { instruction, seed })?;
+        while episode.is_running() {
             let names = self.eyes.cameras.iter().map(String::as_str);
-            let pictures = names.zip(episode.look(&self.eyes)).collect();
-            let actions = actor.act(&Observation { state: episode.state(self.space), pictures })?;
+            let pictures = match episode.see(&self.eyes) {
+                Ok(pictures) => names.zip(pictures).collect(),
+                Err(fault) => {
+                    episode.end(Outcome::Infrastructure, Some(fault.to_string()));
+                    break;
+                }
+            };
+            let is_calibrated = self.eyes.depth || self.eyes.masks;
+            let actions = actor.act(&Observation {
+                state: episode.measure(self.space),
+                pictures,
+                is_calibrated,
+            })?;
             if actions.is_empty() {
                 return Err(Lapse::BadReply("the reply has no actions".into()));
             }
@@ -100,15 +114,13 @@ impl Learned {
         }
         Ok(())
     }
-}
 
-impl Solver for Learned {
-    fn drive(&self, task: &Task, episode: &mut Episode) {
+    fn play(&self, instruction: &str, episode: &mut dyn Stepped) {
         let idle = || self.idle.lock().expect("nothing panics while it holds the lock");
         let waiting = idle().pop();
         let lapse = match waiting.map_or_else(&self.connect, Ok) {
             Ok(mut actor) => {
-                let lapse = self.converse(&mut *actor, task, episode).err();
+                let lapse = self.converse(&mut *actor, instruction, episode).err();
                 if !matches!(lapse, Some(Lapse::Broken(_))) {
                     idle().push(actor);
                 }
@@ -121,5 +133,15 @@ impl Solver for Learned {
             Some(Lapse::Broken(cause)) => episode.end(Outcome::Infrastructure, Some(cause)),
             None => {}
         }
+    }
+}
+
+impl Solver for Learned {
+    fn drive(&self, task: &Task, episode: &mut Episode) {
+        self.play(&task.instruction, episode);
+    }
+
+    fn drive_bridged(&self, task: &BridgedTask, episode: &mut BridgedEpisode) {
+        self.play(&task.listed.instruction, episode);
     }
 }

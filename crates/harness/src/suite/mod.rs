@@ -42,6 +42,9 @@ pub enum Suite {
     Core,
     /// The family of that name, which is no part of the lab suite.
     Dexterity,
+    /// These two have no entries here, as their bridges list their tasks.
+    Robosuite,
+    Libero,
 }
 
 /// One task, as text.
@@ -54,10 +57,14 @@ pub struct Entry {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("there is no suite called `{0}`; there is: lab, core, dexterity")]
+#[error("there is no suite called `{0}`; there is: lab, core, dexterity, robosuite, libero")]
 pub struct UnknownSuite(String);
 
 impl Suite {
+    pub fn peer(self) -> Option<labwright_bridge::Peer> {
+        self.to_string().parse().ok()
+    }
+
     /// By family and scenario, and within a scenario as written.
     pub fn entries(self) -> impl Iterator<Item = &'static Entry> {
         ENTRIES.iter().filter(move |entry| match self {
@@ -102,7 +109,7 @@ impl FromStr for Suite {
     type Err = UnknownSuite;
 
     fn from_str(name: &str) -> Result<Self, UnknownSuite> {
-        let known = [Self::Lab, Self::Core, Self::Dexterity]
+        let known = [Self::Lab, Self::Core, Self::Dexterity, Self::Robosuite, Self::Libero]
             .into_iter()
             .find(|suite| suite.to_string() == name);
         known.ok_or_else(|| UnknownSuite(name.into()))
@@ -115,6 +122,8 @@ impl fmt::Display for Suite {
             Self::Lab => "lab",
             Self::Core => "core",
             Self::Dexterity => "dexterity",
+            Self::Robosuite => "robosuite",
+            Self::Libero => "libero",
         })
     }
 }

@@ -5,12 +5,12 @@ mod goal;
 use std::io;
 
 use labwright_agent::{Ending, Entry, Reel, Session};
-use labwright_robot::{CameraMount, Description, Fault, Picture, Robot, RobotState, Tick};
+use labwright_robot::{Description, Exposure, Fault, Picture, Robot, RobotState, Tick};
 use labwright_sim::look::Image;
 use labwright_world::Start;
 
 use crate::report::{Media, Video};
-use crate::{Driver, Episode, Outcome, Played, Sensors, Task};
+use crate::{AnyTask, Conclusion, Outcome, Played, Senses};
 pub use goal::present;
 pub use labwright_protocol::Goal;
 
@@ -26,26 +26,26 @@ pub struct Conducted {
 }
 
 /// Serves one start of the task until the session ends, and then judges the bench as it was left.
+///
+/// `furnish` is called once the robot is known.
 pub fn conduct<T>(
-    (task, start, sensors): (&Task, &Start, Sensors),
+    (task, start, senses): (&AnyTask, &Start, Senses),
     session: &Session,
     media: &dyn Media,
+    furnish: impl FnOnce(&Description) -> io::Result<()>,
     ready: impl FnOnce() -> io::Result<T>,
 ) -> Conducted {
     let (mut sat, mut thumbnails) = (None, Vec::new());
     let reels = |size, rate| Ok(Box::new(Encoded(media.mp4(size, rate)?)) as Box<dyn Reel>);
-    let mut played = Episode::play(task, start, |episode| {
-        let driver = Driver::new(episode, sensors);
+    let mut played = task.drive(start, senses, |driver| {
         let mut watched = Watched { driver, media, thumbnails: &mut thumbnails };
-        let sitting = session.run(&mut watched, &reels, ready);
-        let (outcome, cause) = match &sitting {
-            Ok(own) => classed(&own.ending, session),
+        match furnish(watched.description()).and_then(|()| session.run(&mut watched, &reels, ready))
+        {
+            Ok(sitting) => classed(&sat.insert(sitting).ending, session),
             Err(error) => {
                 (Outcome::Infrastructure, Some(format!("the agent could not start: {error}")))
             }
-        };
-        watched.driver.conclude(outcome, cause);
-        sat = sitting.ok();
+        }
     });
     let (account, log, last_message) = match sat {
         Some(own) => (own.account, own.log, own.last_message),
@@ -55,8 +55,7 @@ pub fn conduct<T>(
     Conducted { played, log, last_message, thumbnails }
 }
 
-/// The outcome and its cause, unless the judge decides otherwise.
-fn classed(ending: &Ending, session: &Session) -> (Outcome, Option<String>) {
+fn classed(ending: &Ending, session: &Session) -> Conclusion {
     let budget = session.budget;
     let (outcome, cause) = match ending {
         Ending::Finished => return (Outcome::Failure, None),
@@ -75,7 +74,7 @@ fn classed(ending: &Ending, session: &Session) -> (Outcome, Option<String>) {
 
 /// Keeps its own copy of each picture, since the agent can change those in its workspace.
 struct Watched<'a> {
-    driver: Driver<'a>,
+    driver: &'a mut dyn Robot,
     media: &'a dyn Media,
     thumbnails: &'a mut Vec<Vec<u8>>,
 }
@@ -94,8 +93,8 @@ impl Robot for Watched<'_> {
         self.driver.capture(camera, width, height)
     }
 
-    fn capture_whole(&mut self, cameras: &[CameraMount]) -> Result<Vec<Picture>, Fault> {
-        let pictures = self.driver.capture_whole(cameras)?;
+    fn expose(&mut self, exposures: &[Exposure]) -> Result<Vec<Picture>, Fault> {
+        let pictures = self.driver.expose(exposures)?;
         let small = pictures.iter().map(|own| self.media.jpeg(&shrunk(own)).unwrap_or_default());
         self.thumbnails.extend(small);
         Ok(pictures)

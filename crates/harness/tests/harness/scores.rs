@@ -12,6 +12,7 @@ fn results(tasks: &[&Task], episodes: Vec<EpisodeResult>) -> Results {
         labwright: String::new(),
         engine: engine(),
         policy: String::new(),
+        perception: Default::default(),
         interface: None,
         agent: None,
         tasks: tasks.iter().map(|own| TaskTerms::of(own)).collect(),

@@ -6,8 +6,8 @@ use clap::{Args, Parser, Subcommand};
 use labwright_harness::Start;
 
 use crate::{
-    DEFAULT_SEEDS, DEFAULT_TIMEOUT_S, DemoOptions, EvalOptions, Given, Model, Placement,
-    ServeOptions, Source, Split, Suite, TrialOptions,
+    BridgeOptions, DEFAULT_SEEDS, DEFAULT_TIMEOUT_S, DemoOptions, EvalOptions, Given, Model, Peer,
+    Placement, ServeOptions, Source, Split, Suite, TrialOptions,
 };
 
 const EXAMPLES: &str = "\
@@ -66,7 +66,7 @@ pub(super) enum Command {
     },
     /// List the benchmark's tasks
     List {
-        /// lab, its core set of ten, or dexterity
+        /// lab, its core set of ten, dexterity, robosuite or libero
         #[arg(long, default_value = "lab")]
         suite: Suite,
     },
@@ -108,6 +108,8 @@ pub(super) enum Command {
         output: Option<PathBuf>,
         #[command(flatten)]
         start: StartArguments,
+        #[command(flatten)]
+        bridge: BridgeOptions,
     },
     /// Write expert demonstrations as a dataset
     #[command(after_help = "Examples:\n  labwright demos saline -n 100 -o data\n  \
@@ -201,6 +203,41 @@ pub(super) enum Command {
         /// What eval or demos wrote
         #[arg(value_name = "DIR")]
         folder: PathBuf,
+        #[command(flatten)]
+        bridge: BridgeOptions,
+    },
+    /// Make an outside suite's environment in your cache, and try it
+    #[command(after_help = "Example:\n  labwright install robosuite\n  \
+        labwright trial robosuite/lift --agent reference -o lifted\n\n\
+        The cache is LABWRIGHT_CACHE, or else labwright under XDG_CACHE_HOME or ~/.cache.")]
+    Install {
+        /// robosuite or libero
+        suite: Peer,
+        /// The Python to make it with, from 3.10 to 3.13 [default: the first that suits]
+        #[arg(long, value_name = "PROGRAM")]
+        python: Option<PathBuf>,
+    },
+    /// Try whether a back end does what the bridge protocol says
+    #[command(after_help = "Examples:\n  labwright conform robosuite/lift\n  \
+        labwright conform reach --bridge 'cmd:python3 my_bridge.py'\n  \
+        labwright conform -e check --bridge rig.toml --allow-motion")]
+    Conform {
+        #[command(flatten)]
+        sources: SourcesArguments,
+        #[command(flatten)]
+        start: StartArguments,
+        #[command(flatten)]
+        bridge: BridgeOptions,
+    },
+    /// Offer our own tasks by the bridge protocol, to the host that started this
+    #[command(
+        after_help = "Example:\n  labwright eval tidy --bridge 'cmd:labwright bridge tidy' --policy idle"
+    )]
+    Bridge {
+        #[command(flatten)]
+        sources: SourcesArguments,
+        #[command(flatten)]
+        reading: PlainReadingArguments,
     },
     /// Do the job on standard input, as a cluster's worker does
     #[command(hide = true)]
@@ -316,7 +353,7 @@ pub(super) struct SourcesArguments {
     /// A protocol's text, in place of TASK
     #[arg(short = 'e', long, allow_hyphen_values = true)]
     text: Vec<String>,
-    /// Every task of lab, of its core set of ten, or of dexterity
+    /// Every task of lab, of its core set of ten, of dexterity, of robosuite or of libero
     #[arg(long)]
     suite: Option<Suite>,
 }
@@ -353,7 +390,9 @@ impl From<TaskArguments> for Source {
 impl SourcesArguments {
     pub fn given(self) -> impl Iterator<Item = Given> {
         let Self { tasks, text, suite } = self;
-        let suite = suite.into_iter().flat_map(Suite::entries).map(|own| own.name.clone().into());
+        let outside = suite.and_then(Suite::peer).map(|own| format!("{own}/"));
+        let suite = suite.into_iter().flat_map(Suite::entries).map(|own| own.name.clone());
+        let suite = suite.chain(outside).map(Into::into);
         tasks.into_iter().chain(suite).map(named).chain(text.into_iter().map(Given::Text))
     }
 }

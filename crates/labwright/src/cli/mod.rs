@@ -2,6 +2,7 @@
 
 mod agents;
 mod arguments;
+mod bridges;
 mod diagnostics;
 mod meter;
 mod page;
@@ -16,7 +17,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use clap::Parser;
 use serde::Serialize;
 
-use crate::{Asked, Error, Merged, Observer, RunOptions, SuiteOptions, json_bytes, with_threads};
+use crate::{
+    Asked, Error, Merged, Observer, RunOptions, Source, SuiteOptions, json_bytes, with_threads,
+};
 use arguments::{Arguments, Command};
 use meter::Meter;
 
@@ -79,8 +82,16 @@ fn answer(command: Command, json: bool, observer: Observer) -> Result<Answer, Er
             let reply = crate::certify(&options, &output, observer)?;
             Answer::new(reply.certified, &reply, suites::certified)
         }
-        Command::Show { task, output, start } => {
-            let shown = crate::show(&task.into(), &start.into(), output.as_deref())?;
+        Command::Show { task, output, start, bridge } => {
+            let (source, start, output) = (Source::from(task), start.into(), output.as_deref());
+            if bridge.bridge.is_some() || source.outside().is_some() {
+                return Ok(Answer::new(
+                    true,
+                    &crate::show_bridged(&source, &start, output, &bridge)?,
+                    bridges::shown,
+                ));
+            }
+            let shown = crate::show(&source, &start, output)?;
             Answer::new(true, &shown, replies::shown)
         }
         Command::Demos { tasks, options } => {
@@ -116,9 +127,23 @@ fn answer(command: Command, json: bool, observer: Observer) -> Result<Answer, Er
                 Merged::Suite(own) => suites::certified(own),
             })
         }
-        Command::Replay { folder } => {
-            let replayed = crate::replay(&folder, observer)?;
+        Command::Replay { folder, bridge } => {
+            let replayed = crate::replay(&folder, &bridge, observer)?;
             Answer::new(replayed.ok, &replayed, scores::replayed)
+        }
+        Command::Install { suite, python } => Answer::new(
+            true,
+            &crate::install(suite, python.as_deref(), observer)?,
+            bridges::installed,
+        ),
+        Command::Conform { sources, start, bridge } => {
+            let sources: Vec<_> = sources.given().map(Source::from).collect();
+            let conformance = crate::conform(&sources, &start.into(), &bridge)?;
+            Answer::new(conformance.ok, &conformance, bridges::conformed)
+        }
+        Command::Bridge { sources, reading } => {
+            crate::bridge(&sources.given().map(|own| reading.source(own)).collect::<Vec<_>>())?;
+            Answer::new(true, &serde_json::json!({ "ok": true }), |_| String::new())
         }
         Command::Work => Answer { status: 0, json: crate::job::work()?, text: String::new() },
         Command::Export { task, output, start } => {

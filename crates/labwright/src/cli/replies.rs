@@ -155,6 +155,10 @@ pub(super) fn health(health: &Health) -> String {
             .map(|part| [mark(part.ok), cell(PLAIN, part.name), cell(PLAIN, &part.detail)]),
     );
     page.table(
+        "Outside suites",
+        health.suites.iter().map(|(name, folder)| [cell(PLAIN, name), cell(FAINT, folder)]),
+    );
+    page.table(
         "Optional, and what each needs",
         health.optional.iter().map(|(name, needs)| [cell(PLAIN, name), cell(FAINT, needs)]),
     );

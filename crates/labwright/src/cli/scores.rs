@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use labwright_harness::Summary;
 use labwright_harness::score::{Comparison, FailurePoint, Group, Results};
+use labwright_harness::{Perception, Summary};
 
 use super::agents;
 use super::page::{BAD, Cell, FAINT, GOOD, PLAIN, Page, STRONG, WARY, cell, counted, mark};
@@ -80,6 +80,13 @@ pub(super) fn evaluated(results: &Results, folder: Option<&Path>) -> String {
             cell(PLAIN, ""),
         ],
     ];
+    let privilege =
+        if settings.perception == Perception::Pixels { "" } else { "which is privileged" };
+    rates.push([
+        cell(PLAIN, "perception"),
+        cell(STRONG, settings.perception),
+        cell(FAINT, privilege),
+    ]);
     if summary.errors > 0 {
         rates.push([
             cell(PLAIN, "errors"),
@@ -88,6 +95,7 @@ pub(super) fn evaluated(results: &Results, folder: Option<&Path>) -> String {
         ]);
     }
     page.table("", rates);
+    page.table("Run and judged by", settings.bridges().iter().map(|own| [cell(PLAIN, own)]));
     agents::spending(&mut page, results);
     page.table("Beside the person", summary.person.iter().flat_map(manners));
     for (heading, groups) in [

@@ -95,6 +95,11 @@ pub fn certify(
     observer: Observer,
 ) -> Result<Certified, Error> {
     let SuiteOptions { suite, only, asked, placement } = options;
+    if suite.peer().is_some() {
+        return Err(Error::Refused(format!(
+            "{suite} has no expert to certify it\n`labwright conform` tries its bridge."
+        )));
+    }
     count("seeds", asked.seeds, MOST_EPISODES)?;
     asked.reviewer.as_ref().map(Model::client).transpose()?;
     let entries = Shard::share(placement.shard, chosen(*suite, only)?);

@@ -7,17 +7,20 @@ use labwright_sim::look::{Image, Stage, View};
 use serde::Serialize;
 
 use crate::source::BUILT_IN;
-use crate::{Given, Source, VERSION};
+use crate::{Given, Peer, Source, VERSION};
 
-const OPTIONAL: [(&str, &str); 8] = [
+const OPTIONAL: [(&str, &str); 11] = [
     ("--agent claude", "Claude Code on PATH, and a key in the environment"),
     ("--agent codex", "Codex CLI on PATH, and a key in the environment"),
     ("--agent reference", "a Python with NumPy, SciPy and Pillow; with --mcp, also mcp"),
+    ("--bridge RIG.toml", "a Python with the arm's and the cameras' libraries"),
     ("--dask", "a Python with distributed, and this labwright on each worker"),
     ("--model, --reviewer", "an OpenAI-compatible or Anthropic endpoint"),
     ("--policy lerobot:", "a Python with LeRobot 0.4 or later, named with --python"),
     ("--policy openpi:", "a server of openpi's websocket protocol"),
     ("--policy python:", "a Python with NumPy"),
+    ("--suite libero", "`labwright install libero`, Python 3.10 to 3.13, and libOSMesa"),
+    ("--suite robosuite", "`labwright install robosuite`, Python 3.10 to 3.13, and libOSMesa"),
 ];
 
 #[derive(Debug, Serialize)]
@@ -31,6 +34,8 @@ pub struct Health {
     pub engine: String,
     pub tasks: Vec<&'static str>,
     pub parts: Vec<Part>,
+    /// The outside suites that are installed, and where.
+    pub suites: BTreeMap<String, String>,
     /// What each optional part needs. None is tried.
     pub optional: BTreeMap<&'static str, &'static str>,
 }
@@ -57,6 +62,11 @@ pub fn doctor() -> Health {
         engine: engine().hash,
         tasks: BUILT_IN.map(|(name, _)| name).into(),
         parts,
+        suites: Peer::ALL
+            .into_iter()
+            .filter(|own| own.is_installed())
+            .filter_map(|own| Some((own.to_string(), own.folder().ok()?.display().to_string())))
+            .collect(),
         optional: OPTIONAL.into(),
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Mutex;
 use clap::Args;
 use labwright_adapters::Encoders;
 use labwright_harness::report::{self, Clip, Timeline};
-use labwright_harness::score::{Key, Results, Settings, Shard, TaskTerms};
-use labwright_harness::{Episode, EpisodeResult, Split, Stage, Task, engine, in_turn};
+use labwright_harness::score::{Key, Results, Settings, Shard};
+use labwright_harness::{AnyTask, EpisodeResult, Split, Stage, Task, engine, in_turn};
 use serde::Deserialize;
 
 use super::admit_range;
@@ -16,7 +16,8 @@ use crate::output::{File, Output};
 use crate::policy::{Playback, Player};
 use crate::stored::{self, EPISODES, Kept, RESULTS, TASKS};
 use crate::{
-    Error, Observer, Placement, Policy, PolicyOptions, Source, VERSION, json_bytes, with_threads,
+    BridgeOptions, Error, Observer, Placement, Policy, PolicyOptions, Source, VERSION, json_bytes,
+    with_threads,
 };
 
 pub const DEFAULT_EPISODES: usize = 30;
@@ -52,6 +53,9 @@ pub struct EvalOptions {
     #[command(flatten)]
     #[serde(flatten)]
     pub placement: Placement,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub bridge: BridgeOptions,
 }
 
 /// Scores a policy on each of the tasks.
@@ -63,8 +67,14 @@ pub fn evaluate(
     let EvalOptions { policy, placement, .. } = options;
     let times = sources.len().max(1) * options.splits.len().max(1);
     admit_range(options.first, options.episodes.unwrap_or(DEFAULT_EPISODES), times)?;
-    let tasks = Source::tasks(sources)?;
+    let tasks = options.bridge.tasks(sources)?;
+    if placement.dask.is_some() && tasks.iter().any(|own| own.lab().is_none()) {
+        return Err(Error::Usage(
+            "a bridge's tasks do not go over Dask; divide them with --shard".into(),
+        ));
+    }
     let mut settings = options.settings(&tasks)?;
+    crate::bridges::admit(&tasks, &settings)?;
     let player = policy.prepare(&tasks, &placement.interpreter())?;
     settings.interface.clone_from(&player.interface);
     for own in &mut settings.tasks {
@@ -103,7 +113,7 @@ pub fn evaluate(
 }
 
 impl EvalOptions {
-    fn settings(&self, tasks: &[Task]) -> Result<Settings, Error> {
+    fn settings(&self, tasks: &[AnyTask]) -> Result<Settings, Error> {
         let mut splits = Vec::new();
         for split in &self.splits {
             if !splits.contains(split) {
@@ -114,9 +124,10 @@ impl EvalOptions {
             labwright: VERSION.into(),
             engine: engine(),
             policy: self.policy.policy.to_string(),
+            perception: self.policy.tier(),
             interface: None,
             agent: None,
-            tasks: tasks.iter().map(TaskTerms::of).collect(),
+            tasks: tasks.iter().map(AnyTask::terms).collect(),
             splits,
             first: self.first,
             count: self.episodes.unwrap_or(DEFAULT_EPISODES),
@@ -168,7 +179,7 @@ impl EvalOptions {
         Ok(())
     }
 
-    fn open(&self, settings: &Settings, tasks: &[Task]) -> Result<Option<Output>, Error> {
+    fn open(&self, settings: &Settings, tasks: &[AnyTask]) -> Result<Option<Output>, Error> {
         let Some(folder) = &self.output else { return Ok(None) };
         // The scores of other weights, or of another version of a task, are not this command's to replace.
         let mut identity = serde_json::json!(settings);
@@ -188,7 +199,10 @@ impl EvalOptions {
             _ => output.clear(EPISODES)?,
         }
         output.put_all("", &[(TERMS.into(), terms)])?;
-        tasks.iter().try_for_each(|task| stored::keep_task(&output, task))?;
+        tasks
+            .iter()
+            .filter_map(AnyTask::lab)
+            .try_for_each(|task| stored::keep_task(&output, task))?;
         Ok(Some(output))
     }
 }
@@ -196,7 +210,7 @@ impl EvalOptions {
 struct Playing<'a> {
     options: &'a EvalOptions,
     player: &'a Player,
-    tasks: &'a [Task],
+    tasks: &'a [AnyTask],
     salt: &'a str,
     output: Option<&'a Output>,
 }
@@ -216,12 +230,12 @@ impl Playing<'_> {
         let task = |at: usize| {
             self.tasks
                 .iter()
-                .find(|own| own.name == pieces[at][0].task)
+                .find(|own| own.name() == pieces[at][0].task)
                 .expect("the keys are of these tasks")
         };
         let done = Mutex::new(BTreeMap::new());
         let keep = |_, files: Vec<File>| {
-            for (_, bytes) in &files {
+            for (_, bytes) in files.iter().filter(|own| own.0.ends_with(".json")) {
                 let unread =
                     |error| Error::Outside(format!("cannot read an episode back: {error}"));
                 let Kept { result, .. } = serde_json::from_slice(bytes).map_err(unread)?;
@@ -234,23 +248,35 @@ impl Playing<'_> {
         placement.spread(
             (Stage::Episodes, pieces.len(), observer),
             |at| Job::Episodes {
-                task: Parcel::of(task(at)),
+                task: Parcel::of(task(at).lab().expect("only ours go over Dask")),
                 keys: pieces[at].into(),
                 salt: self.salt.into(),
                 policy: policy.clone(),
             },
-            |at| Ok(play(self.player, task(at), pieces[at], self.salt)),
+            |at| play(self.player, task(at), pieces[at], self.salt),
             keep,
         )?;
         Ok(done.into_inner().expect("nothing panics while it holds the lock"))
     }
 }
 
-pub(crate) fn play(player: &Player, task: &Task, keys: &[Key], salt: &str) -> Vec<File> {
-    let play = |key: &Key| {
-        Episode::play(task, &key.start(salt), |episode| player.solver.drive(task, episode))
-    };
-    keys.iter().map(play).map(|own| Kept::file(own.result, own.actions)).collect()
+/// An episode's own file comes after any video of it, so that what is kept is whole.
+pub(crate) fn play(
+    player: &Player,
+    task: &AnyTask,
+    keys: &[Key],
+    salt: &str,
+) -> Result<Vec<File>, Error> {
+    let mut files = Vec::new();
+    for key in keys {
+        let played = task.play(&key.start(salt), &*player.solver);
+        let footage = report::footage(&played.frames, &Encoders);
+        let footage =
+            footage.map_err(|error| Error::Outside(format!("cannot film {key}: {error}")))?;
+        files.extend(Kept::footage(key).into_iter().zip(footage.into_iter().flatten()));
+        files.push(Kept::file(played.result, played.actions));
+    }
+    Ok(files)
 }
 
 pub(super) fn claim(folder: &std::path::Path, command: &str) -> Result<Output, Error> {
@@ -264,6 +290,10 @@ pub(super) fn conclude(output: Output, results: &Results, observer: Observer) ->
     let episodes = report::worth_filming(results);
     let clips = in_turn(Stage::Report, episodes.len(), observer, |at| {
         let key = Key::of(episodes[at]);
+        if let [Ok(mp4), Ok(last)] = Kept::footage(&key).map(|own| std::fs::read(folder.join(own)))
+        {
+            return Ok(Some(Clip::of(episodes[at], [mp4, last])));
+        }
         let task = settings.task(&key.task).and_then(|own| stored::task(folder, own).ok());
         let played = task.zip(Kept::read(folder, &key).ok());
         let shoot = |(task, kept): (Task, Kept)| {

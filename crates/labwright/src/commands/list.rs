@@ -1,3 +1,4 @@
+use labwright_bridge::wire;
 use labwright_harness::Task;
 use labwright_harness::suite::{Entry, Listing, Suite};
 use rayon::prelude::*;
@@ -12,6 +13,22 @@ pub struct Listed {
 
 /// The suite's tasks.
 pub fn list(suite: Suite) -> Result<Listed, Error> {
+    if let Some(peer) = suite.peer() {
+        let listing = |own: wire::Task| Listing {
+            name: format!("{peer}/{}", own.name),
+            suite: suite.to_string(),
+            family: own.family.unwrap_or_default(),
+            scenario: own.name,
+            human: false,
+            instruction: own.instruction,
+            steps: 1,
+            measured: false,
+            core: false,
+        };
+        return Ok(Listed {
+            tasks: crate::bridges::suite(peer)?.into_iter().map(listing).collect(),
+        });
+    }
     let entries: Vec<_> = suite.entries().collect();
     let listings = entries.par_iter().map(|entry| Ok(Listing::of(entry, &compile(entry)?)));
     Ok(Listed { tasks: listings.collect::<Result<_, Error>>()? })

@@ -63,11 +63,9 @@ fn results(parts: &[PathBuf], output: Option<&Path>, observer: Observer) -> Resu
         evaluate::claim(folder, &format!("merge {}", serde_json::json!(results.settings)))?;
     // Results may have been handed on without their actions and tasks.
     for (key, home) in &homes {
-        let name = Kept::name(key);
-        fs::read(home.join(&name))
-            .ok()
-            .map(|bytes| output.put_all("", &[(name, bytes)]))
-            .transpose()?;
+        let names = Kept::footage(key).into_iter().chain([Kept::name(key)]);
+        let files = names.filter_map(|name| fs::read(home.join(&name)).ok().map(|own| (name, own)));
+        output.put_all("", &files.collect::<Vec<_>>())?;
     }
     for terms in &results.settings.tasks {
         let task = parts.iter().find_map(|own| stored::task(own, terms).ok());

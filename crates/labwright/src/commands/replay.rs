@@ -1,11 +1,11 @@
 use std::path::Path;
 
 use labwright_harness::score::{Key, Results, Settings};
-use labwright_harness::{Outcome, Stage, engine, in_turn};
+use labwright_harness::{AnyTask, Outcome, Stage, engine, in_turn};
 use serde::Serialize;
 
 use crate::stored::{self, Recordings};
-use crate::{Error, Observer, VERSION};
+use crate::{BridgeOptions, Error, Given, Observer, Source, VERSION};
 
 #[derive(Debug, Serialize)]
 pub struct Replayed {
@@ -31,23 +31,23 @@ pub struct Mismatch {
 }
 
 /// Takes the actions of an evaluation or a dataset again, and judges them afresh. It writes nothing.
-pub fn replay(folder: &Path, observer: Observer) -> Result<Replayed, Error> {
+pub fn replay(
+    folder: &Path,
+    bridge: &BridgeOptions,
+    observer: Observer,
+) -> Result<Replayed, Error> {
     let recordings = Recordings::open(folder)?;
     let Recordings { settings, episodes: recorded, .. } = &recordings;
-    let tasks = settings
-        .tasks
-        .iter()
-        .map(|own| stored::task(folder, own))
-        .collect::<Result<Vec<_>, _>>()?;
+    let tasks = tasks(folder, settings, bridge)?;
     let mut episodes = in_turn(Stage::Episodes, recorded.len(), observer, |at| {
         let key = &recorded[at].key;
         let unknown =
             || Error::Refused(format!("{} does not say what {} is", folder.display(), key.task));
-        let task = tasks.iter().find(|own| own.name == key.task).ok_or_else(unknown)?;
+        let task = tasks.iter().find(|own| own.name() == key.task).ok_or_else(unknown)?;
         Ok::<_, Error>(
             recordings
                 .actions(at)?
-                .replay(task, &key.start(&settings.salt), recorded[at].outcome)
+                .replay_any(task, &key.start(&settings.salt), recorded[at].outcome)
                 .result,
         )
     })?;
@@ -75,4 +75,35 @@ pub fn replay(folder: &Path, observer: Observer) -> Result<Replayed, Error> {
         same_engine: now.engine == settings.engine,
         results: Results::new(now, episodes),
     })
+}
+
+/// A command that is written in a results file is never run, so a bridge must be named again.
+fn tasks(
+    folder: &Path,
+    settings: &Settings,
+    options: &BridgeOptions,
+) -> Result<Vec<AnyTask>, Error> {
+    let (mut tasks, mut bridged) = (Vec::new(), Vec::new());
+    for terms in &settings.tasks {
+        let source = Source::from(Given::Named(terms.name.clone().into()));
+        match &terms.bridge {
+            None => tasks.push(AnyTask::Lab(stored::task(folder, terms)?.into())),
+            Some(own) if own.real => {
+                return Err(Error::Refused(
+                    "a real bench cannot be put back as it was, so it is not replayed".into(),
+                ));
+            }
+            Some(own) if source.outside().is_none() && options.bridge.is_none() => {
+                return Err(Error::Usage(format!(
+                    "{} ran on the bridge {}; name it with --bridge",
+                    terms.name, own.name
+                )));
+            }
+            Some(_) => bridged.push(source),
+        }
+    }
+    if !bridged.is_empty() {
+        tasks.extend(options.tasks(&bridged)?);
+    }
+    Ok(tasks)
 }

@@ -12,7 +12,9 @@ use clap::Args;
 use labwright_adapters::openpi;
 use labwright_adapters::python::{Greeting, Interpreter, Request};
 use labwright_harness::score::Interface;
-use labwright_harness::{Actor, Baseline, Connect, Learned, Solver, Task};
+use labwright_harness::{
+    Actor, AnyTask, Baseline, Connect, Description, Eyes, Learned, Perception, Solver,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::stored::{Manifest, Plan};
@@ -47,6 +49,14 @@ pub struct PolicyOptions {
     #[command(flatten)]
     #[serde(flatten)]
     pub sight: Sight,
+    /// pixels, or masks for named instance masks too, which is a privilege
+    #[arg(long, value_name = "TIER", default_value = "pixels")]
+    #[serde(default)]
+    pub perception: Perception,
+    /// Give a python: policy depth and calibration too
+    #[arg(long)]
+    #[serde(default)]
+    pub depth: bool,
     /// Take at most N actions from each reply, then ask again [default: all]
     #[arg(long, value_name = "N", alias = "replan")]
     pub chunk: Option<usize>,
@@ -72,11 +82,29 @@ fn renaming(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl PolicyOptions {
-    pub(crate) fn prepare(&self, tasks: &[Task], python: &Interpreter) -> Result<Player, Error> {
+    /// The tier that its score is under.
+    pub(crate) fn tier(&self) -> Perception {
+        if self.policy == Policy::Baseline(Baseline::Expert) {
+            Perception::Truth
+        } else {
+            self.perception
+        }
+    }
+
+    pub(crate) fn prepare(&self, tasks: &[AnyTask], python: &Interpreter) -> Result<Player, Error> {
         let blind = |solver| Ok(Player { solver, interface: None, training: None });
-        let (keys, timeout) = self.checked(&tasks[0])?;
+        let robot = tasks[0].robot().map_err(Error::Outside)?;
+        let (keys, timeout) = self.checked(&robot)?;
         if !matches!(self.policy, Policy::Baseline(_) | Policy::Replay(_)) {
-            crate::Source::require_one_rig(tasks)?;
+            crate::Source::require_one_rig(tasks.iter().filter_map(AnyTask::lab))?;
+        }
+        if let (Perception::Truth, Some(task)) =
+            (self.tier(), tasks.iter().find(|own| own.lab().is_none()))
+        {
+            return Err(Error::Refused(format!(
+                "the expert knows only our own lab, and not {}",
+                task.name()
+            )));
         }
         let (kind, target) = match &self.policy {
             Policy::Baseline(own) => return blind(Box::new(*own)),
@@ -90,7 +118,7 @@ impl PolicyOptions {
                 let (greeting, keys) =
                     (Greeting { about, cameras, size, ..Greeting::default() }, server.keys.clone());
                 let connect = Box::new(move || Ok(Box::new(server.connect()?.0) as _));
-                return self.learned(&tasks[0], (Box::new(first), connect), greeting, keys);
+                return self.learned(&robot, (Box::new(first), connect), greeting, keys);
             }
             Policy::Python(target) => ("python", target.clone()),
             Policy::LeRobot(target) => ("lerobot", target.clone()),
@@ -105,13 +133,19 @@ impl PolicyOptions {
         };
         let (first, greeting) = request.load().map_err(Error::Outside)?;
         let connect = Box::new(move || Ok(Box::new(request.load()?.0) as _));
-        self.learned(&tasks[0], (Box::new(first), connect), greeting, keys)
+        self.learned(&robot, (Box::new(first), connect), greeting, keys)
     }
 
-    fn checked(&self, task: &Task) -> Result<(BTreeMap<String, String>, Duration), Error> {
-        self.sight.eyes(task)?;
+    fn checked(&self, robot: &Description) -> Result<(BTreeMap<String, String>, Duration), Error> {
+        let takes_only_colour = matches!(self.policy, Policy::LeRobot(_) | Policy::Openpi(_));
+        if takes_only_colour && (self.depth || self.perception == Perception::Masks) {
+            return Err(Error::Usage(
+                "a lerobot: or openpi: policy is given only colour, and no depth or masks".into(),
+            ));
+        }
+        self.sight.eyes(robot)?;
         self.chunk.map(|own| count("actions in a chunk", own, 100_000)).transpose()?;
-        let cameras = Sight::default().eyes(task)?.cameras;
+        let cameras = Sight::default().eyes(robot)?.cameras;
         let known: Vec<_> = cameras.iter().map(String::as_str).chain(KEYS).collect();
         if let Some((ours, _)) = self.keys.iter().find(|(ours, _)| !known.contains(&ours.as_str()))
         {
@@ -131,7 +165,7 @@ impl PolicyOptions {
 
     fn learned(
         &self,
-        task: &Task,
+        robot: &Description,
         (first, connect): (Box<dyn Actor>, Connect),
         Greeting { mut about, cameras, size, action_width, dataset }: Greeting,
         keys: BTreeMap<String, String>,
@@ -142,11 +176,13 @@ impl PolicyOptions {
         );
         let action_space = training.as_ref().map(|own| own.schema.action_space);
         let sight = self.sight.clone().or(Sight { cameras, size: size.map(Size), action_space });
-        let eyes = sight.eyes(task).map_err(|error| {
+        let eyes = sight.eyes(robot).map_err(|error| {
             Error::Refused(format!("the policy needs a camera that the robot lacks: {error}\n--keys OURS=THEIRS gives it one of these."))
         })?;
+        let masks = self.perception == Perception::Masks;
+        let eyes = Eyes { depth: self.depth || masks, masks, ..eyes };
         let action_space = sight.action_space.unwrap_or_default();
-        let width = action_space.dimensions(&task.robot()).len();
+        let width = action_space.dimensions(robot).len();
         if let Some(own) = action_width.filter(|own| *own != width) {
             return Err(Error::Refused(format!(
                 "the policy's actions have {own} numbers, and {action_space} actions have {width}\nChoose another --action-space."

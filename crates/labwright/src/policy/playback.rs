@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use labwright_harness::bridged::{BridgedEpisode, BridgedTask};
 use labwright_harness::score::Key;
-use labwright_harness::{Episode, Outcome, Solver, Task};
+use labwright_harness::{Actions, AnyTask, Episode, Outcome, Solver, Stepped, Task};
 
 use crate::Error;
 use crate::stored::Recordings;
@@ -16,13 +17,12 @@ pub(crate) struct Playback {
 }
 
 impl Playback {
-    pub fn open(folder: &Path, tasks: &[Task]) -> Result<Self, Error> {
+    pub fn open(folder: &Path, tasks: &[AnyTask]) -> Result<Self, Error> {
         let recordings = Recordings::open(folder)?;
         let (recorded, mut places) = (&recordings.settings.tasks, BTreeMap::new());
-        for task in tasks {
-            let hash = task.hash();
+        for task in tasks.iter().map(AnyTask::terms) {
             let likeness = |own: &&labwright_harness::score::TaskTerms| {
-                (own.hash == hash, own.name == task.name)
+                (own.hash == task.hash, own.name == task.name)
             };
             let best = recorded.iter().max_by_key(likeness);
             let best = best.filter(|own| recorded.len() == 1 || likeness(own) != (false, false));
@@ -46,19 +46,24 @@ impl Playback {
         let places = self.places.get(task).into_iter().flatten();
         places.map(move |at| Key { task: task.into(), ..self.recordings.episodes[*at].key.clone() })
     }
+
+    /// On a start that was not recorded, it takes the actions of another, blindly.
+    fn actions(&self, task: &str, episode: &mut dyn Stepped) -> Option<Actions> {
+        let (places, start) = (&self.places[task], episode.start());
+        let same =
+            self.keys(task).position(|own| (own.split, own.index) == (start.split, start.index));
+        let at = same.unwrap_or((start.index % places.len() as u64) as usize);
+        let lost = |error: Error| episode.end(Outcome::Infrastructure, Some(error.to_string()));
+        self.recordings.actions(places[at]).map_err(lost).ok()
+    }
 }
 
-/// On a start that was not recorded, it takes the actions of another, blindly.
 impl Solver for Playback {
     fn drive(&self, task: &Task, episode: &mut Episode) {
-        let (places, start) = (&self.places[&task.name], episode.start());
-        let same = self
-            .keys(&task.name)
-            .position(|own| (own.split, own.index) == (start.split, start.index));
-        let at = same.unwrap_or((start.index % places.len() as u64) as usize);
-        match self.recordings.actions(places[at]) {
-            Ok(actions) => actions.drive(task, episode),
-            Err(error) => episode.end(Outcome::Infrastructure, Some(error.to_string())),
-        }
+        self.actions(&task.name, episode).inspect(|own| own.drive(task, episode));
+    }
+
+    fn drive_bridged(&self, task: &BridgedTask, episode: &mut BridgedEpisode) {
+        self.actions(&task.name, episode).inspect(|own| own.drive_bridged(task, episode));
     }
 }

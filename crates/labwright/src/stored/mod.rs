@@ -34,6 +34,11 @@ impl Kept {
         format!("{EPISODES}/{}/{}-{}.json", folder_name(&key.task), key.split, key.index)
     }
 
+    /// The names of a video that was made on a bridge, and of its last frame.
+    pub fn footage(key: &Key) -> [String; 2] {
+        ["mp4", "jpg"].map(|ending| format!("{}{ending}", Self::name(key).trim_end_matches("json")))
+    }
+
     pub fn file(result: EpisodeResult, actions: Actions) -> File {
         let name = Self::name(&Key::of(&result));
         (

@@ -62,6 +62,7 @@ impl Recordings {
             labwright: plan.labwright,
             engine: plan.engine,
             policy: "expert".into(),
+            perception: labwright_harness::Perception::Truth,
             interface: None,
             agent: None,
             tasks: plan.schema.tasks,

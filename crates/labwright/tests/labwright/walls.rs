@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_json::Value;
 
 /// Each crate, and all of ours that it may use directly, tests included.
-const WALLS: [(&str, &[&str]); 13] = [
+const WALLS: [(&str, &[&str]); 14] = [
     ("mujoco-lib", &[]),
     ("robot", &[]),
     ("render", &[]),
@@ -16,11 +16,25 @@ const WALLS: [(&str, &[&str]); 13] = [
     ("expert", &["world", "protocol", "robot"]),
     ("sim", &["world", "robot", "render", "mujoco-lib"]),
     ("agent", &["robot"]),
-    ("harness", &["agent", "world", "protocol", "robot", "render", "judge", "expert", "sim"]),
+    ("bridge", &["robot"]),
+    (
+        "harness",
+        &["agent", "bridge", "world", "protocol", "robot", "render", "judge", "expert", "sim"],
+    ),
     ("adapters", &["agent", "protocol", "render", "harness"]),
     (
         "labwright",
-        &["agent", "world", "protocol", "robot", "sim", "harness", "adapters", "mujoco-lib"],
+        &[
+            "agent",
+            "bridge",
+            "world",
+            "protocol",
+            "robot",
+            "sim",
+            "harness",
+            "adapters",
+            "mujoco-lib",
+        ],
     ),
     ("python", &["labwright"]),
 ];

@@ -15,6 +15,10 @@ pub(super) const CENTRE: DVec3 = DVec3::new(0.3, 0.0, 0.0);
 pub(super) const HALF: DVec2 = DVec2::new(0.65, 0.95);
 pub(super) const THICKNESS: f64 = 0.03;
 
+pub(crate) fn is_over_bench(at: DVec3) -> bool {
+    (at - CENTRE).truncate().abs().cmple(HALF).all()
+}
+
 pub(super) fn top(surface: BenchSurface) -> Item {
     let half = HALF.extend(THICKNESS / 2.0);
     let top = Geometry::block(CENTRE - DVec3::Z * half.z, half, 0.006, 2);

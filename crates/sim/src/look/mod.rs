@@ -42,7 +42,7 @@ use labwright_world::{Layout, Truth};
 pub use labwright_render::{Camera, Channels, Image, Quality};
 pub use view::{LookAt, View, ViewError, Viewpoint};
 
-pub(crate) use bench::light;
+pub(crate) use bench::{is_over_bench, light};
 pub(crate) use labware::block;
 pub(crate) use parts::{Anchor, Part, Parts};
 

@@ -124,7 +124,7 @@ fn each(
 
 fn info(schema: &Schema, [episodes, frames, tasks]: [usize; 3], features: Value) -> Value {
     let mut info = json!({
-        "robot_type": schema.tasks.first().map(|own| own.rig).unwrap_or_default(),
+        "robot_type": schema.tasks.first().and_then(|own| own.rig).unwrap_or_default(),
         "total_episodes": episodes,
         "total_frames": frames,
         "total_tasks": tasks,

@@ -118,7 +118,7 @@ pub fn demos(
 impl DemoOptions {
     fn plan(&self, tasks: &[Task]) -> Result<Plan, Error> {
         Source::require_one_rig(tasks)?;
-        let (eyes, robot) = (self.sight.eyes(&tasks[0])?, tasks[0].robot());
+        let (eyes, robot) = (self.sight.eyes(&tasks[0].robot())?, tasks[0].robot());
         self.format.admit(&eyes).map_err(Error::Usage)?;
         let action_space = self.sight.action_space.unwrap_or_default();
         let schema = Schema {

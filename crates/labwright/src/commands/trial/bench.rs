@@ -8,9 +8,9 @@ use labwright_adapters::Encoders;
 use labwright_agent::account::Prices;
 use labwright_agent::{Brief, Budget, File, Launcher, Python, Session, Workspace};
 use labwright_harness::report::Timeline;
-use labwright_harness::score::{AgentTerms, Key, Settings, TaskTerms};
-use labwright_harness::trial::{Conducted, conduct, present};
-use labwright_harness::{EpisodeResult, Task, engine};
+use labwright_harness::score::{AgentTerms, Key, Settings};
+use labwright_harness::trial::{Conducted, Goal, conduct, present};
+use labwright_harness::{AnyTask, EpisodeResult, Perception, Senses, Sensors, engine};
 
 use super::options::Conditions;
 use crate::commands::evaluate::{TERMS, claim};
@@ -27,7 +27,7 @@ pub(super) struct Bench<'a> {
     conditions: &'a Conditions,
     budget: Budget,
     pub python: Python,
-    pub tasks: Vec<Task>,
+    pub tasks: Vec<AnyTask>,
     /// For each task, the instruction and its files.
     goals: Vec<(String, Vec<File>)>,
 }
@@ -44,26 +44,44 @@ pub(super) struct Driving<'a> {
 impl<'a> Bench<'a> {
     pub fn new(sources: &[Source], conditions: &'a Conditions) -> Result<Self, Error> {
         let budget = conditions.budget()?;
-        let mut tasks = Source::tasks(sources)?;
-        tasks.iter_mut().for_each(|own| own.rig = conditions.rig.unwrap_or(own.rig));
+        let mut tasks = conditions.bridge.tasks(sources)?;
+        let is_for_ours = conditions.rig.is_some()
+            || conditions.sensors != Sensors::Ideal
+            || conditions.goal.is_some_and(|own| own != Goal::Text);
+        for task in &mut tasks {
+            match task {
+                AnyTask::Lab(own) => own.rig = conditions.rig.unwrap_or(own.rig),
+                AnyTask::Bridged(own) if is_for_ours => {
+                    return Err(Error::Usage(format!(
+                        "--rig, --sensors and --goal are for our own lab, and not for {}",
+                        own.name
+                    )));
+                }
+                AnyTask::Bridged(_) => {}
+            }
+        }
         let python = Python::find(conditions.python.as_deref()).map_err(Error::Outside)?;
-        let goal = |task: &Task| {
-            let unshown =
-                |why| Error::Refused(format!("cannot show the goal of {}: {why}", task.name));
-            present(task, conditions.goal.unwrap_or(task.goal), &Encoders).map_err(unshown)
+        let goal = |task: &AnyTask| match task {
+            AnyTask::Lab(own) => present(own, conditions.goal.unwrap_or(own.goal), &Encoders)
+                .map_err(|why| {
+                    Error::Refused(format!("cannot show the goal of {}: {why}", own.name))
+                }),
+            AnyTask::Bridged(own) => Ok((own.listed.instruction.clone(), Vec::new())),
         };
         let goals = tasks.iter().map(goal).collect::<Result<_, _>>()?;
         Ok(Self { conditions, budget, python, tasks, goals })
     }
 
     pub fn settings(&self, agent: String, count: usize) -> Settings {
-        let Conditions { sensors, goal, split, first, salt, .. } = self.conditions.clone();
+        let Conditions { sensors, perception, goal, split, first, salt, .. } =
+            self.conditions.clone();
+        let ours = self.tasks[0].lab();
         let terms = AgentTerms {
             model: None,
             effort: None,
-            rig: self.tasks[0].rig,
+            rig: ours.map(|own| own.rig),
             sensors,
-            goal: goal.unwrap_or(self.tasks[0].goal),
+            goal: goal.or(ours.map(|own| own.goal)).unwrap_or(Goal::Text),
             mcp: false,
             budget: self.budget,
             experience: "none".into(),
@@ -72,9 +90,10 @@ impl<'a> Bench<'a> {
             labwright: VERSION.into(),
             engine: engine(),
             policy: agent,
+            perception,
             interface: None,
             agent: Some(terms),
-            tasks: self.tasks.iter().map(TaskTerms::of).collect(),
+            tasks: self.tasks.iter().map(AnyTask::terms).collect(),
             splits: vec![split],
             first,
             count,
@@ -85,7 +104,8 @@ impl<'a> Bench<'a> {
 
     /// A task that does not fit its rig is better refused than scored.
     pub fn try_layouts(&self, settings: &Settings) -> Result<(), Error> {
-        for task in &self.tasks {
+        crate::bridges::admit(&self.tasks, settings)?;
+        for task in self.tasks.iter().filter_map(AnyTask::lab) {
             let keys = settings.keys().into_iter().filter(|own| own.task == task.name).take(5);
             let mut tries: Vec<_> =
                 keys.map(|own| task.layout(&own.start(&settings.salt))).collect();
@@ -120,7 +140,10 @@ impl<'a> Bench<'a> {
             _ => {}
         }
         output.put_all("", &[(TERMS.into(), terms)])?;
-        self.tasks.iter().try_for_each(|task| stored::keep_task(&output, task))?;
+        self.tasks
+            .iter()
+            .filter_map(AnyTask::lab)
+            .try_for_each(|task| stored::keep_task(&output, task))?;
         Ok(output)
     }
 
@@ -131,22 +154,29 @@ impl<'a> Bench<'a> {
         workspace: &Workspace,
         driving: Driving,
         ready: impl FnOnce() -> io::Result<T>,
-    ) -> Result<Conducted, Error> {
+    ) -> Conducted {
         let Driving { launcher, prices, experience, interrupted, observer } = driving;
-        let (at, sensors, budget) = (self.place_of(key), self.conditions.sensors, self.budget);
+        let (at, budget) = (self.place_of(key), self.budget);
+        let Conditions { sensors, perception, .. } = *self.conditions;
         let (task, (instruction, goal)) = (&self.tasks[at], self.goals[at].clone());
         let brief = Brief {
             instruction,
             goal,
-            time_scale: task.scene.time_scale,
+            time_scale: task.lab().map_or(1.0, |own| own.scene.time_scale),
             budget,
-            has_realistic_sensors: sensors == labwright_harness::Sensors::Realistic,
+            has_realistic_sensors: sensors == Sensors::Realistic,
+            has_masks: perception == Perception::Masks,
             experience,
         };
-        let furnished = workspace.furnish(&task.robot(), &brief, &self.python);
-        furnished.map_err(|error| Error::io("write to", workspace.path(), error))?;
+        let furnish = |robot: &_| workspace.furnish(robot, &brief, &self.python);
         let session = Session { workspace, budget, launcher, prices, interrupted, observer };
-        Ok(conduct((task, &self.start(key), sensors), &session, &Encoders, ready))
+        conduct(
+            (task, &self.start(key), Senses { sensors, perception }),
+            &session,
+            &Encoders,
+            furnish,
+            ready,
+        )
     }
 
     /// The result is written first, as it is what cannot be made again.
@@ -165,7 +195,10 @@ impl<'a> Bench<'a> {
     }
 
     fn place_of(&self, key: &Key) -> usize {
-        self.tasks.iter().position(|own| own.name == key.task).expect("the keys are of these tasks")
+        self.tasks
+            .iter()
+            .position(|own| own.name() == key.task)
+            .expect("the keys are of these tasks")
     }
 }
 

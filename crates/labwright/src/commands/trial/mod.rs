@@ -110,7 +110,7 @@ impl Run<'_> {
             observer,
         };
         let ready = || Server::start(workspace.path(), None);
-        let mut trial = self.bench.conduct(key, &workspace, driving, ready)?;
+        let mut trial = self.bench.conduct(key, &workspace, driving, ready);
         let result = &mut trial.played.result;
         if let (Some(account), Some((store, given))) = (&mut result.account, given) {
             account.experience = Some(pass_on(store, given, &workspace, (account, result.outcome)));

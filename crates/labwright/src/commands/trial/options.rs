@@ -7,9 +7,9 @@ use clap::Args;
 use labwright_agent::account::Prices;
 use labwright_agent::{Agent, Budget, Launch};
 use labwright_harness::trial::Goal;
-use labwright_harness::{Rig, Sensors, Split};
+use labwright_harness::{Perception, Rig, Sensors, Split};
 
-use crate::{Error, Given, Source};
+use crate::{BridgeOptions, Error, Given, Source};
 
 const MOST_MINUTES: f64 = 7.0 * 24.0 * 60.0;
 const LAUNCHING: &str = "Launching";
@@ -22,6 +22,9 @@ pub struct Conditions {
     /// ideal, or realistic for depth noise, dropouts on glass and calibration error
     #[arg(long, default_value = "ideal")]
     pub sensors: Sensors,
+    /// pixels, or masks for named instance masks too, which is a privilege
+    #[arg(long, value_name = "TIER", default_value = "pixels")]
+    pub perception: Perception,
     /// How the task is given: as text, as a picture of its end, or as a video of the expert
     /// [default: the task's own]
     #[arg(long, value_name = "text|picture|video")]
@@ -44,6 +47,8 @@ pub struct Conditions {
     /// The Python that the agent is given [default: LABWRIGHT_PYTHON, or labwright's own]
     #[arg(long, value_name = "PROGRAM")]
     pub python: Option<PathBuf>,
+    #[command(flatten)]
+    pub bridge: BridgeOptions,
 }
 
 #[derive(Debug, Clone, Args)]

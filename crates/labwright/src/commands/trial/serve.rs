@@ -21,6 +21,12 @@ pub fn serve(
     observer: Observer,
 ) -> Result<Results, Error> {
     let bench = Bench::new(std::slice::from_ref(source), &options.conditions)?;
+    if bench.tasks.len() > 1 {
+        return Err(Error::Usage("`serve` takes one task, and that is a family of them".into()));
+    }
+    if options.mcp && bench.tasks[0].terms().bridge.is_some_and(|own| own.real) {
+        return Err(Error::Usage("a real bench needs standard input for its prompts; drop --mcp, and have the agent start robot_mcp.py in the workspace".into()));
+    }
     let mut settings = bench.settings("served".into(), 1);
     settings.agent.iter_mut().for_each(|own| own.mcp = options.mcp);
     bench.try_layouts(&settings)?;
@@ -42,7 +48,7 @@ pub fn serve(
         let server = Server::start(workspace.path(), options.mcp.then(|| Box::new(stop) as _));
         server.inspect(|_| ready(workspace.path()))
     };
-    let trial = bench.conduct(&settings.keys()[0], &workspace, driving, start)?;
+    let trial = bench.conduct(&settings.keys()[0], &workspace, driving, start);
     let Some(output) = output else { return Ok(Results::new(settings, vec![trial.played.result])) };
     let results = Results::new(settings, vec![bench.keep(&output, trial)?]);
     conclude(output, &results, observer).map(|()| results)
