@@ -17,6 +17,6 @@ mod workspace;
 pub use bridge::{Client, ClientError};
 pub use experience::{Snapshot, Store};
 pub use interface::{Budget, Claim, Entry, Interface, Reel, Reels, Request, Seen};
-pub use process::{Agent, Isolation, Launch, Launcher, Python};
+pub use process::{Agent, Cell, Isolation, Launch, Launcher, Python, Script};
 pub use session::{Ending, Session, Sitting};
 pub use workspace::{Brief, File, Workspace};

@@ -23,6 +23,7 @@ pub enum Stage {
     Trials,
     Commands,
     Packages,
+    Rollouts,
 }
 
 impl fmt::Display for Stage {
@@ -37,6 +38,7 @@ impl fmt::Display for Stage {
             Self::Trials => "trials",
             Self::Commands => "commands",
             Self::Packages => "packages",
+            Self::Rollouts => "rollouts",
         })
     }
 }

@@ -22,6 +22,7 @@ mod outfit;
 mod overlooked;
 pub mod procedure;
 mod read;
+mod reading;
 mod remark;
 mod scale;
 mod settle;
@@ -34,6 +35,8 @@ mod validate;
 mod verbs;
 mod wording;
 
+pub use labwright_world::catalogue::Dial;
+pub use labwright_world::person::Deed;
 use labwright_world::{Catalogue, Scene};
 
 pub use check::{
@@ -45,6 +48,7 @@ pub use harmless::harmless;
 pub use outfit::outfit;
 pub use procedure::Side;
 pub use procedure::{Amount, Motion, Operation, Place, Procedure, Step, Temperature, Until};
+pub use reading::{Dose, Mention, ReadStep, Reading, reading};
 pub use remark::Remark;
 pub use scale::rescale;
 use text::{Purpose, quote};

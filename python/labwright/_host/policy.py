@@ -17,18 +17,25 @@ from .link import Header, Link
 METHODS = ["act", "select_action", "infer", "predict", "__call__"]
 
 
+def load(target: str) -> tuple[object, Any]:
+    """The module of `MODULE:NAME` and what it names, made first if that takes no arguments."""
+    source, _, name = target.rpartition(":")
+    if source.endswith(".py"):
+        sys.path.insert(0, str(Path(source).resolve(strict=True).parent))
+        source = Path(source).stem
+    module = importlib.import_module(source)
+    named: Any = reduce(getattr, name.split("."), module)
+    if inspect.isclass(named) or (inspect.isfunction(named) and not _parameters(named)):
+        named = named()
+    return module, named
+
+
 class Code:
     """A function of the observation, an object with one of METHODS, or a maker of either."""
 
     def __init__(self, request: Header) -> None:
-        source, _, name = request["target"].rpartition(":")
-        if source.endswith(".py"):
-            sys.path.insert(0, str(Path(source).resolve(strict=True).parent))
-            source = Path(source).stem
-        module = importlib.import_module(source)
-        policy: Any = reduce(getattr, name.split("."), module)
-        if inspect.isclass(policy) or (inspect.isfunction(policy) and not _parameters(policy)):
-            policy = policy()
+        module, policy = load(request["target"])
+        name = request["target"].rpartition(":")[2]
         methods = [getattr(policy, own) for own in METHODS if hasattr(policy, own)]
         if not methods:
             raise TypeError(f"{name} cannot be called, and has none of {', '.join(METHODS[:-1])}")

@@ -17,7 +17,7 @@ macro_rules! modules {
 }
 
 /// Each comes after those that it imports.
-const MODULES: [(&str, &str); 4] = modules!("link", "checkpoint", "policy", "cluster");
+const MODULES: [(&str, &str); 5] = modules!("link", "checkpoint", "policy", "cluster", "segmenter");
 const BOOT: &str = include_str!("../../../../python/labwright/_host/boot.py");
 
 pub(super) type Message = (Value, Vec<u8>);

@@ -3,6 +3,7 @@
 mod child;
 mod cluster;
 mod policy;
+mod segmenter;
 
 use std::path::PathBuf;
 
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use cluster::spread;
 pub use policy::{Greeting, Hosted, Request};
+pub use segmenter::Segmenter;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Interpreter {

@@ -5,6 +5,7 @@ mod launch;
 mod launcher;
 mod needs;
 mod output;
+mod script;
 mod secrets;
 mod warden;
 
@@ -13,4 +14,5 @@ pub use launch::{Agent, Launch};
 pub use launcher::Launcher;
 pub(crate) use launcher::Running;
 pub use needs::Python;
+pub use script::{Cell, Script};
 pub(crate) use secrets::Secrets;

@@ -18,7 +18,7 @@ use labwright_sim::look::Image;
 use crate::{Certification, Observer};
 pub use gallery::{Exhibit, gallery, thumbnail};
 pub use ledger::amount;
-pub use scores::{Clip, footage, scores, worth_filming};
+pub use scores::{Clip, footage, scores, search, worth_filming};
 use studio::Studio;
 pub use timeline::Timeline;
 pub use trials::{Trial, trials};

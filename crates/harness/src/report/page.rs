@@ -11,7 +11,8 @@ use super::studio::data_url;
 use super::{ledger, trials};
 use crate::Certification;
 
-const TEMPLATES: [(&str, &str); 8] = [
+const TEMPLATES: [(&str, &str); 9] = [
+    ("search.html", include_str!("templates/search.html")),
     ("agents.html", include_str!("templates/agents.html")),
     ("scores.html", include_str!("templates/scores.html")),
     ("gallery.html", include_str!("templates/gallery.html")),

@@ -64,6 +64,16 @@ pub fn footage(frames: &[(f64, Picture)], media: &dyn Media) -> io::Result<Optio
 }
 
 impl<'a> Clip<'a> {
+    fn shown(&self) -> Value {
+        context! {
+            name => Key::of(self.episode).to_string(),
+            failure => Serde(&self.episode.failure),
+            url => data_url("video/mp4", &self.mp4),
+            poster => data_url("image/jpeg", &self.poster),
+            speed => self.speed,
+        }
+    }
+
     /// From what [`footage`] gave.
     pub fn of(episode: &'a EpisodeResult, [mp4, poster]: [Vec<u8>; 2]) -> Self {
         Self { episode, mp4, poster, speed: None }
@@ -74,6 +84,12 @@ impl<'a> Clip<'a> {
         (task, start, actions): (&Task, &Start, &Actions),
         media: &dyn Media,
     ) -> io::Result<Self> {
+        if let Some(ticks) = &actions.ticks {
+            let mut files = Vec::new();
+            super::timeline::film(ticks, (task, start), media, &mut files)?;
+            let [poster, mp4] = [0, 1].map(|at| std::mem::take(&mut files[at].1));
+            return Ok(Self::of(episode, [mp4, poster]));
+        }
         let eyes = Eyes::new(&task.robot(), None, [SIDE; 2]).map_err(io::Error::other)?;
         let size = [2 * SIDE, eyes.cameras.len().div_ceil(2) as u32 * SIDE];
         let mut again = Episode::new(task, start).map_err(io::Error::other)?;
@@ -109,15 +125,6 @@ pub fn scores(
     clips: &[Clip],
     timelines: &[(&EpisodeResult, String, Timeline)],
 ) -> io::Result<String> {
-    let clip = |own: &Clip| {
-        context! {
-            name => Key::of(own.episode).to_string(),
-            failure => Serde(&own.episode.failure),
-            url => data_url("video/mp4", &own.mp4),
-            poster => data_url("image/jpeg", &own.poster),
-            speed => own.speed,
-        }
-    };
     let failures = results.failures.iter().map(|own| {
         context! { point => Serde(own), miss => own.miss.as_ref().map(ToString::to_string) }
     });
@@ -136,9 +143,21 @@ pub fn scores(
         failures => failures.collect::<Vec<_>>(),
         by_cycle => Serde(&results.by_cycle),
         trials => timelines.iter().map(|(episode, folder, own)| own.shown(episode, folder)).collect::<Vec<_>>(),
-        clips => clips.iter().map(clip).collect::<Vec<_>>(),
+        clips => clips.iter().map(Clip::shown).collect::<Vec<_>>(),
     };
     page::fill("scores.html", values).map_err(io::Error::other)
+}
+
+/// The page of a search. `record` is what its `search.json` holds.
+pub fn search(results: &Results, record: &serde_json::Value, clips: &[Clip]) -> io::Result<String> {
+    let values = context! {
+        search => Serde(record),
+        summary => Serde(&results.summary),
+        settings => Serde(&results.settings),
+        bridges => results.settings.bridges(),
+        clips => clips.iter().map(Clip::shown).collect::<Vec<_>>(),
+    };
+    page::fill("search.html", values).map_err(io::Error::other)
 }
 
 /// How many episodes got past each step.

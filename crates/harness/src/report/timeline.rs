@@ -95,7 +95,7 @@ fn thumbnail(number: usize) -> String {
 }
 
 /// Plays the ticks again. Adds the video and its last frame, and gives each frame's time.
-fn film(
+pub(super) fn film(
     ticks: &[(usize, Vec<f32>)],
     (task, start): (&Task, &Start),
     media: &dyn Media,

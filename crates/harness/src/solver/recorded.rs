@@ -1,10 +1,13 @@
 //! Actions that were recorded, taken again.
 
+use labwright_robot::{
+    Description, Exposure, Fault, Mount, Picture, Robot, RobotState, TICKS_PER_ACTION,
+};
 use labwright_world::Start;
 
 use super::Solver;
 use crate::bridged::{BridgedEpisode, BridgedTask};
-use crate::{Actions, AnyTask, Driver, Episode, Outcome, Played, Senses, Task};
+use crate::{Actions, AnyTask, Driver, Episode, Outcome, Played, Senses, Sensors, Task};
 
 /// The episode ends with the last of them.
 impl Solver for Actions {
@@ -30,6 +33,56 @@ impl Actions {
                 BridgedEpisode::play(own, start, |episode| episode.repeat(self, (recorded, None)))
             }
         }
+    }
+
+    /// Takes them again, and gives the robot's state ten times a second, with what its first
+    /// arm's camera shows at those of the states that are `wanted`.
+    pub fn retrace(
+        &self,
+        task: &AnyTask,
+        start: &Start,
+        wanted: &[usize],
+    ) -> (Vec<RobotState>, Vec<(usize, Picture)>) {
+        let (mut states, mut frames) = (Vec::new(), Vec::new());
+        let mut watch =
+            |state,
+             robot: &Description,
+             see: &mut dyn FnMut(&[Exposure]) -> Result<Vec<Picture>, Fault>| {
+                let wrist = robot
+                    .cameras
+                    .iter()
+                    .find(|own| own.mount == Mount::Hand(0))
+                    .filter(|_| wanted.contains(&states.len()));
+                let seen = wrist
+                    .and_then(|own| see(&[Exposure { masks: false, ..Exposure::whole(own) }]).ok());
+                frames.extend(seen.into_iter().flatten().map(|own| (states.len(), own)));
+                states.push(state);
+            };
+        match task.lab().filter(|_| self.ticks.is_none()) {
+            Some(task) => Episode::play(task, start, |episode| {
+                let robot = task.robot();
+                for row in &self.rows {
+                    watch(episode.sim().state(), &robot, &mut |own| {
+                        episode.expose(own, Sensors::Ideal)
+                    });
+                    episode.act(self.space, row).ok();
+                }
+            }),
+            None => task.drive(start, Senses::default(), |robot| {
+                let (description, rows) =
+                    (robot.description().clone(), self.each_tick().collect::<Vec<_>>());
+                for rows in rows.chunks(TICKS_PER_ACTION) {
+                    watch(robot.state(), &description, &mut |own| robot.expose(own));
+                    let ticks = rows
+                        .iter()
+                        .map(|own| Self::tick(&description, own))
+                        .collect::<Result<Vec<_>, _>>();
+                    ticks.and_then(|own| robot.execute(&own)).ok();
+                }
+                (Outcome::Failure, None)
+            }),
+        };
+        (states, frames)
     }
 
     /// An action that is refused makes it a failure.

@@ -129,6 +129,11 @@ impl Task {
         self.labware.catalogue()
     }
 
+    /// What a solver can make of its instruction alone.
+    pub fn reading(&self) -> Result<labwright_protocol::Reading, String> {
+        labwright_protocol::reading(&self.instruction, self.catalogue())
+    }
+
     pub fn robot(&self) -> Description {
         self.rig.description()
     }

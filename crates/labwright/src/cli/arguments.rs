@@ -6,8 +6,9 @@ use clap::{Args, Parser, Subcommand};
 use labwright_harness::Start;
 
 use crate::{
-    BridgeOptions, DEFAULT_SEEDS, DEFAULT_TIMEOUT_S, DemoOptions, EvalOptions, Given, Model, Peer,
-    Placement, ServeOptions, Source, Split, Suite, TrialOptions,
+    BridgeOptions, DEFAULT_SEEDS, DEFAULT_TIMEOUT_S, DemoOptions, EvalOptions, Given,
+    KnowledgeCommand, Model, Peer, Placement, SearchOptions, ServeOptions, Source, Split, Suite,
+    TrialOptions,
 };
 
 const EXAMPLES: &str = "\
@@ -145,6 +146,25 @@ pub(super) enum Command {
         reading: PlainReadingArguments,
         #[command(flatten)]
         options: Box<TrialOptions>,
+    },
+    /// Search for a readable program that does a task, and test it once; the same command resumes it
+    #[command(after_help = "Examples:\n  labwright search saline -o found\n  \
+        labwright eval saline --policy program:found/program --split new-objects\n  \
+        labwright search libero/goal-8 --perception masks --knowledge base -o bowl")]
+    Search {
+        #[command(flatten)]
+        source: SourceArguments,
+        #[command(flatten)]
+        reading: PlainReadingArguments,
+        #[command(flatten)]
+        options: Box<SearchOptions>,
+    },
+    /// Make, check, add to or freeze a base of knowledge for searches
+    #[command(after_help = "Examples:\n  labwright knowledge new base\n  \
+        labwright demos saline -n 5 --cameras none -o data\n  labwright knowledge learn data -o base")]
+    Knowledge {
+        #[command(subcommand)]
+        command: KnowledgeCommand,
     },
     /// Offer the robot to an agent that you start yourself, and judge the bench when it is stopped
     #[command(after_help = "Examples:\n  labwright serve saline --workspace desk\n  \
@@ -336,7 +356,7 @@ fn factor(text: &str) -> Result<f64, &'static str> {
 
 #[derive(Debug, Args)]
 #[group(required = true, multiple = false)]
-struct SourceArguments {
+pub(super) struct SourceArguments {
     /// A protocol file, a task's folder, a built-in task's name, or - for standard input
     task: Option<PathBuf>,
     /// The protocol's text, in place of TASK
@@ -382,8 +402,13 @@ impl PlainReadingArguments {
 
 impl From<TaskArguments> for Source {
     fn from(TaskArguments { source, reading }: TaskArguments) -> Self {
-        reading
-            .source(source.task.map_or_else(|| Given::Text(source.text.unwrap_or_default()), named))
+        reading.source(source.given())
+    }
+}
+
+impl SourceArguments {
+    pub fn given(self) -> Given {
+        self.task.map_or_else(|| Given::Text(self.text.unwrap_or_default()), named)
     }
 }
 

@@ -8,6 +8,7 @@ mod meter;
 mod page;
 mod replies;
 mod scores;
+mod searches;
 mod suites;
 
 use std::ffi::OsString;
@@ -105,6 +106,13 @@ fn answer(command: Command, json: bool, observer: Observer) -> Result<Answer, Er
             let sources: Vec<_> = sources.given().map(|own| reading.source(own)).collect();
             let results = crate::trial(&sources, &options, &agents::interruption(), observer)?;
             Answer::new(true, &results, |own| scores::evaluated(own, Some(&options.output)))
+        }
+        Command::Search { source, reading, options } => {
+            let searched = crate::search(&reading.source(source.given()), &options, observer)?;
+            Answer::new(true, &searched, |own| searches::searched(own, &options.output))
+        }
+        Command::Knowledge { command } => {
+            Answer::new(true, &crate::knowledge(&command, observer)?, searches::known)
         }
         Command::Serve { task, options } => {
             let ready = |path: &_| agents::announce(path, json || options.mcp);

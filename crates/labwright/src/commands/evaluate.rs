@@ -1,5 +1,5 @@
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use clap::Args;
@@ -64,10 +64,17 @@ pub fn evaluate(
     options: &EvalOptions,
     observer: Observer,
 ) -> Result<Results, Error> {
-    let EvalOptions { policy, placement, .. } = options;
     let times = sources.len().max(1) * options.splits.len().max(1);
     admit_range(options.first, options.episodes.unwrap_or(DEFAULT_EPISODES), times)?;
-    let tasks = options.bridge.tasks(sources)?;
+    score(options.bridge.tasks(sources)?, options, observer)
+}
+
+pub(super) fn score(
+    tasks: Vec<AnyTask>,
+    options: &EvalOptions,
+    observer: Observer,
+) -> Result<Results, Error> {
+    let EvalOptions { policy, placement, .. } = options;
     if placement.dask.is_some() && tasks.iter().any(|own| own.lab().is_none()) {
         return Err(Error::Usage(
             "a bridge's tasks do not go over Dask; divide them with --shard".into(),
@@ -269,7 +276,7 @@ pub(crate) fn play(
 ) -> Result<Vec<File>, Error> {
     let mut files = Vec::new();
     for key in keys {
-        let played = task.play(&key.start(salt), &*player.solver);
+        let played = player.play(task, &key.start(salt));
         let footage = report::footage(&played.frames, &Encoders);
         let footage =
             footage.map_err(|error| Error::Outside(format!("cannot film {key}: {error}")))?;
@@ -279,15 +286,32 @@ pub(crate) fn play(
     Ok(files)
 }
 
-pub(super) fn claim(folder: &std::path::Path, command: &str) -> Result<Output, Error> {
+pub(super) fn claim(folder: &Path, command: &str) -> Result<Output, Error> {
     Output::claim(Some(folder), "", command, &[REPORT, RESULTS])?.reserve(&[EPISODES, TASKS])
 }
 
 /// Writes the results and their page. It films only the episodes whose actions the folder has.
 pub(super) fn conclude(output: Output, results: &Results, observer: Observer) -> Result<(), Error> {
-    let (folder, settings) = (output.folder(), &results.settings);
+    let folder = output.folder();
     let failed = |error| Error::Outside(format!("cannot make the report: {error}"));
     let episodes = report::worth_filming(results);
+    let clips = clips(folder, results, &episodes, observer).map_err(failed)?;
+    let timelines = results.episodes.iter().filter(|own| own.account.is_some()).filter_map(|own| {
+        let place = stored::trial_folder(&Key::of(own));
+        let file = folder.join(&place).join(Timeline::FILE);
+        Some((own, place, stored::read(&file, Timeline::VERSION).ok()?))
+    });
+    let page = report::scores(results, &clips, &timelines.collect::<Vec<_>>()).map_err(failed)?;
+    output.write(&[(REPORT.into(), page.into()), (RESULTS.into(), json_bytes(results))]).map(drop)
+}
+
+/// Of those of the episodes that the folder has a video of, or the actions and the task.
+pub(super) fn clips<'a>(
+    folder: &Path,
+    Results { settings, .. }: &Results,
+    episodes: &[&'a EpisodeResult],
+    observer: Observer,
+) -> std::io::Result<Vec<Clip<'a>>> {
     let clips = in_turn(Stage::Report, episodes.len(), observer, |at| {
         let key = Key::of(episodes[at]);
         if let [Ok(mp4), Ok(last)] = Kept::footage(&key).map(|own| std::fs::read(folder.join(own)))
@@ -301,12 +325,5 @@ pub(super) fn conclude(output: Output, results: &Results, observer: Observer) ->
         };
         played.map(shoot).transpose()
     });
-    let clips: Vec<_> = clips.map_err(failed)?.into_iter().flatten().collect();
-    let timelines = results.episodes.iter().filter(|own| own.account.is_some()).filter_map(|own| {
-        let place = stored::trial_folder(&Key::of(own));
-        let file = folder.join(&place).join(Timeline::FILE);
-        Some((own, place, stored::read(&file, Timeline::VERSION).ok()?))
-    });
-    let page = report::scores(results, &clips, &timelines.collect::<Vec<_>>()).map_err(failed)?;
-    output.write(&[(REPORT.into(), page.into()), (RESULTS.into(), json_bytes(results))]).map(drop)
+    Ok(clips?.into_iter().flatten().collect())
 }

@@ -37,6 +37,7 @@ pub fn replay(
     observer: Observer,
 ) -> Result<Replayed, Error> {
     let recordings = Recordings::open(folder)?;
+    let folder = &recordings.folder;
     let Recordings { settings, episodes: recorded, .. } = &recordings;
     let tasks = tasks(folder, settings, bridge)?;
     let mut episodes = in_turn(Stage::Episodes, recorded.len(), observer, |at| {
@@ -78,7 +79,7 @@ pub fn replay(
 }
 
 /// A command that is written in a results file is never run, so a bridge must be named again.
-fn tasks(
+pub(super) fn tasks(
     folder: &Path,
     settings: &Settings,
     options: &BridgeOptions,

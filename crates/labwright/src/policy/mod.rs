@@ -1,6 +1,7 @@
 //! What `--policy` may name, and making it ready to play.
 
 mod playback;
+mod program;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -12,19 +13,22 @@ use clap::Args;
 use labwright_adapters::openpi;
 use labwright_adapters::python::{Greeting, Interpreter, Request};
 use labwright_harness::score::Interface;
+use labwright_harness::{ActionSpace, Played, Start};
 use labwright_harness::{
     Actor, AnyTask, Baseline, Connect, Description, Eyes, Learned, Perception, Solver,
 };
+use labwright_search::Program;
 use serde::{Deserialize, Serialize};
 
 use crate::stored::{Manifest, Plan};
 use crate::{Error, Sight, Size, count};
 pub(crate) use playback::Playback;
+pub(crate) use program::Stagehand;
 
 /// Well above the minute that a large model's first inference may take.
-const DEFAULT_TIMEOUT_S: f64 = 300.0;
+pub(crate) const DEFAULT_TIMEOUT_S: f64 = 300.0;
 const KINDS: &str =
-    "expert, idle, random, replay:DIR, python:MODULE:NAME, lerobot:PATH, openpi:URL";
+    "expert, idle, random, replay:DIR, python:MODULE:NAME, lerobot:PATH, openpi:URL, program:DIR";
 /// Among what is recorded about a policy, the hash of the engine that drew its training data.
 pub(crate) const TRAINING_ENGINE: &str = "training_engine";
 /// What may be renamed, beside the cameras.
@@ -39,11 +43,12 @@ pub enum Policy {
     Python(String),
     LeRobot(String),
     Openpi(String),
+    Program(PathBuf),
 }
 
 #[derive(Debug, Clone, Args, Serialize, Deserialize)]
 pub struct PolicyOptions {
-    /// expert, idle, random, replay:DIR, python:MODULE:NAME, lerobot:PATH or openpi:URL
+    /// expert, idle, random, replay:DIR, python:MODULE:NAME, lerobot:PATH, openpi:URL or program:DIR
     #[arg(long)]
     pub policy: Policy,
     #[command(flatten)]
@@ -57,6 +62,10 @@ pub struct PolicyOptions {
     #[arg(long)]
     #[serde(default)]
     pub depth: bool,
+    /// Find a program's things with this open-vocabulary segmenter
+    #[arg(long, value_name = "python:MODULE:NAME")]
+    #[serde(default)]
+    pub segmenter: Option<String>,
     /// Take at most N actions from each reply, then ask again [default: all]
     #[arg(long, value_name = "N", alias = "replan")]
     pub chunk: Option<usize>,
@@ -64,16 +73,51 @@ pub struct PolicyOptions {
     #[arg(long, value_name = "OURS=THEIRS", value_delimiter = ',', value_parser = renaming)]
     #[serde(default)]
     pub keys: Vec<(String, String)>,
-    /// Seconds to wait for each reply [default: 300]
+    /// Seconds to wait for each reply, or for a whole program [default: 300]
     #[arg(long = "timeout", value_name = "S")]
     pub timeout_s: Option<f64>,
 }
 
 pub(crate) struct Player {
-    pub solver: Box<dyn Solver>,
+    solver: Solving,
     pub interface: Option<Interface>,
     /// The dataset that it was trained on, if that can be found.
     pub training: Option<Plan>,
+}
+
+enum Solving {
+    Stepped(Box<dyn Solver>),
+    Program(Box<(Program, Stagehand)>),
+}
+
+impl Player {
+    pub fn play(&self, task: &AnyTask, start: &Start) -> Played {
+        match &self.solver {
+            Solving::Stepped(own) => task.play(start, &**own),
+            Solving::Program(own) => own.1.play(&own.0, (task, start), false).0,
+        }
+    }
+
+    fn of_program(program: Program, stagehand: Stagehand, segmenter: Option<&str>) -> Self {
+        let about = [
+            ("program", program.hash()),
+            ("isolation", stagehand.runner.cell.isolation.detail.clone()),
+        ];
+        let about = about.into_iter().chain(segmenter.map(|own| ("segmenter", own.into())));
+        let interface = Interface {
+            action_space: ActionSpace::Joints,
+            eyes: Eyes::default(),
+            chunk: None,
+            keys: BTreeMap::new(),
+            timeout_s: stagehand.runner.patience.as_secs_f64(),
+            about: about.map(|(name, own)| (name.into(), own.into())).collect(),
+        };
+        Self {
+            solver: Solving::Program(Box::new((program, stagehand))),
+            interface: Some(interface),
+            training: None,
+        }
+    }
 }
 
 fn renaming(text: &str) -> Result<(String, String), &'static str> {
@@ -92,10 +136,12 @@ impl PolicyOptions {
     }
 
     pub(crate) fn prepare(&self, tasks: &[AnyTask], python: &Interpreter) -> Result<Player, Error> {
-        let blind = |solver| Ok(Player { solver, interface: None, training: None });
+        let blind = |solver| {
+            Ok(Player { solver: Solving::Stepped(solver), interface: None, training: None })
+        };
         let robot = tasks[0].robot().map_err(Error::Outside)?;
         let (keys, timeout) = self.checked(&robot)?;
-        if !matches!(self.policy, Policy::Baseline(_) | Policy::Replay(_)) {
+        if !matches!(self.policy, Policy::Baseline(_) | Policy::Replay(_) | Policy::Program(_)) {
             crate::Source::require_one_rig(tasks.iter().filter_map(AnyTask::lab))?;
         }
         if let (Perception::Truth, Some(task)) =
@@ -109,6 +155,15 @@ impl PolicyOptions {
         let (kind, target) = match &self.policy {
             Policy::Baseline(own) => return blind(Box::new(*own)),
             Policy::Replay(folder) => return blind(Box::new(Playback::open(folder, tasks)?)),
+            Policy::Program(folder) => {
+                let (program, segmenter) =
+                    (Program::read(folder).map_err(Error::Refused)?, self.segmenter.as_deref());
+                return Ok(Player::of_program(
+                    program,
+                    Stagehand::new(python, self.perception, segmenter, timeout)?,
+                    segmenter,
+                ));
+            }
             Policy::Openpi(url) => {
                 let server =
                     openpi::Server { url: url.clone(), keys: openpi::keys(&keys), timeout };
@@ -191,7 +246,7 @@ impl PolicyOptions {
         let solver = Box::new(Learned::new(eyes.clone(), action_space, self.chunk, first, connect));
         let timeout_s = self.timeout_s.unwrap_or(DEFAULT_TIMEOUT_S);
         let interface = Interface { action_space, eyes, chunk: self.chunk, keys, timeout_s, about };
-        Ok(Player { solver, interface: Some(interface), training })
+        Ok(Player { solver: Solving::Stepped(solver), interface: Some(interface), training })
     }
 }
 
@@ -205,6 +260,7 @@ impl fmt::Display for Policy {
             Self::Python(target) => write!(f, "python:{target}"),
             Self::LeRobot(target) => write!(f, "lerobot:{target}"),
             Self::Openpi(url) => write!(f, "openpi:{url}"),
+            Self::Program(folder) => write!(f, "program:{}", folder.display()),
         }
     }
 }
@@ -223,6 +279,7 @@ impl FromStr for Policy {
             ("python", target) if is_named(target) => Self::Python(target.into()),
             ("replay", folder) if !folder.is_empty() => Self::Replay(folder.into()),
             ("lerobot", folder) if !folder.is_empty() => Self::LeRobot(folder.into()),
+            ("program", folder) if !folder.is_empty() => Self::Program(folder.into()),
             ("openpi", url) if !url.is_empty() => Self::Openpi(url.into()),
             _ => return Err(format!("there is no policy called `{text}`; there is: {KINDS}")),
         })

@@ -29,6 +29,12 @@ impl Recordings {
         if Manifest::is_in(folder) {
             return Self::of_dataset(folder, Manifest::read(folder)?);
         }
+        // A search keeps the episodes of its test apart.
+        if folder.join(crate::SearchOptions::TEST).join(RESULTS).is_file()
+            && !folder.join(super::EPISODES).exists()
+        {
+            return Self::open(&folder.join(crate::SearchOptions::TEST));
+        }
         if !folder.join(RESULTS).is_file() {
             return Err(Error::Refused(format!(
                 "{} holds no recorded actions\nIt must be a folder that `demos` or `eval -o` has finished.",

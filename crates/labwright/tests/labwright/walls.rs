@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_json::Value;
 
 /// Each crate, and all of ours that it may use directly, tests included.
-const WALLS: [(&str, &[&str]); 14] = [
+const WALLS: [(&str, &[&str]); 15] = [
     ("mujoco-lib", &[]),
     ("robot", &[]),
     ("render", &[]),
@@ -17,6 +17,7 @@ const WALLS: [(&str, &[&str]); 14] = [
     ("sim", &["world", "robot", "render", "mujoco-lib"]),
     ("agent", &["robot"]),
     ("bridge", &["robot"]),
+    ("search", &["robot", "agent", "protocol"]),
     (
         "harness",
         &["agent", "bridge", "world", "protocol", "robot", "render", "judge", "expert", "sim"],
@@ -34,6 +35,7 @@ const WALLS: [(&str, &[&str]); 14] = [
             "harness",
             "adapters",
             "mujoco-lib",
+            "search",
         ],
     ),
     ("python", &["labwright"]),

@@ -20,6 +20,7 @@ use crate::output::Output;
 use crate::stored::Kept;
 use crate::{Error, Observer, Source, with_threads};
 use bench::{Bench, Driving, WORKSPACES};
+pub(crate) use options::simulator;
 pub use options::{ServeOptions, TrialOptions};
 pub use serve::serve;
 

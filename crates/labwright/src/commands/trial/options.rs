@@ -160,7 +160,7 @@ pub(super) fn prices(file: Option<&Path>) -> Result<Prices, Error> {
 }
 
 /// The files that this process runs labwright from: a program, or a Python package.
-fn simulator() -> Vec<PathBuf> {
+pub(crate) fn simulator() -> Vec<PathBuf> {
     let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
     let mapped = maps.lines().filter_map(|own| Some(Path::new(&own[own.find('/')?..])));
     let ours = mapped.filter_map(|own| {
