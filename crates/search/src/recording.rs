@@ -12,6 +12,9 @@ pub struct Recording {
     pub stages: Vec<StageRecord>,
     pub measurements: Vec<Measurement>,
     pub ending: Ending,
+    /// The start of what it printed.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub printed: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -34,7 +37,7 @@ pub struct StageRecord {
 pub struct Frame(pub Vec<u8>);
 
 impl Frame {
-    pub const SIZE: [u32; 2] = [320, 240];
+    pub const SIZE: [u32; 2] = [480, 360];
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

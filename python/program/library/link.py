@@ -37,7 +37,11 @@ class EmptyGripError(StopError):
 def call(what: str, /, **fields: object) -> Any:  # noqa: ANN401
     _calls.write(json.dumps({what: fields}, allow_nan=False) + "\n")
     _calls.flush()
-    reply = json.loads(_replies.readline())
+    line = _replies.readline()
+    if not line:
+        # The host has ended the run.
+        os._exit(0)
+    reply = json.loads(line)
     if "error" in reply:
         kinds = {own.kind: own for own in (NoRouteError, BlockedError)}
         raise kinds.get(reply["error"], ValueError)(reply["message"])

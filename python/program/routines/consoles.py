@@ -20,7 +20,8 @@ from library import (
     towards,
 )
 
-from routines.parts import front_of, keys, knobs
+from routines.looking import glance, hover, part_of
+from routines.parts import front_of, keys, knobs, whole
 from routines.travel import HEADINGS, over_to, start
 
 ARM = ARMS[0]
@@ -30,8 +31,20 @@ CHARACTERS = "0123456789.-/ONF°CrpmgµL"
 STROKE, TRIAL = 80.0, 24.0
 
 
+_panels: dict[Thing, Thing] = {}
+
+
+def panel(instrument: Thing) -> Thing:
+    """With a view from above, as its controls face away from the arm."""
+    if instrument not in _panels:
+        hover(instrument.centre, heights=(0.2, 0.15, 0.26))
+        _panels[instrument] = whole([instrument, part_of(glance(), instrument, 0.02)])
+    return _panels[instrument]
+
+
 def display(instrument: Thing) -> str:
     """What it shows, without spaces, as the surest fixed camera reads it."""
+    instrument = panel(instrument)
     front = front_of(instrument)
     face = instrument.span(front)[1] - instrument.centre.dot(towards(front))
     middle = (instrument.centre + towards(front) * face).at_height(0.021)
@@ -61,7 +74,7 @@ def press_at(key: Vec, instrument: Thing, force: float = 8.0) -> None:
 
 def press(instrument: Thing, force: float = 8.0) -> None:
     """Its one key."""
-    found = keys(instrument)
+    found = keys(panel(instrument))
     if not found:
         raise NotFoundError("it has no key in sight")
     press_at(found[0].axis, instrument, force)
@@ -85,7 +98,7 @@ def setting(instrument: Thing, unit: str) -> float:
 
 def dial(instrument: Thing, unit: str, value: float) -> None:
     """Turns the knob a little to learn its scale, and then the rest of the way."""
-    found = knobs(instrument, KNOBS[unit])
+    found = knobs(panel(instrument), KNOBS[unit])
     if not found:
         raise NotFoundError(f"no knob for {unit} is in sight")
     first = now = setting(instrument, unit)

@@ -124,7 +124,7 @@ def _stand_with(head: tuple[float, float], hue: str | None) -> Callable[[Thing, 
 
     def unlike(thing: Thing, _: list[str]) -> float:
         upper = thing.where(height=(thing.top - 0.065, 9))
-        if upper is None or thing.top < 0.16 or thing.length > 0.1 or thing.rim_radius > 0.022:
+        if upper is None or thing.top < 0.16 or thing.length > 0.1 or thing.rim_radius > 0.036:
             return UNLIKE
         tip = thing.where(height=(thing.top - 0.02, 9)) or upper
         return _outside(max(upper.length, 0.001), *head) + (min(_tint(tip, hue), 0.5) if hue else 0)

@@ -74,6 +74,19 @@ def hover(over: Vec, arm: Arm = ARMS[0], heights: tuple[float, ...] = (0.11, 0.1
     first_of(options, lambda own: over_to(start(arm), pose(*own))).run()
 
 
+def face(thing: Thing, side: float = 0.0, arm: Arm = ARMS[0]) -> None:
+    """Takes the wrist's camera to look at its side from that heading, as flatly as it can."""
+    camera, middle = wrist(arm).pose, thing.centre.at_height((thing.top + thing.foot) / 2)
+
+    def pose(lean: float, turn: float, distance: float, roll: float) -> Pose:
+        hand = Pose.facing(middle, side + turn + 180, lean, roll)
+        eye, sight = hand.direction(camera.at), hand.direction(camera.direction(Vec(0, 0, 1)))
+        return hand.moved((eye + sight * (distance + thing.radius)) * -1)
+
+    options = product((25, 10, -5), (0, 30, -30), (0.2, 0.26), (180, 120, -120))
+    first_of(options, lambda own: over_to(start(arm), pose(*own))).run()
+
+
 def look_closer(thing: Thing, arm: Arm = ARMS[0]) -> Thing | None:
     """Adds a view from above to what is known of it, and gives that view of it alone."""
     hover(thing.centre, arm)

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
-from library import CAMERAS, NotFoundError, Photo, Thing, Vec, segment
+from library import CAMERAS, NoRouteError, NotFoundError, Photo, Thing, Vec, segment
 from library.link import ABOUT
 
 from routines.kinds import SLENDER, TUBES, unlikeness
-from routines.looking import look_closer
+from routines.looking import face, look_closer, wrist
 from routines.parts import deck_of, is_hollow, whole
 from routines.travel import BENCH, gap
 
 # Each has been given a name, and is not given another.
 CLAIMED: list[Thing] = []
+# A label that is so like the words has them on it.
+PLAIN = 0.7
 SYNONYMS = {
     "cookie": "cookies",
     "drawer": "cabinet",
@@ -55,7 +58,7 @@ def _candidates(
             return [(-float(count), own) for count, own in votes if count]
     if kind == "micropipette":
         return [
-            (cost, _out_of(own, own.top - 0.08))
+            (cost, _out_of(own, own.top - 0.055))
             for cost, own in _by_shape(BENCH, "pipette stand", name)[:1]
         ]
     scored = _tubes() if kind in TUBES else _by_shape(free, kind, name)
@@ -82,17 +85,21 @@ def _by_shape(things: list[Thing], kind: str, name: str) -> list[tuple[float, Th
 
 
 def _legible(scored: list[tuple[float, Thing]], label: str) -> list[float]:
-    """How well each one's label reads so, from the first fixed camera that makes it plain."""
-    best = [0.0] * len(scored)
+    """How well each one's label reads so: from afar if that makes it plain, or else from near."""
+    things = [own[1] for own in scored]
     for camera in (own for own in CAMERAS if own.arm is None):
         photo = Photo(camera.name)
-        best = [
-            max(own, *photo.likeness(thing, [label]))
-            for own, (_, thing) in zip(best, scored, strict=True)
-        ]
-        if max(best) > 0.7:
+        scores = [photo.likeness(own, [label])[0] for own in things]
+        if max(scores) > PLAIN and sorted(scores)[-2] < max(scores) - 0.3:
+            return scores
+    scores = [0.0] * len(things)
+    for at, thing in enumerate(things):
+        with suppress(NoRouteError):
+            face(thing)
+            scores[at] = Photo(wrist().name).likeness(thing, [label])[0]
+        if scores[at] > PLAIN:
             break
-    return best
+    return scores
 
 
 def _out_of(holder: Thing, deck_below: float) -> Thing:

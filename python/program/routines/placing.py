@@ -17,7 +17,7 @@ from library import (
     towards,
 )
 
-from routines.looking import glance, part_of
+from routines.looking import glance, hover, part_of
 from routines.parts import body_of, is_hollow, is_round, plates
 from routines.travel import (
     BENCH,
@@ -209,16 +209,18 @@ def let_go(arm: Arm = ARMS[0]) -> None:
 
 def is_there(thing: Thing, arm: Arm = ARMS[0]) -> tuple[bool, str]:
     """It is seen where it was let go of, and no higher."""
-    seen = glance(arm)
-    if thing.instance:
-        seen = part_of(seen, thing)
-    near = seen and seen.where(
-        ring=(thing.centre, 0, thing.length / 2 + 0.02),
-        height=(
-            max(thing.foot - 0.15, 0) if thing.instance else thing.top - 0.015,
-            thing.top + 0.012,
-        ),
-    )
+
+    def sight() -> Thing | None:
+        seen = part_of(glance(arm), thing) if thing.instance else glance(arm)
+        lowest = max(thing.foot - 0.15, 0) if thing.instance else thing.top - 0.015
+        return seen and seen.where(
+            ring=(thing.centre, 0, thing.length / 2 + 0.02), height=(lowest, thing.top + 0.012)
+        )
+
+    near = sight()
+    if near is None:
+        hover(thing.centre, arm)
+        near = sight()
     if near is None:
         return False, "it is not seen where it was put"
     return (

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from library import ARMS, UP, Hold, NoRouteError, Pose, Route, Thing, first_of, towards
+from library import ARMS, UP, Hold, Pose, Route, Thing, first_of, towards
 
 from routines.placing import held
 from routines.travel import HEADINGS, over_to, start
@@ -54,7 +54,7 @@ class Tipping:
 
     def rehearse(self, route: Route, last: float) -> Route:
         """Gives the route as far as where it is about to pour."""
-        ready = over_to(route, self.pose(0), [self.receiver]).to(self.pose(DRY), [self.receiver])
+        ready = over_to(route, self.pose(DRY), [self.receiver])
         onward = ready
         for step in range(1, 7):
             onward = onward.to(self.pose(DRY + (last - DRY) * step / 6), [self.receiver])
@@ -113,11 +113,8 @@ def pour(
         tipping.tilt(before, tilt, TILTING_S)
         now = -ARM.wait(SETTLING_S).z * GRAMS_A_NEWTON
         flow, left = (left - now) / period, now
-    tipping.tilt(tilt, max(tilt - 8, 0), 0.2)
-    try:
-        tipping.tilt(max(tilt - 8, 0), 0, tilt / 60)
-    except NoRouteError:
-        start().to(tipping.pose(0), checked=False).run()
+    tipping.tilt(tilt, max(tilt - 8, DRY), 0.2)
+    tipping.tilt(max(tilt - 8, DRY), DRY, (tilt - DRY) / 60)
 
 
 def has_poured(grams: float | None = None, tolerance: float = 0.05) -> tuple[bool, str]:

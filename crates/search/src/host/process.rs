@@ -7,12 +7,14 @@ use std::time::{Duration, Instant};
 use labwright_agent::{Cell, Script};
 use labwright_robot::{Robot, Venue};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use tempfile::NamedTempFile;
 
 use super::{Brief, Host};
 use crate::Program;
 use crate::recording::{Ending, Recording};
 
 const LONGEST_LINE: usize = 16 << 20;
+const KEPT_PRINT: u64 = 64 << 10;
 
 pub struct Runner {
     pub cell: Cell,
@@ -24,15 +26,20 @@ impl Runner {
     pub fn run(&self, program: &Program, robot: &mut dyn Robot, brief: Brief) -> Recording {
         let is_real = matches!(robot.description().venue, Venue::Real { .. });
         let mut host = Host::new(robot, brief);
-        let ending = self.converse(program, &mut host, is_real);
-        host.finish(ending.unwrap_or_else(|error| {
-            Ending::Broken(format!("the program could not start: {error}"))
-        }))
+        let ending = NamedTempFile::new().and_then(|log| {
+            let ending = self.converse(program, &mut host, &log, is_real)?;
+            Ok((ending, start_of(&log)?))
+        })
+        ;
+        let (ending, printed) = ending.unwrap_or_else(|error| {
+            (Ending::Broken(format!("the program could not start: {error}")), String::new())
+        });
+        Recording { printed, ..host.finish(ending) }
     }
 
-    fn converse(&self, program: &Program, host: &mut Host, is_real: bool) -> io::Result<Ending> {
-        // The log is outside the folder, which is the program's to change.
-        let (folder, log) = (tempfile::tempdir()?, tempfile::NamedTempFile::new()?);
+    /// The log is outside its folder, which is the program's to change.
+    fn converse(&self, program: &Program, host: &mut Host, log: &NamedTempFile, is_real: bool) -> io::Result<Ending> {
+        let folder = tempfile::tempdir()?;
         for (name, text) in program.runnable() {
             let file = folder.path().join(name);
             fs::create_dir_all(file.parent().unwrap_or(folder.path()))?;
@@ -40,7 +47,7 @@ impl Runner {
         }
         let mut script = self.cell.start(
             folder.path(),
-            &["-B", "-m", "library"],
+            &["-Bu", "-m", "library"],
             File::options().append(true).open(log.path())?,
         )?;
         // A program that never reads its replies must not hold the host up.
@@ -60,9 +67,7 @@ impl Runner {
                 Err(error) if error.kind() == ErrorKind::TimedOut => return Ok(Ending::OutOfTime),
                 Err(_) => {
                     drop(script);
-                    let mut said = Vec::new();
-                    File::open(log.path())?.take(1 << 20).read_to_end(&mut said)?;
-                    let said = String::from_utf8_lossy(&said);
+                    let said = start_of(log)?;
                     let last: String =
                         said.lines().last().unwrap_or_default().chars().take(300).collect();
                     return Ok(Ending::Stopped {
@@ -73,6 +78,12 @@ impl Runner {
             }
         }
     }
+}
+
+fn start_of(log: &NamedTempFile) -> io::Result<String> {
+    let mut said = Vec::new();
+    File::open(log.path())?.take(KEPT_PRINT).read_to_end(&mut said)?;
+    Ok(String::from_utf8_lossy(&said).into())
 }
 
 fn receive(script: &mut Script, unread: &mut Vec<u8>, deadline: Instant) -> io::Result<Vec<u8>> {

@@ -39,7 +39,7 @@ pub(super) fn layouts(text: &str) -> Vec<Sheet> {
                 [(widest - width(line, SIZE)) / 2.0, (row + 1) as f32 * SIZE],
             );
         }
-        sheet.blots(sheet.width.max(sheet.height)).pop()
+        sheet.trimmed()
     };
     all.iter().filter_map(print).collect()
 }

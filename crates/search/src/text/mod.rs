@@ -2,6 +2,7 @@
 
 mod glyphs;
 mod line;
+mod matching;
 mod sheet;
 
 use glamx::{DVec2, DVec3};
@@ -9,6 +10,7 @@ use labwright_robot::Picture;
 use serde::Deserialize;
 
 use crate::geometry::project;
+use matching::Matcher;
 use sheet::Sheet;
 
 #[derive(Debug, Clone, Copy, Deserialize)]
@@ -40,12 +42,12 @@ pub(crate) fn likeness(
     texts: &[String],
 ) -> Vec<f64> {
     let (sheet, cell) = inked(picture, surface, ink);
-    // Words are no further apart than this, in metres.
-    let blots = sheet.blots((0.004 / cell) as usize);
+    // How far apart words and lines may be, in metres.
+    let gaps = [0.001, 0.002, 0.004, 0.008].map(|own| (own / cell) as usize);
+    let ways = [Matcher::new(&sheet, &gaps), Matcher::new(&sheet.turned(), &gaps)];
     let best = |text: &String| {
         let prints = glyphs::layouts(text);
-        let turned = blots.iter().flat_map(|own| [own.clone(), own.turned()]);
-        turned.flat_map(|blot| prints.iter().map(move |own| blot.likeness(own))).fold(0.0, f32::max)
+        ways.iter().flat_map(|way| prints.iter().map(|own| way.likeness(own))).fold(0.0, f32::max)
     };
     texts.iter().map(|own| f64::from(best(own))).collect()
 }
@@ -58,7 +60,7 @@ pub(crate) fn read(
     characters: &str,
 ) -> (String, f64) {
     let (sheet, _) = inked(picture, surface, ink);
-    sheet.blots(sheet.width).first().map_or((String::new(), 0.0), |own| line::read(own, characters))
+    sheet.trimmed().map_or((String::new(), 0.0), |own| line::read(&own, characters))
 }
 
 /// The surface laid flat, and the side of a cell in metres.
@@ -98,22 +100,23 @@ fn inked(picture: &Picture, surface: &Surface, ink: Ink) -> (Sheet, f64) {
     let colours = (0..width * height).map(|at| {
         let along = DVec2::new((at % width) as f64 + 0.5, -((at / width) as f64) - 0.5) * cell
             + size * DVec2::new(-0.5, 0.5);
-        place(along).and_then(|own| sample(picture, project(picture, own)?)).unwrap_or([0.0; 3])
+        place(along).and_then(|own| sample(picture, project(picture, own)?))
     });
-    let level = |[red, green, blue]: [f32; 3]| {
-        if let Ink::Lit = ink {
-            (green - red) * f32::from(blue > red)
-        } else {
-            red.min(green).min(blue)
-        }
+    let level = |[red, green, blue]: [f32; 3]| match ink {
+        // Blue bands and graduations are pale in this.
+        Ink::Dark => blue,
+        Ink::White => red.min(green).min(blue),
+        Ink::Lit => (green - red) * f32::from(blue > red),
     };
-    let sheet = Sheet { width, height, cells: colours.map(level).collect() };
+    // What is out of sight is neither ink nor paper.
+    let sheet = Sheet { width, height, cells: colours.map(|own| own.map_or(f32::NAN, level)).collect() };
     let sheet = match ink {
         // No stroke is wider than this, in metres.
         Ink::Dark => sheet.darker_than_paper((0.0035 / cell) as usize / 2),
         Ink::White => sheet.above(0.45),
         Ink::Lit => sheet.above(0.15),
     };
+    if std::env::var("LW_FRAMES").is_ok() { let n=std::fs::read_dir("/tmp/v").unwrap().count(); let mut b=format!("P5 {} {} 255\n",sheet.width,sheet.height).into_bytes(); b.extend(sheet.cells.iter().map(|v|(v*400.0).min(255.0) as u8)); std::fs::write(format!("/tmp/v/s{n:02}.pgm"),b).unwrap(); std::fs::write(format!("/tmp/v/s{n:02}.ppm"),[format!("P6 {} {} 255\n",picture.width,picture.height).as_bytes(),&picture.rgb[..]].concat()).unwrap(); } // DEVHACK
     (sheet, cell)
 }
 

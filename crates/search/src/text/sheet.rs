@@ -1,5 +1,7 @@
 //! Ink on a grid, from 0 to 1, top row first.
 
+use std::ops::Range;
+
 #[derive(Debug, Clone)]
 pub(super) struct Sheet {
     pub width: usize,
@@ -42,10 +44,11 @@ impl Sheet {
         Self::from_fn(self.width, self.height, ink)
     }
 
-    /// Each patch of ink that has `gap` clear cells round it, cut out. Those with most ink come first.
-    pub fn blots(&self, gap: usize) -> Vec<Self> {
+    /// Each patch of ink that has `gap` clear cells round it, as its columns and rows. Those with
+    /// most ink come first.
+    pub fn patches(&self, gap: usize) -> Vec<[Range<usize>; 2]> {
         const FAINTEST: f32 = 0.08;
-        const MOST_BLOTS: usize = 3;
+        const MOST_PATCHES: usize = 2;
         let least = (INKED * self.cells.iter().fold(0.0, |most, own| own.max(most))).max(FAINTEST);
         let (mut found, mut waiting) = (Vec::new(), vec![[0..self.width, 0..self.height]]);
         // Each piece is cut along its empty rows and columns, until none can be.
@@ -55,18 +58,25 @@ impl Sheet {
             let down =
                 runs(rows.clone().filter(|y| columns.clone().any(|x| self.at(x, *y) > least)), gap);
             if let ([x], [y]) = (&across[..], &down[..]) {
-                found.push(Self::from_fn(x.len(), y.len(), |column, row| {
-                    self.at(x.start + column, y.start + row)
-                }));
+                found.push([x.clone(), y.clone()]);
             } else {
                 waiting.extend(
                     across.iter().flat_map(|x| down.iter().map(|y| [x.clone(), y.clone()])),
                 );
             }
         }
-        found.sort_by_cached_key(|own| std::cmp::Reverse(own.cells.iter().sum::<f32>() as u64));
-        found.truncate(MOST_BLOTS);
+        found.sort_by_cached_key(|own| std::cmp::Reverse(self.cut(own).cells.iter().sum::<f32>() as u64));
+        found.truncate(MOST_PATCHES);
         found
+    }
+
+    /// Cut to its ink, if it has any.
+    pub fn trimmed(&self) -> Option<Self> {
+        self.patches(self.width.max(self.height)).first().map(|own| self.cut(own))
+    }
+
+    fn cut(&self, [x, y]: &[Range<usize>; 2]) -> Self {
+        Self::from_fn(x.len(), y.len(), |column, row| self.at(x.start + column, y.start + row))
     }
 
     /// A quarter turn clockwise, so that text which ran upwards runs along.
@@ -91,24 +101,6 @@ impl Sheet {
         })
     }
 
-    /// Their correlation once both are of one size, less what their proportions differ by.
-    pub fn likeness(&self, print: &Self) -> f32 {
-        const CELLS: f32 = 300.0;
-        let [mine, aspect] = [self, print].map(|own| own.width as f32 / own.height as f32);
-        let [width, height] =
-            [CELLS * aspect, CELLS / aspect].map(|own| own.sqrt().max(1.0) as usize);
-        let centred = |own: &Self| {
-            let cells = own.resized(width, height).cells;
-            let mean = cells.iter().sum::<f32>() / cells.len() as f32;
-            cells.iter().map(|own| own - mean).collect::<Vec<_>>()
-        };
-        let dot =
-            |one: &[f32], other: &[f32]| one.iter().zip(other).map(|(a, b)| a * b).sum::<f32>();
-        let (seen, meant) = (centred(self), centred(print));
-        dot(&seen, &meant) / (dot(&seen, &seen) * dot(&meant, &meant)).sqrt().max(1e-9)
-            - 0.5 * (mine / aspect).ln().abs()
-    }
-
     /// Each cell becomes the greatest, or the least, of the square round it.
     fn spread(&self, reach: usize, choose: fn(f32, f32) -> f32) -> Self {
         let along = |sheet: &Self| {
@@ -122,8 +114,8 @@ impl Sheet {
 }
 
 /// Of rising numbers, broken wherever more than `gap` are left out.
-fn runs(numbers: impl Iterator<Item = usize>, gap: usize) -> Vec<std::ops::Range<usize>> {
-    let mut runs = Vec::<std::ops::Range<usize>>::new();
+fn runs(numbers: impl Iterator<Item = usize>, gap: usize) -> Vec<Range<usize>> {
+    let mut runs = Vec::<Range<usize>>::new();
     for number in numbers {
         match runs.last_mut() {
             Some(last) if number - last.end <= gap => last.end = number + 1,
