@@ -1,5 +1,6 @@
 """Surveys the bench, and looks again at what matters."""
 
+import math
 from itertools import product
 
 from library import (
@@ -107,14 +108,24 @@ def part_of(seen: Thing | None, thing: Thing, margin: float = 0.008) -> Thing | 
 
 
 def _round_the_base(arm: Arm) -> list[Thing | None]:
-    is_long = arm.reach > 0.8
-    places = [Vec(0.47, 0, 0.45)] if is_long else [Vec(0.3, 0, z) for z in (0.33, 0.27)]
-    poses = [Pose.facing(arm.mount.at.at_height(0) + at, 0, 32 if is_long else 40) for at in places]
-    first_of(poses, lambda own: start(arm).to(own, curved=True)).run()
-    joints, views = arm.joints, []
-    for turn in (-1.5, -0.9, -0.3, 0.3, 0.9, 1.5):
-        arm.turn_joints([joints[0] + turn, *joints[1:]])
-        views.append(glance(arm))
+    """Out past what is far, and back, higher and steeper, over what is tall and near."""
+    is_long, views = arm.reach > 0.8, []
+    sweeps = [
+        (Vec(0.47, 0, 0.45), 32) if is_long else (Vec(0.3, 0, 0.33), 40),
+        (Vec(0.36, 0, 0.56), 22) if is_long else (Vec(0.22, 0, 0.33), 20),
+    ]
+    turns = [(-1.5, -0.9, -0.3, 0.3, 0.9, 1.5), (1.2, 0.6, 0, -0.6, -1.2)]
+    bearing = 0.0
+    for (at, lean), bearings in zip(sweeps, turns, strict=True):
+        foot = arm.mount.at.at_height(0)
+        pose = Pose.facing(foot + at, 0, lean).turned(math.degrees(bearing), about=foot)
+        poses = (pose.moved(Vec(0, 0, -own)) for own in (0, 0.06))
+        first_of(poses, lambda own: start(arm).to(own, curved=True)).run()
+        for turn in bearings:
+            first, *others = arm.joints
+            arm.turn_joints([first + turn - bearing, *others])
+            bearing = turn
+            views.append(glance(arm))
     return views
 
 

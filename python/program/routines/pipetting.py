@@ -1,5 +1,6 @@
 """An electronic micropipette, and the keypad, tips and bin on its stand."""
 
+from itertools import product
 from statistics import median
 
 from library import (
@@ -68,19 +69,17 @@ class Stand:
             heights=(0.13, 0.18),
         )
         seen = whole([part_of(glance(), self.whole)])
-        lids = [
+        lid = seen.where(height=(self.whole.top - 0.003, self.whole.top + 0.002))
+        holes = [own for own in (lid.holes() if lid else []) if own[0].distance(pipette.axis) > 0.02]
+        boxes = [
             own
-            for own in whole(
-                [seen.where(value=(0, 0.5), height=(self.whole.top - 0.003, 9))]
-            ).levels()
-            if own.width > 0.03
+            for own in seen.levels(0.008)
+            if 0.06 < own.width < own.length < 0.11 and 0.02 < own.top < self.whole.top - 0.02
+            if own.centre.distance(self.pad.centre) > 0.04
         ]
-        rims = [own for level in (0.13, 0.1, 0.08, 0.06) for own in _rings(seen, level)]
-        if not lids or not rims:
+        if not holes or not boxes:
             raise NotFoundError("its bin or its tips are not in sight")
-        self.bin, height = lids[0].centre, median(own.top for own in rims)
-        rims = [own for own in rims if abs(own.top - height) < 0.002]
-        self.tips = sorted({own.axis for own in rims}, key=lambda own: -own.distance(pipette.axis))
+        self.bin, self.tips = max(holes, key=lambda own: own[1])[0], _tips_in(boxes[0], seen)
 
 
 _stands: dict[Thing, Stand] = {}
@@ -161,13 +160,21 @@ def has_tip(pipette: Thing, wanted: bool = True) -> tuple[bool, str]:
     )
 
 
-def _rings(seen: Thing, height: float) -> list[Thing]:
-    part = seen.where(height=(height - 0.012, height + 0.012))
-    return [
-        own
-        for own in (part.split(0.003) if part else [])
-        if own.roundness > 0.6 and 0.0015 < own.rim_radius < 0.0065 and own.top < height + 0.011
-    ]
+def _tips_in(box: Thing, seen: Thing) -> list[Vec]:
+    """Only slivers of their thin rims show, so they are taken to be in rows about its middle."""
+    sides = [(own, *box.span(own)) for own in (box.yaw, box.yaw + 90)]
+    rims = whole([seen.where(slabs=sides, height=(box.top + 0.008, box.top + 0.03))])
+    spots = [own.centre for own in rims.split(0.003) if own.length < 0.012]
+    if len(spots) < 6:
+        raise NotFoundError("too few of its tips are in sight")
+    pitch = median(sorted(own.distance(other) for other in spots)[2] for own in spots)
+    counts = [round(own / pitch) - 1 for own in (box.length, box.width)]
+    along, across = (
+        [towards(heading) * (pitch * (at - (count - 1) / 2)) for at in range(count)]
+        for heading, count in zip((box.yaw, box.yaw + 90), counts, strict=True)
+    )
+    middle = box.centre.at_height(median(own.z for own in spots))
+    return sorted((middle + a + b for a, b in product(along, across)), key=middle.distance)
 
 
 def _press_down(most: float) -> None:

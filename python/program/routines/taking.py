@@ -66,13 +66,15 @@ def clasp(
     profile, tall = thing.profile(), thing.top - thing.foot
 
     def grasps() -> Iterator[Grasp]:
-        heights = [thing.foot + own * tall for own in (height, height + 0.2, height + 0.35)]
+        heights = [thing.foot + (height + own) * tall for own in (0, 0.1, -0.12, 0.2, 0.35)]
         fitting = [
             z
             for z in heights
             if 2 * radius_at(profile, z - 0.008) < arm.widest - 0.006 and z < thing.top - 0.004
         ]
-        leans = (75, 62) if thing.radius > 0.027 else (62, 50, 75)
+        # Held far above its middle, it would swing in the fingers.
+        fitting = [z for z in fitting if z < fitting[0] + 0.15 * tall]
+        leans = (75, 62, 50, 88) if thing.radius > 0.027 else (62, 50, 75, 40)
         for z, lean, turn in product(fitting, leans, HEADINGS):
             pose = Pose.facing(thing.axis.at_height(z), arm.bearing(thing.axis) + turn, lean)
             yield pose, 2 * radius_at(profile, z - 0.008) + PLAY

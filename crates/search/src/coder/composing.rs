@@ -93,7 +93,8 @@ impl Composer<'_> {
         let visible = self.visible().filter(|_| !step.things.is_empty());
         let due: Vec<_> =
             visible.chain(step.things.values().copied()).filter(|own| found.insert(*own)).collect();
-        due.into_iter().map(|own| self.find(own, self.closer.contains(&own))).collect()
+        let is_ill_seen = |own| self.closer.contains(&own) || self.goal.things[own].is_hidden;
+        due.into_iter().map(|own| self.find(own, is_ill_seen(own))).collect()
     }
 
     fn find(&self, thing: usize, closer: bool) -> String {

@@ -63,7 +63,7 @@ impl Goal {
     }
 
     fn thing(&mut self, target: Target) -> usize {
-        self.things.iter().position(|own| *own == target).unwrap_or_else(|| {
+        self.things.iter().position(|own| (&own.name, &own.which) == (&target.name, &target.which)).unwrap_or_else(|| {
             self.things.push(target);
             self.things.len() - 1
         })

@@ -47,6 +47,7 @@ impl Planner<'_> {
         if let Some(own) = said(r"the (.+) is on the (.+)") {
             let pile = [self.thing(&own[1]), self.thing(&own[2])];
             self.piles.push(pile);
+            self.goal.things[pile[1]].is_hidden = true;
         } else if let Some(own) = said(r"pick(?: up)? the (.+?) and (?:place|put) it (.+)") {
             let thing = self.thing(&own[1]);
             self.put(thing, &own[2])?;

@@ -116,7 +116,6 @@ fn inked(picture: &Picture, surface: &Surface, ink: Ink) -> (Sheet, f64) {
         Ink::White => sheet.above(0.45),
         Ink::Lit => sheet.above(0.15),
     };
-    if std::env::var("LW_FRAMES").is_ok() { let n=std::fs::read_dir("/tmp/v").unwrap().count(); let mut b=format!("P5 {} {} 255\n",sheet.width,sheet.height).into_bytes(); b.extend(sheet.cells.iter().map(|v|(v*400.0).min(255.0) as u8)); std::fs::write(format!("/tmp/v/s{n:02}.pgm"),b).unwrap(); std::fs::write(format!("/tmp/v/s{n:02}.ppm"),[format!("P6 {} {} 255\n",picture.width,picture.height).as_bytes(),&picture.rgb[..]].concat()).unwrap(); } // DEVHACK
     (sheet, cell)
 }
 
