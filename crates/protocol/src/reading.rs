@@ -84,6 +84,10 @@ fn play<'a>(operation: &'a Operation, contents: &mut BTreeMap<&'a str, Mixture>)
         Operation::Attend { deed: Deed::Add { from, to, grams } } => {
             (from, to, Amount::Grams(*grams))
         }
+        Operation::Agitate { vessel, .. } => {
+            contents.get_mut(vessel.as_str()).into_iter().for_each(Mixture::settle);
+            return None;
+        }
         _ => return None,
     };
     let there_ml = contents.get(to.as_str()).map_or(0.0, Mixture::volume_ml);

@@ -2,11 +2,13 @@
 
 from library import TIME_SCALE, verify
 
+from routines.bulbs import squirt
+from routines.closures import cover, is_covered, uncover
 from routines.consoles import dial, display, is_set, press, shows, switch, temper
 from routines.drawers import into_drawer, is_slid, slide
 from routines.looking import glance, hover, look_closer, survey
 from routines.measuring import measure
-from routines.mixing import aloft, dip, over_mouth, shake, still_stands, stir, swirl
+from routines.mixing import aloft, dip, invert, over_mouth, shake, still_stands, stir, swirl, vortex
 from routines.naming import find
 from routines.pipetting import (
     carry_over,
@@ -19,6 +21,7 @@ from routines.pipetting import (
 )
 from routines.placing import aside, back, beside, into, is_there, let_go, onto, over_peg, set_down
 from routines.pouring import has_poured, pour, tipping_into, weigh
+from routines.sockets import into_socket
 from routines.tabletop import (
     drag,
     hand_over,
@@ -43,6 +46,7 @@ __all__ = [
     "by_handle",
     "carry_over",
     "clasp",
+    "cover",
     "dial",
     "dip",
     "display",
@@ -57,7 +61,10 @@ __all__ = [
     "hover",
     "into",
     "into_drawer",
+    "into_socket",
+    "invert",
     "is_aloft",
+    "is_covered",
     "is_gone",
     "is_held",
     "is_set",
@@ -83,6 +90,7 @@ __all__ = [
     "shed_tip",
     "shows",
     "slide",
+    "squirt",
     "stand_back",
     "start",
     "still_stands",
@@ -95,8 +103,10 @@ __all__ = [
     "temper",
     "tipping_into",
     "turn_lever",
+    "uncover",
     "up_and_down",
     "verify",
+    "vortex",
     "wait",
     "weigh",
     "wipe",

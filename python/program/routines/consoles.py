@@ -135,7 +135,7 @@ def twist(knob: Thing, instrument: Thing, degrees: float, depth: float = 0.011) 
     ARM.shift(UP * 0.035)
 
 
-def temper(instrument: Thing, celsius: float, seconds: float = 0.0) -> None:
+def temper(instrument: Thing, celsius: float, seconds: float = 0.0, lag: float = 0.0) -> None:
     """Waits until the display says that it is so warm, and then for so many of the task's seconds."""
     for _ in range(400):
         found = re.search(r"(\d+)/", display(instrument).removeprefix("ON").replace("O", "0"))
@@ -143,7 +143,7 @@ def temper(instrument: Thing, celsius: float, seconds: float = 0.0) -> None:
             break
         owed = abs(float(found[1]) - celsius) if found else 0
         ARM.wait(max(0.5, 1.5 * owed / TIME_SCALE))
-    ARM.wait(seconds / TIME_SCALE + 1.5)
+    ARM.wait((lag + seconds) / TIME_SCALE + 1.5)
 
 
 def shows(instrument: Thing, pattern: str) -> tuple[bool, str]:

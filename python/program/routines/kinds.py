@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from library import Thing
 
-from routines.parts import HUES, is_hollow, is_round, keys, knobs, plates, radius_at
+from routines.parts import HUES, cover_of, is_hollow, is_round, keys, knobs, plates, radius_at
 
 UNLIKE = 9.0
 # Its radius at 30%, 60% and 95% of its height as shares of the widest, and the height in radii.
@@ -35,6 +35,7 @@ MINERALS = {
     "sphalerite": (25, 0.75, 0.45), "sulfur": (55, 0.8, 0.9),
 }  # fmt: skip
 SLENDER = ("glass rod", "thermometer", "pH meter", "spatula", "pipette", "dropper", "pH paper")
+BUTTONS = {"2": "orange", "20": "red", "200": "yellow", "1000": "blue", "5000": "purple"}
 TUBES = ("microtube", "test tube", "centrifuge tube", "cuvette")
 
 
@@ -57,7 +58,14 @@ def _outside(value: float, low: float, high: float) -> float:
 
 
 def _vessel(thing: Thing, kind: str) -> float:
-    if thing.roundness < 0.7 or not is_hollow(thing) or thing.radius > 0.62 * thing.length + 0.004:
+    cover = cover_of(thing)
+    if cover and cover[0] == "lid" and (bare := thing.where(height=(0, cover[1] + 0.001))):
+        thing, bare.foot = bare, thing.foot
+    if (
+        thing.roundness < 0.7
+        or not (cover or is_hollow(thing))
+        or thing.radius > 0.62 * thing.length + 0.004
+    ):
         return UNLIKE
     (shares, slenderness), profile, height = VESSELS[kind], thing.profile(), thing.top - thing.foot
     radii = [
@@ -132,10 +140,28 @@ def _stand_with(head: tuple[float, float], hue: str | None) -> Callable[[Thing, 
     return unlike
 
 
+def _is_banded(thing: Thing) -> bool:
+    bands = thing.where(height=(0.11, 9), saturation=(0.6, 1))
+    return bands is not None and bands.count > 10
+
+
+def _pipette_stand(thing: Thing, words: list[str]) -> float:
+    """A micropipette's button has the colour of its size."""
+    if not (thing.top > 0.16 and 0.18 < thing.length < 0.3 and thing.width < 0.18):
+        return UNLIKE
+    button = thing.where(height=(thing.top - 0.003, 9)) or thing
+    return min(_tint(button, BUTTONS[words[0]]), 0.6) if words and words[0] in BUTTONS else 0.0
+
+
+def _tub(thing: Thing, width: float) -> bool:
+    return abs(thing.width - width) < 0.012 and thing.top > 0.03 and not plates(thing)
+
+
 def _unless(is_so: bool) -> float:
     return 0.0 if is_so else UNLIKE
 
 
+_stick = _stand_with((0.004, 0.011), None)
 OTHERS: dict[str, Callable[[Thing, list[str]], float]] = {
     "mat": lambda own, _: _unless(own.top < 0.007 and own.width > 0.08),
     "weight": _weight,
@@ -145,11 +171,17 @@ OTHERS: dict[str, Callable[[Thing, list[str]], float]] = {
     "magnetic stirrer": _console(1, 0, 1),
     "pan balance": lambda own, _: _unless(own.length > 0.2 and len(plates(own)) == 2),
     "drawer": lambda own, _: _unless(own.width > 0.19 and 0.09 < own.top < 0.25 and not keys(own)),
-    "pipette stand": lambda own, _: _unless(
-        own.top > 0.16 and 0.18 < own.length < 0.3 and own.width < 0.18
+    "pipette stand": _pipette_stand,
+    "basket": lambda own, _: _unless(_tub(own, 0.234) and own.length < 0.25),
+    "ice bath": lambda own, _: _unless(_tub(own, 0.182) and own.length < 0.2),
+    "water bath": lambda own, _: _unless(_tub(own, 0.182) and own.length > 0.2),
+    "vortex mixer": lambda own, _: _unless(
+        abs(own.radius - 0.06) < 0.005 and abs(own.top - 0.08) < 0.005 and not is_hollow(own)
     ),
+    "well": lambda own, _: _unless(0.09 < own.length < 0.125 and abs(own.top - 0.02) < 0.004),
     "rack": lambda own, _: _unless(own.length > 0.14 and own.width < 0.08 and own.top > 0.02),
-    "glass rod": _stand_with((0.004, 0.011), None),
+    "glass rod": lambda own, words: _stick(own, words) + 0.5 * _is_banded(own),
+    "pH paper": lambda own, words: _stick(own, words) + 0.5 * (not _is_banded(own)),
     "thermometer": _stand_with((0.045, 0.07), "red"),
     "pH meter": _stand_with((0.045, 0.07), "yellow"),
     "spatula": _stand_with((0.007, 0.019), "blue"),

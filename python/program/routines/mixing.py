@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable
+from itertools import product
 
-from library import ARMS, TIME_SCALE, UP, Route, Thing, Vec, first_of, towards
+from library import ARMS, TIME_SCALE, UP, Pose, Route, Thing, Vec, first_of, towards
 
-from routines.looking import glance, part_of
+from routines.looking import glance
 from routines.parts import radius_at
 from routines.placing import Carry, held
 from routines.travel import HEADINGS, around, over_to, start
@@ -30,6 +31,34 @@ def shake(seconds: float, radius: float = 0.012, rate: float = 1.8) -> None:
     _orbit(
         lambda angle: along * (radius * math.sin(math.radians(angle))), seconds / TIME_SCALE, rate
     )
+
+
+def invert(times: int, degrees: float = 160.0) -> None:
+    """Upside down and back, by whichever turn of the wrist the arm can make."""
+
+    def attempt(option: tuple[float, float, float]) -> Route:
+        height, turn, sign = option
+        upright = ARM.pose.at_height(max(height, ARM.pose.at.z))
+        raised = start().to(upright, around(upright.at, 0.06))
+        raised.to(upright.turned(sign * degrees, towards(upright.heading + turn)))
+        ways.append(upright.turned(sign * degrees, towards(upright.heading + turn)))
+        return raised
+
+    ways: list[Pose] = []
+    raised = first_of(product((0.3, 0.4), (0, 90, 45, -45), (1, -1)), attempt)
+    raised.run()
+    for _ in range(times):
+        start().to(ways[-1], checked=False).to(raised.pose, checked=False).run()
+
+
+def vortex(mixer: Thing, seconds: float) -> None:
+    """Presses the end of the tube on its cup."""
+    over_mouth(mixer)(start()).run()
+    above = ARM.pose
+    ARM.feel(UP * -0.05, 1.2, speed=0.02)
+    ARM.shift(UP * -0.003)
+    ARM.wait(seconds / TIME_SCALE + 0.6)
+    start().to(above, checked=False).run()
 
 
 def end_over(mouth: Vec, touch: list[Thing] | None = None) -> Carry:
@@ -82,11 +111,18 @@ def dip(vessel: Thing, seconds: float = 9.0) -> None:
 
 def still_stands(vessel: Thing) -> tuple[bool, str]:
     """Its rim is seen where it was, and the hand still holds the tool."""
-    seen = part_of(glance(), vessel)
-    rim = seen and seen.where(
-        height=(vessel.top - 0.004, vessel.top + 0.002),
-        ring=(vessel.axis, vessel.rim_radius - 0.004, vessel.rim_radius + 0.004),
-    )
+
+    def sight() -> Thing | None:
+        seen = glance()
+        return seen and seen.where(
+            height=(vessel.top - 0.004, vessel.top + 0.002),
+            ring=(vessel.axis, vessel.rim_radius - 0.004, vessel.rim_radius + 0.004),
+        )
+
+    rim = sight()
+    if rim is None:
+        over_mouth(vessel)(start()).run()
+        rim = sight()
     if rim is None:
         return False, "its rim is not seen where it was"
     return ARM.opening > 0.0012, f"{rim.count} points of its rim are seen where it was"

@@ -9,13 +9,15 @@ from library.link import ABOUT
 
 from routines.kinds import SLENDER, TUBES, unlikeness
 from routines.looking import face, look_closer, wrist
-from routines.parts import deck_of, is_hollow, whole
+from routines.parting import out_of, part, well_of
+from routines.parts import is_hollow
 from routines.travel import BENCH, gap
 
 # Each has been given a name, and is not given another.
 CLAIMED: list[Thing] = []
 # A label that is so like the words has them on it.
 PLAIN = 0.7
+SMALL = ("microtube", "cuvette")
 SYNONYMS = {
     "cookie": "cookies",
     "drawer": "cabinet",
@@ -31,9 +33,16 @@ def find(
     label: str | None = None,
     which: tuple[str, Sequence[str]] | None = None,
     closer: bool = False,
+    on: str | None = None,
+    besides: Sequence[str] = (),
 ) -> Thing:
-    """`which` tells twins apart, by a relation and the names of the things that it is to."""
-    scored = _candidates(name, kind or name.split()[-1], label)
+    """`which` tells twins apart, by a relation and the names of the things that it is to.
+
+    `on` is the kind of thing that it stands on or in, and `besides` are the labels of others.
+    """
+    if on:
+        part(on)
+    scored = _candidates(name, kind or name.split()[-1], [label, *besides] if label else [])
     if not scored:
         raise NotFoundError(f"no {name} is in sight")
     best = min(own[0] for own in scored)
@@ -46,7 +55,7 @@ def find(
 
 
 def _candidates(
-    name: str, kind: str, label: str | None, unclaimed: bool = True
+    name: str, kind: str, labels: list[str], unclaimed: bool = True
 ) -> list[tuple[float, Thing]]:
     free = [own for own in BENCH if not (unclaimed and own in CLAIMED)]
     if any(own.name for own in BENCH):
@@ -58,16 +67,19 @@ def _candidates(
             return [(-float(count), own) for count, own in votes if count]
     if kind == "micropipette":
         return [
-            (cost, _out_of(own, own.top - 0.055))
+            (cost, out_of(own, own.top - 0.055))
             for cost, own in _by_shape(BENCH, "pipette stand", name)[:1]
         ]
-    scored = _tubes() if kind in TUBES else _by_shape(free, kind, name)
-    if label and len(scored) > 1:
+    if kind == "well":
+        wells = _by_shape(BENCH, kind, name)[:1]
+        return [(cost, well_of(own, name.split()[-1])) for cost, own in wells]
+    scored = _tubes(kind) if kind in TUBES else _by_shape(free, kind, name)
+    if labels and len(scored) > 1:
         scored = [
             (cost - own, thing)
-            for (cost, thing), own in zip(scored, _legible(scored, label), strict=True)
+            for (cost, thing), own in zip(scored, _legible(scored, labels), strict=True)
         ]
-    elif not label and kind not in TUBES:
+    elif not labels and kind not in TUBES:
         # What has no label starts empty.
         scored = [
             (cost + 0.1 * (is_hollow(own) and (own.floor or 0) > own.foot + 0.008), own)
@@ -75,7 +87,7 @@ def _candidates(
         ]
     if kind in SLENDER and scored:
         cost, best = min(scored, key=lambda own: own[0])
-        return [(cost, _out_of(best, 0.13))]
+        return [(cost, out_of(best, 0.13))]
     return scored
 
 
@@ -84,49 +96,33 @@ def _by_shape(things: list[Thing], kind: str, name: str) -> list[tuple[float, Th
     return [own for own in scored if own[0] < min(1.0, scored[0][0] + 0.35)]
 
 
-def _legible(scored: list[tuple[float, Thing]], label: str) -> list[float]:
-    """How well each one's label reads so: from afar if that makes it plain, or else from near."""
+def _legible(scored: list[tuple[float, Thing]], labels: list[str]) -> list[float]:
+    """How well each reads as the first label: from afar if that makes it plain, or else from near."""
+
+    def score(photo: Photo, thing: Thing) -> float:
+        own, *others = photo.likeness(thing, labels)
+        return own - 3 * max(max(others, default=0) - own + 0.02, 0)
+
     things = [own[1] for own in scored]
     for camera in (own for own in CAMERAS if own.arm is None):
         photo = Photo(camera.name)
-        scores = [photo.likeness(own, [label])[0] for own in things]
+        scores = [score(photo, own) for own in things]
         if max(scores) > PLAIN and sorted(scores)[-2] < max(scores) - 0.3:
             return scores
     scores = [0.0] * len(things)
     for at, thing in enumerate(things):
         with suppress(NoRouteError):
             face(thing)
-            scores[at] = Photo(wrist().name).likeness(thing, [label])[0]
+            scores[at] = score(Photo(wrist().name), thing)
         if scores[at] > PLAIN:
             break
     return scores
 
 
-def _out_of(holder: Thing, deck_below: float) -> Thing:
-    """Parts an upright tool from its stand. It may reach down to the bench."""
-    deck = deck_of(holder, deck_below) or 0.0
-    above = (deck + 0.001, 9.0)
-    tool = whole([holder.where(height=above)])
-    tool.foot = 0.0
-    holder.become(whole([holder.where(height=above, invert=True)]))
-    BENCH.append(tool)
-    return tool
-
-
-def _tubes() -> list[tuple[float, Thing]]:
-    """Those in racks are parted from them first."""
-    for rack in [own for own in BENCH if unlikeness(own, "rack", "") < 1 and own.radius > 0.03]:
-        deck = max((own.top for own in rack.levels(0.008) if own.length > 0.1), default=rack.top)
-        if rack.top > deck + 0.01:
-            look_closer(rack)
-            above = whole([rack.where(height=(deck + 0.001, 9))])
-            rack.become(whole([rack.where(height=(deck + 0.001, 9), invert=True)]))
-            for tube in above.split(0.008):
-                tube.foot = 0.0
-                BENCH.append(tube)
-    return [
-        (0.0, own) for own in BENCH if own.radius < 0.017 and own.base > 0.02 and own not in CLAIMED
-    ]
+def _tubes(kind: str) -> list[tuple[float, Thing]]:
+    part("rack")
+    tubes = [own for own in BENCH if own.radius < 0.02 and own.base > 0.02 and own not in CLAIMED]
+    return [(0.3 * ((own.top < 0.08) != (kind in SMALL)), own) for own in tubes]
 
 
 def _overlap(phrase: str, name: str) -> float:
@@ -143,7 +139,7 @@ def _choose(twins: list[Thing], relation: str, names: Sequence[str]) -> Thing:
     marks = [
         min(found, key=lambda own: own[0])[1]
         for own in names
-        if (found := _candidates(own, own.split()[-1], None, unclaimed=False))
+        if (found := _candidates(own, own.split()[-1], [], unclaimed=False))
     ]
     if len(marks) < len(names):
         raise NotFoundError(f"{' or '.join(names)} is not in sight")

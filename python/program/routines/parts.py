@@ -21,6 +21,11 @@ def is_hollow(thing: Thing) -> bool:
     return thing.floor is None or thing.floor < thing.top - 0.006
 
 
+def is_racked(thing: Thing) -> bool:
+    """It shows only above what it stands in."""
+    return thing.base > thing.foot + 0.02
+
+
 def radius_at(profile: list[tuple[float, float]], z: float) -> float:
     """The greatest within a few millimetres of that height, or else the nearest."""
     near = [radius for height, radius in profile if abs(height - z) < 0.004]
@@ -51,6 +56,21 @@ def plates(thing: Thing) -> list[Thing]:
         if own.floor is not None
         and all(own.top >= other.top for other in found if other.axis.distance(own.axis) < 0.02)
     ]
+
+
+def cover_of(thing: Thing) -> tuple[str, float] | None:
+    """Whether a blue cap or a lid with a knob is its top, and the height of that one's base."""
+    top = thing.where(height=(thing.top - 0.002, 9), level=True)
+    if top is None or is_hollow(thing) or thing.roundness < 0.8:
+        return None
+    hue, saturation, _ = top.colour
+    if HUES["blue"][0] < hue < HUES["blue"][1] and saturation > 0.4:
+        return "cap", thing.top - 0.015
+    plate = thing.where(height=(thing.top - 0.0185, thing.top - 0.0155), level=True)
+    is_lid = 0.005 < thing.rim_radius < 0.009 and (
+        thing.top < 0.022 or (plate and plate.length > 0.022)
+    )
+    return ("lid", thing.top - 0.02) if is_lid else None
 
 
 def front_of(instrument: Thing) -> float:

@@ -1,7 +1,6 @@
 """An electronic micropipette, and the keypad, tips and bin on its stand."""
 
 from itertools import product
-from statistics import median
 
 from library import (
     ARMS,
@@ -26,6 +25,7 @@ from routines.travel import around, start
 ARM = ARMS[0]
 # It is carried with the first force, makes a stroke at the second, and is pressed down with the third.
 CARRYING, STROKING, PRESSING = 14.0, 42.0, 7.0
+TIP_PITCH, TIPS_STAND_OUT = 0.013, 0.016
 PRINTS = [*"0123456789.", "SET"]
 
 
@@ -68,9 +68,11 @@ class Stand:
             pipette.axis.at_height(self.whole.top) + towards(self.front) * 0.06,
             heights=(0.13, 0.18),
         )
-        seen = whole([part_of(glance(), self.whole)])
+        seen = whole([self.whole, part_of(glance(), self.whole)])
         lid = seen.where(height=(self.whole.top - 0.003, self.whole.top + 0.002))
-        holes = [own for own in (lid.holes() if lid else []) if own[0].distance(pipette.axis) > 0.02]
+        holes = [
+            own for own in (lid.holes() if lid else []) if own[0].distance(pipette.axis) > 0.02
+        ]
         boxes = [
             own
             for own in seen.levels(0.008)
@@ -79,7 +81,7 @@ class Stand:
         ]
         if not holes or not boxes:
             raise NotFoundError("its bin or its tips are not in sight")
-        self.bin, self.tips = max(holes, key=lambda own: own[1])[0], _tips_in(boxes[0], seen)
+        self.bin, self.tips = max(holes, key=lambda own: own[1])[0], _tips_in(boxes[0])
 
 
 _stands: dict[Thing, Stand] = {}
@@ -160,20 +162,14 @@ def has_tip(pipette: Thing, wanted: bool = True) -> tuple[bool, str]:
     )
 
 
-def _tips_in(box: Thing, seen: Thing) -> list[Vec]:
+def _tips_in(box: Thing) -> list[Vec]:
     """Only slivers of their thin rims show, so they are taken to be in rows about its middle."""
-    sides = [(own, *box.span(own)) for own in (box.yaw, box.yaw + 90)]
-    rims = whole([seen.where(slabs=sides, height=(box.top + 0.008, box.top + 0.03))])
-    spots = [own.centre for own in rims.split(0.003) if own.length < 0.012]
-    if len(spots) < 6:
-        raise NotFoundError("too few of its tips are in sight")
-    pitch = median(sorted(own.distance(other) for other in spots)[2] for own in spots)
-    counts = [round(own / pitch) - 1 for own in (box.length, box.width)]
+    counts = [round(own / TIP_PITCH) - 1 for own in (box.length, box.width)]
     along, across = (
-        [towards(heading) * (pitch * (at - (count - 1) / 2)) for at in range(count)]
+        [towards(heading) * (TIP_PITCH * (at - (count - 1) / 2)) for at in range(count)]
         for heading, count in zip((box.yaw, box.yaw + 90), counts, strict=True)
     )
-    middle = box.centre.at_height(median(own.z for own in spots))
+    middle = box.centre.at_height(box.top + TIPS_STAND_OUT)
     return sorted((middle + a + b for a, b in product(along, across)), key=middle.distance)
 
 

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 
-from library import ARMS, UP, Hold, Pose, Route, Thing, first_of, towards
+from library import ARMS, UP, Hold, NoRouteError, Pose, Route, Thing, first_of, towards
 
-from routines.placing import held
+from routines.placing import back, held
 from routines.travel import HEADINGS, over_to, start
 
 ARM = ARMS[0]
@@ -27,6 +28,8 @@ class Tipping:
     receiver: Thing
     heading: float
     gap: float
+    # The greatest tilt.
+    last: float
 
     def __post_init__(self) -> None:
         vessel = self.hold.thing
@@ -52,12 +55,13 @@ class Tipping:
         over = (self.receiver.axis - ahead * self._short).at_height(lip_z)
         return upright.turned(tilt, UP.cross(ahead), about=lip).moved(over - lip)
 
-    def rehearse(self, route: Route, last: float) -> Route:
+    def rehearse(self, route: Route) -> Route:
         """Gives the route as far as where it is about to pour."""
         ready = over_to(route, self.pose(DRY), [self.receiver])
         onward = ready
         for step in range(1, 7):
-            onward = onward.to(self.pose(DRY + (last - DRY) * step / 6), [self.receiver])
+            onward = onward.to(self.pose(DRY + (self.last - DRY) * step / 6), [self.receiver])
+        back(ready)
         return ready
 
     def tilt(self, first: float, last: float, seconds: float) -> None:
@@ -72,11 +76,16 @@ def tipping_into(
     receiver: Thing, is_powder: bool = False, gap: float = 0.008
 ) -> Callable[[Route], tuple[Tipping, Route]]:
     def way(route: Route) -> tuple[Tipping, Route]:
-        def attempt(turn: float) -> tuple[Tipping, Route]:
-            tipping = Tipping(held(route), receiver, ARM.bearing(receiver.axis) + turn, gap)
-            return tipping, tipping.rehearse(route, SHAKEN_OUT if is_powder else DRAINED)
+        def attempt(option: tuple[float, float]) -> tuple[Tipping, Route]:
+            heading = ARM.bearing(receiver.axis) + option[1]
+            tipping = Tipping(held(route), receiver, heading, gap, option[0])
+            return tipping, tipping.rehearse(route)
 
-        return first_of((*HEADINGS, 120, -120), attempt)
+        # Shoulders hold some back until they slope down.
+        vessel = held(route).thing
+        has_shoulders = vessel.rim_radius < 0.75 * vessel.radius
+        lasts = [SHAKEN_OUT] if is_powder else [118.0, DRAINED] if has_shoulders else [DRAINED]
+        return first_of(product(lasts, (*HEADINGS, 120, -120)), attempt)
 
     return way
 
@@ -97,7 +106,8 @@ def pour(
     tipping, route = tipping_into(receiver, is_powder, gap)(start())
     _before[0] = left = weigh()
     route.run()
-    last, period = SHAKEN_OUT if is_powder else DRAINED, TILTING_S + SETTLING_S
+    ready = ARM.joints
+    last, period = tipping.last, TILTING_S + SETTLING_S
     goal = -math.inf if grams is None else left - grams
     # A narrow mouth takes only a thin stream.
     most = pace * min(14.0, 450 * receiver.rim_radius)
@@ -115,6 +125,11 @@ def pour(
         flow, left = (left - now) / period, now
     tipping.tilt(tilt, max(tilt - 8, DRY), 0.2)
     tipping.tilt(max(tilt - 8, DRY), DRY, (tilt - DRY) / 60)
+    try:
+        back(start())
+    except NoRouteError:
+        # The elbow has drifted from where the way back was rehearsed.
+        ARM.turn_joints(ready)
 
 
 def has_poured(grams: float | None = None, tolerance: float = 0.05) -> tuple[bool, str]:

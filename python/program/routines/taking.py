@@ -6,7 +6,7 @@ from itertools import product
 from library import ARMS, UP, Arm, EmptyGripError, Hold, Pose, Route, Thing, first_of, towards
 
 from routines.looking import glance, look_closer
-from routines.parts import body_of, handles, is_round, radius_at, whole
+from routines.parts import body_of, handles, is_racked, is_round, radius_at, whole
 from routines.travel import HEADINGS, Way, around, nearest_first, over_to, start
 
 # A pose for the hand, and how far apart the fingers come.
@@ -24,10 +24,11 @@ def pinch(
     arm: Arm = ARMS[0],
 ) -> None:
     """From above, across its narrowest way, so far below its top."""
-    z = max(thing.top - depth, thing.foot + LOWEST)
+    z = max(thing.top - depth, thing.foot + LOWEST, thing.base + LOWEST if is_racked(thing) else 0)
     part = whole([thing.where(height=(min(z - 0.009, thing.top - 0.004), 9))])
     if is_round(part):
-        at, headings = part.axis.at_height(z), [arm.bearing(part.axis) + own for own in HEADINGS]
+        turns = (*HEADINGS, 15, -15, 45, -45, 75, -75, 120, -120, 150, -150)
+        at, headings = part.axis.at_height(z), [arm.bearing(part.axis) + own for own in turns]
         ways = [(own, 2 * part.radius) for own in headings]
     else:
         at = part.centre.at_height(z)
@@ -63,10 +64,11 @@ def clasp(
     arm: Arm = ARMS[0],
 ) -> None:
     """From the side, at a share of its height, so that it can be tipped."""
-    profile, tall = thing.profile(), thing.top - thing.foot
+    profile, foot = thing.profile(), thing.base if is_racked(thing) else thing.foot
+    tall = thing.top - foot
 
     def grasps() -> Iterator[Grasp]:
-        heights = [thing.foot + (height + own) * tall for own in (0, 0.1, -0.12, 0.2, 0.35)]
+        heights = [foot + (height + own) * tall for own in (0, 0.1, -0.12, 0.2, 0.35)]
         fitting = [
             z
             for z in heights
@@ -75,9 +77,9 @@ def clasp(
         # Held far above its middle, it would swing in the fingers.
         fitting = [z for z in fitting if z < fitting[0] + 0.15 * tall]
         leans = (75, 62, 50, 88) if thing.radius > 0.027 else (62, 50, 75, 40)
-        for z, lean, turn in product(fitting, leans, HEADINGS):
+        for play, z, lean, turn in product((PLAY, PLAY / 3), fitting, leans, HEADINGS):
             pose = Pose.facing(thing.axis.at_height(z), arm.bearing(thing.axis) + turn, lean)
-            yield pose, 2 * radius_at(profile, z - 0.008) + PLAY
+            yield pose, 2 * radius_at(profile, z - 0.008) + play
 
     take(thing, grasps(), force, then, arm)
 
@@ -142,13 +144,14 @@ def by_handle(
 def take(thing: Thing, grasps: Iterable[Grasp], force: float, then: Way | None, arm: Arm) -> None:
     """Takes the first of these grasps that it can, and lifts the thing just clear."""
 
-    def reach(grasp: Grasp) -> Route:
-        pose, opening = grasp[0], min(grasp[1], arm.widest)
+    def reach(option: tuple[list[Thing], Grasp]) -> Route:
+        near, (pose, opening) = option[0], (option[1][0], min(option[1][1], arm.widest))
         is_slanted = pose.direction(UP).z > -0.9
         before = (
             pose.backed(thing.radius + 0.03) if is_slanted else pose.at_height(thing.top + 0.02)
         )
-        route = over_to(start(arm)._replace(opening=opening), before).to(pose, [thing])
+        route = over_to(start(arm)._replace(opening=opening), before, near)
+        route = route.to(pose, [thing, *near])
         lifted = route._replace(hold=Hold(thing, pose, force)).to(
             pose.moved(UP * 0.015), around(pose.at, thing.length)
         )
@@ -156,7 +159,9 @@ def take(thing: Thing, grasps: Iterable[Grasp], force: float, then: Way | None, 
             then(lifted)
         return route
 
-    route = first_of(grasps, reach)
+    # If need be, the fingers may brush what it stands on or in.
+    holders = [own for own in around(thing.centre, 1e-6) if own is not thing]
+    route = first_of(product([[], holders] if holders else [[]], grasps), reach)
     arm.grip(route.opening)
     route.run()
     if arm.grip(0, force) < 0.0012:
@@ -166,18 +171,19 @@ def take(thing: Thing, grasps: Iterable[Grasp], force: float, then: Way | None, 
 
 
 def is_held(thing: Thing, arm: Arm = ARMS[0]) -> tuple[bool, str]:
-    """The fingers are apart, and it is seen to have risen with them."""
+    """The fingers are apart, and it is seen to have risen with them, or felt if they hide it."""
     opening, seen, at = arm.opening, glance(arm), arm.pose.at
     near = seen and seen.where(
         ring=(at, 0, thing.length + 0.01),
         height=(at.z - 0.06, at.z + 0.2),
         instance=thing.instance or None,
     )
-    if near is None:
-        return False, "nothing is seen at the fingers"
+    grams = -arm.wait(0.1).z * 1000 / 9.81
+    evidence = f"{near.count} points are seen at them" if near else f"the arm feels {grams:.1f} g"
+    is_there = near is not None or grams > 0.5
     return (
-        opening > 0.0012,
-        f"the fingers are {1000 * opening:.1f} mm apart, with {near.count} points seen at them",
+        opening > 0.0012 and is_there,
+        f"the fingers are {1000 * opening:.1f} mm apart, and {evidence}",
     )
 
 

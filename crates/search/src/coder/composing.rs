@@ -78,11 +78,12 @@ impl Composer<'_> {
         }]
     }
 
-    /// Those with labels come first, so that none is taken for one without.
+    /// Those with labels come first, so that none is taken for one without, and loads before
+    /// what they hide.
     fn visible(&self) -> impl Iterator<Item = usize> {
         let things = &self.goal.things;
         let mut all: Vec<_> = (0..things.len()).filter(|own| !things[*own].is_hidden).collect();
-        all.sort_by_key(|own| things[*own].label.is_none());
+        all.sort_by_key(|own| (things[*own].label.is_none(), things[*own].on.is_none()));
         all.into_iter()
     }
 
@@ -93,7 +94,7 @@ impl Composer<'_> {
         let visible = self.visible().filter(|_| !step.things.is_empty());
         let due: Vec<_> =
             visible.chain(step.things.values().copied()).filter(|own| found.insert(*own)).collect();
-        let is_ill_seen = |own| self.closer.contains(&own) || self.goal.things[own].is_hidden;
+        let is_ill_seen = |own| { let target = &self.goal.things[own]; self.closer.contains(&own) || target.is_hidden || target.is_intricate };
         due.into_iter().map(|own| self.find(own, is_ill_seen(own))).collect()
     }
 
@@ -105,6 +106,12 @@ impl Composer<'_> {
         arguments.extend(target.which.iter().map(|(relation, marks)| {
             format!("which=({}, {})", quoted(relation), serde_json::json!(marks))
         }));
+        arguments.extend(target.on.iter().map(|own| format!("on={}", quoted(own))));
+        let others = self.goal.things.iter().filter(|own| own.kind == target.kind && own.label != target.label);
+        let labels: Vec<_> = others.filter_map(|own| own.label.as_ref()).collect();
+        if target.label.is_some() && !labels.is_empty() {
+            arguments.push(format!("besides={}", serde_json::json!(labels)));
+        }
         arguments.extend(closer.then(|| "closer=True".into()));
         format!("{} = find({})", self.goal.variable(thing), arguments.join(", "))
     }

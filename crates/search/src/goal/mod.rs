@@ -40,6 +40,10 @@ pub(crate) struct Target {
     pub which: Option<(String, Vec<String>)>,
     /// It cannot be seen until the step that first needs it.
     pub is_hidden: bool,
+    /// It has holes, which a survey does not show well.
+    pub is_intricate: bool,
+    /// The kind of thing that it stands on or in at first.
+    pub on: Option<String>,
 }
 
 impl Goal {

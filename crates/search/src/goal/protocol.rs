@@ -11,6 +11,14 @@ const DISSOLVING: &str = "32 * TIME_SCALE";
 /// It carries a pipette, and does not work it.
 const GENTLY_N: u32 = 14;
 
+/// Tools with a bulb, and the millilitres that they usually hold.
+const BULBS: [(&str, f64); 2] = [("dropper", 2.0), ("pipette", 10.0)];
+const SOCKETED: [&str; 3] = ["rack", "ice bath", "water bath"];
+/// Holders whose loads need no parting from them beforehand.
+const APART: [&str; 6] = ["mat", "basket", "drawer", "stand", "pipette stand", "well plate"];
+const UNHANDLED: [&str; 8] =
+    ["oven", "incubator", "centrifuge", "refrigerator", "freezer", "desiccator", "burette", "spectrophotometer"];
+
 struct Planner<'a> {
     goal: &'a mut Goal,
     reading: &'a Reading,
@@ -33,6 +41,9 @@ pub(super) fn plan(goal: &mut Goal, reading: &Reading) -> Result<(), String> {
 
 impl Planner<'_> {
     fn step(&mut self, ReadStep { operation, dose }: &ReadStep) -> Option<()> {
+        if operation.objects().iter().any(|own| UNHANDLED.contains(&self.kind(own))) {
+            return None;
+        }
         let stays_in_hand =
             operation.in_hand().is_some_and(|own| Some(self.thing(own)) == self.goal.held);
         if !stays_in_hand && !matches!(operation, Operation::Await { .. }) {
@@ -76,6 +87,16 @@ impl Planner<'_> {
                 let drawer = self.thing(object);
                 self.goal.slide(drawer, None, matches!(operation, Operation::Open { .. }));
             }
+            Operation::Open { object } | Operation::Close { object } => {
+                let (thing, opens) = (self.thing(object), matches!(operation, Operation::Open { .. }));
+                let [aim, word] = if opens { ["uncover", "open"] } else { ["cover", "shut"] };
+                self.goal.add(aim, format!("the {object} is {word}"), [("thing", thing)]);
+            }
+            Operation::Temper { source, vessel, held: false, seconds, .. }
+                if source.as_ref().is_none_or(|own| self.kind(own) == "ice bath") =>
+            {
+                self.goal.add("cool", format!("the {vessel} has cooled"), []).set("seconds", number(*seconds));
+            }
             Operation::Temper { source: Some(source), held: false, goal, seconds, .. } => {
                 self.temper(source, *goal, *seconds)?
             }
@@ -102,13 +123,16 @@ impl Planner<'_> {
     fn thing(&mut self, name: &str) -> usize {
         let mention = self.reading.things.get(name).cloned().unwrap_or_default();
         let is_brought = self.reading.steps.iter().any(|own| matches!(&own.operation, Operation::Attend { deed: Deed::Swap { new, .. } } if new == name));
-        let is_hidden = is_brought || mention.on.is_some_and(|own| self.kind(&own) == "drawer");
+        let on = mention.on.as_ref().map(|own| self.kind(own).to_owned());
+        let is_hidden = is_brought || on.as_deref() == Some("drawer");
         self.goal.thing(Target {
             name: name.into(),
+            is_intricate: SOCKETED.contains(&&*mention.kind),
             kind: Some(mention.kind),
             label: mention.label,
             which: None,
             is_hidden,
+            on: on.filter(|own| !APART.contains(&own.as_str())),
         })
     }
 
@@ -125,6 +149,9 @@ impl Planner<'_> {
         match to {
             Place::On(holder) | Place::In(holder) if self.kind(holder) == "drawer" => {
                 self.goal.put_in_drawer(thing, place)
+            }
+            Place::In(holder) if SOCKETED.contains(&self.kind(holder)) => {
+                self.goal.put(thing, "in", place).aim = "put-in-socket"
             }
             Place::Pan(_, side) => {
                 _ = self.goal.put(thing, "on", place).set("side", quoted(side.name()))
@@ -156,6 +183,16 @@ impl Planner<'_> {
     }
 
     fn pipette(&mut self, [from, to]: [&str; 2], tool: &str, dose: Dose) -> Option<()> {
+        if let Some(holds) = BULBS.iter().find(|own| own.0 == self.kind(tool)).map(|own| own.1) {
+            let [thing, source, place] = [tool, from, to].map(|own| self.thing(own));
+            self.goal.take(thing, false).set("force", GENTLY_N);
+            let intent = format!("{} g has gone from the {from} into the {to}", number(dose.grams));
+            self.goal
+                .add("squirt", intent, [("thing", thing), ("source", source), ("place", place)])
+                .set("grams", number(dose.grams))
+                .set("holds", holds);
+            return Some(());
+        }
         let times = (1e3 * dose.ml / self.capacity(tool)? - 1e-6).ceil().max(1.0);
         let microlitres = (1e5 * dose.ml / times).round() / 100.0;
         let thing = self.ready_pipette(tool, microlitres);
@@ -240,14 +277,23 @@ impl Planner<'_> {
                 self.wait(&seconds);
                 self.switch(stirrer, false);
             }
-            Motion::Vortex(_) | Motion::Invert => return None,
+            Motion::Vortex(mixer) => {
+                let things = [("thing", place), ("place", self.thing(mixer))];
+                self.goal.take(place, false);
+                self.goal.add("vortex", intent, things).set("seconds", seconds);
+            }
+            Motion::Invert => {
+                let times = if let Until::Times(own) = until { own } else { 10 };
+                self.goal.take(place, true);
+                self.goal.add("invert", intent, [("thing", place)]).set("times", times);
+            }
         }
         Some(())
     }
 
     fn temper(&mut self, source: &str, goal: Temperature, seconds: f64) -> Option<()> {
         let (setting, reached) = match goal {
-            _ if self.kind(source) != "hot plate" => return None,
+            _ if !["hot plate", "water bath"].contains(&self.kind(source)) => return None,
             Temperature::About(own) => (own, own),
             Temperature::AtLeast(own) => (own + 2.0, own + 1.0),
             Temperature::Boiling => (130.0, 100.0),
