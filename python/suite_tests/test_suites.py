@@ -86,3 +86,11 @@ def test_the_top_of_a_cube_is_as_high_as_robosuite_makes_it(tmp_path):
             camera["pose"]["position"]["z"] + up @ rays * np.load(files["depth_npy"])[rows, columns]
         )
         assert heights.max() - status["table_z"] == pytest.approx(side, abs=0.001)
+
+
+@pytest.mark.parametrize("task", ["robosuite/lift", "libero/spatial-7"])
+def test_a_search_passes_drawn_and_stored_scenes(tmp_path, task):
+    """In the second, the bowl is drawn on a stove that was itself drawn."""
+    small = ["--scenes", "2", "--budget", "6", "-n", "1", "-j", "1"]
+    reply = command("search", task, "--perception", "masks", "-o", tmp_path, *small)
+    assert reply["search"]["training"] == [2, 2] and outcomes(reply) == ["success"]

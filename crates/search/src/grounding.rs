@@ -64,8 +64,10 @@ impl Grounding {
         Self(record)
     }
 
+    /// A lone view resolves nothing, but is better to go by than none.
     pub(crate) fn value(&self, thing: &str, quantity: &str) -> Option<f64> {
-        self.0.get(thing)?.get(quantity)?.value
+        let Quantity { value, views } = self.0.get(thing)?.get(quantity)?;
+        if let [(_, lone)] = views[..] { Some(lone) } else { *value }
     }
 
     /// The survey alone would misplace it, or mistake its width.

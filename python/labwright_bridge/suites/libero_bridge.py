@@ -143,12 +143,22 @@ class Libero(Scene):
         """LIBERO's own wrapper would try for ever, whatever the error."""
         np.random.seed(seed)
         for _ in range(MOST_DRAWS):
+            self._unplace_fixtures()
             try:
                 self.env.reset()
                 return
             except RandomizationError:
                 continue
         raise RuntimeError("LIBERO found no place for its objects")
+
+    def _unplace_fixtures(self) -> None:
+        """As in a model that is newly built. Else what stands on one is displaced twice."""
+        sim = self.env.sim
+        for fixture in self.env.fixtures_dict.values():
+            body, written = sim.model._model.body(fixture.root_body), fixture.get_obj()
+            body.pos = [float(own) for own in written.get("pos", "0 0 0").split()]
+            body.quat = [float(own) for own in written.get("quat", "1 0 0 0").split()]
+        sim.forward()
 
 
 def make(problem: str, **options: object) -> Untyped:

@@ -6,6 +6,7 @@ from routines.bulbs import squirt
 from routines.closures import cover, is_covered, uncover
 from routines.consoles import dial, display, is_set, press, shows, switch, temper
 from routines.drawers import into_drawer, is_slid, slide
+from routines.erasing import erase, is_blank, over_board
 from routines.looking import glance, hover, look_closer, survey
 from routines.measuring import measure
 from routines.mixing import aloft, dip, invert, over_mouth, shake, still_stands, stir, swirl, vortex
@@ -51,6 +52,7 @@ __all__ = [
     "dip",
     "display",
     "drag",
+    "erase",
     "find",
     "glance",
     "hand_over",
@@ -64,6 +66,7 @@ __all__ = [
     "into_socket",
     "invert",
     "is_aloft",
+    "is_blank",
     "is_covered",
     "is_gone",
     "is_held",
@@ -77,6 +80,7 @@ __all__ = [
     "look_closer",
     "measure",
     "onto",
+    "over_board",
     "over_mouth",
     "over_peg",
     "over_to",

@@ -20,6 +20,7 @@ VESSELS = {
     "petri dish": ((1.0, 1.0, 1.0), (0.35, 0.55)),
     "weigh boat": ((1.0, 1.0, 1.0), (0.8, 0.95)),
     "bowl": ((0.8, 0.9, 1.0), (0.4, 1.2)),
+    "stacking dish": ((0.8, 0.9, 1.0), (0.5, 1.0)),
     "dish": ((0.8, 0.9, 1.0), (0.2, 0.8)),
 }
 # The diameters and heights of ISO 3819's beakers, in millimetres, which tell them from jars.
@@ -187,6 +188,10 @@ OTHERS: dict[str, Callable[[Thing, list[str]], float]] = {
     "spatula": _stand_with((0.007, 0.019), "blue"),
     "dropper": _stand_with((0.019, 0.027), None),
     "pipette": _stand_with((0.03, 0.044), None),
+    "board": lambda own, _: _unless(own.top < 0.012 and own.length > 0.2),
+    "eraser": lambda own, _: _unless(
+        1.3 * own.width < own.length < 0.1 and 0.02 < own.top < 0.05 and not is_hollow(own)
+    ),
     "ball": lambda own, _: _unless(
         own.length < 0.06 and own.top > 0.7 * own.width and not is_hollow(own)
     ),

@@ -8,6 +8,7 @@ from library import (
     CAMERAS,
     Arm,
     Camera,
+    NoRouteError,
     NotFoundError,
     Pose,
     Thing,
@@ -120,7 +121,13 @@ def _round_the_base(arm: Arm) -> list[Thing | None]:
         foot = arm.mount.at.at_height(0)
         pose = Pose.facing(foot + at, 0, lean).turned(math.degrees(bearing), about=foot)
         poses = (pose.moved(Vec(0, 0, -own)) for own in (0, 0.06))
-        first_of(poses, lambda own: start(arm).to(own, curved=True)).run()
+        try:
+            first_of(poses, lambda own: start(arm).to(own, curved=True)).run()
+        except NoRouteError:
+            # A short arm cannot rise for the way back.
+            if views:
+                break
+            raise
         for turn in bearings:
             first, *others = arm.joints
             arm.turn_joints([first + turn - bearing, *others])

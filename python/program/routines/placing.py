@@ -86,6 +86,10 @@ def surface_of(place: Thing, side: str | None = None) -> tuple[Vec, float]:
             place.floor if is_hollow(place) else place.top
         ), place.rim_radius
     levels = [own for own in place.levels(0.008) if own.width > 0.02] or [place]
+    if max(own.area for own in levels) < 0.1 * place.area:
+        # It slopes.
+        upper = place.where(height=(0.6 * place.top, 9)) or place
+        return (upper.where(ring=(upper.centre, 0, 0.025)) or upper).centre, 0.03
     large = [own for own in levels if own.area > 0.25 * max(own.area for own in levels)]
     pans = plates(place) or [max(large, key=lambda own: own.top)]
     best = max(pans, key=lambda own: own.centre.dot(towards(SIDES[side])) if side else own.area)
@@ -204,15 +208,15 @@ def let_go(arm: Arm = ARMS[0]) -> None:
     hold.thing.become(hold.thing.carried(hold.grasp, arm.pose))
     arm.grip(arm.opening + 0.016)
     arm.wait(0.1)
-    back_off(arm, 0.07)
+    back_off(arm, 0.1)
 
 
-def is_there(thing: Thing, arm: Arm = ARMS[0]) -> tuple[bool, str]:
-    """It is seen where it was let go of, and no higher."""
+def is_there(thing: Thing, fall: float = 0.015, arm: Arm = ARMS[0]) -> tuple[bool, str]:
+    """It is seen where it was let go of, and no higher. It may have settled by `fall`."""
 
     def sight() -> Thing | None:
         seen = part_of(glance(arm), thing) if thing.instance else glance(arm)
-        lowest = max(thing.foot - 0.15, 0) if thing.instance else thing.top - 0.015
+        lowest = max(thing.foot - 0.15, 0) if thing.instance else thing.top - fall
         return seen and seen.where(
             ring=(thing.centre, 0, thing.length / 2 + 0.02), height=(lowest, thing.top + 0.012)
         )

@@ -8,7 +8,6 @@ from library import (
     Arm,
     EmptyGripError,
     Hold,
-    NotFoundError,
     Pose,
     Route,
     Thing,
@@ -19,7 +18,7 @@ from library import (
 )
 
 from routines.looking import glance, hover, look_closer, part_of
-from routines.parts import handles, whole
+from routines.parts import whole
 from routines.placing import SIDES
 from routines.taking import take
 from routines.travel import back_off, nearest_first, over_to, start
@@ -30,13 +29,15 @@ ARM = ARMS[0]
 def wipe(spill: Thing, stride: float = 0.02, press: float = 0.001) -> None:
     """With the tool that the arm has, over each part of it that is still seen, for a few rounds."""
     left: Thing | None = spill
-    for _ in range(4):
+    for again in range(4):
         if left is None:
             return
         spots = _tour(left.points(1500), stride)
+        # What is left over is also rubbed round about.
+        spots += [spots[-1] + towards(90 * own) * 0.015 for own in range(4) if again]
         over_to(start(), Pose.facing(spots[0].at_height(0.05), 0), [spill]).run()
         ARM.feel(UP * -0.06, 3.0, speed=0.04)
-        z = ARM.pose.at.z - press
+        z = ARM.pose.at.z - press * (1 + again)
         for spot in spots:
             count = int(ARM.pose.at.distance(spot) / 0.01) + 1
             here = ARM.pose.at.at_height(z)
@@ -105,21 +106,14 @@ def has_turned(thing: Thing) -> tuple[bool, str]:
 
 def lift_together(thing: Thing, height: float = 0.16, depth: float = 0.008) -> None:
     """Each arm takes the outer bar of the handle on its side."""
+    centre = thing.core()[0]
     for arm in ARMS:
-        look_closer(thing, arm)
-        back_off(arm, 0.02)
-        arm.shift((arm.mount.at - thing.centre).at_height(0) * 0.4)
-    found, centre = handles(thing)[:2], thing.core()[0]
-    if len(found) < 2:
-        raise NotFoundError("its two handles are not in sight")
-    for arm in ARMS:
-        handle = min(found, key=lambda own: own.centre.distance(arm.mount.at))
         out = max(
-            (thing.yaw + 90 * own for own in range(4)),
-            key=lambda own: towards(own).dot(handle.centre - centre),
+            (thing.yaw, thing.yaw + 180), key=lambda own: towards(own).dot(arm.mount.at - centre)
         )
-        bar = whole([handle.where(slabs=[(out, handle.span(out)[1] - 0.014, 9)])])
-        _pinch_at(arm, bar.centre - UP * depth, out + 90, thing)
+        bar = whole([thing.where(slabs=[(out, thing.span(out)[1] - 0.014, 9)])])
+        reach = thing.span(out)[1] - centre.dot(towards(out)) - 0.009
+        _pinch_at(arm, (centre + towards(out) * reach).at_height(bar.top - depth), out + 90, thing)
     together([start(arm).to(arm.pose.moved(UP * height), checked=False) for arm in ARMS], 1.5)
 
 
@@ -142,11 +136,11 @@ def hand_over(thing: Thing, spacing: float = 0.1, lean: float = 35.0, height: fl
         for own in (thing.yaw, thing.yaw + 180)
     ]
     tail, head = sorted(ends, key=lambda own: own.area)
-    shaft = whole([thing.where(ring=(head.centre, 0.05, 9))])
+    shaft = whole([thing.where(ring=(head.centre, 0.085, 9))])
     along = max(
         (shaft.yaw, shaft.yaw + 180), key=lambda own: towards(own).dot(tail.centre - head.centre)
     )
-    at = (shaft.centre - towards(along) * (shaft.length / 2 - 0.004)).at_height(
+    at = (shaft.centre - towards(along) * (shaft.length / 2 + 0.02)).at_height(
         max(shaft.top / 2, 0.011)
     )
     across = (taker.mount.at - giver.mount.at).heading

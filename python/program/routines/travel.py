@@ -1,8 +1,9 @@
 """What stands on the bench, and the ways over it."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
-from library import ARMS, Arm, Pose, Route, Thing, Vec, first_of, towards
+from library import ARMS, UP, Arm, NoRouteError, Pose, Route, Thing, Vec, first_of, towards
 
 # All that has been seen, each where it is believed to be.
 BENCH: list[Thing] = []
@@ -53,10 +54,15 @@ def over_to(route: Route, end: Pose, touch: Sequence[Thing] = ()) -> Route:
 
 
 def back_off(arm: Arm, metres: float = 0.06) -> None:
-    """Along the fingers, as far of that as it can."""
+    """Along the fingers. Where it is too far out to rise so much, it then leans back."""
     pose = arm.pose
-    shares = (1, 0.6, 0.3)
+    shares = (1, 0.6, 0.3, 0.15)
     first_of(shares, lambda own: start(arm).to(pose.backed(own * metres), checked=False)).run()
+    if arm.pose.at.z < pose.backed(0.9 * metres).at.z - 0.001:
+        out = towards(arm.bearing(pose.at))
+        leant = pose.backed(metres).moved(out * -0.04).turned(-25, UP.cross(out))
+        with suppress(NoRouteError):
+            start(arm).to(leant, around(pose.at)).run()
 
 
 def wrapped(degrees: float) -> float:

@@ -95,10 +95,7 @@ impl Player {
         match &self.solver {
             Solving::Stepped(own) => task.play(start, &**own),
             Solving::Program(own) => {
-                let (played, recording) = own.1.play(&own.0, (task, start), false
- || std::env::var("LW_FRAMES").is_ok() // DEVHACK
-);
-                for (i,s) in recording.stages.iter().enumerate() { if let Some(f)=&s.frame { std::fs::write(format!("/tmp/v/{i:02}.ppm"), [b"P6 480 360 255\n", &f.0[..]].concat()).unwrap(); } } // DEVHACK
+                let (played, recording) = own.1.play(&own.0, (task, start), false);
                 eprint!("{}", recording.printed);
                 played
             }

@@ -94,7 +94,10 @@ impl Composer<'_> {
         let visible = self.visible().filter(|_| !step.things.is_empty());
         let due: Vec<_> =
             visible.chain(step.things.values().copied()).filter(|own| found.insert(*own)).collect();
-        let is_ill_seen = |own| { let target = &self.goal.things[own]; self.closer.contains(&own) || target.is_hidden || target.is_intricate };
+        let is_ill_seen = |own| {
+            let target = &self.goal.things[own];
+            self.closer.contains(&own) || target.is_hidden || target.is_intricate
+        };
         due.into_iter().map(|own| self.find(own, is_ill_seen(own))).collect()
     }
 
@@ -107,7 +110,11 @@ impl Composer<'_> {
             format!("which=({}, {})", quoted(relation), serde_json::json!(marks))
         }));
         arguments.extend(target.on.iter().map(|own| format!("on={}", quoted(own))));
-        let others = self.goal.things.iter().filter(|own| own.kind == target.kind && own.label != target.label);
+        let others = self
+            .goal
+            .things
+            .iter()
+            .filter(|own| own.kind == target.kind && own.label != target.label);
         let labels: Vec<_> = others.filter_map(|own| own.label.as_ref()).collect();
         if target.label.is_some() && !labels.is_empty() {
             arguments.push(format!("besides={}", serde_json::json!(labels)));

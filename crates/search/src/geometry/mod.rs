@@ -10,3 +10,6 @@ pub(crate) use clustering::{Cell, cell_of, levels, split};
 pub(crate) use footprint::{core, holes};
 pub(crate) use points::{Point, Selection, back_project, project};
 pub(crate) use shape::{Shape, profile};
+
+#[cfg(test)]
+mod tests;

@@ -67,10 +67,13 @@ impl Goal {
     }
 
     fn thing(&mut self, target: Target) -> usize {
-        self.things.iter().position(|own| (&own.name, &own.which) == (&target.name, &target.which)).unwrap_or_else(|| {
-            self.things.push(target);
-            self.things.len() - 1
-        })
+        self.things
+            .iter()
+            .position(|own| (&own.name, &own.which) == (&target.name, &target.which))
+            .unwrap_or_else(|| {
+                self.things.push(target);
+                self.things.len() - 1
+            })
     }
 
     fn add<const N: usize>(

@@ -16,8 +16,16 @@ const BULBS: [(&str, f64); 2] = [("dropper", 2.0), ("pipette", 10.0)];
 const SOCKETED: [&str; 3] = ["rack", "ice bath", "water bath"];
 /// Holders whose loads need no parting from them beforehand.
 const APART: [&str; 6] = ["mat", "basket", "drawer", "stand", "pipette stand", "well plate"];
-const UNHANDLED: [&str; 8] =
-    ["oven", "incubator", "centrifuge", "refrigerator", "freezer", "desiccator", "burette", "spectrophotometer"];
+const UNHANDLED: [&str; 8] = [
+    "oven",
+    "incubator",
+    "centrifuge",
+    "refrigerator",
+    "freezer",
+    "desiccator",
+    "burette",
+    "spectrophotometer",
+];
 
 struct Planner<'a> {
     goal: &'a mut Goal,
@@ -88,14 +96,17 @@ impl Planner<'_> {
                 self.goal.slide(drawer, None, matches!(operation, Operation::Open { .. }));
             }
             Operation::Open { object } | Operation::Close { object } => {
-                let (thing, opens) = (self.thing(object), matches!(operation, Operation::Open { .. }));
+                let (thing, opens) =
+                    (self.thing(object), matches!(operation, Operation::Open { .. }));
                 let [aim, word] = if opens { ["uncover", "open"] } else { ["cover", "shut"] };
                 self.goal.add(aim, format!("the {object} is {word}"), [("thing", thing)]);
             }
             Operation::Temper { source, vessel, held: false, seconds, .. }
                 if source.as_ref().is_none_or(|own| self.kind(own) == "ice bath") =>
             {
-                self.goal.add("cool", format!("the {vessel} has cooled"), []).set("seconds", number(*seconds));
+                self.goal
+                    .add("cool", format!("the {vessel} has cooled"), [])
+                    .set("seconds", number(*seconds));
             }
             Operation::Temper { source: Some(source), held: false, goal, seconds, .. } => {
                 self.temper(source, *goal, *seconds)?
@@ -110,6 +121,19 @@ impl Planner<'_> {
             {
                 let below = rows.iter().take_while(|own| own[0] != *piece).last()?;
                 self.put(piece, &Place::On(below[0].clone()));
+            }
+            // It is taken when it is needed, and one rubbing does for every letter.
+            Operation::Handle {
+                feat: Feat::Take { .. } | Feat::Stow { .. } | Feat::Erase { letter: 1.., .. },
+            } => {}
+            Operation::Handle { feat: Feat::Erase { board, tool, .. } } => {
+                let [thing, place] = [tool, board].map(|own| self.thing(own));
+                self.goal.take(thing, false);
+                self.goal.add(
+                    "erase",
+                    format!("the {board} is blank"),
+                    [("thing", thing), ("place", place)],
+                );
             }
             _ => return None,
         }

@@ -29,8 +29,7 @@ impl Runner {
         let ending = NamedTempFile::new().and_then(|log| {
             let ending = self.converse(program, &mut host, &log, is_real)?;
             Ok((ending, start_of(&log)?))
-        })
-        ;
+        });
         let (ending, printed) = ending.unwrap_or_else(|error| {
             (Ending::Broken(format!("the program could not start: {error}")), String::new())
         });
@@ -38,7 +37,13 @@ impl Runner {
     }
 
     /// The log is outside its folder, which is the program's to change.
-    fn converse(&self, program: &Program, host: &mut Host, log: &NamedTempFile, is_real: bool) -> io::Result<Ending> {
+    fn converse(
+        &self,
+        program: &Program,
+        host: &mut Host,
+        log: &NamedTempFile,
+        is_real: bool,
+    ) -> io::Result<Ending> {
         let folder = tempfile::tempdir()?;
         for (name, text) in program.runnable() {
             let file = folder.path().join(name);

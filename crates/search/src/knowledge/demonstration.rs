@@ -129,7 +129,8 @@ fn taking(thing: &Shape, grasp: &ArmState, widest: f64, is_tipped: bool) -> Less
         && grasp.gripper * widest < 0.5 * thing.rim_radius;
     let strategy = match (pose.rotation * DVec3::Z).z {
         _ if is_at_rim && traits.get("hollow") == Some(&true) => "straddle",
-        downward if downward > -0.75 => "clasp",
+        // The fingers are nearer level than upright.
+        downward if downward > -0.6 => "clasp",
         _ => "pinch",
     };
     lesson("take", strategy, traits)

@@ -73,7 +73,7 @@ pub(super) fn write(sheet: &mut Sheet, line: &str, size: f32, [mut x, baseline]:
     }
 }
 
-fn width(line: &str, size: f32) -> f32 {
+pub(super) fn width(line: &str, size: f32) -> f32 {
     let font = FONT.as_scaled(size);
     line.chars().map(|own| font.h_advance(font.glyph_id(own))).sum()
 }

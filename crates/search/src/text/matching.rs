@@ -35,8 +35,14 @@ impl Sums {
 
     fn within(&self, [left, right, top, bottom]: Edges) -> f32 {
         let corner = |x: f32, y: f32| {
-            let (x, y) = (x.clamp(0.0, self.0.width as f32 - 1.01), y.clamp(0.0, self.0.height as f32 - 1.01));
-            let row = |y: usize| self.0.at(x as usize, y) * (1.0 - x.fract()) + self.0.at(x as usize + 1, y) * x.fract();
+            let (x, y) = (
+                x.clamp(0.0, self.0.width as f32 - 1.01),
+                y.clamp(0.0, self.0.height as f32 - 1.01),
+            );
+            let row = |y: usize| {
+                self.0.at(x as usize, y) * (1.0 - x.fract())
+                    + self.0.at(x as usize + 1, y) * x.fract()
+            };
             row(y as usize) * (1.0 - y.fract()) + row(y as usize + 1) * y.fract()
         };
         corner(right, bottom) - corner(left, bottom) - corner(right, top) + corner(left, top)
@@ -46,7 +52,8 @@ impl Sums {
     fn pattern(&self, [left, right, top, bottom]: Edges, [columns, rows]: [usize; 2]) -> Vec<f32> {
         let (across, down) = ((right - left) / columns as f32, (bottom - top) / rows as f32);
         let cell = |at: usize| {
-            let (x, y) = (left + (at % columns) as f32 * across, top + (at / columns) as f32 * down);
+            let (x, y) =
+                (left + (at % columns) as f32 * across, top + (at / columns) as f32 * down);
             // Cells overlap, as what is seen is blurred and a little bent.
             self.within([x - across / 4.0, x + 1.25 * across, y - down / 4.0, y + 1.25 * down])
         };
@@ -75,14 +82,22 @@ impl Matcher {
     pub fn likeness(&self, print: &Sheet) -> f32 {
         let aspect = print.width as f32 / print.height as f32;
         let grid = [CELLS * aspect, CELLS / aspect].map(|own| own.sqrt().max(1.0) as usize);
-        let meant = Sums::of(print, |own| own).pattern([0.0, print.width as f32, 0.0, print.height as f32], grid);
+        let meant = Sums::of(print, |own| own)
+            .pattern([0.0, print.width as f32, 0.0, print.height as f32], grid);
         let all = self.energy.within([0.0, f32::MAX, 0.0, f32::MAX]).max(1e-6);
-        let stretch = |edges: &Edges| ((edges[1] - edges[0]) / (edges[3] - edges[2]) / aspect).ln().abs();
+        let stretch =
+            |edges: &Edges| ((edges[1] - edges[0]) / (edges[3] - edges[2]) / aspect).ln().abs();
         let score = |edges: Edges| {
-            let correlation: f32 = self.ink.pattern(edges, grid).iter().zip(&meant).map(|(a, b)| a * b).sum();
-            correlation * (self.energy.within(edges) / all).max(0.0).powf(0.4) - 0.5 * stretch(&edges)
+            let correlation: f32 =
+                self.ink.pattern(edges, grid).iter().zip(&meant).map(|(a, b)| a * b).sum();
+            correlation * (self.energy.within(edges) / all).max(0.0).powf(0.4)
+                - 0.5 * stretch(&edges)
         };
-        self.starts.iter().filter(|own| stretch(own) < 0.6).map(|own| climb(*own, score)).fold(0.0, f32::max)
+        self.starts
+            .iter()
+            .filter(|own| stretch(own) < 0.6)
+            .map(|own| climb(*own, score))
+            .fold(0.0, f32::max)
     }
 }
 

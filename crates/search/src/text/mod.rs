@@ -109,7 +109,8 @@ fn inked(picture: &Picture, surface: &Surface, ink: Ink) -> (Sheet, f64) {
         Ink::Lit => (green - red) * f32::from(blue > red),
     };
     // What is out of sight is neither ink nor paper.
-    let sheet = Sheet { width, height, cells: colours.map(|own| own.map_or(f32::NAN, level)).collect() };
+    let sheet =
+        Sheet { width, height, cells: colours.map(|own| own.map_or(f32::NAN, level)).collect() };
     let sheet = match ink {
         // No stroke is wider than this, in metres.
         Ink::Dark => sheet.darker_than_paper((0.0035 / cell) as usize / 2),
@@ -146,3 +147,6 @@ fn sample(picture: &Picture, at: DVec2) -> Option<[f32; 3]> {
             .sum()
     }))
 }
+
+#[cfg(test)]
+mod tests;

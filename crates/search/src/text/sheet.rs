@@ -65,7 +65,9 @@ impl Sheet {
                 );
             }
         }
-        found.sort_by_cached_key(|own| std::cmp::Reverse(self.cut(own).cells.iter().sum::<f32>() as u64));
+        found.sort_by_cached_key(|own| {
+            std::cmp::Reverse(self.cut(own).cells.iter().sum::<f32>() as u64)
+        });
         found.truncate(MOST_PATCHES);
         found
     }

@@ -1,0 +1,2 @@
+mod knowledge;
+mod searching;
