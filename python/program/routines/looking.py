@@ -110,7 +110,7 @@ def part_of(seen: Thing | None, thing: Thing, margin: float = 0.008) -> Thing | 
 
 def _round_the_base(arm: Arm) -> list[Thing | None]:
     """Out past what is far, and back, higher and steeper, over what is tall and near."""
-    is_long, views = arm.reach > 0.8, []
+    is_long, views = arm.reach > 0.8, list[Thing | None]()
     sweeps = [
         (Vec(0.47, 0, 0.45), 32) if is_long else (Vec(0.3, 0, 0.33), 40),
         (Vec(0.36, 0, 0.56), 22) if is_long else (Vec(0.22, 0, 0.33), 20),

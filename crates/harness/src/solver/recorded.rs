@@ -9,6 +9,8 @@ use super::Solver;
 use crate::bridged::{BridgedEpisode, BridgedTask};
 use crate::{Actions, AnyTask, Driver, Episode, Outcome, Played, Senses, Sensors, Task};
 
+type Seeing<'a> = dyn FnMut(&[Exposure]) -> Result<Vec<Picture>, Fault> + 'a;
+
 /// The episode ends with the last of them.
 impl Solver for Actions {
     fn drive(&self, _: &Task, episode: &mut Episode) {
@@ -44,20 +46,17 @@ impl Actions {
         wanted: &[usize],
     ) -> (Vec<RobotState>, Vec<(usize, Picture)>) {
         let (mut states, mut frames) = (Vec::new(), Vec::new());
-        let mut watch =
-            |state,
-             robot: &Description,
-             see: &mut dyn FnMut(&[Exposure]) -> Result<Vec<Picture>, Fault>| {
-                let wrist = robot
-                    .cameras
-                    .iter()
-                    .find(|own| own.mount == Mount::Hand(0))
-                    .filter(|_| wanted.contains(&states.len()));
-                let seen = wrist
-                    .and_then(|own| see(&[Exposure { masks: false, ..Exposure::whole(own) }]).ok());
-                frames.extend(seen.into_iter().flatten().map(|own| (states.len(), own)));
-                states.push(state);
-            };
+        let mut watch = |state, robot: &Description, see: &mut Seeing| {
+            let wrist = robot
+                .cameras
+                .iter()
+                .find(|own| own.mount == Mount::Hand(0))
+                .filter(|_| wanted.contains(&states.len()));
+            let seen = wrist
+                .and_then(|own| see(&[Exposure { masks: false, ..Exposure::whole(own) }]).ok());
+            frames.extend(seen.into_iter().flatten().map(|own| (states.len(), own)));
+            states.push(state);
+        };
         match task.lab().filter(|_| self.ticks.is_none()) {
             Some(task) => Episode::play(task, start, |episode| {
                 let robot = task.robot();

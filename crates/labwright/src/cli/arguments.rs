@@ -131,7 +131,7 @@ pub(super) enum Command {
         #[command(flatten)]
         tasks: TasksArguments,
         #[command(flatten)]
-        options: EvalOptions,
+        options: Box<EvalOptions>,
     },
     /// Score a coding agent, which drives the robot from a confined workspace
     #[command(after_help = "Examples:\n  \

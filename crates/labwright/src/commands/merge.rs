@@ -15,7 +15,7 @@ use crate::{Error, Observer};
 #[serde(untagged)]
 pub enum Merged {
     Results(Box<Results>),
-    Dataset(Dataset),
+    Dataset(Box<Dataset>),
     Suite(Certified),
 }
 
@@ -40,7 +40,7 @@ pub fn merge(
     let needed =
         || output.ok_or_else(|| Error::Usage("say with -o where to write the whole".into()));
     if Manifest::is_in(first) {
-        datasets(parts, needed()?).map(Merged::Dataset)
+        datasets(parts, needed()?).map(|own| Merged::Dataset(own.into()))
     } else if first.join(certify::SUMMARY).is_file() {
         certify::merge(parts, needed()?).map(Merged::Suite)
     } else {
