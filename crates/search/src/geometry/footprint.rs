@@ -36,7 +36,8 @@ pub(crate) fn core(points: &[Point], grain: f64) -> (DVec2, f64) {
     (grid.middle(&deepest), (most * grid.cell - grain / 2.0).max(0.0))
 }
 
-/// The centre and the area of each gap that it closes in. `grain` is how far apart its points are.
+/// The centre and the area of each gap that it closes in. `grain` is how far apart its points are,
+/// and a gap may come out smaller by that much all round.
 pub(crate) fn holes(points: &[Point], grain: f64) -> Vec<(DVec2, f64)> {
     let mut grid = Grid::of(points, grain);
     let mut found = Vec::new();

@@ -76,7 +76,7 @@ fn a_hole_is_found_and_a_notch_is_none() {
     };
     let [(centre, area)] = plate(Vec2::new(0.015, -0.01))[..] else { panic!("there is one hole") };
     near(centre.distance(DVec2::new(0.015, -0.01)), 0.0, 0.001);
-    near(area, 0.022 * 0.022, 1e-4);
+    assert!((0.022 - 2.0 * 0.002..=0.022).contains(&area.sqrt()));
     assert!(plate(Vec2::new(0.035, 0.0)).is_empty());
 }
 
