@@ -100,6 +100,23 @@ class Route(NamedTuple):
         self, pose: Pose, touch: Sequence[Thing] = (), curved: bool = False, checked: bool = True
     ) -> Route:
         """Straight, or `curved` round the arm's base. The fingers and the load may `touch` those."""
+        return self._replace(
+            pose=pose, paths=(*self.paths, self._plan(pose, touch, curved, checked))
+        )
+
+    def run_to_joints(self, joints: Sequence[float], touch: Sequence[Thing] = ()) -> None:
+        """Takes the route and goes on to these, in radians, unless something is in the way."""
+        path = self._plan(self.pose, touch, False, True, joints)
+        self._replace(paths=(*self.paths, path)).run()
+
+    def _plan(
+        self,
+        pose: Pose,
+        touch: Sequence[Thing],
+        curved: bool,
+        checked: bool,
+        joints: Sequence[float] | None = None,
+    ) -> int:
         hold = self.hold
         others = [own.number for own in self.obstacles if not hold or own is not hold.thing]
         path = act(
@@ -108,12 +125,13 @@ class Route(NamedTuple):
             after=self.paths[-1] if self.paths else None,
             goal=pose.numbers,
             curved=curved,
+            joints=joints,
             obstacles=others if checked else None,
             touched=[own.number for own in touch],
             load=hold and [hold.thing.number, hold.grasp.numbers],
             opening=self.opening,
         )
-        return self._replace(pose=pose, paths=(*self.paths, path))
+        return int(path)
 
     def run(self) -> None:
         for path in self.paths:

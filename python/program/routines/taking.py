@@ -1,13 +1,26 @@
 """Ways to take hold of a thing. Each tries its grasps until one also suits what comes `then`."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import product
 
-from library import ARMS, UP, Arm, EmptyGripError, Hold, Pose, Route, Thing, first_of, towards
+from library import (
+    ARMS,
+    UP,
+    Arm,
+    EmptyGripError,
+    Hold,
+    NoRouteError,
+    Pose,
+    Route,
+    Thing,
+    first_of,
+    towards,
+)
 
 from routines.looking import glance, look_closer
 from routines.parts import body_of, handles, is_racked, is_round, radius_at, whole
-from routines.travel import HEADINGS, Way, around, nearest_first, over_to, start
+from routines.travel import HEADINGS, Way, around, nearest_first, over_to, start, unwind
 
 # A pose for the hand, and how far apart the fingers come.
 Grasp = tuple[Pose, float]
@@ -161,7 +174,13 @@ def take(thing: Thing, grasps: Iterable[Grasp], force: float, then: Way | None, 
 
     # If need be, the fingers may brush what it stands on or in.
     holders = [own for own in around(thing.centre, 1e-6) if own is not thing]
-    route = first_of(product([[], holders] if holders else [[]], grasps), reach)
+    options = list(product([[], holders] if holders else [[]], grasps))
+    try:
+        route = first_of(options, reach)
+    except NoRouteError:
+        with suppress(NoRouteError):
+            unwind(arm)
+        route = first_of(options, reach)
     arm.grip(route.opening)
     route.run()
     if arm.grip(0, force) < 0.0012:

@@ -1,5 +1,6 @@
 """What stands on the bench, and the ways over it."""
 
+import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -63,6 +64,19 @@ def back_off(arm: Arm, metres: float = 0.06) -> None:
         leant = pose.backed(metres).moved(out * -0.04).turned(-25, UP.cross(out))
         with suppress(NoRouteError):
             start(arm).to(leant, around(pose.at)).run()
+
+
+def unwind(arm: Arm) -> None:
+    """Up, and to its home posture at this bearing: many moves can leave a joint at its limit."""
+    here = arm.pose
+    low, high = arm.ranges[0]
+    bearing = math.radians(wrapped(arm.bearing(here.at) - arm.mount.direction(Vec(1, 0)).heading))
+    posture = [min(max(bearing, low), high), *arm.home[1:]]
+
+    def attempt(rise: float) -> None:
+        start(arm).to(here.moved(UP * rise), around(here.at)).run_to_joints(posture)
+
+    first_of((0.15, 0.25, 0.08, 0.0), attempt)
 
 
 def wrapped(degrees: float) -> float:

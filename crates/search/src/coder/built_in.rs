@@ -22,6 +22,8 @@ pub struct BuiltIn<'a> {
     seed: u64,
     /// The hashes of all that it has written, each with the things that it looks closer at.
     written: BTreeMap<String, BTreeSet<usize>>,
+    /// Each change that it has proposed, with the diagnosis that it was to answer.
+    proposed: BTreeSet<(usize, Choice, String)>,
 }
 
 /// One stage done otherwise, and in words what is different.
@@ -51,6 +53,7 @@ impl<'a> BuiltIn<'a> {
             has_stages,
             seed,
             written: BTreeMap::new(),
+            proposed: BTreeSet::new(),
         })
     }
 
@@ -273,7 +276,11 @@ impl Coder for BuiltIn<'_> {
                 self.draw(&format!("{} {} {}", program.hash(), own.0, own.2))
             });
         }
-        for (at, choice, what) in changes {
+        // What did not mend an earlier program is tried on this one only after all else.
+        let proposal = |(at, choice, _): &Change| (*at, choice.clone(), audit.diagnosis.clone());
+        changes.sort_by_key(|own| self.proposed.contains(&proposal(own)));
+        for change in changes {
+            let (proposal, (at, choice, what)) = (proposal(&change), change);
             // Later stages that do the same to the same thing would fail alike.
             let is_alike = |other: usize| {
                 other >= at
@@ -286,6 +293,7 @@ impl Coder for BuiltIn<'_> {
                 .map(|(other, own)| if is_alike(other) { &choice } else { own }.clone())
                 .collect();
             if let Some(revised) = self.compose(grounding, &changed, closer.clone()) {
+                self.proposed.insert(proposal);
                 return Ok(Some(Revision {
                     change: format!(
                         "In {}, {what}, because {}",

@@ -107,6 +107,8 @@ pub(super) struct Plan {
     pub after: Option<usize>,
     pub goal: Pose,
     pub curved: bool,
+    /// If given, it goes to these in place of `goal`.
+    pub joints: Option<Vec<f64>>,
     /// Nothing is checked if there is no such list.
     pub obstacles: Option<Vec<usize>>,
     pub touched: Vec<usize>,

@@ -102,8 +102,11 @@ impl Host<'_> {
             plan.after.map(|own| self.path(own)).transpose()?.filter(|own| own.0 == plan.arm);
         let start =
             earlier.and_then(|own| own.1.joints.last()).unwrap_or(&self.targets[plan.arm].joints);
-        let path = Path::to(&arm, start, &plan.goal.into(), plan.curved)
-            .map_err(|why| Refusal::new("no-route", why))?;
+        let path = match &plan.joints {
+            Some(joints) => Path::between(&arm, start, joints),
+            None => Path::to(&arm, start, &plan.goal.into(), plan.curved),
+        };
+        let path = path.map_err(|why| Refusal::new("no-route", why))?;
         if let Some(numbers) = &plan.obstacles {
             let obstacles = numbers
                 .iter()

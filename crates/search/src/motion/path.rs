@@ -1,10 +1,11 @@
 //! A way for the hand, as joints at even steps along it, and the timing of that.
 
 use glamx::{DPose3, DQuat, DVec2, DVec3};
-use labwright_robot::{Arm, TICK_HZ, separation};
+use labwright_robot::{Arm, Joint, TICK_HZ, separation};
 
 /// Between the poses that are solved: metres, and radians.
 const STEP: [f64; 2] = [0.012, 0.06];
+const JOINT_STEP: f64 = 0.02;
 const REACHED: [f64; 2] = [2e-4, 1e-3];
 /// A joint that turns this far in one step is near a singular pose.
 const LEAP: f64 = 0.3;
@@ -51,6 +52,30 @@ impl Path {
         let [metres, radians] = rough.fold([0.0; 2], |sum, own| [sum[0] + own[0], sum[1] + own[1]]);
         let count = (metres / STEP[0]).max(radians / STEP[1]).ceil().clamp(1.0, 1e4);
         Self::through(arm, start, (0..count as usize).map(|at| pose((at + 1) as f64 / count)))
+    }
+
+    /// Each joint at an even pace, which needs no pose on the way to be solved.
+    pub fn between(arm: &Arm, start: &[f64], end: &[f64]) -> Result<Self, String> {
+        let is_within =
+            |(angle, joint): (&f64, &Joint)| (joint.range[0]..=joint.range[1]).contains(angle);
+        if end.len() != arm.joints.len() || !end.iter().zip(&arm.joints).all(is_within) {
+            return Err("the arm's joints cannot come to those angles".into());
+        }
+        let turns = || start.iter().zip(end).map(|(from, to)| to - from);
+        let count = (turns().map(f64::abs).fold(0.0, f64::max) / JOINT_STEP).ceil().max(1.0);
+        let at = |step: usize| {
+            start
+                .iter()
+                .zip(turns())
+                .map(|(from, turn)| from + turn * step as f64 / count)
+                .collect()
+        };
+        let joints: Vec<Vec<f64>> = (0..=count as usize).map(at).collect();
+        let steps = joints
+            .windows(2)
+            .map(|own| separation(&arm.frames(&own[0]).grasp, &arm.frames(&own[1]).grasp));
+        let [metres, radians] = steps.fold([0.0; 2], |sum, own| [sum[0] + own[0], sum[1] + own[1]]);
+        Ok(Self { joints, metres, radians })
     }
 
     /// The poses are near to each other.
