@@ -1,6 +1,7 @@
 //! The closed classes of words. Verbs are in [`crate::verbs`].
 
 use super::Cursor;
+pub(crate) use super::abilities::Ability;
 pub(crate) use super::nouns::*;
 pub(crate) use super::quantity::is_unit;
 use crate::verbs;

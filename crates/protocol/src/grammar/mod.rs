@@ -1,5 +1,6 @@
 //! Sentences to clauses. Every token ends up in a part of a clause, or in a diagnostic.
 
+mod abilities;
 pub(crate) mod asides;
 mod body;
 mod clause;

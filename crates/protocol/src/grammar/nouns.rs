@@ -1,9 +1,9 @@
 //! The names of labware.
 
 use std::collections::BTreeMap;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use labwright_world::Catalogue;
+use labwright_world::{Catalogue, Model};
 
 use super::Cursor;
 use super::lexicon::has;
@@ -392,15 +392,16 @@ pub(crate) fn noun(cursor: &mut Cursor) -> Option<(&'static Noun, bool)> {
     cursor.pick_by(forms, |(noun, plural)| if *plural { noun.plural } else { noun.singular })
 }
 
-/// Lets the kinds of vessel that a user has added to the catalogue be read in these tokens.
+/// Lets a user's kinds of vessel, and any instrument that has no noun here, be read in these tokens.
 pub(crate) fn teach<'a>(tokens: impl Iterator<Item = &'a mut Token>, catalogue: &Catalogue) {
-    let is_known = |kind: &str| {
-        NOUNS.iter().any(|own| matches!(own.class, Class::Vessel(known) if known == kind))
+    let is_new = |model: &&Arc<Model>| match (model.glassware.is_some(), model.instrument) {
+        (true, _) => {
+            !NOUNS.iter().any(|own| matches!(own.class, Class::Vessel(kind) if kind == model.kind))
+        }
+        (false, Some(_)) => model.fixed && !NOUNS.iter().any(|own| own.name == model.kind),
+        (false, None) => false,
     };
-    let added =
-        catalogue.models().filter(|model| model.glassware.is_some() && !is_known(&model.kind));
-    let added: Vec<_> =
-        added.map(|model| coined(&model.kind, model.needs_socket.is_some())).collect();
+    let added: Vec<_> = catalogue.models().filter(is_new).map(|own| coined(own)).collect();
     for token in tokens {
         let begins = |noun: &&Noun| {
             noun.singular.starts_with(&token.word) || noun.plural.starts_with(&token.word)
@@ -410,17 +411,24 @@ pub(crate) fn teach<'a>(tokens: impl Iterator<Item = &'a mut Token>, catalogue: 
 }
 
 /// Nouns last as long as the program, so each kind is given only one.
-fn coined(kind: &str, is_own_tube: bool) -> &'static Noun {
+fn coined(model: &Model) -> &'static Noun {
     static COINED: Mutex<Vec<&Noun>> = Mutex::new(Vec::new());
+    let (is_vessel, is_own_tube) = (model.glassware.is_some(), model.needs_socket.is_some());
     let mut coined = COINED.lock().unwrap_or_else(PoisonError::into_inner);
+    let wanted = (model.kind.as_str(), is_vessel, is_own_tube);
     if let Some(noun) =
-        coined.iter().find(|noun| (noun.name, noun.is_own_tube) == (kind, is_own_tube))
+        coined.iter().find(|own| (own.name, own.is_vessel(), own.is_own_tube) == wanted)
     {
         return noun;
     }
-    let name: &str = kind.to_owned().leak();
+    let name: &str = model.kind.clone().leak();
     let wider = name.rsplit_once(' ').map_or("", |(_, head)| head);
-    let noun = vessel(name, name, format!("{name}s|{name}es").leak());
+    let noun = if is_vessel {
+        vessel(name, name, format!("{name}s|{name}es").leak())
+    } else {
+        super::abilities::learn(model);
+        station(name, name)
+    };
     coined.push(Box::leak(Box::new(Noun { wider, is_own_tube, ..noun })));
     coined[coined.len() - 1]
 }

@@ -4,7 +4,7 @@ use super::Id;
 use crate::Side;
 use crate::diagnostic::Span;
 use crate::grammar::Description;
-use crate::grammar::lexicon::{BURETTE, Class, Noun, WELL};
+use crate::grammar::lexicon::{Ability, BURETTE, Class, Noun, WELL};
 
 #[derive(Clone)]
 pub(crate) struct Entity {
@@ -170,7 +170,7 @@ impl Entity {
     }
 
     pub fn has_door(&self) -> bool {
-        matches!(self.noun.class, Class::Station("drawer" | "oven" | "incubator" | "centrifuge"))
+        self.noun.class.has(Ability::Door)
     }
 
     /// Nothing can be done to what is inside it.

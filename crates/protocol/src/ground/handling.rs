@@ -4,7 +4,7 @@ use super::reference::unclear;
 use super::{Act, Draft, Entity, Id, Spot, Want};
 use crate::Side;
 use crate::diagnostic::{Code, Outcome, Span};
-use crate::grammar::lexicon::{CUVETTE, Class, PAN_BALANCE, RACK, ROD, STIRRER, WELL};
+use crate::grammar::lexicon::{Ability, CUVETTE, Class, PAN_BALANCE, RACK, ROD, STIRRER, WELL};
 use crate::grammar::{Determiner, Matter, Phrase, Thing};
 
 impl Draft {
@@ -348,9 +348,7 @@ fn fits(entity: &Entity, place: Class) -> bool {
     let is_slender = entity.is_tube() || (entity.is_tool() && !entity.stands());
     match place {
         Class::Mat | Class::Balance | Class::Bench | Class::Vessel("burette") => entity.stands(),
-        Class::Station("hot plate" | "magnetic stirrer" | "tripod" | "pan balance") => {
-            entity.stands()
-        }
+        _ if place.has(Ability::FlatTop) => entity.stands(),
         Class::Rack | Class::Station("retort stand") => is_slender,
         Class::Vessel("petri dish" | "weigh boat") if entity.is_piece() => true,
         Class::Vessel(_) => is_slender,

@@ -3,7 +3,7 @@
 use super::{Act, Draft, Entity, Id, Spot, Want};
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::Thing;
-use crate::grammar::lexicon::{BURETTE, Class, Noun, PH_PAPER, TUBE};
+use crate::grammar::lexicon::{Ability, BURETTE, Noun, PH_PAPER, TUBE};
 
 impl Draft {
     /// The one thing that the phrase names.
@@ -123,17 +123,7 @@ impl Draft {
     /// Whether it has room for only one thing.
     pub(super) fn takes_one(&self, id: Id) -> bool {
         let noun = self.entities[id].noun;
-        noun == BURETTE
-            || matches!(
-                noun.class,
-                Class::Station(
-                    "hot plate"
-                        | "magnetic stirrer"
-                        | "tripod"
-                        | "retort stand"
-                        | "spectrophotometer"
-                )
-            )
+        noun == BURETTE || noun.class.has(Ability::OneLoad)
     }
 
     /// Where the last step put something.

@@ -4,7 +4,7 @@ use labwright_world::person::Deed;
 
 use super::Item;
 use crate::grammar::Value;
-use crate::grammar::lexicon::Class;
+use crate::grammar::lexicon::{Ability, Class};
 use crate::ground::{Act, Agitation, Draft, Id, Measure, Spot, Temper, Transfer, Way};
 use crate::{Motion, Operation, Place};
 
@@ -76,12 +76,8 @@ impl Namer<'_> {
         };
         let Some(holder) = holder else { return Some(Place::Bench) };
         Some(match self.draft.entities[holder].noun.class {
-            Class::Mat
-            | Class::Balance
-            | Class::Vessel("burette")
-            | Class::Station("hot plate" | "magnetic stirrer" | "tripod" | "pan balance") => {
-                Place::On(self.name(holder)?)
-            }
+            Class::Mat | Class::Balance | Class::Vessel("burette") => Place::On(self.name(holder)?),
+            class if class.has(Ability::FlatTop) => Place::On(self.name(holder)?),
             _ => Place::In(self.name(holder)?),
         })
     }

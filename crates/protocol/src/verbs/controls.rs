@@ -8,7 +8,7 @@ use crate::Temperature;
 use crate::diagnostic::{Code, Fault, Outcome};
 use crate::grammar::Preposition::{Of, On};
 use crate::grammar::lexicon::{
-    CENTRIFUGE, Class, HOT_PLATE, LAMP, MAGNETIC_STIRRER, SPECTROPHOTOMETER,
+    Ability, CENTRIFUGE, Class, HOT_PLATE, LAMP, MAGNETIC_STIRRER, SPECTROPHOTOMETER,
 };
 use crate::grammar::{Clause, Part, Phrase, Thing, Value};
 use crate::ground::{Act, Draft, Entity, Id, Manner};
@@ -87,18 +87,7 @@ pub(super) fn is_setting(clause: &Clause) -> bool {
 }
 
 pub(super) fn switches(entity: &Entity) -> bool {
-    matches!(
-        entity.noun.class,
-        Class::Station(
-            "hot plate"
-                | "magnetic stirrer"
-                | "water bath"
-                | "oven"
-                | "incubator"
-                | "centrifuge"
-                | "alcohol lamp"
-        )
-    )
+    entity.noun.class.has(Ability::Switch)
 }
 
 fn which(clause: &Clause) -> Fault {

@@ -9,7 +9,7 @@ use crate::Temperature::{self, About, AtLeast, AtMost, Boiling};
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::Preposition::{In, Into, On, Onto, Over, Under};
 use crate::grammar::lexicon::{
-    Class, HOT_PLATE, ICE_BATH, INCUBATOR, LAMP, Noun, OVEN, TRIPOD, WATER_BATH,
+    Ability, Class, HOT_PLATE, ICE_BATH, INCUBATOR, LAMP, Noun, OVEN, TRIPOD, WATER_BATH,
 };
 use crate::grammar::{Clause, Ending, Part, Phrase, Thing};
 use crate::ground::{Act, Draft, Id, Temper};
@@ -81,7 +81,7 @@ const ROOM: Temperature = About(ROOM_CELSIUS);
 const ON_ICE: Temperature = AtMost(4.0);
 
 fn tempers(class: Class) -> bool {
-    [HOT_PLATE, WATER_BATH, ICE_BATH, LAMP, OVEN, INCUBATOR].iter().any(|own| own.class == class)
+    class.has(Ability::Tempering)
 }
 
 pub(super) fn is_source(thing: &Thing) -> bool {
@@ -232,8 +232,8 @@ fn bring(draft: &mut Draft, ids: &[Id], asked: Asked) -> Outcome {
     let sources: Vec<_> = ids.iter().map(|id| source(draft, *id, asked)).collect();
     // What shares a bath or an oven shares its time.
     let is_shared = |own: &Option<Id>| {
-        *own == sources[0]
-            && own.is_none_or(|id| ![HOT_PLATE, LAMP].contains(&draft.entities[id].noun))
+        let noun = own.map(|id| draft.entities[id].noun);
+        *own == sources[0] && noun.is_none_or(|own| own != LAMP && !own.class.has(Ability::OneLoad))
     };
     let together = sources.iter().all(is_shared);
     if let (true, Some(&Some(source))) = (together, sources.first()) {
@@ -273,7 +273,11 @@ fn source(draft: &mut Draft, vessel: Id, asked: Asked) -> Option<Id> {
             return under.or(held);
         }
         Aim::Dry => OVEN,
-        _ if is_on(&[HOT_PLATE, WATER_BATH, LAMP, OVEN, INCUBATOR]).is_some() => return under,
+        _ if under.is_some_and(|id| tempers(draft.entities[id].noun.class))
+            && is_on(&[ICE_BATH]).is_none() =>
+        {
+            return under;
+        }
         _ => {
             let suits = |own: &crate::ground::Entity| {
                 let fits = own.noun != HOT_PLATE || entity.stands();
