@@ -17,7 +17,8 @@ import sys
 from typing import TYPE_CHECKING
 
 from labwright._arguments import Model
-from labwright._commands import check, compare, demos, evaluate, merge, replay, run
+from labwright._coders import search, trial
+from labwright._commands import check, compare, demos, evaluate, merge, replay, run, tasks
 from labwright._load import native
 
 # Importing Gymnasium takes ten times as long as `labwright check` does.
@@ -40,5 +41,8 @@ __all__ = [
     "merge",
     "replay",
     "run",
+    "search",
+    "tasks",
+    "trial",
 ]
 __version__: str = native.VERSION

@@ -1,15 +1,17 @@
-"""Python's arguments, as the extension takes them."""
+"""Python's arguments, as the extension takes them, and its replies."""
 
 import json
 import operator
 import os
 import re
+import sys
 from collections.abc import Sequence
-from typing import NamedTuple, SupportsIndex
+from typing import Any, NamedTuple, SupportsIndex
 
 from labwright._load import native
 
 StrPath = str | os.PathLike[str]
+Tasks = StrPath | Sequence[StrPath] | None
 Size = int | tuple[int, int]
 
 
@@ -38,6 +40,13 @@ def source(
     return task, text, labware, scale, chosen(model)
 
 
+def sources(
+    task: Tasks, text: str | None, labware: StrPath | None, scale: float, model: str | Model | None
+) -> list[Source]:
+    tasks = [task] if task is None or isinstance(task, str | os.PathLike) else task
+    return [source(own, text, labware, scale, model) for own in tasks]
+
+
 def chosen(model: str | Model | None) -> Model | None:
     return Model(model) if isinstance(model, str) else model
 
@@ -54,8 +63,33 @@ def sight(cameras: Sequence[str] | None, size: Size | None, space: str | None) -
     }
 
 
+def interpreter(named: StrPath | None) -> StrPath:
+    return named or os.environ.get("LABWRIGHT_PYTHON") or sys.executable
+
+
+def bridging(
+    bridge: StrPath | None,
+    allow_motion: bool,
+    python: StrPath | None,
+    timeout_s: float | None,
+    video: bool,
+) -> dict[str, object]:
+    return {
+        "bridge": bridge,
+        "allow_motion": allow_motion,
+        "bridge_python": interpreter(python),
+        "bridge_timeout_s": timeout_s,
+        "video": video,
+    }
+
+
 def options(**values: object) -> str:
     return json.dumps(
         values,
         default=lambda own: os.fspath(own) if isinstance(own, os.PathLike) else operator.index(own),
     )
+
+
+def reply(document: str) -> dict[str, Any]:
+    parsed: dict[str, Any] = json.loads(document)
+    return parsed

@@ -1,15 +1,25 @@
-"""One function for each command."""
+"""The commands for tasks, demonstrations and policies."""
 
-import json
 import os
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from labwright._arguments import Model, Size, Source, StrPath, chosen, names, options, sight, source
+from labwright._arguments import (
+    Model,
+    Size,
+    StrPath,
+    Tasks,
+    bridging,
+    chosen,
+    names,
+    options,
+    reply,
+    sight,
+    source,
+    sources,
+)
 from labwright._load import native
-
-Tasks = StrPath | Sequence[StrPath] | None
 
 
 def check(
@@ -21,7 +31,7 @@ def check(
     model: str | Model | None = None,
 ) -> dict[str, Any]:
     """Reads, grounds and checks a protocol without physics."""
-    return _reply(native.check(source(task, text, labware, scale, model)))
+    return reply(native.check(source(task, text, labware, scale, model)))
 
 
 def run(
@@ -43,7 +53,7 @@ def run(
     vision model that looks at each step too.
     """
     given = source(task, text, labware, scale, model)
-    return _reply(native.run(given, output, seeds, salt, chosen(reviewer), jobs))
+    return reply(native.run(given, output, seeds, salt, chosen(reviewer), jobs))
 
 
 def demos(
@@ -77,7 +87,7 @@ def demos(
         **sight(cameras, size, action_space),
         **_placement(shard, dask, None),
     )
-    return _reply(native.demos(_sources(task, text, labware, scale, model), asked, jobs))
+    return reply(native.demos(sources(task, text, labware, scale, model), asked, jobs))
 
 
 def evaluate(
@@ -102,6 +112,7 @@ def evaluate(
     timeout_s: float | None = None,
     perception: str = "pixels",
     depth: bool = False,
+    segmenter: str | None = None,
     bridge: StrPath | None = None,
     allow_motion: bool = False,
     bridge_python: StrPath | None = None,
@@ -128,39 +139,35 @@ def evaluate(
         timeout_s=timeout_s,
         perception=perception,
         depth=depth,
-        bridge=bridge,
-        allow_motion=allow_motion,
-        bridge_python=bridge_python or os.environ.get("LABWRIGHT_PYTHON") or sys.executable,
-        bridge_timeout_s=bridge_timeout_s,
-        video=video,
+        segmenter=segmenter,
+        **bridging(bridge, allow_motion, bridge_python, bridge_timeout_s, video),
         **sight(cameras, size, action_space),
         **_placement(shard, dask, python),
     )
-    return _reply(native.evaluate(_sources(task, text, labware, scale, model), asked, jobs))
+    return reply(native.evaluate(sources(task, text, labware, scale, model), asked, jobs))
+
+
+def tasks(suite: str = "lab") -> list[dict[str, Any]]:
+    """A suite's tasks, as `list` prints them."""
+    listed: list[dict[str, Any]] = reply(native.tasks(suite))["tasks"]
+    return listed
 
 
 def compare(a: StrPath, b: StrPath) -> dict[str, Any]:
     """A paired test of two evaluations' folders, with the settings in which they differ."""
-    return _reply(native.compare(a, b))
+    return reply(native.compare(a, b))
 
 
 def merge(parts: Sequence[StrPath], output: StrPath | None = None) -> dict[str, Any]:
     """Joins the shards of an evaluation, a dataset or a suite's certification."""
-    return _reply(native.merge(list(parts), output))
+    return reply(native.merge(list(parts), output))
 
 
 def replay(
     folder: StrPath, *, bridge: str | None = None, jobs: int | None = None
 ) -> dict[str, Any]:
     """Takes the actions of an evaluation or a dataset again, and judges them afresh."""
-    return _reply(native.replay(folder, options(bridge=bridge), jobs))
-
-
-def _sources(
-    task: Tasks, text: str | None, labware: StrPath | None, scale: float, model: str | Model | None
-) -> list[Source]:
-    tasks = [task] if task is None or isinstance(task, str | os.PathLike) else task
-    return [source(own, text, labware, scale, model) for own in tasks]
+    return reply(native.replay(folder, options(**bridging(bridge, False, None, None, False)), jobs))
 
 
 def _placement(shard: str | None, dask: str | None, python: StrPath | None) -> dict[str, object]:
@@ -168,8 +175,3 @@ def _placement(shard: str | None, dask: str | None, python: StrPath | None) -> d
     other = python or os.environ.get("LABWRIGHT_PYTHON")
     path = [] if other else sys.path
     return {"shard": shard, "dask": dask, "python": other or sys.executable, "python_path": path}
-
-
-def _reply(document: str) -> dict[str, Any]:
-    reply: dict[str, Any] = json.loads(document)
-    return reply

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import labwright
 import pytest
-from common import COMMAND, MOVE, command
+from common import COMMAND, MOVE, command, wait_until
 
 
 def test_a_task_is_a_file_a_name_or_text(tmp_path: Path) -> None:
@@ -142,3 +142,34 @@ def test_the_command_does_not_wait_for_gymnasium(start: list[str]) -> None:
         [*start, "check", "saline"], capture_output=True, check=True, env=profiled
     )
     assert b"labwright._load" in done.stderr and b"gymnasium" not in done.stderr
+
+
+def test_ctrl_c_stops_a_call(desk: Path) -> None:
+    code = f"import labwright; labwright.evaluate({MOVE!r}, n=100000, output='out')"
+    process = subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.PIPE)
+    try:
+        wait_until(lambda: list(desk.glob("out/episodes/*/*.json")), process)
+        process.send_signal(signal.SIGINT)
+        said = process.communicate()[1].decode()
+    finally:
+        process.kill()
+    assert said.endswith("KeyboardInterrupt\n") and "panic" not in said
+    assert not list(desk.glob("out/.labwright-*"))
+
+
+def test_a_search_a_trial_and_the_list_answer_as_their_commands_do(desk: Path) -> None:
+    assert labwright.tasks("core") == command("list", "--suite", "core")["tasks"]
+    found = labwright.search(MOVE, output="found", n=1, scenes=1, without="grounding", salt="s")
+    assert (found["rollouts_used"], found["summary"]["successes"]) == (1, 1)
+    # It is the same search only if every default is the command's.
+    flags = ["-n", "1", "--scenes", "1", "--without", "grounding", "--salt", "s", "-o", "found"]
+    assert command("search", "-e", MOVE, *flags) == found
+    tried = labwright.trial(MOVE, agent="cmd:true", output="tried", rig="yam", first=3)
+    flags = ["--agent", "cmd:true", "--rig", "yam", "--first", "3", "--resume", "-o", "tried"]
+    assert command("trial", "-e", MOVE, *flags) == tried
+    assert tried["episodes"][0]["index"] == 3
+
+
+def test_a_stored_program_still_runs() -> None:
+    program = Path(__file__).parents[2] / "crates/labwright/tests/samples/1/search/program"
+    assert labwright.evaluate(MOVE, f"program:{program}", 1)["summary"]["successes"] == 1

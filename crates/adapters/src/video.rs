@@ -39,7 +39,7 @@ impl<W: Write> Mp4Writer<W> {
         Self::for_audience(Audience::People, output, size, frames_per_second)
     }
 
-    pub fn for_audience(
+    pub(crate) fn for_audience(
         audience: Audience,
         output: W,
         size: [u32; 2],

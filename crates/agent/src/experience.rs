@@ -130,13 +130,8 @@ impl Store {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             read => read.map_err(|error| self.problem(error))?,
         };
-        let damaged = |error| self.problem(format!("its {MANIFEST} is damaged: {error}"));
-        let value: serde_json::Value = serde_json::from_slice(&bytes).map_err(damaged)?;
-        if let Some(other) = value["version"].as_u64().filter(|own| *own != u64::from(VERSION)) {
-            return Err(self
-                .problem(format!("it is of version {other}, and this labwright reads {VERSION}")));
-        }
-        serde_json::from_value(value).map(Some).map_err(damaged)
+        let manifest = labwright_formats::from_json(&bytes, VERSION);
+        manifest.map(Some).map_err(|why| self.problem(format!("its {MANIFEST} {why}")))
     }
 
     fn write_manifest(&self, frozen: Option<String>) -> Result<(), String> {

@@ -74,11 +74,6 @@ impl Bridge {
         Ok(trace)
     }
 
-    /// Why it can no longer be used, if so.
-    pub fn breakage(&self) -> Option<&str> {
-        self.broken.as_deref()
-    }
-
     pub(crate) fn is_fit(&mut self) -> bool {
         self.broken.is_none() && !self.has_ended()
     }

@@ -1,7 +1,7 @@
 //! Work spread over threads, and how far it has got.
 
 use std::fmt;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
@@ -43,7 +43,7 @@ impl fmt::Display for Stage {
     }
 }
 
-/// Called from any thread, one call at a time.
+/// Called from any thread, one call at a time. It may unwind, which stops the work.
 pub type Observer<'a> = &'a (dyn Fn(Progress) + Sync);
 
 /// Does jobs `0..total` on rayon's current pool, and returns what they gave in that order.
@@ -57,14 +57,13 @@ pub(crate) fn in_parallel<T: Send>(
     let done = Mutex::new(0);
     let counted = |index| {
         let output = job(index);
-        if let Ok(mut done) = done.lock() {
-            *done += 1;
-            observer(Progress { stage, done: *done, total });
-        }
+        let mut done = lock(&done);
+        *done += 1;
+        observer(Progress { stage, done: *done, total });
         output
     };
     // Jobs are long and uneven, so none is bundled with its neighbours.
-    (0..total).into_par_iter().with_max_len(1).map(counted).collect()
+    (0..total).into_par_iter().with_max_len(1).map(counted).panic_fuse().collect()
 }
 
 /// The same for jobs that can fail. Each thread takes up one at a time, so that memory stays flat
@@ -75,22 +74,26 @@ pub fn in_turn<T: Send, E: Send>(
     observer: Observer,
     job: impl Fn(usize) -> Result<T, E> + Sync,
 ) -> Result<Vec<T>, E> {
-    const UNPOISONED: &str = "nothing panics while it holds the lock";
     let (waiting, done) = (Mutex::new(0..total), Mutex::new(Vec::new()));
-    let next = || waiting.lock().expect(UNPOISONED).next();
+    let next = || lock(&waiting).next();
     observer(Progress { stage, done: 0, total });
     rayon::broadcast(|_| {
         while let Some(index) = next() {
             let outcome = job(index);
             if outcome.is_err() {
-                *waiting.lock().expect(UNPOISONED) = 0..0;
+                *lock(&waiting) = 0..0;
             }
-            let mut done = done.lock().expect(UNPOISONED);
+            let mut done = lock(&done);
             done.push((index, outcome));
             observer(Progress { stage, done: done.len(), total });
         }
     });
-    let mut done = done.into_inner().expect(UNPOISONED);
+    let mut done = done.into_inner().unwrap_or_else(PoisonError::into_inner);
     done.sort_by_key(|(index, _)| *index);
     done.into_iter().map(|(_, outcome)| outcome).collect()
+}
+
+/// An observer that has unwound must still be heard by the other threads, to stop them too.
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

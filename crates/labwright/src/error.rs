@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use labwright_harness::Certificate;
 use labwright_protocol::Check;
+use labwright_search::knowledge::StoreError;
 use serde_json::{Value, json};
 
 use crate::Checked;
@@ -26,6 +27,9 @@ pub enum Error {
     Usage(String),
     #[error("{0}")]
     Outside(String),
+    /// By a signal; with what became of the work.
+    #[error("Stopped. {0}")]
+    Interrupted(&'static str),
 }
 
 impl Error {
@@ -33,11 +37,19 @@ impl Error {
         Self::Outside(format!("cannot {action} {}: {error}", path.display()))
     }
 
+    /// A refusal, with what to do about it.
+    pub(crate) fn advised(self, advice: &str) -> Self {
+        match self {
+            Self::Refused(cause) => Self::Refused(format!("{cause}\n{advice}")),
+            other => other,
+        }
+    }
+
     pub fn exit_status(&self) -> u8 {
         match self {
             Self::Protocol(_) | Self::Refused(_) | Self::WouldOverwrite(_) => 1,
             Self::Usage(_) => 2,
-            Self::Outside(_) => 3,
+            Self::Outside(_) | Self::Interrupted(_) => 3,
         }
     }
 
@@ -49,6 +61,7 @@ impl Error {
             Self::Refused(_) | Self::WouldOverwrite(_) => ("refused", &nothing),
             Self::Usage(_) => ("usage", &nothing),
             Self::Outside(_) => ("outside", &nothing),
+            Self::Interrupted(_) => ("interrupted", &nothing),
         };
         let mut reply = json!(Certificate::refused(check));
         reply["ok"] = json!(false);
@@ -61,5 +74,14 @@ impl Error {
         }
         reply["error"] = json!({ "kind": kind, "message": self.to_string() });
         reply
+    }
+}
+
+impl From<StoreError> for Error {
+    fn from(error: StoreError) -> Self {
+        match error {
+            StoreError::Refused(cause) => Self::Refused(cause),
+            StoreError::Io(..) => Self::Outside(error.to_string()),
+        }
     }
 }

@@ -28,7 +28,7 @@ pub use labwright_harness::score::{Results, Shard};
 pub use labwright_harness::suite::Suite;
 pub use labwright_harness::{ActionSpace, Moment, Observer, Picture, Progress, Split, Start};
 pub use model::{DEFAULT_TIMEOUT_S, Model};
-pub use options::{Placement, Sight, Size};
+pub use options::{Placement, Sight, Size, Starts};
 pub use policy::{Policy, PolicyOptions};
 pub use source::{Given, Protocol, Source};
 

@@ -1,13 +1,15 @@
 //! Options that several commands share. The command line and Python both fill them in.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::Args;
 use labwright_adapters::python::Interpreter;
 use labwright_harness::score::Shard;
-use labwright_harness::{ActionSpace, Description, Eyes};
-use serde::{Deserialize, Serialize};
+use labwright_harness::{ActionSpace, Description, Eyes, Split, Start};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::Error;
 
@@ -27,6 +29,20 @@ pub struct Sight {
     /// absolute, delta or joints [default: absolute, or what a checkpoint was trained on]
     #[arg(long, value_name = "SPACE")]
     pub action_space: Option<ActionSpace>,
+}
+
+/// Which episodes are played.
+#[derive(Debug, Clone, Args, Serialize, Deserialize)]
+pub struct Starts {
+    /// train, test or new-objects
+    #[arg(long, default_value = "test")]
+    pub split: Split,
+    /// Start at this episode of the split
+    #[arg(long, value_name = "K", default_value_t = 0)]
+    pub first: u64,
+    /// Any text gives a private set of episodes
+    #[arg(long, value_name = "TEXT")]
+    pub salt: Option<String>,
 }
 
 /// Width and height, in pixels.
@@ -52,9 +68,22 @@ pub struct Placement {
     pub python_path: Vec<PathBuf>,
 }
 
-fn shard<'de, D: serde::Deserializer<'de>>(given: D) -> Result<Option<Shard>, D::Error> {
+/// From the text that the command line takes.
+pub(crate) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
+    given: D,
+) -> Result<T, D::Error> {
+    String::deserialize(given)?.parse().map_err(D::Error::custom)
+}
+
+fn shard<'de, D: Deserializer<'de>>(given: D) -> Result<Option<Shard>, D::Error> {
     let text = Option::<String>::deserialize(given)?;
-    text.map(|own| own.parse().map_err(serde::de::Error::custom)).transpose()
+    text.map(|own| own.parse().map_err(D::Error::custom)).transpose()
+}
+
+impl From<Starts> for Start {
+    fn from(Starts { split, first, salt }: Starts) -> Self {
+        Self { split, index: first, salt: salt.unwrap_or_default() }
+    }
 }
 
 impl Sight {

@@ -118,7 +118,7 @@ impl Feat {
     }
 
     /// Whether doing one of the two before the other could matter.
-    pub fn is_ordered_with(&self, other: &Self) -> bool {
+    pub(crate) fn is_ordered_with(&self, other: &Self) -> bool {
         let is_a_pause =
             |own: &Self| matches!(own, Self::Unfit { .. } | Self::Take { .. } | Self::Stow { .. });
         match (self, other) {

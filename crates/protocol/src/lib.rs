@@ -54,6 +54,7 @@ pub use scale::rescale;
 use text::{Purpose, quote};
 pub use text::{SOFT_BREAK, lines};
 pub use validate::validate;
+pub use verbs::vocabulary;
 
 /// The procedure and the scene are fit to run only if `check.ok`.
 #[derive(Debug, Clone, PartialEq)]

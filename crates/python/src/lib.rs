@@ -1,16 +1,18 @@
 //! Python bindings. Each function gives its command's JSON as text, and works without the GIL.
 
+mod calls;
 mod environments;
 
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use labwright::{Error, Given, Model, RunOptions, Source, with_threads};
+use labwright::{Error, Given, Model, RunOptions, Source};
 use pyo3::exceptions::{PyFileExistsError, PyOSError, PyValueError};
 use pyo3::prelude::*;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+
+use calls::{reply, reply_winding_up};
 
 /// A task, a protocol's text, a labware file, the scale, and a model.
 type Asked = (Option<PathBuf>, Option<String>, Option<PathBuf>, f64, Chosen);
@@ -41,19 +43,6 @@ fn options<T: DeserializeOwned>(json: &str) -> PyResult<T> {
 
 fn refused(reason: impl Display) -> PyErr {
     PyValueError::new_err(reason.to_string())
-}
-
-/// Diagnostics are an answer, as they are on the command line; other errors are raised.
-fn reply<T: Serialize + Send>(
-    python: Python<'_>,
-    jobs: Option<usize>,
-    command: impl FnOnce() -> Result<T, Error> + Send,
-) -> PyResult<String> {
-    match python.detach(|| with_threads(jobs, command)) {
-        Ok(reply) => serde_json::to_string(&reply).map_err(refused),
-        Err(error @ Error::Protocol(_)) => Ok(error.to_json().to_string()),
-        Err(error) => Err(raised(error)),
-    }
 }
 
 fn raised(error: Error) -> PyErr {
@@ -93,7 +82,7 @@ mod native {
     #[pyfunction]
     fn check(python: Python<'_>, given: Asked) -> PyResult<String> {
         let source = source(given)?;
-        reply(python, Some(1), || labwright::check(&source))
+        reply(python, Some(1), |_| labwright::check(&source))
     }
 
     #[pyfunction]
@@ -108,7 +97,7 @@ mod native {
     ) -> PyResult<String> {
         let source = source(given)?;
         let options = RunOptions { output, seeds, salt, reviewer: model(reviewer) };
-        reply(python, jobs, || labwright::run(&source, &options, &|_| ()))
+        reply(python, jobs, |observer| labwright::run(&source, &options, observer))
     }
 
     #[pyfunction]
@@ -119,7 +108,7 @@ mod native {
         jobs: Option<usize>,
     ) -> PyResult<String> {
         let (sources, options) = (sources(given)?, options(asked)?);
-        reply(python, jobs, || labwright::evaluate(&sources, &options, &|_| ()))
+        reply(python, jobs, |observer| labwright::evaluate(&sources, &options, observer))
     }
 
     #[pyfunction]
@@ -130,17 +119,42 @@ mod native {
         jobs: Option<usize>,
     ) -> PyResult<String> {
         let (sources, options) = (sources(given)?, options(asked)?);
-        reply(python, jobs, || labwright::demos(&sources, &options, &|_| ()))
+        reply(python, jobs, |observer| labwright::demos(&sources, &options, observer))
+    }
+
+    #[pyfunction]
+    fn search(
+        python: Python<'_>,
+        given: Asked,
+        asked: &str,
+        jobs: Option<usize>,
+    ) -> PyResult<String> {
+        let (source, options) = (source(given)?, options(asked)?);
+        reply(python, jobs, |observer| labwright::search(&source, &options, observer))
+    }
+
+    #[pyfunction]
+    fn trial(python: Python<'_>, given: Vec<Asked>, asked: &str) -> PyResult<String> {
+        let (sources, options) = (sources(given)?, options(asked)?);
+        reply_winding_up(python, None, |interrupted, observer| {
+            labwright::trial(&sources, &options, interrupted, observer)
+        })
+    }
+
+    #[pyfunction]
+    fn tasks(python: Python<'_>, suite: &str) -> PyResult<String> {
+        let suite = suite.parse().map_err(refused)?;
+        reply(python, None, |_| labwright::list(suite))
     }
 
     #[pyfunction]
     fn compare(python: Python<'_>, a: PathBuf, b: PathBuf) -> PyResult<String> {
-        reply(python, Some(1), || labwright::compare(&a, &b))
+        reply(python, Some(1), |_| labwright::compare(&a, &b))
     }
 
     #[pyfunction]
     fn merge(python: Python<'_>, parts: Vec<PathBuf>, output: Option<PathBuf>) -> PyResult<String> {
-        reply(python, None, || labwright::merge(&parts, output.as_deref(), &|_| ()))
+        reply(python, None, |observer| labwright::merge(&parts, output.as_deref(), observer))
     }
 
     #[pyfunction]
@@ -151,7 +165,7 @@ mod native {
         jobs: Option<usize>,
     ) -> PyResult<String> {
         let bridge = options(bridge)?;
-        reply(python, jobs, || labwright::replay(&folder, &bridge, &|_| ()))
+        reply(python, jobs, |observer| labwright::replay(&folder, &bridge, observer))
     }
 
     #[pyfunction]

@@ -49,7 +49,7 @@ pub struct Renderer {
 
 impl Renderer {
     /// The most pixels along either side of an image.
-    pub const MAX_SIDE: u32 = 16384;
+    pub(crate) const MAX_SIDE: u32 = 16384;
 
     pub fn new(quality: Quality) -> Self {
         Self::with_instructions(quality, Instructions::Fastest)

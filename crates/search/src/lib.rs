@@ -37,18 +37,3 @@ fn hash(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
         parts.into_iter().fold(Sha256::new(), |hash, part| add(hash, part.as_ref())).finalize();
     hash[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
-
-/// Refuses a file of a later format by its number, whatever else has changed in it.
-fn from_toml<T: serde::de::DeserializeOwned>(text: &str, version: i64) -> Result<T, String> {
-    let table: toml::Table = text
-        .trim_start_matches('\u{feff}')
-        .parse()
-        .map_err(|own: toml::de::Error| format!("is damaged: {}", own.message()))?;
-    match table.get("version").and_then(toml::Value::as_integer) {
-        Some(own) if own == version => table
-            .try_into()
-            .map_err(|own: toml::de::Error| format!("is not as it should be: {}", own.message())),
-        Some(own) => Err(format!("is of version {own}, and this labwright reads {version}")),
-        None => Err(format!("has no `version = {version}`")),
-    }
-}

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 const LIBRARY: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
 const ROUTINES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/routines.rs"));
 const MANIFEST: &str = "program.toml";
-const VERSION: i64 = 1;
+const VERSION: u32 = 1;
 
 /// A path within a folder, and the text.
 pub type File = (String, String);
@@ -50,7 +50,6 @@ pub struct Choice {
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
-    version: i64,
     #[serde(default)]
     instruction: String,
     #[serde(default)]
@@ -106,7 +105,7 @@ impl Program {
         let manifest = files
             .iter()
             .find(|own| own.0 == MANIFEST)
-            .map(|own| crate::from_toml::<Manifest>(&own.1, VERSION));
+            .map(|own| labwright_formats::from_toml::<Manifest>(&own.1, VERSION));
         let manifest =
             manifest.transpose().map_err(|why| format!("has a {MANIFEST} that {why}"))?;
         let (instruction, mut choices) =
@@ -135,15 +134,10 @@ impl Program {
     pub(crate) fn own_files(&self) -> Vec<File> {
         let choices =
             self.stages.iter().filter_map(|own| Some((own.name.clone(), own.choice.clone()?)));
-        let manifest = Manifest {
-            version: VERSION,
-            instruction: self.instruction.clone(),
-            stages: choices.collect(),
-        };
+        let manifest =
+            Manifest { instruction: self.instruction.clone(), stages: choices.collect() };
         let stages = self.stages.iter().map(|own| (format!("{}.py", own.name), own.code.clone()));
-        stages
-            .chain([(MANIFEST.into(), toml::to_string(&manifest).expect("its keys are text"))])
-            .collect()
+        stages.chain([(MANIFEST.into(), labwright_formats::to_toml(&manifest, VERSION))]).collect()
     }
 
     /// With the library.

@@ -46,7 +46,8 @@ impl Strategies {
             .iter()
             .find(|own| own.0 == FILE)
             .ok_or(format!("the routines have no {FILE}"))?;
-        let own: Self = crate::from_toml(&file.1, 1).map_err(|why| format!("{FILE} {why}"))?;
+        let own: Self =
+            labwright_formats::from_toml(&file.1, 1).map_err(|why| format!("{FILE} {why}"))?;
         match own.all.iter().find(|own| own.parameters.values().any(|own| own.levels.is_empty())) {
             Some(bare) => Err(format!("in {FILE}, a parameter of `{}` has no levels", bare.name)),
             None => Ok(own),

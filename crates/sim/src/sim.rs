@@ -95,7 +95,7 @@ impl Sim {
     }
 
     /// With what each pixel shows, which no solver may be told.
-    pub fn capture_with_ids(
+    pub(crate) fn capture_with_ids(
         &mut self,
         views: &[View],
     ) -> Result<Vec<(Picture, Vec<u32>)>, ViewError> {

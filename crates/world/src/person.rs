@@ -201,7 +201,7 @@ pub struct Space {
 
 impl Space {
     /// Under the fingertips of an arm at home, which is so never in the way.
-    pub const HIGHEST: f64 = 0.38;
+    pub(crate) const HIGHEST: f64 = 0.38;
 
     /// Its lane leads to the nearer front corner of the bench.
     pub fn around(model: &Model, pose: &DPose3) -> Self {

@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import threading
 import time
 from typing import Any
@@ -19,7 +18,6 @@ class Link:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         self._output.write(b"\n")
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
         threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
 
     def receive(self) -> tuple[Header, bytearray]:

@@ -188,6 +188,7 @@ is_size = _list_of(_whole(1, MAX_PIXELS), 2)
 
 def read_rig(fields: Message, folder: Path) -> Rig:
     top = _Table(fields, "", folder)
+    top.get("version", "1, the only one that this labwright reads", lambda own: own == 1, 1)
     arm_tables, camera_tables = top.tables("arm"), top.tables("camera")
     arms = [_arm(table) for table in arm_tables]
     cameras = [_camera(table, len(arms)) for table in camera_tables]

@@ -13,11 +13,15 @@ use serde::{Deserialize, Serialize};
 use super::Format;
 use crate::{Audience, Mp4Writer};
 
+const VERSION: u32 = 1;
 /// Colours are counted in every so many frames.
 pub(super) const COUNTED_FRAME_GAP: usize = 5;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Take {
+    version: u32,
+    /// The name and length of each of its other files.
+    reels: Vec<(String, u64)>,
     pub episode: EpisodeResult,
     /// The starts that were tried for its place before it, and failed.
     pub discarded: Vec<EpisodeResult>,
@@ -49,9 +53,24 @@ impl Take {
     pub const FILE: &str = "take.json";
 
     pub fn read(folder: &Path) -> io::Result<Self> {
-        let path = folder.join(Self::FILE);
-        let parsed = fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
-        parsed.map_err(|error| io::Error::other(format!("{}: {error}", path.display())))
+        let refuse = |name: &str, why: String| {
+            io::Error::new(
+                io::ErrorKind::InvalidData,
+                format!("{} {why}", folder.join(name).display()),
+            )
+        };
+        let bytes = fs::read(folder.join(Self::FILE));
+        let bytes =
+            bytes.map_err(|error| refuse(Self::FILE, format!("cannot be read: {error}")))?;
+        let take: Self = labwright_formats::from_json(&bytes, VERSION)
+            .map_err(|why| refuse(Self::FILE, why.to_string()))?;
+        let is_whole = |(name, length): &(String, u64)| {
+            fs::metadata(folder.join(name)).is_ok_and(|own| own.len() == *length)
+        };
+        match take.reels.iter().find(|own| !is_whole(own)) {
+            Some((name, _)) => Err(refuse(name, "is missing or cut short".into())),
+            None => Ok(take),
+        }
     }
 
     pub(super) fn reel(folder: &Path, camera: &str) -> PathBuf {
@@ -138,7 +157,9 @@ impl Recorder {
             };
             files.push((reel_name(&camera), bytes));
         }
-        let take = Take { episode, discarded, steps, states, actions, levels };
+        let reels = files.iter().map(|(name, bytes)| (name.clone(), bytes.len() as u64)).collect();
+        let take =
+            Take { version: VERSION, reels, episode, discarded, steps, states, actions, levels };
         files.push((Take::FILE.into(), serde_json::to_vec(&take)?));
         Ok(files)
     }

@@ -39,7 +39,7 @@ impl Block {
         Self::new(Kind::Item, format!("{label} {text}"))
     }
 
-    pub fn into_note(self) -> Self {
+    pub(crate) fn into_note(self) -> Self {
         match self.kind {
             Kind::Comment => self,
             _ => {

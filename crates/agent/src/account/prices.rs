@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Tokens;
 
+const VERSION: u32 = 1;
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Prices(BTreeMap<String, Price>);
 
@@ -37,9 +39,12 @@ impl Prices {
 
     /// The built-in table, with these rows added or replaced.
     pub fn with(table: &str) -> Result<Self, String> {
-        let parse = |text| toml::from_str::<Self>(text).map_err(|own| own.to_string());
+        let parse = |text| {
+            labwright_formats::from_users_toml::<Self>(text, VERSION)
+                .map_err(|why| format!("it {why}"))
+        };
         let mut prices = parse(Self::TABLE)?;
-        prices.0.extend(parse(table.trim_start_matches('\u{feff}'))?.0);
+        prices.0.extend(parse(table)?.0);
         for (model, own) in &prices.0 {
             let rates = [
                 Some(own.input),

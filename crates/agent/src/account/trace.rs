@@ -51,7 +51,7 @@ impl Trace {
     }
 
     /// A line of Codex's own record, which has each request even if the run was killed.
-    pub fn follow_rollout(&mut self, line: &[u8]) {
+    pub(crate) fn follow_rollout(&mut self, line: &[u8]) {
         let Some(event) = object(line).filter(|own| own["type"] == "token_usage_record") else {
             return;
         };
@@ -62,7 +62,7 @@ impl Trace {
     }
 
     /// `model` is the one that was asked for, for a trace that names none.
-    pub fn bills(&self, model: Option<&str>) -> Vec<Bill> {
+    pub(crate) fn bills(&self, model: Option<&str>) -> Vec<Bill> {
         let sum = |all: &[Bill]| all.iter().map(|own| own.tokens).sum::<Tokens>().total();
         let requests: Vec<_> = self.requests.values().cloned().collect();
         // Claude Code's requests have only the opening count of their output.

@@ -149,7 +149,7 @@ impl<'a> Interface<'a> {
         (reply, entry)
     }
 
-    pub fn commands_used(&self) -> usize {
+    pub(crate) fn commands_used(&self) -> usize {
         self.used
     }
 

@@ -143,7 +143,7 @@ impl Launcher {
     fn prepare_hosted(&mut self, keys: &[&str], url_variable: &str) -> Result<(), String> {
         let name = self.launch.agent.to_string();
         self.program =
-            self.needs.add_program(&name).ok_or_else(|| format!("`{name}` is not on PATH"))?;
+            self.needs.add_program(&name).ok_or_else(|| format!("`{name}` is not on PATH\nInstall it, or try `--agent reference`, which needs no model."))?;
         let given: Vec<_> = keys.iter().filter_map(|own| self.pass(own)).collect();
         if given.is_empty() {
             let keys = keys.join(" or ");

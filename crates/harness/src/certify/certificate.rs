@@ -20,6 +20,8 @@ pub struct Certification {
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Certificate {
+    /// Of the file's format.
+    pub version: u32,
     pub certified: bool,
     pub seeds: usize,
     pub passed: usize,
@@ -119,6 +121,7 @@ impl Certificate {
 
     pub(super) fn blank() -> Self {
         Self {
+            version: 1,
             certified: false,
             seeds: 0,
             passed: 0,

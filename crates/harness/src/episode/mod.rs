@@ -171,7 +171,7 @@ impl Episode {
     }
 
     /// It ended only because it had taken all the actions that it may.
-    pub fn is_out_of_time(&self) -> bool {
+    pub(crate) fn is_out_of_time(&self) -> bool {
         self.course.actions_taken >= self.max_actions
             && self.course.judge.status() == Status::Running
     }

@@ -69,7 +69,7 @@ impl Episode {
     }
 
     /// As [`Self::look`], with the same colours.
-    pub fn look_with_depth(&mut self, eyes: &Eyes) -> Vec<Picture> {
+    pub(crate) fn look_with_depth(&mut self, eyes: &Eyes) -> Vec<Picture> {
         self.capture(eyes, Channels::All)
     }
 

@@ -83,7 +83,7 @@ impl Entry {
         if self.family == "dexterity" { Suite::Dexterity } else { Suite::Lab }
     }
 
-    pub fn is_core(&self) -> bool {
+    pub(crate) fn is_core(&self) -> bool {
         CORE.contains(&self.name.as_str())
     }
 

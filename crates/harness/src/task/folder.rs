@@ -1,10 +1,11 @@
 //! A task as a folder of files that a person can read and edit.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use labwright_expert::SkillProgram;
+use labwright_formats::{from_toml, to_toml};
 use labwright_judge::Specification;
 use labwright_protocol::assist::Rewrite;
 use labwright_protocol::{Assumption, Goal, Procedure};
@@ -16,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use super::{Edits, Labware, MOST_ACTIONS, Task, actions_allowed};
 use crate::fingerprint::hash;
 
-/// Of the folder's format.
+/// Of each file's format.
 const VERSION: u32 = 1;
 
 const MANIFEST: &str = "task.toml";
@@ -38,7 +39,6 @@ pub enum TaskError {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Manifest {
-    version: u32,
     name: String,
     title: Option<String>,
     instruction: String,
@@ -64,7 +64,6 @@ impl Task {
     /// Each file's name and text. The one that marks a folder as a task comes last.
     pub fn files(&self) -> Vec<(&'static str, String)> {
         let manifest = Manifest {
-            version: VERSION,
             name: self.name.clone(),
             title: self.title.clone(),
             instruction: self.instruction.clone(),
@@ -108,16 +107,6 @@ impl Task {
 
     fn other_rig(&self) -> Option<Rig> {
         Some(self.rig).filter(|own| *own != Rig::default())
-    }
-
-    /// Each file appears whole or not at all.
-    pub fn save(&self, folder: &Path) -> Result<(), TaskError> {
-        fs::create_dir_all(folder)
-            .map_err(|source| TaskError::Io { file: folder.into(), source })?;
-        self.files().into_iter().try_for_each(|(name, text)| {
-            let file = folder.join(name);
-            replace(folder, &file, &text).map_err(|source| TaskError::Io { file, source })
-        })
     }
 
     /// Reads and validates a folder whose files may have been edited.
@@ -168,14 +157,6 @@ struct Folder<'a> {
 
 impl Folder<'_> {
     fn manifest(&self) -> Result<Manifest, TaskError> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u32,
-        }
-        // Another version may have other fields, and its number is the better thing to be told.
-        let Versioned { version } = self.required(MANIFEST, self.parse(MANIFEST)?)?;
-        let other = format!("it is of version {version}, and this labwright reads {VERSION}");
-        self.refuse(MANIFEST, (version != VERSION).then_some(other))?;
         let manifest: Manifest = self.required(MANIFEST, self.parse(MANIFEST)?)?;
         let wild = manifest.max_actions.filter(|most| !(1..=MOST_ACTIONS).contains(most));
         let range = |most| format!("`max_actions` is {most}, but must be 1 to {MOST_ACTIONS}");
@@ -185,7 +166,7 @@ impl Folder<'_> {
 
     fn protocol(&self, manifest: &Manifest) -> Result<String, TaskError> {
         let protocol = self.required(PROTOCOL, self.read(PROTOCOL)?)?;
-        let stale = "it has changed since the other files were compiled from it; \
+        let stale = "it is cut short, or has changed since the other files were compiled from it; \
                      run this file itself to compile it afresh";
         let edited = protocol_hash(&protocol) != manifest.protocol_hash;
         self.refuse(PROTOCOL, edited.then(|| stale.into()))?;
@@ -271,8 +252,8 @@ impl Folder<'_> {
     }
 
     fn parse<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, TaskError> {
-        let parsed = self.read(name)?.map(|text| toml::from_str(&text)).transpose();
-        parsed.map_err(|error| self.invalid(name, vec![error.to_string().trim_end().into()]))
+        let parsed = self.read(name)?.map(|text| from_toml(&text, VERSION)).transpose();
+        parsed.map_err(|why| self.invalid(name, vec![format!("it {why}")]))
     }
 
     fn required<T>(&self, name: &str, found: Option<T>) -> Result<T, TaskError> {
@@ -300,18 +281,9 @@ fn protocol_hash(text: &str) -> String {
 }
 
 fn page(heading: &str, value: &impl Serialize) -> String {
-    format!("# {heading}\n\n{}", toml_text(value))
+    format!("# {heading}\n\n{}", to_toml(value, VERSION))
 }
 
 fn toml_text(value: &impl Serialize) -> String {
     toml::to_string(value).expect("a task holds only tables, lists, text and numbers")
-}
-
-fn replace(folder: &Path, file: &Path, text: &str) -> io::Result<()> {
-    // Made as any new file is, and not private as a temporary one is by default.
-    let create = |path: &Path| fs::File::create_new(path);
-    let mut staged = tempfile::Builder::new().make_in(folder, create)?;
-    staged.write_all(text.as_bytes())?;
-    staged.as_file().sync_all()?;
-    staged.persist(file).map(drop).map_err(|failed| failed.error)
 }

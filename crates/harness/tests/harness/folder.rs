@@ -5,9 +5,9 @@ use tempfile::{TempDir, tempdir};
 
 use crate::{POUR, task};
 
-fn saved(task: &Task) -> TempDir {
+pub(crate) fn saved(task: &Task) -> TempDir {
     let folder = tempdir().unwrap();
-    task.save(folder.path()).unwrap();
+    task.files().iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
     folder
 }
 

@@ -2,35 +2,14 @@
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use labwright_agent::account::Effort;
 use labwright_harness::score::Results;
 use serde_json::Value;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-use signal_hook::flag;
 
 use super::Answer;
 use super::page::{Cell, FAINT, PLAIN, Page, STRONG, WARY, cell, counted, harmless, mark};
 use crate::{ClientError, Frozen};
-
-/// The first signal sets it, and a second Ctrl-C ends the program.
-pub(super) fn interruption() -> Arc<AtomicBool> {
-    let interrupted = Arc::<AtomicBool>::default();
-    flag::register_conditional_default(SIGINT, interrupted.clone()).ok();
-    let signals = [SIGINT, SIGTERM].into_iter().chain((!is_ignored(SIGHUP)).then_some(SIGHUP));
-    signals.for_each(|own| _ = flag::register(own, interrupted.clone()));
-    interrupted
-}
-
-/// As `nohup` has it.
-fn is_ignored(signal: i32) -> bool {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask = status.lines().find_map(|own| own.strip_prefix("SigIgn:"));
-    let mask = mask.and_then(|own| u64::from_str_radix(own.trim(), 16).ok());
-    mask.is_some_and(|own| own >> (signal - 1) & 1 == 1)
-}
 
 pub(super) fn announce(workspace: &Path, on_stderr: bool) {
     let line = format!("READY {}\n", harmless(&workspace.display().to_string()));

@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use labwright_harness::Start;
 
 use crate::{
     BridgeOptions, DEFAULT_SEEDS, DEFAULT_TIMEOUT_S, DemoOptions, EvalOptions, Given,
-    KnowledgeCommand, Model, Peer, Placement, SearchOptions, ServeOptions, Source, Split, Suite,
+    KnowledgeCommand, Model, Peer, Placement, SearchOptions, ServeOptions, Source, Starts, Suite,
     TrialOptions,
 };
 
@@ -66,6 +65,7 @@ pub(super) enum Command {
         reviewer: ReviewerArguments,
     },
     /// List the benchmark's tasks
+    #[command(after_help = "Examples:\n  labwright list\n  labwright list --suite core --json")]
     List {
         /// lab, its core set of ten, dexterity, robosuite or libero
         #[arg(long, default_value = "lab")]
@@ -108,7 +108,7 @@ pub(super) enum Command {
         #[arg(short, long, value_name = "DIR")]
         output: Option<PathBuf>,
         #[command(flatten)]
-        start: StartArguments,
+        start: Starts,
         #[command(flatten)]
         bridge: BridgeOptions,
     },
@@ -245,7 +245,7 @@ pub(super) enum Command {
         #[command(flatten)]
         sources: SourcesArguments,
         #[command(flatten)]
-        start: StartArguments,
+        start: Starts,
         #[command(flatten)]
         bridge: BridgeOptions,
     },
@@ -272,10 +272,36 @@ pub(super) enum Command {
         #[arg(short, long, value_name = "DIR")]
         output: PathBuf,
         #[command(flatten)]
-        start: StartArguments,
+        start: Starts,
     },
     /// Say what is installed, and try each part
+    #[command(after_help = "Example:\n  labwright doctor")]
     Doctor,
+}
+
+impl Command {
+    /// What to say if a signal stops it. None for those that wind up by themselves, or are brief.
+    pub fn aftermath(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Certify { .. }
+            | Self::Demos { .. }
+            | Self::Search { .. }
+            | Self::Install { .. } => {
+                "What was finished is kept, and the same command goes on from there."
+            }
+            Self::Eval { options, .. } if options.output.is_some() => {
+                "The finished episodes are kept, and with --resume the same command goes on from there."
+            }
+            Self::Eval { .. } => "With -o DIR, finished episodes would be kept for --resume.",
+            Self::Run { .. }
+            | Self::Merge { .. }
+            | Self::Replay { .. }
+            | Self::Show { .. }
+            | Self::Export { .. }
+            | Self::Knowledge { .. } => "No file is left half written.",
+            _ => return None,
+        })
+    }
 }
 
 #[derive(Debug, Args)]
@@ -428,21 +454,32 @@ impl TasksArguments {
     }
 }
 
-#[derive(Debug, Args)]
-pub(super) struct StartArguments {
-    /// train, test or new-objects
-    #[arg(long, default_value = "test")]
-    split: Split,
-    /// Start at this episode of the split
-    #[arg(long, value_name = "K", default_value_t = 0)]
-    first: u64,
-    /// Any text gives a private set of episodes
-    #[arg(long, value_name = "TEXT")]
-    salt: Option<String>,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl From<StartArguments> for Start {
-    fn from(StartArguments { split, first, salt }: StartArguments) -> Self {
-        Self { split, index: first, salt: salt.unwrap_or_default() }
+    /// The slower checks run those that need no key, model or device. This takes in the rest, and
+    /// the examples of `--help`, which are among the reference pages.
+    #[test]
+    fn every_command_in_the_manual_is_well_formed() {
+        let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+        let pages = walkdir::WalkDir::new(root.join("docs"))
+            .into_iter()
+            .flatten()
+            .map(|own| own.into_path());
+        let pages = pages.filter(|own| own.extension().is_some_and(|own| own == "md"));
+        let mut commands = Vec::new();
+        for page in pages.chain([root.join("README.md")]) {
+            let text = std::fs::read_to_string(page).unwrap().replace("\\\n", " ");
+            let lines = text.split("```").skip(1).step_by(2).flat_map(str::lines);
+            commands.extend(
+                lines.map(|own| own.trim().to_owned()).filter(|own| own.starts_with("labwright ")),
+            );
+        }
+        assert!(commands.len() > 100);
+        for command in commands {
+            let parsed = Arguments::try_parse_from(shlex::split(&command).expect(&command));
+            assert!(parsed.is_ok(), "{command}: {}", parsed.unwrap_err());
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use labwright_protocol::{Diagnostic, SOFT_BREAK};
 
-use super::page::{BAD, Page, STRONG, cell, counted, harmless, mark, opening};
+use super::page::{BAD, PLAIN, Page, STRONG, cell, counted, harmless, mark, opening};
 use crate::{Checked, Error, Protocol};
 
 /// Characters of a line that are shown.
@@ -17,6 +17,8 @@ pub(super) fn error(error: &Error) -> String {
     let mut page = Page::default();
     if let Error::Protocol(checked) = error {
         refusal(&mut page, checked);
+    } else if let Error::Interrupted(aftermath) = error {
+        page.line([cell(STRONG, "Stopped."), cell(PLAIN, *aftermath)]);
     } else {
         let message = error.to_string();
         let mut lines = message.lines().map(harmless);

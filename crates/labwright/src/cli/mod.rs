@@ -9,6 +9,7 @@ mod page;
 mod replies;
 mod scores;
 mod searches;
+mod signals;
 mod suites;
 
 use std::ffi::OsString;
@@ -22,7 +23,7 @@ use crate::{
     Asked, Error, Merged, Observer, RunOptions, Source, SuiteOptions, json_bytes, with_threads,
 };
 use arguments::{Arguments, Command};
-use meter::Meter;
+pub use meter::Meter;
 
 /// A command's answer, both for scripts and for people.
 struct Answer {
@@ -46,20 +47,31 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     let is_raw = json || matches!(command, Command::Work | Command::Robot { .. });
     // Standard output is then the MCP client's.
     let is_mcp = matches!(&command, Command::Serve { options, .. } if options.mcp);
-    let meter = Meter::new();
+    if let Some(aftermath) = command.aftermath() {
+        signals::stop_cleanly(move || {
+            drop(Meter::default());
+            refuse(&Error::Interrupted(aftermath), json);
+        });
+    }
+    let meter = Meter::default();
     let work = || with_threads(jobs, || answer(command, json, &|progress| meter.show(progress)));
     let outcome = catch_unwind(AssertUnwindSafe(work))
         .unwrap_or_else(|_| Err(Error::Outside("labwright stopped on a fault of its own".into())));
+    crate::output::wait_if_stopping();
     drop(meter);
 
     match outcome {
         Ok(answer) if is_mcp => print(anstream::stderr(), answer.text, answer.status),
         Ok(answer) if is_raw => print(io::stdout(), answer.json, answer.status),
         Ok(answer) => print(anstream::stdout(), answer.text, answer.status),
-        Err(error) if json && !is_mcp => {
-            print(io::stdout(), json_bytes(&error.to_json()), error.exit_status())
-        }
-        Err(error) => print(anstream::stderr(), diagnostics::error(&error), error.exit_status()),
+        Err(error) => refuse(&error, json && !is_mcp),
+    }
+}
+
+fn refuse(error: &Error, json: bool) -> u8 {
+    match json {
+        true => print(io::stdout(), json_bytes(&error.to_json()), error.exit_status()),
+        false => print(anstream::stderr(), diagnostics::error(error), error.exit_status()),
     }
 }
 
@@ -104,7 +116,7 @@ fn answer(command: Command, json: bool, observer: Observer) -> Result<Answer, Er
         }
         Command::Trial { sources, reading, options } => {
             let sources: Vec<_> = sources.given().map(|own| reading.source(own)).collect();
-            let results = crate::trial(&sources, &options, &agents::interruption(), observer)?;
+            let results = crate::trial(&sources, &options, &signals::interruption(), observer)?;
             Answer::new(true, &results, |own| scores::evaluated(own, Some(&options.output)))
         }
         Command::Search { source, reading, options } => {
@@ -117,7 +129,7 @@ fn answer(command: Command, json: bool, observer: Observer) -> Result<Answer, Er
         Command::Serve { task, options } => {
             let ready = |path: &_| agents::announce(path, json || options.mcp);
             let results =
-                crate::serve(&task.into(), &options, (&agents::interruption(), &ready), observer)?;
+                crate::serve(&task.into(), &options, (&signals::interruption(), &ready), observer)?;
             Answer::new(true, &results, |own| scores::evaluated(own, options.output.as_deref()))
         }
         Command::Robot { command, arguments, arm, workspace } => {

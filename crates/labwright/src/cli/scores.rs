@@ -64,10 +64,11 @@ pub(super) fn evaluated(results: &Results, folder: Option<&Path>) -> String {
     let score = format!("{} of {}", summary.successes, counted(summary.episodes, "episode"));
     let shard = results.shard.map(|own| format!(" of shard {own}")).unwrap_or_default();
     let kind = if settings.agent.is_some() { "agent" } else { "policy" };
-    page.line([cell(
-        STRONG,
-        format!("The {} {kind} succeeded in {score}{shard}", settings.policy),
-    )]);
+    let solver = match settings.policy.contains(':') {
+        true => format!("{kind} `{}`", settings.policy),
+        false => format!("{} {kind}", settings.policy),
+    };
+    page.line([cell(STRONG, format!("The {solver} succeeded in {score}{shard}"))]);
     let mut rates = vec![
         [
             cell(PLAIN, "success rate"),
@@ -149,6 +150,10 @@ pub(super) fn compared(own: &Comparison, names: [&Path; 2]) -> String {
     let verdict = match (overall.p_value < SIGNIFICANCE, overall.only_a > overall.only_b) {
         (true, is_first) => {
             cell(GOOD, format!("{} is better", names[usize::from(!is_first)].display()))
+        }
+        // Fewer than six that disagree can never be significant, even if all fall one way.
+        (false, _) if (1..6).contains(&(overall.only_a + overall.only_b)) => {
+            cell(STRONG, "They disagree on too few starts to show a difference")
         }
         (false, _) => cell(STRONG, "No difference is shown"),
     };

@@ -1,5 +1,4 @@
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use labwright_adapters::Encoders;
@@ -10,17 +9,18 @@ use labwright_harness::{CertifyOptions, Stage, Task, engine};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::run::{CERTIFICATE, REPORT, report_files};
+use super::run::{CERTIFICATE, report_files};
 use super::{MOST_EPISODES, list};
 use crate::job::Job;
 use crate::output::{File, Output, files_in};
+use crate::stored::REPORT;
 use crate::{Error, Model, Observer, Placement, VERSION, count, json_bytes, model, stored};
 
 const GALLERY: &str = "index.html";
 pub(super) const SUMMARY: &str = "suite.json";
 const THUMBNAIL: &str = "thumbnail.jpg";
 const RECEIPT: &str = "scorecard.json";
-/// Of the summary's format.
+/// Of the summary and the receipts.
 const FORMAT: u32 = 1;
 
 #[derive(Debug, Clone)]
@@ -72,13 +72,14 @@ pub struct Scope {
 /// Written last in a task's folder. A later run with the same terms takes the task as done.
 #[derive(Serialize, Deserialize)]
 struct Receipt {
+    version: u32,
     terms: Terms,
     card: Scorecard,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
 struct Terms {
-    version: String,
+    labwright: String,
     engine_hash: String,
     /// Before any recovery.
     task_hash: String,
@@ -130,7 +131,7 @@ pub(super) fn merge(parts: &[PathBuf], folder: &Path) -> Result<Certified, Error
     for part in parts {
         let Scope { suite, only, tasks, .. } = stored::read(&part.join(SUMMARY), FORMAT)?;
         for name in tasks.into_iter().map(|own| own.listing.name) {
-            let Receipt { terms, card } = receipt(&part.join(&name))?;
+            let Receipt { terms, card, .. } = receipt(&part.join(&name))?;
             let terms = (suite, only.clone(), Terms { task_hash: String::new(), ..terms });
             if common.as_ref().is_some_and(|common| *common != terms) {
                 let why = "the suite, --only, seeds, salt, reports, reviewer or engine differs";
@@ -165,7 +166,7 @@ pub(super) fn merge(parts: &[PathBuf], folder: &Path) -> Result<Certified, Error
 }
 
 fn claim(folder: &Path, suite: Suite) -> Result<Output, Error> {
-    Output::claim(Some(folder), "", &format!("certify {suite}"), &[GALLERY, SUMMARY])
+    Output::claim(folder, &format!("certify {suite}"), &[GALLERY, SUMMARY])
 }
 
 fn conclude(output: Output, scope: Scope, missing: Vec<String>) -> Result<Certified, Error> {
@@ -199,7 +200,7 @@ fn chosen(suite: Suite, only: &[String]) -> Result<Vec<&'static Entry>, Error> {
 impl Asked {
     fn terms(&self, task: &Task) -> Terms {
         Terms {
-            version: VERSION.into(),
+            labwright: VERSION.into(),
             engine_hash: engine().hash,
             task_hash: task.hash(),
             seeds: self.seeds,
@@ -230,20 +231,19 @@ pub(crate) fn by_name(name: &str, asked: &Asked) -> Result<Vec<File>, Error> {
         files.extend(report_files(&certification, &|_| ())?);
     }
     files.push((CERTIFICATE.into(), json_bytes(&certification.certificate)));
-    files.push((RECEIPT.into(), json_bytes(&Receipt { terms: asked.terms(&task), card })));
+    files.push((
+        RECEIPT.into(),
+        json_bytes(&Receipt { version: FORMAT, terms: asked.terms(&task), card }),
+    ));
     Ok(files)
 }
 
 fn keep(folder: &Path, name: &str, files: &[File]) -> Result<(), Error> {
-    Output::claim(Some(&folder.join(name)), "", &format!("certify {name}"), &[])?
-        .write(files)
-        .map(drop)
+    Output::claim(&folder.join(name), &format!("certify {name}"), &[])?.write(files)
 }
 
 fn receipt(folder: &Path) -> Result<Receipt, Error> {
-    let path = folder.join(RECEIPT);
-    let read = fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
-    read.map_err(|error| Error::io("read", &path, error))
+    stored::read(&folder.join(RECEIPT), FORMAT)
 }
 
 fn exhibit<'a>(card: &'a Scorecard, folder: &Path) -> Exhibit<'a> {

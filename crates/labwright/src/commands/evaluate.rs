@@ -10,11 +10,10 @@ use labwright_harness::{AnyTask, EpisodeResult, Split, Stage, Task, engine, in_t
 use serde::Deserialize;
 
 use super::admit_range;
-use super::run::REPORT;
 use crate::job::{Job, Parcel};
 use crate::output::{File, Output};
 use crate::policy::{Playback, Player};
-use crate::stored::{self, EPISODES, Kept, RESULTS, TASKS};
+use crate::stored::{self, Kept, REPORT, RESULTS, sitting};
 use crate::{
     BridgeOptions, Error, Observer, Placement, Policy, PolicyOptions, Source, VERSION, json_bytes,
     with_threads,
@@ -24,8 +23,6 @@ pub const DEFAULT_EPISODES: usize = 30;
 
 /// A worker loads the policy for each job, so it gets several episodes in one.
 const LEARNED_EPISODES_IN_A_JOB: usize = 5;
-/// What the kept episodes were played under.
-pub(super) const TERMS: &str = "episodes/settings.json";
 
 #[derive(Debug, Clone, Args, Deserialize)]
 pub struct EvalOptions {
@@ -88,12 +85,13 @@ pub(super) fn score(
         let seen = player.training.as_ref().map(|plan| &plan.schema.tasks);
         own.seen_in_training = seen.map(|seen| seen.iter().any(|other| other.hash == own.hash));
     }
-    let output = options.open(&settings, &tasks)?;
+    let command = format!("eval {:?}", placement.shard);
+    let begin =
+        |folder| sitting::begin((folder, &[]), (&command, options.resume), &settings, &tasks);
+    let output = options.output.as_deref().map(begin).transpose()?;
 
     let keys = Shard::share(placement.shard, settings.keys());
-    let earlier =
-        |key: &Key| Some((key.clone(), Kept::read(output.as_ref()?.folder(), key).ok()?.result));
-    let mut done: BTreeMap<_, _> = keys.iter().filter_map(earlier).collect();
+    let mut done = output.as_ref().map(|own| sitting::finished(own, &keys)).unwrap_or_default();
     let waiting: Vec<_> = keys.iter().filter(|own| !done.contains_key(own)).cloned().collect();
     let playing = Playing {
         options,
@@ -115,7 +113,10 @@ pub(super) fn score(
         .map(|key| done.remove(key).ok_or_else(|| lost(key)))
         .collect::<Result<_, _>>()?;
     let results = Results { shard: placement.shard, ..Results::new(settings, episodes) };
-    output.map(|own| conclude(own, &results, observer)).transpose()?;
+    if let Some(output) = output {
+        conclude(&output, &results, observer)?;
+        output.clear(sitting::EARLIER)?;
+    }
     Ok(results)
 }
 
@@ -184,33 +185,6 @@ impl EvalOptions {
             settings.listed.extend(keys);
         }
         Ok(())
-    }
-
-    fn open(&self, settings: &Settings, tasks: &[AnyTask]) -> Result<Option<Output>, Error> {
-        let Some(folder) = &self.output else { return Ok(None) };
-        // The scores of other weights, or of another version of a task, are not this command's to replace.
-        let mut identity = serde_json::json!(settings);
-        for passing in ["/labwright", "/engine", "/interface/timeout_s"] {
-            identity.pointer_mut(passing).map(serde_json::Value::take);
-        }
-        let output = claim(folder, &format!("eval {identity} {:?}", self.placement.shard))?;
-        let terms = json_bytes(settings);
-        match std::fs::read(folder.join(TERMS)) {
-            Ok(earlier) if self.resume && earlier != terms => {
-                return Err(Error::Refused(format!(
-                    "the episodes in {} were played with another engine or time-out, and cannot be resumed",
-                    folder.display()
-                )));
-            }
-            Ok(_) if self.resume => {}
-            _ => output.clear(EPISODES)?,
-        }
-        output.put_all("", &[(TERMS.into(), terms)])?;
-        tasks
-            .iter()
-            .filter_map(AnyTask::lab)
-            .try_for_each(|task| stored::keep_task(&output, task))?;
-        Ok(Some(output))
     }
 }
 
@@ -286,12 +260,12 @@ pub(crate) fn play(
     Ok(files)
 }
 
-pub(super) fn claim(folder: &Path, command: &str) -> Result<Output, Error> {
-    Output::claim(Some(folder), "", command, &[REPORT, RESULTS])?.reserve(&[EPISODES, TASKS])
-}
-
 /// Writes the results and their page. It films only the episodes whose actions the folder has.
-pub(super) fn conclude(output: Output, results: &Results, observer: Observer) -> Result<(), Error> {
+pub(super) fn conclude(
+    output: &Output,
+    results: &Results,
+    observer: Observer,
+) -> Result<(), Error> {
     let folder = output.folder();
     let failed = |error| Error::Outside(format!("cannot make the report: {error}"));
     let episodes = report::worth_filming(results);
@@ -302,7 +276,7 @@ pub(super) fn conclude(output: Output, results: &Results, observer: Observer) ->
         Some((own, place, stored::read(&file, Timeline::VERSION).ok()?))
     });
     let page = report::scores(results, &clips, &timelines.collect::<Vec<_>>()).map_err(failed)?;
-    output.write(&[(REPORT.into(), page.into()), (RESULTS.into(), json_bytes(results))]).map(drop)
+    output.write(&[(REPORT.into(), page.into()), (RESULTS.into(), json_bytes(results))])
 }
 
 /// Of those of the episodes that the folder has a video of, or the actions and the task.

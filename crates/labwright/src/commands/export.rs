@@ -23,9 +23,9 @@ pub fn export(source: &Source, start: &Start, output: &Path) -> Result<Exported,
     // The scene goes last, so that it is never there without its assets.
     files.sort_by_key(|(name, _)| name == "scene.xml");
     let command = format!("export {} {start:?}", protocol.identity);
-    let folder = Output::claim(Some(output), &task.name, &command, &[])?.write(&files)?;
+    Output::claim(output, &command, &[])?.write(&files)?;
     Ok(Exported {
-        scene: folder.join("scene.xml").display().to_string(),
+        scene: output.join("scene.xml").display().to_string(),
         files: files.into_iter().map(|(name, _)| name).collect(),
     })
 }

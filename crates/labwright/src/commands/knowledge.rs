@@ -5,12 +5,14 @@ use labwright_harness::{Outcome, Stage, in_turn};
 use labwright_search::knowledge::{Base, Entry, Lesson, Store, distil, moments_to_see};
 use serde::Serialize;
 
+use crate::output::undivided;
 use crate::stored::Recordings;
 use crate::{BridgeOptions, Error, Observer};
 
 #[derive(Debug, Subcommand)]
 pub enum KnowledgeCommand {
     /// Make a base, as a copy of the built-in one
+    #[command(after_help = "Example:\n  labwright knowledge new base")]
     New {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
@@ -19,6 +21,7 @@ pub enum KnowledgeCommand {
         empty: bool,
     },
     /// Check a base's entries, and list them
+    #[command(after_help = "Example:\n  labwright knowledge show base")]
     #[command(alias = "check")]
     Show {
         /// [default: the built-in base]
@@ -26,6 +29,7 @@ pub enum KnowledgeCommand {
         folder: Option<PathBuf>,
     },
     /// Distil entries from recorded demonstrations
+    #[command(after_help = "Example:\n  labwright knowledge learn data -o base")]
     Learn {
         /// What demos, eval or trial wrote. Only episodes that succeeded are used
         #[arg(value_name = "RECORDINGS", required = true)]
@@ -35,6 +39,7 @@ pub enum KnowledgeCommand {
         into: PathBuf,
     },
     /// Close a base to all further change
+    #[command(after_help = "Example:\n  labwright knowledge freeze base")]
     Freeze {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
@@ -51,36 +56,31 @@ pub struct Known {
 }
 
 pub fn knowledge(command: &KnowledgeCommand, observer: Observer) -> Result<Known, Error> {
-    let open = |folder: &Path| Store::open(folder).map_err(Error::Refused);
     let store = match command {
-        KnowledgeCommand::New { folder, empty } => Some(
-            Store::create(folder, &if *empty { Base::default() } else { Base::starting() })
-                .map_err(Error::Refused)?,
-        ),
-        KnowledgeCommand::Show { folder } => folder.as_deref().map(open).transpose()?,
+        KnowledgeCommand::New { folder, .. } if Store::is_in(folder) => {
+            return Err(Error::Refused(format!("{} is a base already", folder.display())));
+        }
+        KnowledgeCommand::New { folder, empty } => {
+            let base = if *empty { Base::default() } else { Base::starting() };
+            Some(undivided(|| Store::open_or_create(folder, &base))?)
+        }
+        KnowledgeCommand::Show { folder } => folder.as_deref().map(Store::open).transpose()?,
         KnowledgeCommand::Learn { recordings, into } => {
             let lessons =
                 recordings.iter().map(|own| watch(own, observer)).collect::<Result<Vec<_>, _>>()?;
-            let store = if into.exists() {
-                open(into)?
-            } else {
-                Store::create(into, &Base::default()).map_err(Error::Refused)?
-            };
-            store
-                .change(|base| lessons.iter().for_each(|(source, own)| base.learn(source, own)))
-                .map_err(Error::Refused)?;
+            let store = undivided(|| Store::open_or_create(into, &Base::default()))?;
+            let learn =
+                |base: &mut Base| lessons.iter().for_each(|(source, own)| base.learn(source, own));
+            undivided(|| store.change(learn))?;
             Some(store)
         }
         KnowledgeCommand::Freeze { folder } => {
-            let store = open(folder)?;
+            let store = Store::open(folder)?;
             checked(Some(&store))?;
-            store.freeze().map(|()| Some(store)).map_err(Error::Outside)?
+            undivided(|| store.freeze()).map(|()| Some(store))?
         }
     };
-    let (base, frozen) = (
-        checked(store.as_ref())?,
-        store.map_or(Ok(true), |own| own.is_frozen()).map_err(Error::Refused)?,
-    );
+    let (base, frozen) = (checked(store.as_ref())?, store.map_or(Ok(true), |own| own.is_frozen())?);
     Ok(Known {
         hash: base.hash(),
         frozen,
@@ -91,10 +91,8 @@ pub fn knowledge(command: &KnowledgeCommand, observer: Observer) -> Result<Known
 
 /// With no store, the built-in base. Only here are the tasks' names known, which no entry may say.
 pub(super) fn checked(store: Option<&Store>) -> Result<Base, Error> {
-    let (base, tasks) = (
-        store.map_or_else(|| Ok(Base::starting()), Store::read).map_err(Error::Refused)?,
-        crate::task_names(),
-    );
+    let (base, tasks) =
+        (store.map_or_else(|| Ok(Base::starting()), Store::read)?, crate::task_names());
     match base.entries.iter().find_map(|(name, own)| Some((name, own.names(&tasks)?))) {
         Some((name, task)) => Err(Error::Refused(format!(
             "entries/{name}.toml holds a task's name (`{task}`), and must be about a class of things"

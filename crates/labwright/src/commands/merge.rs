@@ -2,12 +2,13 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use labwright_adapters::dataset::Take;
 use labwright_harness::score::{self, Key, Results};
 use serde::Serialize;
 
 use super::{Certified, Dataset, certify, demos, evaluate};
 use crate::output::files_in;
-use crate::stored::{self, Kept, Manifest};
+use crate::stored::{self, Kept, Manifest, TRIALS, sitting};
 use crate::{Error, Observer};
 
 /// What the command would have given, had it been run whole.
@@ -56,22 +57,32 @@ fn results(parts: &[PathBuf], output: Option<&Path>, observer: Observer) -> Resu
         .zip(parts)
         .flat_map(|((_, own), home)| own.episodes.iter().map(move |own| (Key::of(own), home)));
     let homes: Vec<_> = homes.collect();
+    for (key, home) in homes.iter().filter(|(key, home)| home.join(Kept::name(key)).exists()) {
+        Kept::read(home, key)?;
+    }
     let results = score::merge(named).map_err(Error::Refused)?;
     let Some(folder) = output else { return Ok(results) };
 
-    let output =
-        evaluate::claim(folder, &format!("merge {}", serde_json::json!(results.settings)))?;
+    let output = sitting::claim(
+        folder,
+        &format!("merge {}", serde_json::json!(results.settings)),
+        &[TRIALS],
+    )?;
     // Results may have been handed on without their actions and tasks.
     for (key, home) in &homes {
         let names = Kept::footage(key).into_iter().chain([Kept::name(key)]);
         let files = names.filter_map(|name| fs::read(home.join(&name)).ok().map(|own| (name, own)));
         output.put_all("", &files.collect::<Vec<_>>())?;
+        let trial = stored::trial_folder(key);
+        if home.join(&trial).is_dir() {
+            output.put_all(&format!("{trial}/"), &files_in(&home.join(&trial))?)?;
+        }
     }
     for terms in &results.settings.tasks {
         let task = parts.iter().find_map(|own| stored::task(own, terms).ok());
         task.map(|own| stored::keep_task(&output, &own)).transpose()?;
     }
-    evaluate::conclude(output, &results, observer)?;
+    evaluate::conclude(&output, &results, observer)?;
     Ok(results)
 }
 
@@ -111,6 +122,11 @@ fn datasets(parts: &[PathBuf], folder: &Path) -> Result<Dataset, Error> {
             &missing[..missing.len().min(10)]
         ));
     }
+    for (at, part) in &homes {
+        Take::read(&demos::take_folder(part, *at))
+            .map_err(|why| Error::Refused(why.to_string()))?;
+    }
+    plan.schema.tasks.iter().try_for_each(|terms| stored::task(&parts[0], terms).map(drop))?;
     let output = demos::claim(folder, &plan, None)?;
     for terms in &plan.schema.tasks {
         let within = stored::task_folder(Path::new(""), terms);

@@ -6,12 +6,12 @@ use serde::Serialize;
 
 use super::MOST_EPISODES;
 use crate::output::{File, Output};
+use crate::stored::REPORT;
 use crate::{Error, Model, Observer, Protocol, Source, count, json_bytes, model};
 
 pub const DEFAULT_SEEDS: usize = 10;
 
 pub(super) const CERTIFICATE: &str = "certificate.json";
-pub(super) const REPORT: &str = "report.html";
 const VIDEO: &str = "video.mp4";
 
 #[derive(Debug, Clone)]
@@ -58,7 +58,11 @@ pub fn run(source: &Source, options: &RunOptions, observer: Observer) -> Result<
                 .map(|(name, _)| *name)
                 .chain([VIDEO, REPORT, CERTIFICATE])
                 .collect();
-            Output::claim(given, &task.name, &format!("run {}", protocol.identity), &names)?
+            let command = format!("run {}", protocol.identity);
+            match given {
+                Some(folder) => Output::claim(folder, &command, &names)?,
+                None => Output::claim_default(&task.name, &command, &names)?,
+            }
         }
     };
 
@@ -73,7 +77,8 @@ pub fn run(source: &Source, options: &RunOptions, observer: Observer) -> Result<
     let mut files: Vec<File> = changed.map(|(name, text)| (name.into(), text.into())).collect();
     files.extend(report_files(&certification, observer)?);
     files.push((CERTIFICATE.into(), json_bytes(&certification.certificate)));
-    let folder = output.write(&files)?;
+    output.write(&files)?;
+    let folder = output.folder().to_owned();
 
     Ok(Ran {
         certificate: certification.certificate,

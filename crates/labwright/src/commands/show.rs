@@ -113,6 +113,6 @@ fn encoded(name: &str, image: &Image) -> Result<File, Error> {
 
 /// Gives their paths.
 fn keep(folder: &Path, command: &str, files: &[File]) -> Result<Vec<String>, Error> {
-    Output::claim(Some(folder), "", command, &[])?.write(files)?;
+    Output::claim(folder, command, &[])?.write(files)?;
     Ok(files.iter().map(|(name, _)| folder.join(name).display().to_string()).collect())
 }

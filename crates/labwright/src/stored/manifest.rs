@@ -1,5 +1,6 @@
 //! Where a dataset's episodes came from. LeRobot drops unknown fields, so it has a file of its own.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use labwright_adapters::dataset::Schema;
@@ -19,6 +20,8 @@ pub struct Manifest {
     pub shard: Option<Shard>,
     /// In the dataset's order.
     pub episodes: Vec<Demonstrated>,
+    /// The length of each of the format's files, as it was written.
+    pub file_bytes: BTreeMap<String, u64>,
 }
 
 /// All that decides what is in a dataset.
@@ -59,5 +62,24 @@ impl Manifest {
 
     pub(crate) fn read(folder: &Path) -> Result<Self, Error> {
         super::read(&folder.join(Self::FILE), Self::VERSION)
+    }
+
+    /// Refuses a file that has lost its end, as by a copy that was stopped. One that is gone
+    /// altogether may have been removed to save room, and is refused only if `all_are_needed`.
+    pub(crate) fn require_whole(&self, folder: &Path, all_are_needed: bool) -> Result<(), Error> {
+        self.file_bytes.iter().try_for_each(|(name, written)| {
+            let file = folder.join(name);
+            let fault = match file.metadata().map(|own| own.len()) {
+                Ok(now) if now < *written => {
+                    format!("is cut short: it has {now} bytes of {written}")
+                }
+                Err(_) if all_are_needed => "is missing".into(),
+                _ => return Ok(()),
+            };
+            Err(Error::Refused(format!(
+                "{} {fault}\nCopy it again, or make the dataset afresh in another folder.",
+                file.display()
+            )))
+        })
     }
 }

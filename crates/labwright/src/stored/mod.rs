@@ -2,6 +2,7 @@
 
 mod manifest;
 mod recordings;
+pub(crate) mod sitting;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ use crate::output::{File, Output};
 pub use manifest::{Demonstrated, Manifest, Plan};
 pub(crate) use recordings::Recordings;
 
+pub(crate) const REPORT: &str = "report.html";
 pub(crate) const RESULTS: &str = "results.json";
 pub(crate) const EPISODES: &str = "episodes";
 pub(crate) const TASKS: &str = "tasks";
@@ -96,20 +98,11 @@ pub(crate) fn results(path: &Path) -> Result<Results, Error> {
     read(&if path.is_file() { path.into() } else { path.join(RESULTS) }, Results::VERSION)
 }
 
-/// Refuses a file of a later format by its number, whatever else has changed in it.
 pub(crate) fn read<T: DeserializeOwned>(path: &Path, version: u32) -> Result<T, Error> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u32,
-    }
     let refuse = |why: String| Error::Refused(format!("{} {why}", path.display()));
     let bytes = fs::read(path).map_err(|error| match path.exists() {
         true => Error::io("read", path, error),
         false => refuse("does not exist".into()),
     })?;
-    let damaged = |error| refuse(format!("is damaged, or is not labwright's: {error}"));
-    match serde_json::from_slice::<Versioned>(&bytes).map_err(damaged)?.version {
-        own if own == version => serde_json::from_slice(&bytes).map_err(damaged),
-        own => Err(refuse(format!("is of version {own}, and this labwright reads {version}"))),
-    }
+    labwright_formats::from_json(&bytes, version).map_err(|why| refuse(why.to_string()))
 }

@@ -63,6 +63,7 @@ impl Recordings {
                 folder.display()
             )));
         }
+        manifest.require_whole(folder, false)?;
         let plan = manifest.plan.clone();
         let settings = Settings {
             labwright: plan.labwright,

@@ -2,8 +2,10 @@
 
 mod answers;
 mod folders;
+mod formats;
 mod labware;
 mod models;
+mod reference;
 mod scores;
 #[path = "../../../adapters/tests/adapters/server.rs"]
 mod server;

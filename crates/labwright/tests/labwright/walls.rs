@@ -5,9 +5,10 @@ use std::process::Command;
 
 use serde_json::Value;
 
-/// Each crate, and all of ours that it may use directly, tests included.
-const WALLS: [(&str, &[&str]); 15] = [
+/// Each crate, and all of ours that it may use directly, tests included. Any may use `formats`.
+const WALLS: [(&str, &[&str]); 16] = [
     ("mujoco-lib", &[]),
+    ("formats", &[]),
     ("robot", &[]),
     ("render", &[]),
     ("world", &[]),
@@ -63,7 +64,8 @@ fn no_crate_reaches_over_its_wall() {
     let (crates, walls) = (dependencies(), BTreeMap::from(WALLS));
     assert!(crates.keys().eq(walls.keys()), "each crate needs its wall: {:?}", crates.keys());
     for (name, used) in &crates {
-        for other in used.iter().filter(|other| crates.contains_key(*other)) {
+        for other in used.iter().filter(|other| crates.contains_key(*other) && *other != "formats")
+        {
             assert!(walls[name.as_str()].contains(&other.as_str()), "{name} may not use {other}");
         }
     }

@@ -186,6 +186,11 @@ pub(crate) fn moves_matter(word: &str, mut object: Cursor) -> bool {
     }
 }
 
+/// Each verb's synonyms, and a protocol whose last sentence begins with the first.
+pub fn vocabulary() -> impl Iterator<Item = (Vec<&'static str>, &'static str)> {
+    FAMILIES.iter().copied().flatten().map(|verb| (verb.words.split('|').collect(), verb.example))
+}
+
 /// A few verbs, for a hint.
 pub(crate) fn examples() -> &'static str {
     "add, pour, pipette, weigh, stir, heat, measure, open, put or wait"

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::grounding::{QUANTITIES, TRAITS};
 use crate::program::Choice;
 
-const VERSION: i64 = 1;
+const VERSION: u32 = 1;
 /// The traits that an instruction tells. The others are measured.
 const TOLD: [&str; 5] = ["to-be-tipped", "said-in", "said-over", "powder", "one-of-several"];
 
@@ -26,7 +26,6 @@ static FORBIDDEN: LazyLock<[(Regex, &str); 3]> = LazyLock::new(|| {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Entry {
-    version: i64,
     pub kind: Kind,
     pub origin: Origin,
     /// The things that it is about, in words.
@@ -74,7 +73,8 @@ pub struct Offer {
 
 impl Entry {
     pub(super) fn read(text: &str) -> Result<Self, String> {
-        let entry: Self = crate::from_toml(text, VERSION)?;
+        let entry: Self =
+            labwright_formats::from_toml(text, VERSION).map_err(|why| why.to_string())?;
         for (pattern, what) in &*FORBIDDEN {
             if let Some(found) = entry.prose().find_map(|own| pattern.find(own)) {
                 return Err(format!(
@@ -125,7 +125,7 @@ impl Entry {
     }
 
     pub(super) fn text(&self) -> String {
-        toml::to_string(self).expect("its keys are text")
+        labwright_formats::to_toml(self, VERSION)
     }
 
     /// One for just what was known when a strategy was used, and its file's name.
@@ -149,7 +149,6 @@ impl Entry {
         (
             name,
             Self {
-                version: VERSION,
                 kind,
                 origin: Origin::Learned,
                 class,

@@ -11,7 +11,7 @@ use crate::Program;
 use crate::program::{Choice, File};
 pub use demonstration::{distil, moments_to_see};
 pub use entry::{Entry, Origin};
-pub use store::Store;
+pub use store::{Store, StoreError};
 
 const STARTING: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/knowledge.rs"));
 

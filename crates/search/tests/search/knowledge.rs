@@ -4,7 +4,7 @@ use crate::searching::{World, search};
 
 fn entry(notes: &str, more: &str) -> Result<Base, String> {
     let text = format!(
-        "version = 1\nkind = 'affordance'\norigin = 'written'\nclass = 'Cups'\naim = 'take'\nnotes = '{notes}'\n{more}"
+        "version = 1\nkind = 'affordance'\norigin = 'written'\nclass = 'Cups'\naim = 'take'\nnotes = '{notes}'\n{more}\n[end]"
     );
     Base::from_files(&[("entries/cups.toml".into(), text)])
 }
@@ -40,7 +40,7 @@ fn what_one_search_learns_makes_the_next_shorter() {
 fn a_base_is_kept_whole_and_a_frozen_one_does_not_change() {
     let (folder, found) =
         (tempfile::tempdir().unwrap(), search(&World::new("pinch("), &Base::default(), 45, &[]));
-    let store = Store::create(&folder.path().join("base"), &Base::default()).unwrap();
+    let store = Store::open_or_create(&folder.path().join("base"), &Base::default()).unwrap();
     let add = |base: &mut Base| {
         base.learn("search-a", &found.lessons);
         base.keep(&found.program);

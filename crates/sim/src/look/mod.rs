@@ -126,7 +126,11 @@ impl Stage {
 
     /// The same images as [`Self::draw`], each on a thread of its own. Every view is remembered, so
     /// this suits a few large ones that are asked for again and again, in any order.
-    pub fn draw_apart(&mut self, truth: &Truth, views: &[View]) -> Result<Vec<Image>, ViewError> {
+    pub(crate) fn draw_apart(
+        &mut self,
+        truth: &Truth,
+        views: &[View],
+    ) -> Result<Vec<Image>, ViewError> {
         let cameras: Vec<_> =
             views.iter().map(|view| self.camera(truth, view)).collect::<Result<_, _>>()?;
         let mut jobs = Vec::new();

@@ -8,6 +8,8 @@ use super::{Catalogue, Model, Seat, vessels};
 use crate::Reagent;
 use crate::reagent::{Dosed, Entry, Identified};
 
+const VERSION: u32 = 1;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
@@ -20,8 +22,8 @@ struct File {
 impl Catalogue {
     /// With what the file adds; or else all that is wrong with the file, one sentence each.
     pub fn with_additions(mut self, text: &str) -> Result<Self, Vec<String>> {
-        let file: File =
-            toml::from_str(text).map_err(|error| vec![error.to_string().trim_end().to_owned()])?;
+        let file: File = labwright_formats::from_users_toml(text, VERSION)
+            .map_err(|why| vec![format!("it {why}")])?;
         let mut problems = Vec::new();
         for entry in file.vessel {
             let model = entry.into_model().map_err(|error| error.to_string());

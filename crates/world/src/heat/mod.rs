@@ -6,9 +6,7 @@ mod source;
 use crate::catalogue::{Dial, Finish, Medium};
 use crate::{Mixture, Model, ObjectState, ROOM_CELSIUS};
 use exchange::{Exchange, Heater};
-pub use source::{
-    FLAME_HEIGHT, LEAST_BATH_ML, USUAL_BATH_ML, closeness, flame_gap, height_over, source_of,
-};
+pub use source::{FLAME_HEIGHT, USUAL_BATH_ML, closeness, flame_gap, height_over, source_of};
 
 /// Lets everything on the bench gain and lose heat, and boil.
 pub fn advance(objects: &mut [ObjectState], lab_seconds: f64) {

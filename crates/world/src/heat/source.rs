@@ -10,7 +10,7 @@ use crate::{Model, ObjectState, ROOM_CELSIUS};
 /// Above the wick, in metres. The heat is full this far, and dies away over as far again.
 pub const FLAME_HEIGHT: f64 = 0.035;
 /// With less water than this a bath does nothing.
-pub const LEAST_BATH_ML: f64 = 250.0;
+const LEAST_BATH_ML: f64 = 250.0;
 pub const USUAL_BATH_ML: f64 = 600.0;
 
 /// The index of what an object is on, in or over, whether or not that is switched on.

@@ -51,7 +51,7 @@ impl Scene {
     }
 
     /// It is for a dexterity task.
-    pub fn has_props(&self, catalogue: &Catalogue) -> bool {
+    pub(crate) fn has_props(&self, catalogue: &Catalogue) -> bool {
         self.objects.iter().any(|own| catalogue.get(&own.model).is_ok_and(|own| own.prop.is_some()))
     }
 

@@ -64,8 +64,8 @@ fn an_instruction_keeps_back_what_its_picture_or_video_shows() {
 #[test]
 fn a_task_opens_from_its_folder_as_it_was_saved() {
     for entry in Suite::Dexterity.entries() {
-        let (task, folder) = (entry.task().unwrap(), tempfile::tempdir().unwrap());
-        task.save(folder.path()).unwrap();
+        let task = entry.task().unwrap();
+        let folder = crate::folder::saved(&task);
         assert_eq!(Task::load(folder.path()).unwrap(), task);
     }
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::admit_range;
 use crate::job::{Job, Parcel};
-use crate::output::{File, Output};
+use crate::output::{File, Output, sizes};
 use crate::stored::{self, Demonstrated, Manifest, Plan, TASKS};
 use crate::{Error, Observer, Placement, Sight, Source, VERSION, json_bytes};
 
@@ -83,6 +83,7 @@ pub fn demos(
     let output = claim(folder, &plan, placement.shard)?;
     if Manifest::is_in(folder) {
         let manifest = Manifest::read(folder)?;
+        manifest.require_whole(folder, true)?;
         placement.shard.is_none().then(|| output.clear(TAKES)).transpose()?;
         return Ok(Dataset::of(folder, manifest.episodes.len(), manifest));
     }
@@ -170,8 +171,7 @@ pub(super) fn take_folder(folder: &Path, episode: usize) -> PathBuf {
 
 pub(super) fn claim(folder: &Path, plan: &Plan, shard: Option<Shard>) -> Result<Output, Error> {
     let command = format!("demos {} {shard:?}", serde_json::json!(plan));
-    Output::claim(Some(folder), "", &command, &[])?
-        .reserve(&[&Format::PLACES[..], &[TAKES, TASKS]].concat())
+    Output::claim(folder, &command, &[])?.reserve(&[&Format::PLACES[..], &[TAKES, TASKS]].concat())
 }
 
 /// Puts the dataset together from each episode's number and folder. A shard keeps its takes instead.
@@ -197,7 +197,9 @@ pub(super) fn conclude(
         let folders: Vec<_> = takes.iter().map(|own| own.1.clone()).collect();
         dataset::assemble(&plan.schema, &folders, output).map_err(failed)?;
     }
-    let manifest = Manifest { version: Manifest::VERSION, plan, shard, episodes };
+    let mut file_bytes = sizes(output.folder(), &Format::PLACES)?;
+    file_bytes.remove(Manifest::FILE);
+    let manifest = Manifest { version: Manifest::VERSION, plan, shard, episodes, file_bytes };
     output.put_all("", &[(Manifest::FILE.into(), json_bytes(&manifest))])?;
     shard.is_none().then(|| output.clear(TAKES)).transpose()?;
     Ok(manifest)

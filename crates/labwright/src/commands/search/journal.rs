@@ -57,11 +57,11 @@ impl Journal<'_> {
 
 impl Proving for Journal<'_> {
     fn roll(&self, number: usize, program: &Program, scene: usize) -> Result<Rollout, String> {
-        let SearchOptions { seed, scenes, salt, budget, .. } = self.options;
+        let SearchOptions { seed, scenes, starts, budget, .. } = self.options;
         let start = Start {
             split: Split::Train,
             index: u64::from(*seed) * *scenes as u64 + scene as u64,
-            salt: salt.clone().unwrap_or_default(),
+            salt: starts.salt.clone().unwrap_or_default(),
         };
         let rollout = self.recall(
             &number.to_string(),

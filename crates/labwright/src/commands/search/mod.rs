@@ -4,10 +4,11 @@ mod journal;
 mod options;
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::time::Duration;
 
 use labwright_harness::score::Results;
-use labwright_harness::{AnyTask, Outcome, Split, Start, report};
+use labwright_harness::{AnyTask, Outcome, Split, report};
 use labwright_search::knowledge::{Base, Store};
 use labwright_search::{BuiltIn, Found, Goal, ModelCoder, Part, Routines, Search, Tokens};
 use serde::Serialize;
@@ -15,10 +16,9 @@ use serde_json::{Value, json};
 
 use super::evaluate::{clips, score};
 use super::knowledge::checked;
-use super::run::REPORT;
-use crate::output::{File, Output};
+use crate::output::{File, Output, undivided};
 use crate::policy::Stagehand;
-use crate::stored::RESULTS;
+use crate::stored::{REPORT, RESULTS};
 use crate::{Error, Model, Observer, Source, json_bytes};
 use journal::{Journal, ROLLOUTS};
 pub use options::SearchOptions;
@@ -50,8 +50,7 @@ pub fn search(
         .as_deref()
         .map_or_else(|| Ok(Routines::default()), Routines::read)
         .map_err(Error::Refused)?;
-    let store =
-        options.knowledge.as_deref().map(Store::open).transpose().map_err(Error::Refused)?;
+    let store = options.knowledge.as_deref().map(Store::open).transpose()?;
     let given =
         if without.contains(&Part::Knowledge) { Base::default() } else { checked(store.as_ref())? };
     let reading = task.lab().map(|own| own.reading()).transpose();
@@ -78,19 +77,11 @@ pub fn search(
 
     let identity =
         labwright_harness::hash([json!([options, terms.name, terms.hash, routines.0]).to_string()]);
-    let output = Output::claim(
-        Some(&options.output),
-        "",
-        &format!("search {identity}"),
-        &[REPORT, RESULTS],
-    )?;
+    let output = Output::claim(&options.output, &format!("search {identity}"), &[REPORT, RESULTS])?;
     let output =
         output.reserve(&[ROLLOUTS, KNOWLEDGE, SearchOptions::PROGRAM, SearchOptions::TEST])?;
     let kept = output.folder().join(KNOWLEDGE);
-    let base = Store::open(&kept)
-        .or_else(|_| Store::create(&kept, &given))
-        .and_then(|own| own.read())
-        .map_err(Error::Outside)?;
+    let base = undivided(|| Store::open_or_create(&kept, &given))?.read()?;
     let journal = Journal {
         output: &output,
         task: &task,
@@ -154,30 +145,34 @@ pub fn search(
     drop(journal);
     output
         .write(&[(REPORT.into(), page.into()), (RESULTS.into(), json_bytes(&searched))])
-        .map(|_| searched)
+        .map(|()| searched)
 }
 
 /// All that would be refused at the test is refused before any rollout.
 fn admit(source: &Source, options: &SearchOptions) -> Result<AnyTask, Error> {
     crate::count("rollouts", options.budget, 100_000)?;
     crate::count("training scenes", options.scenes, 100_000)?;
-    super::admit_range(options.first, options.episodes, 1)?;
-    if options.split == Split::Train {
+    super::admit_range(options.starts.first, options.episodes, 1)?;
+    if options.starts.split == Split::Train {
         return Err(Error::Usage(
             "the test must be on scenes that the search has not seen, so not on `train`".into(),
         ));
+    }
+    let place = |folder: &Path| folder.canonicalize().ok();
+    if options
+        .knowledge
+        .as_deref()
+        .and_then(place)
+        .is_some_and(|own| Some(own) == place(&options.output))
+    {
+        return Err(Error::Usage("the results cannot go in the base's own folder".into()));
     }
     let mut tasks = options.bridge.tasks(std::slice::from_ref(source))?;
     let task = tasks.pop().filter(|_| tasks.is_empty()).ok_or_else(|| {
         Error::Usage("`search` takes one task, and that is a family of them".into())
     })?;
     if let AnyTask::Bridged(own) = &task {
-        let first = Start {
-            split: options.split,
-            index: options.first,
-            salt: options.salt.clone().unwrap_or_default(),
-        };
-        own.admit(&first, options.episodes).map_err(Error::Refused)?;
+        own.admit(&options.starts.clone().into(), options.episodes).map_err(Error::Refused)?;
     }
     Ok(task)
 }
@@ -198,15 +193,17 @@ fn keep_program(output: &Output, found: &Found) -> Result<(), Error> {
 
 /// Adds what the training rollouts showed, and gives the base's new hash.
 fn pass_on(store: Option<Store>, found: &Found, identity: &str) -> Result<Option<String>, Error> {
-    let Some(store) = store.filter(|own| own.is_frozen() == Ok(false)) else { return Ok(None) };
+    let Some(store) = store.filter(|own| matches!(own.is_frozen(), Ok(false))) else {
+        return Ok(None);
+    };
     let [passed, tried] = found.passed;
-    let changed = store.change(|base| {
+    let learn = |base: &mut Base| {
         base.learn(&format!("search-{identity:.8}"), &found.lessons);
         if passed == tried && tried > 1 {
             base.keep(&found.program);
         }
-    });
-    changed.map(|own| Some(own.hash())).map_err(Error::Outside)
+    };
+    Ok(Some(undivided(|| store.change(learn))?.hash()))
 }
 
 /// With a video of the first episode that passed, and of the first that did not.

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use labwright_harness::{Perception, Split};
+use labwright_harness::Perception;
 use labwright_search::Part;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BridgeOptions, DEFAULT_TIMEOUT_S, EvalOptions, Placement, Policy, PolicyOptions, Sight,
+    BridgeOptions, DEFAULT_TIMEOUT_S, EvalOptions, Placement, Policy, PolicyOptions, Sight, Starts,
 };
 
 const MODELS: &str =
@@ -51,15 +51,9 @@ pub struct SearchOptions {
     /// Routines and strategies of your own, such as a changed copy of a program's
     #[arg(long, value_name = "DIR")]
     pub routines: Option<PathBuf>,
-    /// Of the test: test or new-objects
-    #[arg(long, default_value = "test")]
-    pub split: Split,
-    /// Start the test at this episode of the split
-    #[arg(long, value_name = "K", default_value_t = 0)]
-    pub first: u64,
-    /// Any text gives a private set of scenes
-    #[arg(long, value_name = "TEXT")]
-    pub salt: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub starts: Starts,
     /// The Python that programs run on [default: LABWRIGHT_PYTHON, or labwright's own]
     #[arg(long, value_name = "PROGRAM")]
     #[serde(skip_serializing)]
@@ -106,9 +100,9 @@ impl SearchOptions {
         EvalOptions {
             policy,
             episodes: Some(self.episodes),
-            splits: vec![self.split],
-            first: self.first,
-            salt: self.salt.clone(),
+            splits: vec![self.starts.split],
+            first: self.starts.first,
+            salt: self.starts.salt.clone(),
             output: Some(self.output.join(Self::TEST)),
             resume: true,
             placement: Placement { python: self.python.clone(), ..Placement::default() },

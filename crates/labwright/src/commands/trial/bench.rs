@@ -1,8 +1,8 @@
 //! What `serve` and `trial` have in common: the tasks made ready, one trial, and the folder.
 
+use std::io;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
-use std::{fs, io};
 
 use labwright_adapters::Encoders;
 use labwright_agent::account::Prices;
@@ -13,15 +13,11 @@ use labwright_harness::trial::{Conducted, Goal, conduct, present};
 use labwright_harness::{AnyTask, EpisodeResult, Perception, Senses, Sensors, engine};
 
 use super::options::Conditions;
-use crate::commands::evaluate::{TERMS, claim};
-use crate::commands::run::REPORT;
 use crate::output::Output;
-use crate::stored::{self, EPISODES, Kept, RESULTS, TRIALS};
-use crate::{Error, Source, VERSION, json_bytes};
+use crate::stored::{self, Kept, TRIALS, sitting};
+use crate::{Error, Source, Starts, VERSION};
 
 pub(super) const WORKSPACES: &str = "workspaces";
-/// A trial cannot be made again as it was, so a rerun sets the earlier ones aside.
-const EARLIER: &str = "earlier";
 
 pub(super) struct Bench<'a> {
     conditions: &'a Conditions,
@@ -73,7 +69,7 @@ impl<'a> Bench<'a> {
     }
 
     pub fn settings(&self, agent: String, count: usize) -> Settings {
-        let Conditions { sensors, perception, goal, split, first, salt, .. } =
+        let Conditions { sensors, perception, goal, starts: Starts { split, first, salt }, .. } =
             self.conditions.clone();
         let ours = self.tasks[0].lab();
         let terms = AgentTerms {
@@ -120,31 +116,7 @@ impl<'a> Bench<'a> {
     }
 
     pub fn open(&self, folder: &Path, settings: &Settings, resume: bool) -> Result<Output, Error> {
-        let mut identity = serde_json::json!(settings);
-        for passing in ["/labwright", "/engine"] {
-            identity.pointer_mut(passing).map(serde_json::Value::take);
-        }
-        let output = claim(folder, &format!("trial {identity}"))?
-            .add_places(&[TRIALS, WORKSPACES, EARLIER])?;
-        let terms = json_bytes(settings);
-        match fs::read(folder.join(TERMS)) {
-            Ok(earlier) if resume && earlier != terms => {
-                let folder = folder.display();
-                return Err(Error::Refused(format!(
-                    "the trials in {folder} were run with another engine, and cannot be resumed"
-                )));
-            }
-            Ok(_) if !resume => {
-                set_aside(folder).map_err(|error| Error::io("write to", folder, error))?
-            }
-            _ => {}
-        }
-        output.put_all("", &[(TERMS.into(), terms)])?;
-        self.tasks
-            .iter()
-            .filter_map(AnyTask::lab)
-            .try_for_each(|task| stored::keep_task(&output, task))?;
-        Ok(output)
+        sitting::begin((folder, &[TRIALS, WORKSPACES]), ("trial", resume), settings, &self.tasks)
     }
 
     /// `ready` is called once the workspace is being served.
@@ -191,7 +163,7 @@ impl<'a> Bench<'a> {
     }
 
     fn start(&self, key: &Key) -> crate::Start {
-        key.start(self.conditions.salt.as_deref().unwrap_or_default())
+        key.start(self.conditions.starts.salt.as_deref().unwrap_or_default())
     }
 
     fn place_of(&self, key: &Key) -> usize {
@@ -200,13 +172,4 @@ impl<'a> Bench<'a> {
             .position(|own| own.name() == key.task)
             .expect("the keys are of these tasks")
     }
-}
-
-fn set_aside(folder: &Path) -> io::Result<()> {
-    let places = (1..).map(|number: u32| folder.join(EARLIER).join(number.to_string()));
-    let place = places.into_iter().find(|own| !own.exists()).expect("numbers do not run out");
-    fs::create_dir_all(&place)?;
-    let names =
-        [RESULTS, REPORT, TRIALS, EPISODES].into_iter().filter(|own| folder.join(own).exists());
-    names.into_iter().try_for_each(|own| fs::rename(folder.join(own), place.join(own)))
 }

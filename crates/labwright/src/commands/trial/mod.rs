@@ -4,7 +4,6 @@ mod bench;
 mod options;
 mod serve;
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -17,7 +16,7 @@ use labwright_harness::{EpisodeResult, Outcome, Progress, Stage, in_turn};
 use super::admit_range;
 use super::evaluate::conclude;
 use crate::output::Output;
-use crate::stored::Kept;
+use crate::stored::sitting;
 use crate::{Error, Observer, Source, with_threads};
 use bench::{Bench, Driving, WORKSPACES};
 pub(crate) use options::simulator;
@@ -31,7 +30,7 @@ pub fn trial(
     interrupted: &AtomicBool,
     observer: Observer,
 ) -> Result<Results, Error> {
-    admit_range(options.conditions.first, options.trials, sources.len().max(1))?;
+    admit_range(options.conditions.starts.first, options.trials, sources.len().max(1))?;
     crate::count("trials at once", options.at_once, 256)?;
     let bench = Bench::new(sources, &options.conditions)?;
     let prices = options::prices(options.prices.as_deref())?;
@@ -46,8 +45,7 @@ pub fn trial(
     let output = bench.open(&options.output, &settings, options.resume)?;
 
     let keys = settings.keys();
-    let earlier = |key: &Key| Some((key.clone(), Kept::read(output.folder(), key).ok()?.result));
-    let mut done: BTreeMap<_, _> = keys.iter().filter_map(earlier).collect();
+    let mut done = sitting::finished(&output, &keys);
     let waiting: Vec<_> = keys.iter().filter(|own| !done.contains_key(own)).collect();
     let run = Run { bench, launcher, prices, store, output, interrupted };
     let commands = |done: usize| {
@@ -62,7 +60,7 @@ pub fn trial(
     let missing = keys.iter().filter(|own| !done.contains_key(own)).cloned().collect();
     let episodes = keys.iter().filter_map(|own| done.remove(own)).collect();
     let results = Results { missing, ..Results::new(settings, episodes) };
-    conclude(run.output, &results, observer).map(|()| results)
+    conclude(&run.output, &results, observer).map(|()| results)
 }
 
 /// With what the settings say of it.

@@ -7,14 +7,15 @@ use clap::Args;
 use labwright_agent::account::Prices;
 use labwright_agent::{Agent, Budget, Launch};
 use labwright_harness::trial::Goal;
-use labwright_harness::{Perception, Rig, Sensors, Split};
+use labwright_harness::{Perception, Rig, Sensors};
+use serde::Deserialize;
 
-use crate::{BridgeOptions, Error, Given, Source};
+use crate::{BridgeOptions, Error, Given, Source, Starts};
 
 const MOST_MINUTES: f64 = 7.0 * 24.0 * 60.0;
 const LAUNCHING: &str = "Launching";
 
-#[derive(Debug, Clone, Args)]
+#[derive(Debug, Clone, Args, Deserialize)]
 pub struct Conditions {
     /// panda, yam, yam-pair or widowx [default: the task's own]
     #[arg(long)]
@@ -35,19 +36,14 @@ pub struct Conditions {
     /// Wall time allowed for a trial
     #[arg(long, value_name = "M", default_value_t = 90.0)]
     pub max_minutes: f64,
-    /// train, test or new-objects
-    #[arg(long, default_value = "test")]
-    pub split: Split,
-    /// Start at this episode of the split
-    #[arg(long, value_name = "K", default_value_t = 0)]
-    pub first: u64,
-    /// Any text gives a private set of episodes
-    #[arg(long, value_name = "TEXT")]
-    pub salt: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub starts: Starts,
     /// The Python that the agent is given [default: LABWRIGHT_PYTHON, or labwright's own]
     #[arg(long, value_name = "PROGRAM")]
     pub python: Option<PathBuf>,
     #[command(flatten)]
+    #[serde(flatten)]
     pub bridge: BridgeOptions,
 }
 
@@ -66,10 +62,11 @@ pub struct ServeOptions {
     pub conditions: Conditions,
 }
 
-#[derive(Debug, Clone, Args)]
+#[derive(Debug, Clone, Args, Deserialize)]
 pub struct TrialOptions {
     /// codex, claude, reference, or cmd:SHELL LINE
     #[arg(long)]
+    #[serde(deserialize_with = "crate::options::parsed")]
     pub agent: Agent,
     /// Trials for each task
     #[arg(short = 'n', long, value_name = "N", default_value_t = 1)]
@@ -81,6 +78,7 @@ pub struct TrialOptions {
     #[arg(long)]
     pub resume: bool,
     #[command(flatten)]
+    #[serde(flatten)]
     pub conditions: Conditions,
     /// A store of lessons and scripts that each trial reads and adds to
     #[arg(long, value_name = "DIR")]

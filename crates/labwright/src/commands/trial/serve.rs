@@ -51,7 +51,7 @@ pub fn serve(
     let trial = bench.conduct(&settings.keys()[0], &workspace, driving, start);
     let Some(output) = output else { return Ok(Results::new(settings, vec![trial.played.result])) };
     let results = Results::new(settings, vec![bench.keep(&output, trial)?]);
-    conclude(output, &results, observer).map(|()| results)
+    conclude(&output, &results, observer).map(|()| results)
 }
 
 fn fresh(folder: &Path) -> Result<Workspace, Error> {

@@ -1,0 +1,5 @@
+# Intended: all that is on the bench has been seen.
+# Look over the whole bench.
+from routines import *
+
+verify(survey())
