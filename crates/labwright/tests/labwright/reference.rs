@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::{env, fs};
 
 use labwright_harness::suite::{Listing, Suite};
+use labwright_protocol::Actor;
 use labwright_world::Model;
 use labwright_world::catalogue::Sense;
 
@@ -37,8 +38,12 @@ fn table<const N: usize>(head: [&str; N], rows: impl IntoIterator<Item = [String
 fn the_verbs_are_listed() {
     let catalogue = labwright_sim::catalogue();
     let rows = labwright_protocol::vocabulary().map(|(words, example)| {
-        let is_done = labwright_protocol::compile(example, &catalogue).check.ok;
-        let remark = if is_done { "" } else { " (Understood, and refused.)" };
+        let check = labwright_protocol::compile(example, &catalogue).check;
+        let remark = match check.steps.last().map(|own| &own.by) {
+            _ if !check.ok => " *Understood, and refused.*",
+            Some(Actor::Human) => " *A person does it.*",
+            _ => "",
+        };
         [format!("**{}**", words[0]), words[1..].join(", "), format!("{example}.{remark}")]
     });
     let about = "Each is also read in the past and the passive. [Writing protocols](../protocols.md) says what may follow one.";
@@ -52,9 +57,10 @@ fn abilities(model: &Model) -> impl Iterator<Item = String> {
         Sense::Absorbance => "reads absorbance",
     };
     let said = [
-        model
-            .tempers
-            .map(|own| format!("brings things to {} to {} °C", own.celsius[0], own.celsius[1])),
+        model.tempers.map(|own| match own.celsius {
+            [coldest, hottest] if coldest == hottest => format!("cools things to {coldest} °C"),
+            [_, hottest] => format!("heats things up to {hottest} °C"),
+        }),
         model.weighs_up_to_g.map(|most| format!("weighs up to {most} g")),
         model.draws.as_ref().map(|own| format!("delivers {} to {} mL", own.ml[0], own.ml[1])),
         model.senses.map(|own| reads(own).into()),
@@ -65,10 +71,10 @@ fn abilities(model: &Model) -> impl Iterator<Item = String> {
         model.door().map(|_| "opens and shuts".into()),
         model.switches.then(|| "switches on and off".into()),
     ];
-    let dials = model
-        .settings
-        .iter()
-        .map(|own| format!("is set from {} to {} {}", own.range[0], own.range[1], own.dial.unit()));
+    let dials =
+        model.settings.iter().filter(|_| model.draws.is_none()).map(|own| {
+            format!("is set from {} to {} {}", own.range[0], own.range[1], own.dial.unit())
+        });
     said.into_iter().flatten().chain(dials)
 }
 

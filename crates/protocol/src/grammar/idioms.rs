@@ -152,6 +152,7 @@ pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
             }
         }
     }
+    let plain = super::relay::spelled_out(plain);
     person::marked(&mixed_meanwhile(shorthand::solution_first(by_adding(was_spilled(plain)))))
 }
 

@@ -17,6 +17,7 @@ mod nouns;
 mod parts;
 mod person;
 pub(crate) mod quantity;
+mod relay;
 mod sentence;
 mod shorthand;
 pub(crate) mod strength;

@@ -51,7 +51,7 @@ fn plain_name(draft: &Draft, entity: &Entity, item: &Item) -> String {
     }
     let words = [
         entity.replaces.map(|_| "new".into()),
-        own.ordinal.map(ordinal),
+        own.ordinal.filter(|_| own.tag.is_none()).map(ordinal),
         own.grams.map(|grams| format!("{} g", number(grams))),
         size.map(Into::into),
         own.capacity_ml.map(|ml| format!("{} mL", number(ml))),
@@ -94,7 +94,10 @@ pub(super) fn assign(draft: &Draft, items: &[Item]) -> Vec<String> {
     let by_content = names.clone();
     for id in 0..names.len() {
         let like = namesakes(&by_content, id);
-        let Some(place) = like.iter().position(|own| *own == id).filter(|_| like.len() > 1) else {
+        // The text may have counted all of a set but one.
+        let is_of_a_set =
+            like.len() > 1 || by_content.contains(&format!("{} {}", ORDINALS[0], by_content[id]));
+        let Some(place) = like.iter().position(|own| *own == id).filter(|_| is_of_a_set) else {
             continue;
         };
         let free = (place + 1..)

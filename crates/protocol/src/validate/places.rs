@@ -8,8 +8,6 @@ use crate::Place;
 use crate::diagnostic::{Code, Outcome, Span};
 use crate::wording::number;
 
-/// A lump can be set down in a vessel, and picked out again, if its lip is no higher, in metres.
-const SHALLOW: f64 = 0.02;
 const LUMPS_IN_A_PAN: usize = 4;
 
 impl Bench<'_> {
@@ -178,15 +176,14 @@ pub(crate) fn can_lean_in(load: &Model, vessel: &Model) -> bool {
 
 /// How many like `load` the holder takes.
 fn room(holder: &Model, load: &Model, place: &Place) -> usize {
-    let Some(cavity) = holder.cavity.as_ref().filter(|_| holder.seats.is_empty()) else {
+    if holder.cavity.is_none() || !holder.seats.is_empty() {
         let shared = if holder.compares && load.is_lump() { LUMPS_IN_A_PAN } else { 1 };
         let is_under = holder.dispenses.is_none() || holder.takes_under(load);
         return if is_under { shared * holder.places_for(load) } else { 0 };
-    };
-    let lip = cavity.lip();
+    }
     let fits = match load.needs_socket {
         _ if load.funnels => load.rests_in(holder).is_some(),
-        _ if load.is_lump() => lip.y <= SHALLOW && load.radius() < lip.x,
+        _ if load.is_lump() => holder.is_dish_for(load),
         Some(_) => can_lean_in(load, holder),
         None => false,
     };

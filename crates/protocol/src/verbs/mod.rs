@@ -188,7 +188,9 @@ pub(crate) fn moves_matter(word: &str, mut object: Cursor) -> bool {
 
 /// Each verb's synonyms, and a protocol whose last sentence begins with the first.
 pub fn vocabulary() -> impl Iterator<Item = (Vec<&'static str>, &'static str)> {
-    FAMILIES.iter().copied().flatten().map(|verb| (verb.words.split('|').collect(), verb.example))
+    // That one stands for a sentence that the grammar has reworded, and nobody writes it.
+    let written = FAMILIES.iter().copied().flatten().filter(|verb| verb.words != FINISH);
+    written.map(|verb| (verb.words.split('|').collect(), verb.example))
 }
 
 /// A few verbs, for a hint.

@@ -113,7 +113,13 @@ pub(super) fn carry_on(
             .iter()
             .any(|own| has("serial|serially|series|dilution|diluting", &own.word));
     let sentence = draft.sentences.iter().rfind(|own| own.steps.contains(&at));
-    let first = if is_serial { at } else { sentence.map_or(at, |own| own.steps.start) };
+    let has_fresh_tip = sentence.is_some_and(|own| at > own.steps.start)
+        && matches!(draft.steps[at - 1].act, Act::FreshTip);
+    let first = if is_serial {
+        at - usize::from(has_fresh_tip)
+    } else {
+        sentence.map_or(at, |own| own.steps.start)
+    };
     let steps = steps.unwrap_or(first..draft.steps.len());
     let acts: Vec<_> = draft.steps[steps].iter().map(|step| step.act.clone()).collect();
     let mut previous = to;
