@@ -1,5 +1,6 @@
 """Every kind of report, in a real browser, wide and narrow."""
 
+import html
 import shutil
 
 import pytest
@@ -44,7 +45,7 @@ def browser():
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_report_fits_shows_its_media_and_needs_nothing_else(name, browser, desk):
-    (desk / "own.md").write_text(f"# {TITLE}\n\n{MOVE}\n")
+    (desk / "own.md").write_text(f"# {html.escape(TITLE)}\n\n{MOVE}\n")
     assert "error" not in command(*COMMANDS[name], "-o", "out")
     page, faults = browser.new_context(offline=True).new_page(), []
     for event in ("pageerror", "dialog", "requestfailed"):
