@@ -5,6 +5,7 @@ use labwright_judge::Reason;
 use labwright_robot::{Action, Controller, Description, Robot};
 use labwright_sim::Sim;
 use labwright_world::Truth;
+use labwright_world::truth::Support;
 
 use crate::{MOVE, POUR, demonstration, start, task};
 
@@ -148,4 +149,24 @@ fn matter_is_conserved_under_random_actions() {
         spilled_ml += sim.truth().spilled_ml();
     }
     assert!(spilled_ml > 20.0, "only {spilled_ml} mL was knocked over");
+}
+
+#[test]
+fn a_lid_that_is_knocked_off_has_not_been_taken_off() {
+    let task = task("Take the lid off the petri dish.");
+    assert_eq!(demonstration(&task).result.outcome, Outcome::Success);
+    let played = Episode::play(&task, &start(0), |episode| {
+        let (dish, arm) = (0, &task.robot().arms[0]);
+        let still = Action::new(&arm.frames(&arm.home()).grasp, 1.0);
+        let lid = episode.truth().objects[dish].closure.unwrap();
+        let weight = 9.81 * episode.truth().objects[lid].model.mass_kg;
+        // Nudges, so that it slides off and is not thrown.
+        while episode.truth().objects[lid].support == Support::Object(dish) {
+            let is_slow = episode.truth().objects[lid].velocity.length() < 0.02;
+            episode.push(lid, DVec3::X * weight * if is_slow { 1.3 } else { 0.0 });
+            Bench::step(episode, still).unwrap();
+        }
+        episode.push(lid, DVec3::ZERO);
+    });
+    assert!(message(&played.result).contains("lifted off: no"), "{:?}", played.result.failure);
 }

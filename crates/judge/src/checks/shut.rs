@@ -61,9 +61,14 @@ impl Predicate for Shut {
         let cover = object.closure.map(|cover| &view.truth.objects[cover]);
         let released = [object].into_iter().chain(cover).all(|own| !own.held && !own.touched);
         let mut found = vec![self.standing(view), Measurement::fact("released", released)];
-        if self.must_change && cover.is_some() {
+        if let Some(cover) = cover.filter(|_| self.must_change) {
             let (then, now) = view.tracks(&self.object);
             found.push(Measurement::fact("done in its turn", now.closings > then.closings));
+            if !self.shut {
+                // A lid that is swept off lands softly enough to pass all else.
+                let is_lifted = view.tracks(&cover.name).0.in_hand || view.picked_up(&cover.name);
+                found.push(Measurement::fact("lifted off", is_lifted));
+            }
         }
         found
     }

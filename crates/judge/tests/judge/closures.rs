@@ -1,4 +1,5 @@
 use labwright_protocol::{Motion, Operation, Until};
+use labwright_world::truth::Support;
 
 use crate::run::{Run, tare};
 
@@ -26,13 +27,23 @@ fn a_duration_asks_for_an_inversion_in_every_four_seconds() {
 }
 
 #[test]
-fn a_cap_must_come_off_in_its_turn_and_be_let_go() {
-    for (too_soon, still_held, passed) in [(false, false, 2), (true, false, 1), (false, true, 1)] {
+fn a_cap_must_be_lifted_off_in_its_turn_and_be_let_go() {
+    let cases = [
+        (false, true, false, 2),
+        (true, true, false, 1),
+        (false, true, true, 1),
+        (false, false, false, 1),
+    ];
+    for (too_soon, is_lifted, still_held, passed) in cases {
         let mut run = Run::of([tare(), Operation::Open { object: "tube".into() }]);
         // Any loose thing will do for a cap.
         let cap = Some(run.index("rod"));
         run.edit("tube", |own| (own.closure, own.closed) = (cap, Some(!too_soon))).looks(1).press();
-        run.edit("tube", |own| own.closed = Some(false)).edit("rod", |own| own.held = still_held);
+        if is_lifted {
+            run.edit("rod", |own| (own.held, own.support) = (true, Support::Nothing)).looks(1);
+        }
+        run.edit("tube", |own| own.closed = Some(false));
+        run.edit("rod", |own| (own.held, own.support) = (still_held, Support::Bench));
         assert_eq!(run.looks(5).passed(), passed);
     }
 }
