@@ -101,7 +101,17 @@ pub(crate) fn instead(draft: &mut Draft, unread: Unread) -> Outcome {
         tokens.iter().any(|own| (own.span.line, own.span.column) == (span.line, span.column))
     };
     let mut begun = draft.steps.iter().rev().take_while(|step| is_own(step.span));
-    if !is_about_words || begun.any(|step| matches!(step.act, Act::Transfer(_))) {
+    // A word between a number and its unit hides a dose, which is never the person's by default.
+    let is_split = |own: &[Token]| {
+        own[0].number.is_some()
+            && own[1].is_word()
+            && has("ml|ul|g|mg", &own[2].word)
+            && own[3].word == "of"
+    };
+    if !is_about_words
+        || tokens.windows(4).any(is_split)
+        || begun.any(|step| matches!(step.act, Act::Transfer(_)))
+    {
         return Err(fault);
     }
     if only_adds_detail(draft, &tokens) {

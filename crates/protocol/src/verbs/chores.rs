@@ -10,6 +10,7 @@ use crate::handover;
 use crate::handover::gist::verbs::{
     AUTOCLAVE, DEGAS, FILTER, FREEZE, SONICATE, STERILISE, THAW, WRAP,
 };
+use crate::text::Token;
 
 pub(super) const VERBS: &[Verb] = &[
     Verb {
@@ -97,7 +98,12 @@ fn hand_over(draft: &mut Draft, clause: &Clause, ids: Vec<Id>, what: &'static st
 fn label(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     let after = around_verb(clause).1;
     let action = after.iter().position(|own| super::is_action(&own.word));
-    if action.is_some_and(|at| grammar::gives_amount(&after[at..])) {
+    // A dose whose unit is misspelt is no less a dose.
+    let has_measure = |words: &[Token]| {
+        let from_number = words.iter().skip_while(|own| own.number.is_none());
+        from_number.skip_while(|own| own.word != "of").nth(1).is_some_and(Token::is_word)
+    };
+    if action.is_some_and(|at| grammar::gives_amount(&after[at..]) || has_measure(&after[at..])) {
         return Err(unmeasured(clause));
     }
     let mut words = after.to_vec();
