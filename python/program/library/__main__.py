@@ -14,6 +14,8 @@ def main() -> None:
             exec(compile(file.read_text(), file.name, "exec"), shared)  # noqa: S102
         except StopError as error:
             call("stop", kind=error.kind, message=str(error))
+        except SyntaxError as error:
+            call("stop", kind="crashed", message=f"SyntaxError: {error}")
         except Exception as error:  # noqa: BLE001
             where = traceback.extract_tb(error.__traceback__)[-1]
             place = f"{Path(where.filename).name}, line {where.lineno}"

@@ -470,7 +470,8 @@ mod tests {
         let pages = pages.filter(|own| own.extension().is_some_and(|own| own == "md"));
         let mut commands = Vec::new();
         for page in pages.chain([root.join("README.md")]) {
-            let text = std::fs::read_to_string(page).unwrap().replace("\\\n", " ");
+            let text =
+                std::fs::read_to_string(page).unwrap().replace("\\\n", " ").replace(".\n   ", ". ");
             let lines = text.split("```").skip(1).step_by(2).flat_map(str::lines);
             commands.extend(
                 lines.map(|own| own.trim().to_owned()).filter(|own| own.starts_with("labwright ")),

@@ -10,14 +10,18 @@ pub(super) fn searched(
     folder: &Path,
 ) -> String {
     let mut page = Page::default();
-    let training = format!(
-        "It passed {} of {} training scenes.",
-        search["training"][0], search["training"][1]
-    );
-    page.line([
-        cell(STRONG, format!("A program was found in {}.", counted(*rollouts_used, "rollout"))),
-        cell(PLAIN, training),
-    ]);
+    let (rollouts, training) = (counted(*rollouts_used, "rollout"), &search["training"]);
+    let (outcome, detail) = match training[0].as_u64() {
+        Some(0) => (
+            format!("No program passed a training scene in {rollouts}."),
+            "This one got furthest.".into(),
+        ),
+        _ => (
+            format!("A program was found in {rollouts}."),
+            format!("It passed {} of {} training scenes.", training[0], training[1]),
+        ),
+    };
+    page.line([cell(STRONG, outcome), cell(PLAIN, detail)]);
     let stages = search["stages"].as_array().into_iter().flatten();
     let text = |own: &serde_json::Value| own.as_str().unwrap_or_default().to_owned();
     page.table(

@@ -154,7 +154,12 @@ impl ModelCoder<'_> {
             )?;
             if let Some(Written { why, stages }) = written.filter(|own| !own.stages.is_empty()) {
                 let stages = (kept.len()..MOST_STAGES).zip(stages).map(|(at, own)| Stage {
-                    name: stage_name(at, MOST_STAGES, &own.name),
+                    // It may copy the numbers of the stages that it was shown.
+                    name: stage_name(
+                        at,
+                        MOST_STAGES,
+                        own.name.trim_start_matches(char::is_numeric),
+                    ),
                     code: own.code,
                     choice: None,
                 });

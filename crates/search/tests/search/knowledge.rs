@@ -55,6 +55,7 @@ fn a_base_is_kept_whole_and_a_frozen_one_does_not_change() {
         store
             .change(|base| base.learn("search-b", &found.lessons))
             .unwrap_err()
+            .to_string()
             .ends_with("is frozen")
     );
     assert_eq!(store.read().unwrap().hash(), changed.hash());
