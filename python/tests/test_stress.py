@@ -113,12 +113,14 @@ def test_a_kill_at_any_moment_leaves_whole_files_and_the_work_goes_on(writer):
 
 
 def test_a_full_disk_is_named_and_what_was_there_stays(writer):
-    if subprocess.run(["unshare", "-rm", "true"], check=False).returncode:
+    probe = ["unshare", "-rm", "mount", "-t", "tmpfs", "none", writer.home]
+    if subprocess.run(probe, check=False).returncode:
         pytest.skip("this system gives no mount namespace, in which to make a small disk")
     # The folder is copied onto a disk with so many bytes free, and back again.
     script = """
-        free=$1; shift; here=$PWD; mkdir ../small; mount -t tmpfs -o size=64m none ../small
-        cp -a . ../small; cd ../small
+        free=$1; shift; here=$PWD
+        mkdir ../small && mount -t tmpfs -o size=64m none ../small || exit 99
+        cp -a . ../small && cd ../small || exit 99
         head -c $(($(df -B1 --output=avail . | tail -1) - free)) /dev/zero >ballast
         "$@"; status=$?
         rm ballast; rm -rf "$here"/out; cp -a . "$here"; cd ..; umount small; rmdir small
