@@ -145,12 +145,14 @@ def test_the_command_does_not_wait_for_gymnasium(start: list[str]) -> None:
 
 
 def test_ctrl_c_stops_a_call(desk: Path) -> None:
-    code = f"import labwright; labwright.evaluate({MOVE!r}, n=100000, output='out')"
+    # A background job inherits an ignored SIGINT, and Python then sets no handler.
+    code = "import labwright, signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
+    code += f"labwright.evaluate({MOVE!r}, n=100000, output='out')"
     process = subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.PIPE)
     try:
         wait_until(lambda: list(desk.glob("out/episodes/*/*.json")), process)
         process.send_signal(signal.SIGINT)
-        said = process.communicate()[1].decode()
+        said = process.communicate(timeout=120)[1].decode()
     finally:
         process.kill()
     assert said.endswith("KeyboardInterrupt\n") and "panic" not in said

@@ -162,7 +162,7 @@ def test_ctrl_c_says_how_to_go_on_and_spoils_no_episode(desk):
     try:
         wait_until(lambda: list(desk.glob("out/episodes/*/*.json")), process)
         os.killpg(process.pid, signal.SIGINT)
-        said = process.communicate()[1].decode()
+        said = process.communicate(timeout=120)[1].decode()
     finally:
         process.kill()
     assert process.returncode == -signal.SIGINT
