@@ -100,10 +100,12 @@ pub(super) fn score(
         salt: &settings.salt,
         output: output.as_ref(),
     };
-    done.extend(match policy.policy {
-        // The server's random numbers run on from one request to the next, so their order matters.
-        Policy::Openpi(_) => with_threads(Some(1), || playing.all(&waiting, observer))?,
-        _ => playing.all(&waiting, observer)?,
+    // A server's random numbers run on from one request to the next, and a person sets a real bench
+    // up for each episode in turn. For both the order matters.
+    let is_real = settings.tasks.iter().flat_map(|own| &own.bridge).any(|own| own.real);
+    done.extend(match is_real || matches!(policy.policy, Policy::Openpi(_)) {
+        true => with_threads(Some(1), || playing.all(&waiting, observer))?,
+        false => playing.all(&waiting, observer)?,
     });
     drop(player);
 
