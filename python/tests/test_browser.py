@@ -48,8 +48,10 @@ def test_a_report_fits_shows_its_media_and_needs_nothing_else(name, browser, des
     (desk / "own.md").write_text(f"# {html.escape(TITLE)}\n\n{MOVE}\n")
     assert "error" not in command(*COMMANDS[name], "-o", "out")
     page, faults = browser.new_context(offline=True).new_page(), []
-    for event in ("pageerror", "dialog", "requestfailed"):
+    for event in ("pageerror", "dialog"):
         page.on(event, lambda own: faults.append(own))
+    # The browser itself cuts off a video's request when it has enough, or loads it anew.
+    page.on("requestfailed", lambda own: own.failure == "net::ERR_ABORTED" or faults.append(own))
     page.goto(next(desk.glob("out/*.html")).as_uri())
     count, unshown = page.evaluate(UNSHOWN)
     assert count > 0 and unshown == []
