@@ -122,11 +122,13 @@ pub(crate) fn has_dose(tokens: &[Token]) -> bool {
 
 /// Whether it has a mass or a volume that is not the size of a vessel.
 pub(crate) fn gives_amount(tokens: &[Token]) -> bool {
-    (0..tokens.len()).any(|at| {
-        let mut cursor = Cursor::new(&tokens[at..]);
-        let is_dose = quantity::quantity(&mut cursor).is_some_and(|own| own.is_dose());
-        is_dose && (cursor.sees("of") || thing::thing(&mut cursor, Setting::default()).is_none())
-    })
+    quantity::has_split_dose(tokens)
+        || (0..tokens.len()).any(|at| {
+            let mut cursor = Cursor::new(&tokens[at..]);
+            let is_dose = quantity::quantity(&mut cursor).is_some_and(|own| own.is_dose());
+            is_dose
+                && (cursor.sees("of") || thing::thing(&mut cursor, Setting::default()).is_none())
+        })
 }
 
 /// The volume that the sentence brings something up to. `mark_ml` is where "the mark" is.

@@ -101,11 +101,17 @@ fn active(cursor: &mut Cursor, is_late: bool, is_told: bool) -> Option<Vec<Token
                     .iter()
                     .take(3)
                     .any(|own| has(FINISHING, &own.word) || has(DEEDS, &own.word))
+                    && !cursor.rest().get(3).is_some_and(|own| own.word == "finished")
                     && start.sees(WHEN));
         (!is_things).then_some(())?;
         cursor.need(if is_led { "they|them|he|she|him|her" } else { "they|he|she" })?;
     }
     while cursor.eat(AUXILIARIES) {}
+    // "Have quite finished".
+    cursor.attempt(|c| {
+        c.need_not("not|never|been|nearly|almost|half")?;
+        c.advance().filter(|own| own.is_word() && c.sees("finished"))
+    });
     let is_over = cursor.eat(FINISHING);
     let verb = match verbs::bare_form(cursor.peek())
         .filter(|_| !is_over || cursor.peek().ends_with("ing"))

@@ -207,10 +207,16 @@ pub(super) fn skip_to_next_clause(cursor: &mut Cursor) {
 
 /// The "and frobnicate it" that a verb which takes any words must not swallow.
 fn at_unknown_step(mut cursor: Cursor) -> bool {
+    let is_later = cursor.sees("then|and then");
+    let at_dose = |c: &mut Cursor| {
+        c.attempt(verbs::verb);
+        super::quantity::quantity(c).is_some_and(|own| own.is_dose())
+    };
     cursor.eat("and|then|and then")
         && at_name_word(cursor)
         && cursor.advance().is_some()
         && (cursor.sees("it|them")
+            || (is_later && cursor.probe(at_dose))
             || cursor.probe(|c| verbs::verb(c).is_some() && c.sees("it|them|the")))
 }
 

@@ -148,10 +148,17 @@ fn collect(draft: &mut Draft, gist: &Gist, from: Id) -> Outcome {
     let words = gist.goal_phrase();
     let is_goal = gist.goal.as_ref().is_some_and(|own| has("into|to|in", &own.0));
     let phrases = grammar::leading_phrases(words);
-    let [Phrase::Thing(vessel)] = &phrases[..] else { return Ok(()) };
-    if !is_goal || !vessel.names_vessel() {
-        return Ok(());
-    }
+    let vessel = match &phrases[..] {
+        [Phrase::Thing(vessel)] if is_goal && vessel.names_vessel() => vessel,
+        _ if gist.goal.as_ref().is_some_and(|own| own.0 == "into") => {
+            let (words, name) = (quote(words), draft.name(from));
+            draft.assume(format!(
+                "“{words}” is no vessel of this bench, so the filtrate stays in the {name}."
+            ));
+            return Ok(());
+        }
+        _ => return Ok(()),
+    };
     if vessel.plural {
         return take(draft, gist, false);
     }

@@ -12,6 +12,7 @@ pub(crate) use closing::close;
 
 use crate::diagnostic::{Code, Outcome, Span};
 use crate::grammar::lexicon::has;
+use crate::grammar::quantity::has_split_dose;
 use crate::grammar::{Clause, Cursor, Unread};
 use crate::ground::{Act, Draft, Id};
 use crate::text::{Token, span_of, spoken};
@@ -101,15 +102,8 @@ pub(crate) fn instead(draft: &mut Draft, unread: Unread) -> Outcome {
         tokens.iter().any(|own| (own.span.line, own.span.column) == (span.line, span.column))
     };
     let mut begun = draft.steps.iter().rev().take_while(|step| is_own(step.span));
-    // A word between a number and its unit hides a dose, which is never the person's by default.
-    let is_split = |own: &[Token]| {
-        own[0].number.is_some()
-            && own[1].is_word()
-            && has("ml|ul|g|mg", &own[2].word)
-            && own[3].word == "of"
-    };
     if !is_about_words
-        || tokens.windows(4).any(is_split)
+        || has_split_dose(&tokens)
         || begun.any(|step| matches!(step.act, Act::Transfer(_)))
     {
         return Err(fault);

@@ -3,6 +3,7 @@
 use super::gist::{Dose, Family, Gist, Kind};
 use crate::grammar::Cursor;
 use crate::grammar::lexicon::{at_name_word, has};
+use crate::grammar::quantity::has_split_dose;
 use crate::text::Token;
 
 use Cue::{Alone, Anywhere, Next, Object, Place};
@@ -285,6 +286,9 @@ pub(super) fn hides_a_dose(gist: &Gist) -> bool {
 
 /// Whether every amount in it is one that the robot would not measure out anyway.
 fn takes_its_doses(gist: &Gist, work: Family) -> bool {
+    if has_split_dose(&gist.tokens) && !gist.is(MEASURED_BY_HAND) {
+        return false;
+    }
     gist.doses.iter().all(|dose| match (dose.kind, work) {
         (Kind::Level, _) => false,
         (_, Alter | Export) if gist.is(MEASURED_BY_HAND) => true,

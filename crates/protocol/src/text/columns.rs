@@ -1,9 +1,9 @@
 //! What the columns of a table hold, as its header says.
 
 use super::table::Cell;
-use super::token::{Token, spoken};
+use super::token::Token;
 use crate::grammar::lexicon::{self, has};
-use crate::grammar::quantity::quantity;
+use crate::grammar::quantity::{is_dose_unit, quantity};
 use crate::grammar::strength::strength;
 use crate::grammar::{Cursor, Dimension};
 
@@ -120,11 +120,6 @@ impl Column {
     fn is_per_litre(&self) -> bool {
         self.unit.len() > 1 && is_dose_unit(&self.unit[0])
     }
-}
-
-fn is_dose_unit(unit: &Token) -> bool {
-    let one = [spoken("2", unit.span), vec![unit.clone()]].concat();
-    quantity(&mut Cursor::new(&one)).is_some_and(|own| own.is_dose())
 }
 
 /// "500 mL", "per litre".

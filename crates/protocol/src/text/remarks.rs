@@ -264,6 +264,15 @@ fn asks(subject: &[Token], rest: &[Token]) -> bool {
             break;
         }
     }
+    let is_past = has("was|were|has|have|had", auxiliary);
+    // An adverb that no list has must not turn "was … poured" into a remark.
+    cursor.attempt(|c| {
+        let adverb = c.advance().filter(|own| is_past && is_passive && own.is_word())?;
+        let is_other = verbs::from_past(&adverb.word).is_none()
+            && !lexicon::is_function_word(&adverb.word)
+            && !has("not|never|already|previously|well", &adverb.word);
+        verbs::from_past(c.peek()).filter(|_| is_other)
+    });
     let word = cursor.peek();
     let obliges = has("must|should|needs|has|have", auxiliary);
     if is_hopeful {
@@ -274,7 +283,6 @@ fn asks(subject: &[Token], rest: &[Token]) -> bool {
             && !has(CHANGES, word)
             && (obliges || opens(subject, "you|we|i"));
     }
-    let is_past = has("was|were|has|have|had", auxiliary);
     let is_kept = has("stored|kept|made|prepared|protected|handled|discarded|worn|disposed", word);
     let is_placed = obliges && names_labware(subject) && has("in|on|closed|open|empty", word);
     let is_done =

@@ -18,6 +18,17 @@ fn only_slips_are_warned_of(rows: &[(&str, [&str; 2], &str)]) {
 }
 
 #[test]
+fn a_filtrate_with_nowhere_to_go_is_spoken_of() {
+    let said = |goal: &str| {
+        let check =
+            compile(&format!("Add 40 mL of water to a beaker. Filter it into {goal}.")).check;
+        check.assumptions.iter().any(|own| own.message.contains("the filtrate stays in the beaker"))
+    };
+    assert!(said("the receiver"));
+    assert!(!said("a flask"));
+}
+
+#[test]
 fn a_stated_concentration_is_held_against_the_amounts() {
     let made_up = |title: &str, solute: &str| {
         format!("# {title}\nDissolve {{}} of {solute} in 80 mL of water.\nMake up to 100 mL.")

@@ -9,9 +9,9 @@ use units::HOUSEHOLD;
 pub(crate) use units::{UNITS, is_unit};
 
 use super::Cursor;
-use super::lexicon::at_name_word;
+use super::lexicon::{self, at_name_word};
 use crate::diagnostic::Span;
-use crate::text::{Token, quote};
+use crate::text::{Token, quote, spoken};
 use crate::wording;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -54,6 +54,32 @@ impl Quantity {
     pub fn is_duration(&self) -> bool {
         self.dimension == Dimension::Seconds
     }
+}
+
+pub(crate) fn is_dose_unit(unit: &Token) -> bool {
+    let one = [spoken("2", unit.span), vec![unit.clone()]].concat();
+    quantity(&mut Cursor::new(&one)).is_some_and(|own| own.is_dose())
+}
+
+/// Whether unknown words part a number from its unit, as in "2 big drops of dye".
+pub(crate) fn has_split_dose(tokens: &[Token]) -> bool {
+    let is_filler = |own: &Token| own.is_word() && !lexicon::is_function_word(&own.word);
+    let at_unit = |mut cursor: Cursor| {
+        let is_vessel = cursor.probe(lexicon::noun).is_some();
+        let Some(unit) = cursor.advance().filter(|own| is_filler(own) && !is_vessel) else {
+            return false;
+        };
+        match is_dose_unit(unit) {
+            true => cursor.sees("of") || at_name_word(cursor),
+            // A unit that is misspelt or unknown, as in "2 heaped scoops of salt".
+            false => cursor.eat("of") && super::unmeasured::at_substance(cursor),
+        }
+    };
+    (0..tokens.len()).filter(|at| tokens[*at].number.is_some()).any(|at| {
+        let fillers = tokens[at + 1..].iter().take(3).take_while(|own| is_filler(own)).count();
+        quantity(&mut Cursor::new(&tokens[at..])).is_none()
+            && (1..=fillers).any(|count| at_unit(Cursor::new(&tokens[at + 1 + count..])))
+    })
 }
 
 pub(crate) const ROUGHLY: &str = "about|approximately|approx|approx .|appr|aprox|around|roughly|ca|\
