@@ -292,7 +292,12 @@ pub(super) fn of_exercise(clause: &[Token]) -> Option<Request> {
 
 /// "We need 50 mL of 4 M urea".
 fn wanted(cursor: &mut Cursor) -> Option<Request> {
-    cursor.need("we need|i need|we want|i want|need")?;
+    const NEEDING: &str = "we need|i need|we want|i want|need";
+    // "For Tuesday's class we need".
+    let start = *cursor;
+    while start.sees("for") && !cursor.sees(NEEDING) && cursor.advance().is_some() {}
+    (!grammar::has_quantity(cursor.since(start))).then_some(())?;
+    cursor.need(NEEDING)?;
     let goal = Request::product(cursor)?;
     let is_all = cursor.is_done() || cursor.sees("for") && !grammar::has_quantity(cursor.rest());
     (is_all && goal.volume.is_some() && !solutes(&goal).is_empty()).then_some(goal)

@@ -25,7 +25,8 @@ const AIMS: &str = "ensure|make sure|avoid|prevent|minimize|minimise|maximize|ma
 const REASONS: &str = "so that|so as to|so as not to|in order to|in order not to|because|since|\
     as|which|making sure|ensuring|trying|being careful|being sure|taking care|avoiding|without|\
     according to|following the|per the|as per|e g|eg|i e|ie|for example|such as|otherwise|\
-    or else|thus|thereby|giving|resulting in|yielding|forming|leaving|keeping|wearing";
+    or else|thus|thereby|giving|resulting in|yielding|forming|leaving|keeping|wearing|\
+    letting each|allowing each";
 const OCCASIONS: &str = "before|prior to|after|just before|right before|immediately before|\
     immediately after|right after|upon|on the day|once|when|for|during|while|whilst";
 const SUBJECTS: &str = "it|this|that|they|there|the|you|we|these|some|a|no|its";

@@ -85,6 +85,7 @@ const PLAINER: &[(&str, &str)] = &[
     ("turn on the heat|switch on the heat|turn the heat on|apply heat", "heat"),
     ("at that temperature|at this temperature|at the same temperature|at temperature", "there"),
     ("at the boil|at a boil|at a gentle boil", "to the boil"),
+    ("save it for|save this for|save the solution for|save this solution for", "keep it for"),
     ("press tare|press zero|hit tare", "press the tare button"),
 ];
 /// The same, where no more of a name follows: "on ice" is not "on ice cubes".

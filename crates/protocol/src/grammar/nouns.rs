@@ -123,7 +123,7 @@ pub(crate) const CENTRIFUGE_TUBE: &Noun = &vessel(
 pub(crate) const VIAL: &Noun = &vessel("vial", "vial|pill bottle", "vials|pill bottles");
 pub(crate) const VOLUMETRIC_FLASK: &Noun = &vessel(
     "volumetric flask",
-    "volumetric flask|standard flask|volumetric|vol flask",
+    "volumetric flask|standard flask|measuring flask|graduated flask|volumetric|vol flask",
     "volumetric flasks|volumetrics",
 )
 .or("flask");

@@ -101,7 +101,7 @@ fn active(cursor: &mut Cursor, is_late: bool, is_told: bool) -> Option<Vec<Token
                     .iter()
                     .take(3)
                     .any(|own| has(FINISHING, &own.word) || has(DEEDS, &own.word))
-                    && !cursor.rest().get(3).is_some_and(|own| own.word == "finished")
+                    && cursor.rest().get(3).is_none_or(|own| own.word != "finished")
                     && start.sees(WHEN));
         (!is_things).then_some(())?;
         cursor.need(if is_led { "they|them|he|she|him|her" } else { "they|he|she" })?;

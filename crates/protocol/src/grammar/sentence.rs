@@ -336,6 +336,7 @@ fn continues(mut cursor: Cursor, by_person: bool) -> bool {
                 || matter.dose.is_some()
                 || matter.definite
                 || (by_person && cursor.sees("to|into"))
+                || matches!(parts::adverbial(&mut cursor), Some(Part::Level(_) | Part::Mark))
         }
         None => false,
     }

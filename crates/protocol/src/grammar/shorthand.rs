@@ -25,10 +25,12 @@ pub(super) fn quantum_satis(cursor: &mut Cursor, before: &[Token]) -> Option<Vec
     (is_latin || is_bare).then_some(())?;
     let clause = in_clause(before);
     let is_with_verb = has_verb(clause) && !has("to", last_word(before)) && clause.len() <= 4;
+    let names_an_end = cursor.rest().iter().any(|own| has("to|until", &own.word));
     let plain = match (is_with_verb, is_bare) {
         (true, true) => "to",
         (true, false) => return Some(Vec::new()),
         (false, true) => ", make up to",
+        (false, false) if cursor.sees("with") && !names_an_end => ", make up to volume",
         (false, false) => ", make up",
     };
     Some(words(plain, cursor.since(start)))

@@ -148,10 +148,10 @@ pub(super) fn mark(cursor: &mut Cursor) -> Option<Part> {
     if !cursor.eat("to|up to") {
         cursor.need("until")?;
         cursor.need("it|the level|the liquid|the meniscus|the bottom of the meniscus")?;
-        cursor.need("reaches|is at|is on|sits on|touches")?;
+        cursor.need("reaches|is at|is on|sits on|rests on|lies on|is level with|touches")?;
     }
     cursor.eat("the|its");
-    cursor.eat("calibration|graduation|fill");
+    cursor.eat("calibration|graduation|fill|etched|engraved|ring");
     cursor.need("mark|line").map(|()| Part::Mark)
 }
 

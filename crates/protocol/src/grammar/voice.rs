@@ -22,7 +22,7 @@ const ADJECTIVAL: &str = "diluted|heated|chilled|cooled|boiled|dried|mixed|filte
     prewarmed|pre-warmed|cleaned|washed|labelled|labeled|capped|sealed|closed|covered|stirred";
 
 pub(crate) fn imperative(tokens: &[Token]) -> Vec<Token> {
-    let tokens = &goes_in(&receives(&unrelated(tokens)))[..];
+    let tokens = &goes_in(&receives(&unrelated(&unelided(tokens))))[..];
     let may_be_told = tokens.iter().any(|token| verbs::from_past(&token.word).is_some());
     if !may_be_told || super::names_a_person(tokens) || super::states(tokens) {
         return tokens.to_vec();
@@ -45,6 +45,28 @@ pub(crate) fn imperative(tokens: &[Token]) -> Vec<Token> {
         plain.extend(cursor.advance().cloned());
     }
     plain
+}
+
+/// "Water was added and the flask swirled" leaves out its second "was".
+fn unelided(tokens: &[Token]) -> Vec<Token> {
+    let (mut cursor, mut whole) = (Cursor::new(tokens), Vec::<Token>::new());
+    let mut is_told = false;
+    while let Some(token) = cursor.advance() {
+        whole.push(token.clone());
+        is_told |= has("was|were", &token.word);
+        let start = cursor;
+        let subject = |c: &mut Cursor| {
+            c.need("the")?;
+            (c.eat("solution|mixture|contents") || lexicon::noun(c).is_some()).then_some(())?;
+            let verb = verbs::from_past(c.peek())?;
+            // "The flask filled with water" may only describe it, and "the solution boiled" tells.
+            has("swirl|shake|stir|invert|stopper|cap|mix|vortex", &verb).then_some(())
+        };
+        if is_told && has(JOINS, &token.word) && cursor.attempt(subject).is_some() {
+            whole.extend([cursor.since(start), &words("was", cursor.since(start))].concat());
+        }
+    }
+    whole
 }
 
 /// ", which was then filled" goes on with the story.

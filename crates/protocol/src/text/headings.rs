@@ -219,7 +219,10 @@ fn is_product(own: &Item, block: &Block, later: &[Block], is_first: bool) -> boo
             || block.ends_with(":");
     };
     if own.portion == Portion::PerLitre || quantity.dimension != grammar::Dimension::Ml {
-        return block.ends_with(":") && list.len() > 1;
+        // "Iron standard, 200 mg/L", above the steps that make it.
+        let is_title =
+            own.portion == Portion::PerLitre && is_first && is_set_off && list.is_empty();
+        return is_title || (block.ends_with(":") && list.len() > 1);
     }
     let liquids: f64 =
         list.iter().filter(|own| own.portion == Portion::Dose).filter_map(Item::ml).sum();

@@ -132,7 +132,7 @@ pub(super) fn run_in(tokens: &[Token]) -> Option<usize> {
         own.len() == 1
             || !names_product(title)
                 && grammar::has_dose(&rest[..rest.len().min(2)])
-                && rest.get(2).is_none_or(|own| !own.is_word())
+                && !begins_name(rest.get(2..).unwrap_or_default())
     });
     let is_dose =
         grammar::has_dose(title) && !is_aim && !names_product(title) && title[0].number.is_some();
@@ -149,6 +149,13 @@ pub(super) fn run_in(tokens: &[Token]) -> Option<usize> {
     let is_told = rest.iter().any(|own| verbs::from_past(&own.word).is_some() && doses(own));
     let is_list = super::terse::leading_items(rest).is_some();
     (is_plain && (is_text || is_list || is_told)).then_some(colon)
+}
+
+/// As "water" and "10x TBS" do, and "1 M stock" does not.
+fn begins_name(tokens: &[Token]) -> bool {
+    let mut cursor = Cursor::new(tokens);
+    let has_strength = grammar::strength::strength(&mut cursor).is_some();
+    cursor.token().is_some_and(Token::is_word) && !(has_strength && cursor.sees("stock|solution"))
 }
 
 /// Whether the first sentence of a text, which others follow on its line, only names the product.

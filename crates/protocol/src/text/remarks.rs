@@ -34,11 +34,12 @@ const ADVICE: &str = "see|refer to|be careful|be aware|be patient|take care|bewa
     use fresh|use immediately|use at|use as|use the same day|handle|work in|work under|\
     work quickly|work on|always prepare fresh|always make fresh|always wear|\
     always handle|always work|scale up|scale down|scale as|end of|no need|ready|much easier|\
-    much better|much cheaper|\
+    much better|much cheaper|calculated concentration|actual concentration|exact concentration|\
     discard any that|discard any unused|discard any leftover|discard unused|discard leftover";
 /// Any amount after these is that of a batch.
 const CHAT: &str = "we go through|we get through|we buy|we order|here's how|here is how|this is how|\
     let me know";
+const OTHER_DAYS: &str = "next lesson|next class|next lab|next period|next week|tomorrow";
 const CHECKS: &str = "make sure|be sure|ensure";
 /// A few words with one of these and no verb say what the product is like.
 const QUALITIES: &str = "stable|unstable|sensitive|light-sensitive|toxic|corrosive|flammable|harmful|\
@@ -63,7 +64,8 @@ pub(super) fn is_remark(tokens: &[Token]) -> bool {
     }
     let has_dose = grammar::gives_amount(tokens);
     let is_another_time = find(tokens, "next time|last time|in future|in the future").is_some()
-        && find(tokens, "this time|same as|as last time|like last time").is_none();
+        && find(tokens, "this time|same as|as last time|like last time").is_none()
+        || opens(tokens, "you will|you'll|we will|we'll") && find(tokens, OTHER_DAYS).is_some();
     if is_another_time && !(has_dose && tokens.iter().any(doses)) {
         return true;
     }
@@ -247,7 +249,7 @@ fn asks(subject: &[Token], rest: &[Token]) -> bool {
     let is_hopeful =
         has("can|could|may|might|would|cannot|can't|won't|shouldn't|tends|tend", auxiliary);
     if is_subordinate
-        || opens(subject, "no")
+        || subject.rsplit(|own| own.word == ";").next().is_some_and(|own| opens(own, "no"))
         || subject.last().is_some_and(|own| has(AUXILIARIES, &own.word))
     {
         return false;

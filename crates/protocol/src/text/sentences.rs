@@ -114,6 +114,7 @@ pub(super) fn always_shortens(before: &Token, after: &Token) -> bool {
 fn abbreviates(before: Option<&Token>, rest: &[Token]) -> bool {
     let (Some(before), Some(after)) = (before, rest.first()) else { return false };
     let starts_step = verbs::is_verb(&after.word)
+        || has("keeps|lasts|makes|yields|stable", &after.word)
         || (Cursor::new(rest).sees(lexicon::CONNECTIVES) && after.word != "and");
     let is_mark = has(",|;|:|)|/|=", &after.word);
     let is_plain = after.is_capitalised() && after.text.chars().skip(1).all(char::is_lowercase);

@@ -6,7 +6,7 @@ use super::transfer::{goals, manner_of, transfer};
 use super::{Frame, Verb, chores};
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::Preposition::{From, Into, On, With};
-use crate::grammar::lexicon::{CLOTH, Class, SPILL, WASTE};
+use crate::grammar::lexicon::{CLOTH, Class, FUNNEL, SPILL, WASTE};
 use crate::grammar::{Clause, Matter, Part, Phrase, Thing};
 use crate::ground::{Act, Draft, Manner};
 
@@ -111,8 +111,16 @@ fn rinse(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         clause.parts.clear();
         return chores::chore(draft, clause, "wash");
     }
-    let objects = clause.objects();
+    let mut objects = clause.objects();
     clause.finish()?;
+    let is_vessel = |own: &Phrase| matches!(own, Phrase::Thing(own) if own.names_vessel() && own.noun != Some(FUNNEL));
+    let is_tool = |own: &Phrase| {
+        matches!(own, Phrase::Thing(thing) if thing.noun.is_some()) && !is_vessel(own)
+    };
+    if objects.iter().any(is_vessel) && objects.iter().any(is_tool) {
+        objects.retain(|own| !is_tool(own));
+        draft.assume("Only the vessel is rinsed, and not the tools.".into());
+    }
     let vessels = draft.transfer(what, &objects, manner)?;
     for &vessel in &vessels {
         motions::agitate(
