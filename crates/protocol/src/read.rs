@@ -106,6 +106,9 @@ fn step(draft: &mut Draft, passage: &Passage, title: &[Token]) {
     }
     let tokens = grammar::voice::imperative(&decided.tokens);
     naming::announced(&tokens).into_iter().for_each(|name| draft.begin_making(name));
+    if grammar::Cursor::new(&tokens).sees("separately dissolve|separately , dissolve") {
+        draft.start_afresh();
+    }
     crate::calculate::sentence(draft, &tokens);
     naming::given(&tokens).iter().for_each(|name| draft.christen(name));
 }

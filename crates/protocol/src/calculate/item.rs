@@ -40,7 +40,7 @@ pub(super) struct Item {
 /// They say what form a substance has, and not which it is.
 const FORMS: &str = "solution|solutions|soln|stock|stocks|concentrate|working|aqueous|mixture|mix|\
     suspension|standard|standards|fresh|sterile|powder|solid|crystals|concentrated|conc|pure|neat|\
-    absolute|liquid|contents|batch|gel|dilute|diluted|resulting|above";
+    absolute|liquid|contents|batch|gel|dilute|diluted|resulting|above|pellets|flakes|granules";
 const OPEN: &str = "enough|sufficient|the required|the calculated|the appropriate|an appropriate|\
     the correct|the right|the necessary|the needed|the proper|required|appropriate";
 /// They begin another part of the step.

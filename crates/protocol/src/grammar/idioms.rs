@@ -86,6 +86,11 @@ const PLAINER: &[(&str, &str)] = &[
     ("at that temperature|at this temperature|at the same temperature|at temperature", "there"),
     ("at the boil|at a boil|at a gentle boil", "to the boil"),
     ("save it for|save this for|save the solution for|save this solution for", "keep it for"),
+    (
+        ", adding the washings|, adding the rinsings|, transferring the washings|, transferring the rinsings",
+        "and add the washings",
+    ),
+    ("to make the product measure|to make the solution measure", "to make"),
     ("press tare|press zero|hit tare", "press the tare button"),
 ];
 /// The same, where no more of a name follows: "on ice" is not "on ice cubes".

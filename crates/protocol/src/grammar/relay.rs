@@ -51,7 +51,7 @@ fn onward<'a>(cursor: &mut Cursor<'a>) -> Option<&'a [Token]> {
     cursor.need("from each|from every|from one")?;
     let first = vessel(cursor);
     cursor.need("to|into")?;
-    cursor.need("the next|the one after|the one after it")?;
+    cursor.need("the next|the following|the one after|the one after it")?;
     let second = vessel(cursor);
     cursor.eat("in the series|in the row|in turn");
     Some(if first.is_empty() { second } else { first })
@@ -78,12 +78,17 @@ fn alike<'a>(cursor: &mut Cursor<'a>) -> Option<&'a [Token]> {
 }
 
 fn take_fresh_tip(tokens: &mut Vec<Token>) -> bool {
+    const TIPS: &str = "tip|tips|pipette tip|pipette tips";
     let found = (0..tokens.len()).find_map(|at| {
         let mut cursor = Cursor::new(&tokens[at..]);
         cursor.eat(",|and|, and");
         cursor.need("with|using|use")?;
         cursor.need("a fresh|a new|a clean|fresh|new|clean")?;
-        cursor.need("tip|tips|pipette tip|pipette tips")?;
+        // "A new filter tip".
+        if !cursor.sees(TIPS) && lexicon::at_name_word(cursor) {
+            cursor.advance();
+        }
+        cursor.need(TIPS)?;
         cursor.eat("each time|every time|for each");
         Some(at..tokens.len() - cursor.rest().len())
     });

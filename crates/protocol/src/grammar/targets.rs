@@ -146,9 +146,13 @@ pub(super) fn mark(cursor: &mut Cursor) -> Option<Part> {
     }
     cursor.need_not("of")?;
     if !cursor.eat("to|up to") {
-        cursor.need("until")?;
-        cursor.need("it|the level|the liquid|the meniscus|the bottom of the meniscus")?;
-        cursor.need("reaches|is at|is on|sits on|rests on|lies on|is level with|touches")?;
+        cursor.need("until|till")?;
+        cursor.need(
+            "it|the level|the liquid|the meniscus|the lower meniscus|the bottom of the meniscus",
+        )?;
+        cursor.need(
+            "reaches|is at|is on|sits on|rests on|lies on|is level with|touches|reached|touched",
+        )?;
     }
     cursor.eat("the|its");
     cursor.eat("calibration|graduation|fill|etched|engraved|ring");

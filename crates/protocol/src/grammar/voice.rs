@@ -78,6 +78,12 @@ fn unrelated(tokens: &[Token]) -> Vec<Token> {
     {
         return [&tokens[..at], &words(",", &tokens[at..=at]), &tokens[at..]].concat();
     }
+    let is_yield = |at: &usize| {
+        Cursor::new(&tokens[*at..]).sees(", which is enough for")
+            && !super::has_dose(&tokens[*at..])
+            && !tokens[at + 1..].iter().any(|own| has(JOINS, &own.word))
+    };
+    let tokens = &tokens[..(0..tokens.len()).find(is_yield).unwrap_or(tokens.len())];
     let goes_on = |at: &usize| {
         Cursor::new(&tokens[*at..]).probe(|c| {
             c.eat(", which was|, which is then") && {

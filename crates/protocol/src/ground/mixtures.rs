@@ -68,6 +68,11 @@ impl Draft {
         self.names.first_new = if self.names.starts_afresh { self.entities.len() } else { 0 };
     }
 
+    /// The next dose that names no vessel begins another mixture.
+    pub fn start_afresh(&mut self) {
+        self.names.starts_afresh |= self.focus.working.is_some_and(|id| self.entities[id].received);
+    }
+
     /// The next mixture that is begun may be called this.
     pub fn name_next(&mut self, name: String) {
         if self.names.awaited.is_none() || self.names.is_new_only {

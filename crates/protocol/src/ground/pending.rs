@@ -34,6 +34,25 @@ pub(crate) struct Pending {
 impl Draft {
     /// Gives "a little water" an amount, where that makes no difference to the result.
     pub(super) fn size_solvent(&mut self, matter: &mut Matter, is_goal: bool) {
+        let held = self.focus.working.and_then(|id| self.entities[id].about_ml).unwrap_or(0.0);
+        self.size_solvent_beside(held, matter, is_goal);
+    }
+
+    /// After a solution is finished, the "water" that more is dissolved in is not that solution's.
+    pub(super) fn size_new_solvent(&mut self, matter: &mut Matter) {
+        let last = self.steps.iter().rev().find_map(|step| match &step.act {
+            Act::Transfer(own) => Some(own.measure),
+            _ => None,
+        });
+        let is_finished =
+            self.names.starts_afresh || matches!(last, Some(Measure::UpTo(_) | Measure::Mark));
+        if is_finished && !matter.definite {
+            self.size_solvent_beside(0.0, matter, false);
+        }
+    }
+
+    /// `held` is the millilitres that are in the vessel already.
+    fn size_solvent_beside(&mut self, held: f64, matter: &mut Matter, is_goal: bool) {
         let is_open = matches!(matter.dose, None | Some(Dose::Vague | Dose::Part));
         let Some(name) =
             matter.name.as_ref().filter(|_| is_open && (is_goal || matter.within.is_none()))
@@ -52,7 +71,6 @@ impl Draft {
             return;
         }
         let is_first = self.pending.solvents.iter().all(|own| own.1 != top_up.span);
-        let held = self.focus.working.and_then(|id| self.entities[id].about_ml).unwrap_or(0.0);
         let to_come =
             self.pending.volumes.iter().filter(|own| self.span < own.0 && own.0 < top_up.span);
         let room = top_up.ml - held - to_come.map(|own| own.1).sum::<f64>();

@@ -200,6 +200,11 @@ impl Draft {
         goals: &[Phrase],
         manner: Manner,
     ) -> Outcome<Vec<Id>> {
+        for phrase in what.iter_mut().skip(1).filter(|_| goals.is_empty()) {
+            if let Phrase::Matter(matter) = phrase {
+                self.size_new_solvent(matter);
+            }
+        }
         let stays = |phrase: &Phrase| self.already_in(&phrase.clone().into_matter());
         let Some(last) = what.iter().rposition(stays).filter(|_| goals.is_empty()) else {
             return self.transfer(what, goals, manner);

@@ -35,6 +35,7 @@ const ADVICE: &str = "see|refer to|be careful|be aware|be patient|take care|bewa
     work quickly|work on|always prepare fresh|always make fresh|always wear|\
     always handle|always work|scale up|scale down|scale as|end of|no need|ready|much easier|\
     much better|much cheaper|calculated concentration|actual concentration|exact concentration|\
+    transition range|use the hood|use the fume hood|use a fume hood|\
     discard any that|discard any unused|discard any leftover|discard unused|discard leftover";
 /// Any amount after these is that of a batch.
 const CHAT: &str = "we go through|we get through|we buy|we order|here's how|here is how|this is how|\

@@ -71,11 +71,16 @@ impl Speller {
             self.lists[*own].heading.is_none() && self.lists[*own].entries.start < end
         });
         let listed = sequels
+            .filter(|_| !self.has_own_level(list))
             .flat_map(|own| self.items_of(own))
             .find(|own| own.1.item.portion == Portion::UpTo);
         let stated =
             (self.at..end).find_map(|at| self.said[at].level.or(batch.filter(|_| says_volume(at))));
         stated.or(listed.and_then(|own| own.1.item.ml()))
+    }
+
+    fn has_own_level(&self, list: usize) -> bool {
+        self.items_of(list).any(|own| own.1.item.portion == Portion::UpTo)
     }
 
     /// Whether neither the list nor a step gives an amount of water.
@@ -89,6 +94,12 @@ impl Speller {
     /// Writes the step with these items in place of its words at `gap`.
     pub(super) fn write(&mut self, passage: &Passage, gap: Range<usize>, items: &[usize]) {
         let Some(list) = items.first().map(|at| self.listed[*at].list) else { return };
+        // Two lists that each have a final volume are two mixtures.
+        if self.unfilled.is_some_and(|own| own != list && self.has_own_level(own))
+            && self.has_own_level(list)
+        {
+            self.fill();
+        }
         let mut passage = passage.clone();
         let span = passage
             .tokens
@@ -322,7 +333,7 @@ impl Speller {
 
     /// Whether the next list is more of the same mixture, under a subheading.
     fn with_open_sequel(&self, list: usize) -> bool {
-        let has_solvent = self.items_of(list).any(|own| own.1.item.portion == Portion::UpTo);
+        let has_solvent = self.has_own_level(list);
         self.lists.get(list + 1).is_some_and(|next| {
             let between = &self.entries[self.lists[list].entries.end..next.entries.start];
             !has_solvent
