@@ -169,3 +169,19 @@ def test_ctrl_c_says_how_to_go_on_and_spoils_no_episode(desk):
     assert said.startswith("Stopped.") and "--resume" in said and said.count("\n") == 1
     kept = [json.loads(own.read_text()) for own in desk.glob("out/episodes/*/*.json")]
     assert {own["result"]["outcome"] for own in kept} == {"failure"} and not drafts(desk)
+
+
+@pytest.mark.parametrize("is_interrupted", [False, True])
+def test_a_search_leaves_no_temporary_file(desk, is_interrupted):
+    temporary = desk / "temporary"
+    temporary.mkdir()
+    variables = {**os.environ, "TMPDIR": str(temporary)}
+    process = subprocess.Popen([COMMAND, *WRITERS["search"]], env=variables, start_new_session=True)
+    try:
+        wait_until(lambda: any(files for _, _, files in os.walk(temporary)), process)
+        if is_interrupted:
+            os.killpg(process.pid, signal.SIGINT)
+        assert process.wait(timeout=600) == (-signal.SIGINT if is_interrupted else 0)
+    finally:
+        process.kill()
+    assert list(temporary.iterdir()) == []

@@ -47,12 +47,12 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     let is_raw = json || matches!(command, Command::Work | Command::Robot { .. });
     // Standard output is then the MCP client's.
     let is_mcp = matches!(&command, Command::Serve { options, .. } if options.mcp);
-    if let Some(aftermath) = command.aftermath() {
+    let _scratch = command.aftermath().and_then(|aftermath| {
         signals::stop_cleanly(move || {
             drop(Meter::default());
             refuse(&Error::Interrupted(aftermath), json);
-        });
-    }
+        })
+    });
     let meter = Meter::default();
     let work = || with_threads(jobs, || answer(command, json, &|progress| meter.show(progress)));
     let outcome = catch_unwind(AssertUnwindSafe(work))
