@@ -4,9 +4,11 @@ use labwright_world::Catalogue;
 
 use crate::diagnostic::{Code, Fault, Outcome};
 use crate::grammar::{self, Unread, hedges, naming};
-use crate::ground::{Draft, TopUp};
+use crate::ground::{Draft, Measure, TopUp};
 use crate::text::{Passage, Purpose, Token, quote, span_of};
 use crate::{handover, limits, verbs};
+
+const MOST_CLOSING_STEPS: usize = 10;
 
 pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
     let mut draft = Draft::new(catalogue);
@@ -54,6 +56,10 @@ pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
                     .for_each(|own| draft.name_next(own)),
             },
             Purpose::Note => {
+                let later = passages[at..].iter().filter(|own| own.purpose == Purpose::Step);
+                if !later.take(MOST_CLOSING_STEPS).any(|own| grammar::has_dose(&own.tokens)) {
+                    crate::calculate::closing_note(&mut draft, &passage.tokens);
+                }
                 naming::given(&passage.tokens).iter().for_each(|own| draft.christen(own))
             }
 
@@ -76,7 +82,7 @@ pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
 }
 
 fn top_ups(passages: &[Passage]) -> Vec<TopUp> {
-    let mut mark_ml = None;
+    let mut mark_ml = passages.first().and_then(|own| crate::calculate::batch_ml(&own.tokens));
     let steps = passages
         .iter()
         .filter(|own| own.purpose == Purpose::Step && limits::admit_sentence(&own.tokens).is_ok());
@@ -106,11 +112,21 @@ fn step(draft: &mut Draft, passage: &Passage, title: &[Token]) {
     }
     let tokens = grammar::voice::imperative(&decided.tokens);
     naming::announced(&tokens).into_iter().for_each(|name| draft.begin_making(name));
-    if grammar::Cursor::new(&tokens).sees("separately dissolve|separately , dissolve") {
+    if begins_another_solution(draft, &tokens) {
         draft.start_afresh();
     }
     crate::calculate::sentence(draft, &tokens);
     naming::given(&tokens).iter().for_each(|name| draft.christen(name));
+}
+
+/// "Weigh 3 g of KCl and make up to 100 mL" cannot be about what has just been made up to as much.
+fn begins_another_solution(draft: &Draft, tokens: &[Token]) -> bool {
+    let opens = |words| grammar::Cursor::new(tokens).sees(words);
+    let has_no_room = || match (draft.last_measure(), grammar::top_up(tokens, None)) {
+        (Some(Measure::UpTo(held)), Some((_, ml))) => ml <= held,
+        _ => false,
+    };
+    opens("separately dissolve|separately , dissolve") || opens("weigh|then weigh") && has_no_room()
 }
 
 /// Carries out each clause of a sentence that leaves nothing to be calculated.

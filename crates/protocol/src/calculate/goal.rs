@@ -59,7 +59,9 @@ pub(super) fn of_heading(tokens: &[Token]) -> Option<Request> {
 pub(super) fn take_note(goal: &mut Option<Request>, tokens: &[Token], title: Option<&Item>) {
     let mut cursor = Cursor::new(tokens);
     cursor.eat("this recipe|this protocol|this|recipe|the");
-    if cursor.eat("makes|yields|gives|yield|batch size|is for|for|volume|enough for")
+    if let Some(ml) = grammar::wanted_ml(tokens) {
+        goal.get_or_insert_default().volume = Some(ml);
+    } else if cursor.eat("makes|yields|gives|yield|batch size|is for|for|volume|enough for")
         || cursor.eat(VOLUME)
     {
         cursor.eat("needed|required");
@@ -234,8 +236,9 @@ pub(super) fn is_spelled_out(draft: &Draft, goal: &Request, rest: &[Token]) -> b
     let measures = |(tokens, items): (&&[Token], &Vec<Item>)| {
         let weighs = tokens.iter().any(|own| has("weigh|dissolve|weighed|dissolved", &own.word));
         items.iter().any(|own| {
-            let is_measured = own.dose.is_some() || own.is_left_open || weighs;
-            let is_bare = own.name.is_empty() && !own.is_definite && own.ml().is_none();
+            let is_solid = own.is_the_solid() && wanted.len() == 1;
+            let is_measured = own.dose.is_some() || own.is_left_open || weighs || is_solid;
+            let is_bare = own.name.is_empty() && !own.is_definite && own.ml().is_none() || is_solid;
             is_measured
                 && wanted
                     .iter()
@@ -292,7 +295,8 @@ pub(super) fn of_exercise(clause: &[Token]) -> Option<Request> {
 
 /// "We need 50 mL of 4 M urea".
 fn wanted(cursor: &mut Cursor) -> Option<Request> {
-    const NEEDING: &str = "we need|i need|we want|i want|need";
+    const NEEDING: &str = "we need|i need|we want|i want|need|you need|you will need|you'll need|\
+        we will need|we'll need|each group needs|each pair needs|each student needs|the class needs";
     // "For Tuesday's class we need".
     let start = *cursor;
     while start.sees("for") && !cursor.sees(NEEDING) && cursor.advance().is_some() {}
@@ -307,9 +311,10 @@ fn wanted(cursor: &mut Cursor) -> Option<Request> {
 pub(super) fn unprefaced(tokens: &[Token]) -> Option<Vec<Token>> {
     let comma = tokens.iter().take(7).position(|own| own.word == ",")?;
     let (preface, rest) = (&tokens[..comma], &tokens[comma + 1..]);
-    let is_idle = Cursor::new(preface).sees("for the|from it|from this")
+    let is_idle = Cursor::new(preface)
+        .sees("for the|for your|for our|for today's|for tomorrow|for tomorrow's|from it|from this")
         && preface.iter().all(|own| own.number.is_none());
-    (is_idle && Cursor::new(rest).sees("prepare|make") && grammar::has_dose(rest))
+    (is_idle && Cursor::new(rest).sees("prepare|make|dilute|weigh") && grammar::has_dose(rest))
         .then(|| rest.to_vec())
 }
 

@@ -10,8 +10,9 @@ use super::solution::no_volume;
 use super::target::RESULTS;
 use super::{goal, terms};
 use crate::diagnostic::{Code, Outcome};
+use crate::grammar::asides::is_reagent;
 use crate::grammar::lexicon::{self, has};
-
+use crate::grammar::naming::PRODUCTS;
 use crate::grammar::strength::{MOLES, Strength};
 use crate::grammar::{Cursor, Quantity, quantity};
 use crate::ground::{Draft, Want};
@@ -132,10 +133,21 @@ fn find(draft: &Draft, tokens: &[Token]) -> Vec<(std::ops::Range<usize>, Implied
         } else if let Some(mut own) = cursor.attempt(|c| item(c).filter(|_| is_open)) {
             // "Weigh it out" has nothing else to be about.
             let is_unsaid = !own.is_definite || (verb == "weigh" && transfers(draft) == 0);
+            let is_by_its_kind = matches!(item::core(&own.name)[..], ["dye"])
+                || own.is_definite
+                    && own.dose.is_none()
+                    && matches!(item::core(&own.name)[..], ["sugar" | "salt"]);
+            if is_by_its_kind
+                && !wanted.iter().any(|solute| solute.is_akin(&own))
+                && (wanted.len() == 1 || titled_dye(draft, &own))
+            {
+                own.name = spoken("powder", own.span);
+            }
+            let is_the_solid =
+                own.is_the_solid() && !draft.substances.iter().any(|own| own.is_powder());
             let only = wanted.first().filter(|_| {
                 wanted.len() == 1
-                    && own.name.is_empty()
-                    && is_unsaid
+                    && (own.name.is_empty() && is_unsaid || is_the_solid)
                     && own.strength.is_none()
                     && (own.dose.is_some() || !draft.recipe.doses_later(&wanted[0]))
             });
@@ -154,6 +166,18 @@ fn find(draft: &Draft, tokens: &[Token]) -> Vec<(std::ops::Range<usize>, Implied
                 found.push((start..at(&cursor), Implied::Required, own));
                 continue;
             }
+            // "100 mg of the powder" is of what the title names.
+            let titled = draft.recipe.title().filter(|_| is_the_solid && own.dose.is_some());
+            let only = only.or(titled);
+            // "The required amount of Tris base", for Tris-HCl.
+            let stem = |own: &Item| Some(own.name.first()?.word.split('-').next()?.to_owned());
+            let is_its_source = |solute: &&Item| {
+                own.is_left_open
+                    && wanted.len() == 1
+                    && solute.name.len() == 1
+                    && stem(solute) == stem(&own)
+            };
+            let only = only.or(wanted.first().filter(is_its_source));
             let solute = wanted.iter().find(|solute| solute.is_akin(&own)).or(only);
             let is_there = own.is_definite
                 && draft.substances.iter().any(|held| {
@@ -168,9 +192,14 @@ fn find(draft: &Draft, tokens: &[Token]) -> Vec<(std::ops::Range<usize>, Implied
                 || own.is_left_open;
             let is_bare = only.is_some() && matches!(own.size(), Some(Size::Grams(_))) && draft.steps.iter().all(|step| !matches!(&step.act, crate::ground::Act::Transfer(own) if own.substance.is_some_and(|own| draft.substances[own].is_powder())));
             if let Some(solute) = solute.filter(|_| is_asked || is_bare) {
-                if own.name.is_empty() {
-                    own.name.clone_from(&solute.name);
+                if own.name.is_empty() || is_the_solid {
+                    let said = std::mem::replace(&mut own.name, solute.name.clone());
                     own.name.retain(|own| !item::core(std::slice::from_ref(own)).is_empty());
+                    let form = said.into_iter().filter(|own| {
+                        !item::core(std::slice::from_ref(own)).is_empty()
+                            && !has("form|one", &own.word)
+                    });
+                    own.name.extend(form.filter(|form| !solute.says(&form.word)));
                 }
                 let batch = cursor.attempt(|c| {
                     c.need("for|to make").and_then(|()| terms::volume(c)).filter(|_| !c.sees("of"))
@@ -209,6 +238,19 @@ fn find(draft: &Draft, tokens: &[Token]) -> Vec<(std::ops::Range<usize>, Implied
         }
     }
     found
+}
+
+/// Whether it is the "0.1 g of dye" of a recipe whose title is that dye's name.
+fn titled_dye(draft: &Draft, item: &Item) -> bool {
+    let is_a_name = |own: &Item| {
+        !own.says(PRODUCTS)
+            && !own.says("dye")
+            && own.name.len() <= 3
+            && is_reagent(&own.substance())
+    };
+    item.says("dye")
+        && matches!(item.size(), Some(Size::Grams(_)))
+        && draft.recipe.title().is_some_and(is_a_name)
 }
 
 /// The bracket of "NaCl (10 mmol)".
@@ -319,7 +361,7 @@ pub(super) fn substituted(
             Implied::Nameless => {
                 draft.assume(format!("“{said}” is taken to be of {}.", of.substance()));
                 draft.recipe.measured.push(of.clone());
-                format!("{said} of {}", of.substance())
+                format!("{} of {}", of.size().map_or(said, |own| own.to_string()), of.substance())
             }
             Implied::Required => {
                 let Some(target) = &of.target else { continue };

@@ -48,7 +48,7 @@ const NOT_NAMES: &str = "final|total|ratio|volume|volumes|vol|parts|part|dilutio
     serial|fold|twofold|two-fold|threefold|three-fold|fivefold|five-fold|tenfold|ten-fold|\
     hundredfold|mw|fw|mr|molecular|molar|formula|ph|made|prepared|dissolved|supplemented|giving|\
     making|yielding|starting|concentration|consisting|composed|comprising|sure|certain|needed|\
-    required|aliquots|aliquot|density|recipe";
+    required|aliquots|aliquot|density|recipe|straight";
 const VERBAL_NOUNS: &str = "extract|concentrate|sample|mix|culture|stock|stain|blend|bleach";
 
 /// The words that say which substance a name is that of.
@@ -75,6 +75,17 @@ impl Item {
 
     pub fn is_nameless(&self) -> bool {
         core(&self.name).is_empty()
+    }
+
+    /// "The pellets", "the anhydrous salt": it says only in what form the solute comes.
+    pub fn is_the_solid(&self) -> bool {
+        const SOLIDS: &str = "solid|powder|crystals|pellets|flakes|granules";
+        let is_plain = self.is_nameless() && self.says(SOLIDS);
+        let is_form = matches!(
+            core(&self.name)[..],
+            ["free", "acid" | "base"] | ["sodium" | "disodium", "salt"]
+        );
+        (is_plain || is_form || super::hydrates::is_only_a_form(self)) && self.strength.is_none()
     }
 
     pub fn is_water(&self) -> bool {

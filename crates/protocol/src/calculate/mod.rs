@@ -7,8 +7,10 @@ mod addition;
 mod dilution;
 pub(crate) mod figures;
 mod goal;
+mod hydrates;
 mod implied;
 mod item;
+mod means;
 mod need;
 mod parts;
 mod plan;
@@ -17,6 +19,7 @@ mod recipe;
 mod remarks;
 mod request;
 mod solution;
+mod statements;
 mod target;
 mod terms;
 
@@ -36,7 +39,11 @@ use crate::verbs;
 
 pub(crate) fn sentence(draft: &mut Draft, tokens: &[Token]) {
     draft.recipe.come_to(tokens, draft.steps.len());
-    if recipe::stated_molar_mass(tokens).is_some() {
+    let tokens = hydrates::without_mention(tokens);
+    if tokens.is_empty()
+        || means::only_names_the_water(tokens)
+        || recipe::stated_molar_mass(tokens).is_some()
+    {
         return;
     }
     if let Some(goal) = goal::usage(tokens).filter(|_| draft.steps.is_empty()) {
@@ -45,11 +52,12 @@ pub(crate) fn sentence(draft: &mut Draft, tokens: &[Token]) {
     if let Some(stock) = goal::provision(tokens) {
         return draft.recipe.note_stock(stock);
     }
+    let tokens = &means::spelled_out(tokens)[..];
     let announced = goal::by_its_means(tokens)
         .or_else(|| goal::unprefaced(tokens))
         .or_else(|| goal::unannounced(draft, tokens))
         .or_else(|| goal::one_by_one(tokens));
-    let tokens = announced.as_deref().unwrap_or(tokens);
+    let tokens = &means::with_the_goals_figures(draft, announced.as_deref().unwrap_or(tokens))[..];
     let (mut plain, mut rest) = (Vec::new(), tokens);
     while !rest.is_empty() {
         let clause;
@@ -83,6 +91,32 @@ pub(crate) fn sentence(draft: &mut Draft, tokens: &[Token]) {
         draft.faults.extend(done.err());
     }
     plain_sentence(draft, &plain);
+}
+
+/// The volume that a title or an opening sentence says is to be made.
+pub(crate) fn batch_ml(tokens: &[Token]) -> Option<f64> {
+    let tokens = crate::grammar::voice::imperative(tokens);
+    let is_made = |own: &Request| !goal::solutes(own).is_empty();
+    let made = Cursor::new(&tokens).sees("make|prepare").then(|| goal::of_heading(&tokens));
+    made.flatten().or_else(|| goal::of_exercise(&tokens)).filter(is_made)?.volume
+}
+
+/// "Final volume 500 mL", after the last step, is what the mixture is made up to.
+pub(crate) fn closing_note(draft: &mut Draft, tokens: &[Token]) {
+    let mut cursor = Cursor::new(tokens);
+    let is_named = cursor.eat("final volume|final vol");
+    cursor.eat(":|=");
+    let Some(ml) = terms::volume(&mut cursor).filter(|_| is_named && cursor.is_done()) else {
+        return;
+    };
+    let &[id] = &draft.vessels_in_use()[..] else { return };
+    let is_short = plan::held_ml(draft, id).is_some_and(|held| (0.5..0.97).contains(&(held / ml)));
+    let is_drawn_off = draft.entities.iter().filter(|own| own.received).count() > 1;
+    if is_short && !is_drawn_off {
+        let span = crate::text::span_of(tokens);
+        draft.begin_sentence(span.line, None);
+        plan::say(draft, &format!("Make it up to {}", figures::volume(ml)), span);
+    }
 }
 
 /// The request that the clause makes, and any words like "while stirring" that it ends with.

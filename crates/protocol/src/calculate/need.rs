@@ -174,6 +174,10 @@ fn from_stock(draft: &Draft, source: &Item, stock: &Stated, target: &Stated) -> 
 }
 
 fn from_pure(draft: &Draft, source: &Item, target: &Stated) -> Outcome<Need> {
+    let is_by_formula = matches!(target.value, Strength::Molar(_) | Strength::Normal(_))
+        && source.grams_per_mol.or_else(|| draft.recipe.molar_mass_of(source)).is_none();
+    let hydrate = is_by_formula.then(|| draft.recipe.hydrates.applied_to(source)).transpose()?;
+    let source = hydrate.as_ref().unwrap_or(source);
     let name = source.substance();
     let look_up = |name: &str, dosed| draft.catalogue.look_up(name, dosed);
     let found = look_up(&name, Dosed::ByMass);

@@ -3,10 +3,11 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use super::hydrates::Hydrates;
 use super::item::{Item, item};
 use super::request::Request;
 use super::terms::{self, Stated};
-use super::{goal, need};
+use super::{goal, need, statements};
 use crate::grammar::lexicon::has;
 use crate::grammar::{self, Cursor};
 use crate::ground::{Act, Draft};
@@ -40,6 +41,7 @@ pub(crate) struct Recipe {
     named_at: Option<usize>,
     /// With what they are of, if that is said.
     molar_masses: Vec<(Option<Item>, f64)>,
+    pub(super) hydrates: Hydrates,
     /// The volume that "3 volumes" last stood for, and how many steps there were after it.
     pub(super) last_volume: Option<(f64, usize)>,
 }
@@ -115,7 +117,13 @@ impl Recipe {
         let passages: Rc<[_]> = passages.iter().map(|own| (own.purpose, tokens(own))).collect();
         let bearings = vec![OnceCell::new(); passages.len()];
         let mut recipe = Self { passages: Rc::clone(&passages), bearings, ..Self::default() };
-        for (purpose, tokens) in passages.iter() {
+        recipe.hydrates = Hydrates::survey(&passages);
+        for (at, (purpose, tokens)) in passages.iter().enumerate() {
+            if *purpose == Purpose::Note && recipe.stocks.len() < HORIZON {
+                let beside =
+                    passages.get(at.checked_sub(1).unwrap_or(1)).map_or(&[][..], |own| &own.1);
+                recipe.stocks.extend(statements::stock(tokens, beside).map(|own| (own, true)));
+            }
             if *purpose == Purpose::Title {
                 recipe.title = item(&mut Cursor::new(tokens));
             }
@@ -171,7 +179,12 @@ impl Recipe {
                         self.aim_at(goal);
                     }
                 }
-                Purpose::Note => goal::take_note(&mut self.goal, tokens, self.title.as_ref()),
+                Purpose::Note => match statements::definition(tokens) {
+                    Some(goal) if statements::only_gives_a_size(&passages[at].1) => {
+                        self.aim_at(goal)
+                    }
+                    _ => goal::take_note(&mut self.goal, tokens, self.title.as_ref()),
+                },
                 _ => {}
             }
         }
@@ -208,6 +221,10 @@ impl Recipe {
     pub(super) fn doses_later(&self, item: &Item) -> bool {
         let is_dose = |own: &Item| own.dose.is_some() && own.is_akin(item);
         self.lists_amount_of(item) || self.later().any(|own| items(own).iter().any(is_dose))
+    }
+
+    pub(super) fn title(&self) -> Option<&Item> {
+        self.title.as_ref().filter(|own| !own.is_nameless())
     }
 
     /// In millilitres.

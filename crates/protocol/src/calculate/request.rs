@@ -67,7 +67,8 @@ pub(super) const VOLUME: &str = "a final volume of|a total volume of|a volume of
 /// They change no amount.
 const IDLE: &str = ",|(|)|by volume|fresh|freshly|before use|just before use|immediately before use|\
     prior to use|in advance|beforehand|ahead of time|on the day|on the day of use|the day before|\
-    in a fume hood|in the fume cupboard|in a fume cupboard|in the fume hood|in the hood|under the hood|aseptically|as needed";
+    in a fume hood|in the fume cupboard|in a fume cupboard|in the fume hood|in the hood|under the hood|aseptically|as needed|\
+    today|tomorrow|yesterday|this morning|this afternoon|of it|of this";
 const CONTAINING: &str = "containing|that contains|which contains|consisting of|composed of|\
     made of|comprising|that is|:|of";
 
@@ -357,7 +358,8 @@ impl Request {
 
     /// "In water", "from the 10X stock", "containing 50 mM Tris and 1 mM EDTA".
     fn substances(&mut self, cursor: &mut Cursor, verb: Verb) -> Option<()> {
-        let is_stock = cursor.eat("from|out of|starting from|starting with|by diluting|using|by dilution of|by dilution from");
+        let is_diluent = cursor.sees("by diluting with|by dilution with");
+        let is_stock = !is_diluent && cursor.eat("from|out of|starting from|starting with|by diluting|using|by dilution of|by dilution from");
         let is_content = !is_stock && verb == Verb::Prepare && cursor.eat(CONTAINING);
         let is_with = cursor.sees("with|supplemented with|plus|+");
         let is_more = cursor.sees("and|,|, and|/|;");
@@ -365,7 +367,7 @@ impl Request {
             // "Pen/Strep" is one name.
             let is_joined = matches!(cursor.rest(), [slash, next, ..] if slash.word == "/" && !slash.spaced && next.is_word());
             (!is_joined).then_some(())?;
-            cursor.need("in|into|with|to|dissolved in|made up in|diluted in|made in|made with|diluting with|diluted with|supplemented with|plus|+|and|,|, and|/|;")?;
+            cursor.need("in|into|with|to|dissolved in|made up in|diluted in|made in|made with|diluting with|by diluting with|by dilution with|diluted with|supplemented with|plus|+|and|,|, and|/|;")?;
         }
         let own = item(cursor)?;
         // "IPTG, 100 mM" gives the strength of what has just been named.
@@ -409,7 +411,7 @@ fn bracketed_dilution(cursor: &mut Cursor) -> Option<Dilution> {
 
 /// "For the assay", "for later use".
 fn purpose(cursor: &mut Cursor) -> Option<()> {
-    cursor.need("for")?;
+    cursor.need("for|before the|before tomorrow|before class|before lunch")?;
     cursor.need_not("each|every|all|both")?;
     while cursor.token().is_some_and(Token::is_word) {
         cursor.probe(quantity::number).is_none().then(|| cursor.advance())??;

@@ -11,6 +11,7 @@ use super::request::{Request, Verb};
 use super::terms::{Dilution, Stated};
 use crate::diagnostic::{Code, Fault, Outcome, Span};
 use crate::grammar::lexicon::has;
+use crate::grammar::naming::PRODUCTS;
 use crate::grammar::strength::{Basis, Strength};
 use crate::ground::{Draft, Id};
 use crate::text::{Token, quote};
@@ -121,7 +122,8 @@ pub(super) fn prepare(draft: &mut Draft, request: &Request) -> Outcome {
         }
         match (&mut request.product, goal.product) {
             (own, aim) if is_it && is_unsaid => {
-                (*own, request.contents, request.target) = (aim, goal.contents, goal.target)
+                (*own, request.contents, request.target) = (aim, goal.contents, goal.target);
+                request.solvent = request.solvent.or(goal.solvent.filter(|own| own.dose.is_none()));
             }
             (Some(own), Some(aim))
                 if own.is_nameless()
@@ -132,6 +134,14 @@ pub(super) fn prepare(draft: &mut Draft, request: &Request) -> Outcome {
             }
             _ => {}
         }
+    }
+    // "DTT (FW 154.25): make 5 mL at 1 M".
+    let unnamed = request.product.as_mut().filter(|own| own.name.is_empty());
+    let titled = draft.recipe.title().filter(|own| own.strength.is_none() && !own.says(PRODUCTS));
+    if let Some((own, title)) =
+        unnamed.zip(titled).filter(|_| request.stocks.is_empty() && request.contents.is_empty())
+    {
+        (own.name, own.grams_per_mol) = (title.name.clone(), title.grams_per_mol);
     }
     let product = request.product.clone().unwrap_or_default();
     let mut wanted = goal::solutes(&request);

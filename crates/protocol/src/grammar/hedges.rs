@@ -106,9 +106,12 @@ fn first_hedge(tokens: &[Token]) -> Option<(Range<usize>, Hedge)> {
         let is_modal = cursor.since(Cursor::new(&tokens[at..])).last()?.word == "be"
             && hedge == Hedge::Optional;
         let is_reason = tokens[..at].iter().any(|own| has("as|because|since|so|which", &own.word));
+        let is_end = at > 0 && has("until|till|once|when", &tokens[at - 1].word)
+            || is_modal && tokens[..at].iter().any(|own| has("until|till", &own.word));
         let asks = at > 0 && has("see|check|test|determine|even|note|as", &tokens[at - 1].word);
         let is_hedge = (is_bracket || outside.binary_search(&at).is_ok())
             && !asks
+            && !is_end
             && !(is_reason && (is_modal || has("you|one|we", &tokens[at].word)))
             && !(is_modal && verbs::from_past(cursor.peek()).is_none());
         is_hedge.then(|| (at..tokens.len() - cursor.rest().len(), hedge))

@@ -91,6 +91,13 @@ const PLAINER: &[(&str, &str)] = &[
         "and add the washings",
     ),
     ("to make the product measure|to make the solution measure", "to make"),
+    ("one of them|either of them|just one of them|only one of them", "the first one"),
+    ("straight into|straight in to", "into"),
+    ("the rinses|the rinse water", "the washings"),
+    (
+        "wooden stick|craft stick|lolly stick|popsicle stick|stirring stick|stir stick",
+        "stirring rod",
+    ),
     ("press tare|press zero|hit tare", "press the tare button"),
 ];
 /// The same, where no more of a name follows: "on ice" is not "on ice cubes".
@@ -134,6 +141,9 @@ pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
         slid,
         spilled,
         shorthand::quantum_satis,
+        shorthand::added_to_a_ph,
+        shorthand::used_in,
+        shorthand::bare_tags,
         shorthand::ph_as_verb,
         shorthand::with_unsaid,
         shorthand::ph_unsaid,
@@ -267,6 +277,29 @@ fn listed(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
         .filter(|_| c.probe(is_dosed) && !has("the|a|on", last_word(before)))
     }) {
         return Some(words(verb, cursor.since(start)));
+    }
+    // "Before adding any of the salts," only says that this comes first.
+    let comma = cursor.rest().iter().take(8).position(|own| own.word == ",");
+    if let Some(comma) = comma
+        .filter(|_| before.is_empty() && cursor.sees("before adding any|before adding anything"))
+    {
+        (0..=comma).for_each(|_| _ = cursor.advance());
+        return Some(Vec::new());
+    }
+    // The hood is where the bottle is, and not where anything goes.
+    let is_in_a_vessel = says("combine|mix|dissolve|add")
+        && !says("put|place|leave|move|keep")
+        && (0..before.len()).any(|at| {
+            super::lexicon::noun(&mut Cursor::new(&before[at..]))
+                .is_some_and(|own| own.0.is_vessel())
+        });
+    if is_in_a_vessel
+        && cursor.eat("in the fume hood|in a fume hood|in the hood|in the fume cupboard")
+    {
+        return Some(Vec::new());
+    }
+    if cursor.eat(", previously dried ,|, oven-dried ,|, dried beforehand ,|by difference") {
+        return Some(Vec::new());
     }
     // "For each tube, add …".
     if before.is_empty() && cursor.sees("for each|for every|for both") && cursor.eat("for") {

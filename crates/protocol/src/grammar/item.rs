@@ -277,6 +277,10 @@ fn measure<'a>(item: &mut Item, parts: &Parts<'a>) -> Option<&'a [Token]> {
         .tokens
         .iter()
         .position(|own| own.number.is_some())
+        .or_else(|| {
+            (0..dose.tokens.len())
+                .find(|at| quantity::quantity(&mut Cursor::new(&dose.tokens[*at..])).is_some())
+        })
         .filter(|_| dose.kind == Kind::Level);
     item.amount = dose.tokens[from.unwrap_or(0)..].to_vec();
     let is_level = dose.kind == Kind::Level

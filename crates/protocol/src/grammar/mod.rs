@@ -155,6 +155,16 @@ pub(crate) fn top_up(tokens: &[Token], mark_ml: Option<f64>) -> Option<(Span, f6
     })
 }
 
+/// The size of the batch, if the sentence is only "Need 100 mL".
+pub(crate) fn wanted_ml(tokens: &[Token]) -> Option<f64> {
+    let mut cursor = Cursor::new(tokens);
+    while cursor.eat("we|i|you|will|only|just") {}
+    cursor.need("need|needed|want|wanted|require|required|target|aim for")?;
+    let volume = quantity::quantity(&mut cursor).filter(|own| own.dimension == Dimension::Ml)?;
+    cursor.eat("total|in total|in all|altogether|of it|of this|today");
+    cursor.is_done().then_some(volume.value)
+}
+
 /// The size of the last volumetric flask that the sentence gives one for.
 pub(crate) fn mark_ml(tokens: &[Token]) -> Option<f64> {
     (0..tokens.len()).rev().find_map(|at| {

@@ -16,7 +16,7 @@ pub(crate) struct Name {
 const MOST_WORDS: usize = 14;
 /// Names that hold a function word.
 pub(super) const COMPOUNDS: &str = "sweet and sour|half and half|cream of|bicarbonate of|milk of|\
-    oil of|salt of|creme de|crème de|all purpose|7 up|7 - up|coke zero|room temperature|( ii )|( iii )|\
+    oil of|salt of|creme de|crème de|all purpose|7 up|7 - up|coke zero|room temperature|transfer buffer|( ii )|( iii )|\
     ( aq )";
 const ADJECTIVES: &str = "warm|hot|cold|cool|ice-cold|fresh|sterile|pure|clean|dry|fine|complete";
 /// Verbs that may end a name.

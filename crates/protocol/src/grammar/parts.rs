@@ -230,9 +230,15 @@ fn subject(cursor: &mut Cursor) -> Option<()> {
 
 /// "The salt has completely dissolved".
 pub(super) fn ending(cursor: &mut Cursor) -> Option<Ending> {
+    const SOLIDS: &str = "solid|solids|crystals|grains|powder|salt|sugar|lumps";
+    if cursor.eat("you can no longer see|you cannot see|you can't see|you no longer see") {
+        cursor.eat("any|the|any more");
+        return cursor.need(SOLIDS).map(|()| Ending::Dissolved);
+    }
     if cursor.eat("no") {
-        cursor.need("solid|solids|crystals|grains|powder|salt|sugar")?;
-        cursor.need("remains|remain|is left|are left|is visible|are visible")?;
+        cursor.eat("more");
+        cursor.need(SOLIDS)?;
+        cursor.need("remains|remain|is left|are left|is visible|are visible|can be seen")?;
         return Some(Ending::Dissolved);
     }
     cursor.attempt(subject);

@@ -36,6 +36,47 @@ pub(super) fn quantum_satis(cursor: &mut Cursor, before: &[Token]) -> Option<Vec
     Some(words(plain, cursor.since(start)))
 }
 
+/// The ", NaOH to pH 7.5" of a list is added until then.
+pub(super) fn added_to_a_ph(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    (before.is_empty() || last_word(before) == ",").then_some(())?;
+    let start = *cursor;
+    cursor.attempt(super::strength::strength);
+    cursor.need("naoh|koh|hcl|conc hcl")?;
+    let name = cursor.since(start);
+    cursor.sees("to ph").then(|| [&words("then add", name), name].concat())
+}
+
+/// "I use 2.5 g of milk powder in 50 mL of TBST" is to mix them.
+pub(super) fn used_in(cursor: &mut Cursor, _: &[Token]) -> Option<Vec<Token>> {
+    let start = *cursor;
+    cursor.need("use")?;
+    let setting = Setting { goal_pending: true, ..Setting::default() };
+    let is_dosed = |c: &mut Cursor| {
+        matter::matter(c, setting).is_some_and(|own| own.exact().is_some() && own.name.is_some())
+    };
+    let is_recipe = cursor.probe(|c| is_dosed(c) && c.eat("in") && is_dosed(c) && c.is_done());
+    is_recipe.then(|| words("mix", cursor.since(start)))
+}
+
+/// After "from tube 1 to tube 2", "from 2 to 3" is about tubes too.
+pub(super) fn bare_tags(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
+    let is_tag = |own: &&Token| {
+        own.number.is_some_and(|own| own.fract() == 0.0)
+            || own.text.len() == 1 && own.is_capitalised()
+    };
+    let start = *cursor;
+    has(",|then|and", last_word(before)).then_some(())?;
+    cursor.eat("from");
+    let from = cursor.advance().filter(is_tag)?;
+    cursor.need("to|into")?;
+    let to = cursor.advance().filter(is_tag)?;
+    (cursor.is_done() || cursor.sees(",|;|and|then")).then_some(())?;
+    let earlier = before.windows(3).rfind(|own| own[0].word == "from" && is_tag(&&own[2]))?;
+    lexicon::noun(&mut Cursor::new(&earlier[1..2])).filter(|own| own.0.is_vessel())?;
+    let (noun, said) = (&earlier[1].word, cursor.since(start));
+    Some(words(&format!("from {noun} {} to {noun} {}", from.text, to.text), said))
+}
+
 /// "pH to 8 with HCl" has "pH" for a verb.
 pub(super) fn ph_as_verb(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
     const ADJUSTING: &str = "adjust|set|bring|correct|check|raise|lower|increase|decrease|reduce|\

@@ -145,7 +145,9 @@ fn goes_in(tokens: &[Token]) -> Vec<Token> {
             && !tokens[..*at].iter().any(|own| verbs::is_action(&own.word))
     }) {
         Some(at) => {
-            [&tokens[..at], &words("is added", &tokens[at..=at]), &tokens[at + 1..]].concat()
+            let mut rest = Cursor::new(&tokens[at + 1..]);
+            rest.attempt(|c| c.need("in last|in next").filter(|()| c.is_done() || c.sees(",")));
+            [&tokens[..at], &words("is added", &tokens[at..=at]), rest.rest()].concat()
         }
         None => tokens.to_vec(),
     }
@@ -262,7 +264,13 @@ fn active(cursor: &mut Cursor, plain: &mut Vec<Token>, is_told: bool) -> Option<
         c.eat("added|stirred in|mixed in|poured in|weighed in|tipped in|dissolved|weighed|poured")
             && super::quantity::quantity(c).is_some_and(|own| own.is_dose())
     });
-    (has_subject || opens || (follows_join && (is_told || is_dosing))).then_some(())?;
+    let is_mixing = cursor.probe(|c| {
+        c.eat("stirred|vortexed|swirled|shook") && {
+            c.eat("for");
+            super::quantity::quantity(c).is_some_and(|own| own.is_duration())
+        }
+    });
+    (has_subject || opens || (follows_join && (is_told || is_dosing || is_mixing))).then_some(())?;
     if has_subject {
         while cursor.eat("then|also|first|next|have|had|now") || lexicon::manner(cursor) {}
     }

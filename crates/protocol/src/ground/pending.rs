@@ -40,15 +40,20 @@ impl Draft {
 
     /// After a solution is finished, the "water" that more is dissolved in is not that solution's.
     pub(super) fn size_new_solvent(&mut self, matter: &mut Matter) {
-        let last = self.steps.iter().rev().find_map(|step| match &step.act {
-            Act::Transfer(own) => Some(own.measure),
-            _ => None,
-        });
+        let last = self.last_measure();
         let is_finished =
             self.names.starts_afresh || matches!(last, Some(Measure::UpTo(_) | Measure::Mark));
         if is_finished && !matter.definite {
             self.size_solvent_beside(0.0, matter, false);
         }
+    }
+
+    /// That of the latest transfer.
+    pub fn last_measure(&self) -> Option<Measure> {
+        self.steps.iter().rev().find_map(|step| match &step.act {
+            Act::Transfer(own) => Some(own.measure),
+            _ => None,
+        })
     }
 
     /// `held` is the millilitres that are in the vessel already.
@@ -63,6 +68,7 @@ impl Draft {
             return;
         };
         let is_same = known_as(&name.text) == Some("water")
+            || name.text.ends_with("-free water")
             || top_up.words.contains(&format!("with {}", name.text.to_lowercase()));
         let is_at_hand = (matter.definite || matter.within.is_some())
             && self.holder_named(&name.text, true, &[]).is_some();

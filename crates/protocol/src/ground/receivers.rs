@@ -2,7 +2,7 @@
 
 use super::reference::unclear;
 use super::transfers::is_unnamed;
-use super::{Act, Draft, Id, Manner, Source, Transfer, Want};
+use super::{Act, Draft, Id, Manner, Measure, Source, Transfer, Want};
 use crate::diagnostic::{Code, Outcome};
 use crate::grammar::lexicon::{BURETTE, FUNNEL, WASH_BOTTLE, WASTE};
 use crate::grammar::{Description, Determiner, Matter, Phrase, Thing};
@@ -93,6 +93,20 @@ impl Draft {
             return self.unsaid_receivers(sources, manner);
         }
         let mut not = sources.to_vec();
+        let is_loose = |goal: &Phrase| matches!(goal, Phrase::Matter(own) if own.exact().is_some() && own.within.is_none() && !own.definite);
+        // "To 90 mL of water and 10 mL of ethanol" is to one mixture.
+        if let [Phrase::Matter(first), others @ ..] = goals
+            && !others.is_empty()
+            && goals.iter().all(is_loose)
+            && !manner.respectively
+        {
+            let ids = self.vessel_holding(first, &not)?;
+            for other in others {
+                let draws = self.draws(&other.clone().into_matter(), &ids, Manner::default())?;
+                draws.iter().try_for_each(|draw| self.deliver(draw, &ids, Manner::default()))?;
+            }
+            return Ok(ids);
+        }
         for goal in goals {
             let want =
                 Want { not: &not, contents: false, supplied: sources.is_empty() || manner.back };
@@ -188,6 +202,11 @@ impl Draft {
             return Ok(vec![self.supply_beaker()]);
         }
         if before.len() > 1 && just_filled && sources.is_empty() && !manner.apart {
+            // "Add acid to each and dilute to the mark".
+            let is_same_line = self.steps.last().is_some_and(|own| own.span.line == self.span.line);
+            if is_same_line && matches!(manner.end, Some(Measure::Mark | Measure::UpTo(_))) {
+                return Ok(before.clone());
+            }
             let hint = "write `to each`, or name the vessel";
             return Err(self.span.fault(
                 Code::UnclearReference,

@@ -231,7 +231,7 @@ impl Draft {
     fn one(&mut self, thing: &Thing, want: Want) -> Outcome<Id> {
         self.number_off(thing);
         self.pick_from_a_set(thing, want);
-        let id = match self.known(thing, want) {
+        let id = match self.known(thing, want).or_else(|| self.first_supplied(thing, want)) {
             Some(id) => {
                 let rivals =
                     self.matches(thing, want).len() > 1 && thing.description.ordinal.is_none();
@@ -268,6 +268,17 @@ impl Draft {
         };
         self.mention(id);
         Ok(id)
+    }
+
+    /// After "a second beaker", "the first beaker" is the one that the text had left unnamed.
+    fn first_supplied(&self, thing: &Thing, want: Want) -> Option<Id> {
+        let is_first = thing.description.ordinal == Some(1) && thing.names_vessel();
+        let is_meant = |id: &Id| {
+            let own = &self.entities[*id];
+            own.implied && own.is_vessel() && own.received && !want.not.contains(id)
+        };
+        let is_known = is_first && thing.determiner == Determiner::Definite;
+        (0..self.entities.len()).find(is_meant).filter(|_| is_known)
     }
 
     /// Takes in what a later mention adds.

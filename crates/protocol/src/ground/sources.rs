@@ -1,5 +1,7 @@
 //! Where the substance that a phrase names is to be found.
 
+use labwright_world::reagent::Dosed;
+
 use super::substances::{no_amount, says_solution};
 use super::{Act, Draft, Id, Manner, Measure, Source, Transfer, Way};
 use crate::Amount;
@@ -257,6 +259,7 @@ impl Draft {
             let made =
                 self.recent().find(|id| self.entities[*id].holds.len() > 1 && !avoid.contains(id));
             let is_bought = matter.exact().is_some_and(|own| own.dimension == Dimension::Grams)
+                || self.is_neat_liquid(&name.text)
                 || name.text.to_lowercase().split(' ').any(|own| has(NEVER_MIXED, own));
             if let Some(id) =
                 made.filter(|_| !is_bought && self.focus.working != avoid.first().copied())
@@ -281,6 +284,12 @@ impl Draft {
         let substance = earlier.unwrap_or_else(|| self.substance(name, matter.exact()));
         self.substances[substance].stock_is_definite |= matter.definite;
         Ok(Source::Stock(substance))
+    }
+
+    fn is_neat_liquid(&self, name: &str) -> bool {
+        let found = self.catalogue.look_up(name, Dosed::ByVolume);
+        let is_pure = found.molar_mass.is_some() && found.reagent.water_share < 0.1;
+        is_pure && !self.has_met(name) && !says_solution(name)
     }
 
     /// Whether a dose comes from this vessel, which holds the substance, rather than from a stock.

@@ -123,7 +123,9 @@ impl Draft {
         };
         let shortened =
             !said.is_empty() && said.iter().all(|word| full.contains(word)) && !is_counter_ion();
+        let is_heated = matches!(name.split_once(' '), Some(("boiling" | "boiled", "water")));
         full == said
+            || (loosely && is_heated && is_water(&own.reagent.name))
             || (is_water(name) && is_water(&own.reagent.name))
             || (loosely && (shortened || are_synonyms(&full.join(" "), &said.join(" "))))
     }

@@ -158,6 +158,7 @@ const OTHERWISE: &[Rule] = &[
         Note,
     ),
     ("let|allow|leave|wait", Anywhere, "set|sets", Note),
+    ("cut|trim|snip", Anywhere, "tip|tips", Note),
     ("use|put", Anywhere, "gloves|goggles|glasses|mask|lab coat|ppe|hood|eye protection", Note),
     (
         "perform|prepare|make|keep",

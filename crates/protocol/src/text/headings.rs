@@ -96,7 +96,8 @@ pub(super) fn is_heading(block: &Block, later: &[Block], is_first: bool) -> bool
     if starts_like_step(tokens) {
         let is_name = tokens.get(1).is_some_and(|own| has("buffer|solution|medium|#", &own.word))
             && !doses(&tokens[0])
-            && outside.len() <= 4;
+            && outside.len() <= 4
+            || is_first && is_named_for_a_verb(&outside);
         let concrete = grammar::has_quantity(tokens) || names_labware(tokens);
         let describes =
             has("dry|light|warm|cool", &tokens[0].word) && main_words.len() == tokens.len();
@@ -254,4 +255,9 @@ fn is_product(own: &Item, block: &Block, later: &[Block], is_first: bool) -> boo
     block.ends_with(":")
         || (is_bracketed && is_first && (is_set_off || is_whole || list.is_empty()))
         || (is_whole && !is_like_the_rest && (is_first || is_set_off))
+}
+
+/// "Transfer buffer (1 L)" measures out nothing.
+fn is_named_for_a_verb(outside: &[Token]) -> bool {
+    matches!(outside, [verb, product] if verb.word == "transfer" && product.word == "buffer")
 }

@@ -3,6 +3,7 @@
 //! `markup` and `layout` find the blocks, `roles` says what each sentence is for, and `recipe`
 //! writes the amounts of lists and tables into the steps that draw on them.
 
+mod chat;
 mod columns;
 mod headings;
 mod inline;

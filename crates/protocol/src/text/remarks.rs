@@ -63,6 +63,9 @@ pub(super) fn is_remark(tokens: &[Token]) -> bool {
     if tokens.is_empty() || grammar::names_a_person(tokens) || says(tokens, "spilled|spilt") {
         return false;
     }
+    if grammar::wanted_ml(tokens).is_some() {
+        return true;
+    }
     let has_dose = grammar::gives_amount(tokens);
     let is_another_time = find(tokens, "next time|last time|in future|in the future").is_some()
         && find(tokens, "this time|same as|as last time|like last time").is_none()

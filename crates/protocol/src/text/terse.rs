@@ -1,14 +1,15 @@
 //! Steps that a notebook gives without their verb.
 
 use super::token::{Token, spoken};
-use super::traits::{names_vessel, opens, says, starts_with_verb};
+use super::traits::{names_vessel, opens, says, starts_with_verb, volumes};
 use crate::grammar::item::{self, Item, Portion};
 use crate::grammar::lexicon::has;
 use crate::grammar::quantity::quantity;
 use crate::grammar::strength::{Strength, strength};
 use crate::grammar::{self, Cursor, Dimension};
 
-const GOALS: &str = "in|into|to|onto|on top|goes in|goes into|go in|go into|straight into|directly into|dissolved in|added to";
+const GOALS: &str = "in|into|to|onto|on top|goes in|goes into|go in|go into|straight into|directly into|dissolved in|added to|\
+    added slowly to|added carefully to";
 /// The warmest that a temperature with no verb is taken to be one of storage.
 const WARMEST_STORE_CELSIUS: f64 = 8.0;
 
@@ -39,8 +40,41 @@ pub(super) fn placing(rest: &[Token]) -> Option<Vec<Token>> {
     opens(rest, GOALS).then_some(())?;
     let mut cursor = Cursor::new(rest);
     let verb = if cursor.sees("dissolved") { "Dissolve" } else { "Add" };
-    cursor.eat("goes|go|straight|directly|dissolved|added");
+    cursor.eat("goes|go|straight|directly|dissolved|added|added slowly|added carefully");
     Some([&spoken(&format!("{verb} the following"), rest[0].span), cursor.rest()].concat())
+}
+
+/// "3% BSA in PBS, 20 mL" is to be made, if it opens a text that measures out nothing else.
+pub(super) fn open_with_an_order(sentences: &mut [Vec<Token>]) {
+    let Some((first, later)) = sentences.split_first_mut() else { return };
+    let mut parts: Vec<_> = first.split(|own| own.word == ",").collect();
+    parts.pop_if(|own| opens(own, "aqueous|aq|in water") && own.len() <= 2);
+    let is_strength = |own| Cursor::new(own).probe(|c| strength(c).is_some() && c.is_done());
+    let (product, size) = match parts[..] {
+        [name, strong, size] if is_strength(strong) => ([strong, name].concat(), size),
+        [product, size] if strength(&mut Cursor::new(product)).is_some() => {
+            (product.to_vec(), size)
+        }
+        _ => return,
+    };
+    let is_product = !grammar::has_dose(&product) && !says(&product, ":");
+    let is_size = volumes(size).any(|own| own.1.len() == size.len());
+    if is_product && is_size && !later.iter().any(|own| grammar::gives_amount(own)) {
+        let say = |words| spoken(words, first[0].span);
+        *first = [&say("Make"), size, &say("of"), &product].concat();
+    }
+}
+
+/// "Dark bottle", after the steps of a paragraph, says how the product is kept.
+pub(super) fn close_with_storage(sentences: &mut [Vec<Token>]) {
+    let Some((last, earlier)) = sentences.split_last_mut() else { return };
+    let mut cursor = Cursor::new(last);
+    let is_store = cursor.eat("dark|amber|brown|glass|plastic|amber glass|brown glass|dark glass")
+        && cursor.eat("bottle|vial|jar|tube")
+        && (cursor.is_done() || cursor.sees(","));
+    if is_store && earlier.iter().any(|own| grammar::has_dose(own)) {
+        *last = [spoken("Store in a", last[0].span), std::mem::take(last)].concat();
+    }
 }
 
 /// The sentence with the verb that it leaves out. `follows_item` says that a list is just above.
@@ -55,6 +89,11 @@ pub(super) fn completed(tokens: &[Token], follows_item: bool) -> Option<Vec<Toke
             "Adjust the pH to",
             &tokens[tokens.iter().position(|own| own.number.is_some())?..],
         );
+    }
+    // "Need 5 mL at 1 M".
+    let mut cursor = Cursor::new(tokens);
+    if cursor.eat("need|want") && quantity(&mut cursor).is_some() && cursor.eat("at") {
+        return strength(&mut cursor).and_then(|_| say("Make", &tokens[1..]));
     }
     // "Then 35 g NaCl, 12 g KCl".
     let mut cursor = Cursor::new(tokens);

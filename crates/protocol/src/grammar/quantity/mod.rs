@@ -156,6 +156,10 @@ fn size(cursor: &mut Cursor) -> Option<(f64, bool)> {
     // "15/50 mL" offers a choice.
     let top = cursor.peek().split_once('/').map(|(top, _)| top.len());
     top.is_none_or(|digits| digits == 1).then_some(())?;
+    // "Heat the second one to 70 °C".
+    let is_pronoun =
+        cursor.probe(|c| c.eat("one to") && c.token().is_some_and(|own| own.number.is_some()));
+    (!is_pronoun).then_some(())?;
     let Some(low) = number(cursor) else {
         // "A second beaker", "a drop" and "a cup" need more than this to be amounts.
         cursor.need("a|an")?;

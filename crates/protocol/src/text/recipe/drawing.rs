@@ -25,7 +25,7 @@ impl Speller {
         }
         let points = leads || find(&tokens, "following|follows|below|table|above|recipe").is_some();
         if !self.entries[at].is_filling
-            && points
+            && (points || opens(&tokens, "set up|prepare|make up") && says(&tokens, "and"))
             && self.entries[at + 1..]
                 .iter()
                 .take(4)
@@ -159,7 +159,7 @@ impl Speller {
             .take_while(|at| self.entries[*at].is_filling)
             .last();
         if let Some(last) = last.filter(|_| end < passage.tokens.len()) {
-            let rest = &passage.tokens[end..];
+            let rest = &wording::of_one(&passage.tokens[end..]);
             let rows = &mut self.entries[self.at + 1..=last];
             rows.iter_mut()
                 .filter(|own| own.is_filling)

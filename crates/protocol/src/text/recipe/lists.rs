@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
+use labwright_world::reagent::is_water;
+
 use super::names::{Called, Mention, mentions};
 use crate::grammar;
 use crate::grammar::item::{Item, Portion};
 use crate::text::labels::Section;
 use crate::text::roles::{Entry, LONGEST, Purpose};
 use crate::text::traits::{find, names_product, opens, says, volumes};
-use crate::text::{Token, spoken};
+use crate::text::{Token, quote, spoken};
 
 /// How many entries away from a list its heading or its yield may be.
 const NEAR: usize = 6;
@@ -293,6 +295,11 @@ fn reactions(list: &List, entries: &[Entry]) -> Option<f64> {
 pub(super) fn only_sizes(tokens: &[Token]) -> bool {
     let mut cursor = grammar::Cursor::new(tokens);
     while cursor.eat("we|i|normally|usually|typically") {}
-    cursor.eat("make|prepare")
-        && volumes(tokens).next().is_some_and(|own| own.1.len() == cursor.rest().len())
+    let is_all = |(_, size): (f64, &[Token])| {
+        let rest = cursor.rest().get(1 + size.len()..).unwrap_or_default();
+        let is_in_water = opens(rest, "in|with") && is_water(&quote(&rest[1..]));
+        rest.is_empty() || is_in_water
+    };
+    let is_sized = cursor.rest().get(1).is_some_and(|own| own.number.is_some());
+    cursor.sees("make|prepare") && is_sized && volumes(tokens).next().is_some_and(is_all)
 }

@@ -95,7 +95,8 @@ impl Speller {
             Purpose::Step if passage.tokens.len() <= LONGEST => self.step(passage),
             Purpose::Title | Purpose::Heading
                 if (super::traits::names_product(&passage.tokens)
-                    || grammar::naming::of_heading(&passage.tokens).is_some())
+                    || grammar::naming::of_heading(&passage.tokens).is_some()
+                    || is_lettered(&passage.tokens))
                     && super::labels::label(&passage.tokens).is_none() =>
             {
                 self.make_waiting();
@@ -334,6 +335,11 @@ impl Speller {
         }
         self.found
     }
+}
+
+/// "Fehling's B".
+fn is_lettered(heading: &[super::Token]) -> bool {
+    matches!(heading, [name, letter] if name.word.ends_with("'s") && letter.text.len() == 1)
 }
 
 fn unused(own: &Listed) -> Fault {

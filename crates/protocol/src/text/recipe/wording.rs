@@ -96,6 +96,18 @@ pub(super) fn aim_and_order(tokens: &[Token]) -> Option<(Vec<Token>, Vec<Token>)
     Some((aim.to_vec(), order))
 }
 
+/// "And mix each tube" as it is said after one row of a table.
+pub(super) fn of_one(tokens: &[Token]) -> Vec<Token> {
+    let Some(at) =
+        find(tokens, "each|them").filter(|at| *at > 0 && verbs::is_verb(&tokens[at - 1].word))
+    else {
+        return tokens.to_vec();
+    };
+    let mut cursor = Cursor::new(&tokens[at + 1..]);
+    cursor.attempt(|c| grammar::lexicon::noun(c).map(drop).or_else(|| c.need("one|all")));
+    [&tokens[..at], cursor.rest()].concat()
+}
+
 /// Whether it leaves a choice among what is listed.
 pub(super) fn offers(tokens: &[Token]) -> bool {
     find(tokens, "either|one of|any of|choose|choice|whichever").is_some()

@@ -2,6 +2,7 @@
 
 mod listing;
 
+use super::chat;
 use super::labels::{self, Section};
 use super::layout::{Block, Form};
 use super::remarks::{self, is_remark};
@@ -219,7 +220,14 @@ impl Reader<'_> {
 
     fn text(&mut self, block: &Block) {
         let mut within = if block.is_aside { Section::Notes } else { self.section };
-        let all = sentences(&block.tokens);
+        let all = sentences(&block.tokens).into_iter().map(chat::plain);
+        let mut all: Vec<_> = all.filter(|own| !own.is_empty()).collect();
+        if within == Section::Steps {
+            terse::close_with_storage(&mut all);
+        }
+        if self.at == 0 && self.blocks.len() == 1 {
+            terse::open_with_an_order(&mut all);
+        }
         let has_title = self.at == 0
             && all.len() > 1
             && all[0].len() <= LONGEST
