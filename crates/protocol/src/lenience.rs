@@ -67,6 +67,9 @@ fn is_harmless(draft: &Draft, tokens: &[Token], head: Cursor, is_early: bool) ->
     if (is_to_a_level && !head.sees(lexicon::NEGATIONS)) || unmeasured::is_added(tokens) {
         return false;
     }
+    if says("same|equal") && says("mass|volume|amount|weight") && says("of") {
+        return false;
+    }
     let repeats = says("did|repeated") && says("times|twice|thrice|again");
     if repeats || takes_some_out(tokens, head) {
         return false;

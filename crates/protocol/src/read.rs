@@ -8,7 +8,7 @@ use crate::ground::{Draft, Measure, TopUp};
 use crate::text::{Passage, Purpose, Token, quote, span_of};
 use crate::{handover, limits, verbs};
 
-const MOST_CLOSING_STEPS: usize = 10;
+const MOST_CLOSING_PASSAGES: usize = 10;
 
 pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
     let mut draft = Draft::new(catalogue);
@@ -48,6 +48,10 @@ pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
             draft.faults.extend((passage.purpose != Purpose::Note).then_some(fault));
             continue;
         }
+        let doses = |own: &Passage| own.purpose == Purpose::Step && grammar::has_dose(&own.tokens);
+        if !passages[at..].iter().take(MOST_CLOSING_PASSAGES).any(doses) {
+            crate::calculate::closing_note(&mut draft, &passage.tokens);
+        }
         match passage.purpose {
             Purpose::Title | Purpose::Heading => match naming::of_heading(&passage.tokens) {
                 Some(name) => draft.begin_making(name),
@@ -56,10 +60,6 @@ pub(crate) fn read(passages: &[Passage], catalogue: &Catalogue) -> Draft {
                     .for_each(|own| draft.name_next(own)),
             },
             Purpose::Note => {
-                let later = passages[at..].iter().filter(|own| own.purpose == Purpose::Step);
-                if !later.take(MOST_CLOSING_STEPS).any(|own| grammar::has_dose(&own.tokens)) {
-                    crate::calculate::closing_note(&mut draft, &passage.tokens);
-                }
                 naming::given(&passage.tokens).iter().for_each(|own| draft.christen(own))
             }
 

@@ -107,7 +107,7 @@ pub(super) fn usage(tokens: &[Token]) -> Option<Request> {
 pub(super) fn unannounced(draft: &mut Draft, tokens: &[Token]) -> Option<Vec<Token>> {
     let mut cursor = Cursor::new(tokens);
     while cursor.eat(CONNECTIVES) || cursor.eat(",") {}
-    let is_order = cursor.eat("prepare|make|make up");
+    let is_order = cursor.eat("prepare|make|make up|obtain");
     let is_size = !is_order && cursor.sees("for");
     (is_order || cursor.eat("to make|to prepare|to make up|to obtain|to get|in order to make|for|for making|for preparing")).then_some(())?;
     cursor.need_not("every|each")?;

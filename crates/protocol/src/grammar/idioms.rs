@@ -93,6 +93,8 @@ const PLAINER: &[(&str, &str)] = &[
     ("to make the product measure|to make the solution measure", "to make"),
     ("one of them|either of them|just one of them|only one of them", "the first one"),
     ("straight into|straight in to", "into"),
+    ("add no", "do not add"),
+    ("so that each holds|so that each contains|until each holds", "to each to a final volume of"),
     ("the rinses|the rinse water", "the washings"),
     (
         "wooden stick|craft stick|lolly stick|popsicle stick|stirring stick|stir stick",
@@ -274,7 +276,7 @@ fn listed(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
             ("give", "add"),
             ("start by", "start with"),
         ])
-        .filter(|_| c.probe(is_dosed) && !has("the|a|on", last_word(before)))
+        .filter(|_| c.probe(is_dosed) && !has("the|a|on|to", last_word(before)))
     }) {
         return Some(words(verb, cursor.since(start)));
     }
@@ -300,6 +302,18 @@ fn listed(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
     }
     if cursor.eat(", previously dried ,|, oven-dried ,|, dried beforehand ,|by difference") {
         return Some(Vec::new());
+    }
+    if says("put|place|stand|cool|chill")
+        && !says("dissolve")
+        && !super::has_dose(before)
+        && cursor.eat("in iced water|in ice water")
+    {
+        return Some(words("in the ice bath", cursor.since(start)));
+    }
+    // With an amount of acid and no pH, that amount is all that is asked for.
+    let is_to_a_ph = cursor.rest().iter().any(|own| has("ph|until", &own.word));
+    if !is_to_a_ph && super::gives_amount(cursor.rest()) && cursor.eat("acidify|basify") {
+        return Some(words("treat", cursor.since(start)));
     }
     // "For each tube, add …".
     if before.is_empty() && cursor.sees("for each|for every|for both") && cursor.eat("for") {

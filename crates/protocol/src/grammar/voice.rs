@@ -88,7 +88,7 @@ fn unrelated(tokens: &[Token]) -> Vec<Token> {
         Cursor::new(&tokens[*at..]).probe(|c| {
             c.eat(", which was|, which is then") && {
                 c.eat("then");
-                c.sees("filled|topped|made up|diluted|stirred|shaken|swirled|heated|inverted")
+                c.sees("filled|topped|made up|diluted|stirred|shaken|swirled|heated|inverted|split|divided|transferred|poured")
             }
         })
     };

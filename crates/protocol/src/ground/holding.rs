@@ -11,6 +11,13 @@ impl Draft {
     /// They may be new, but they are not empty. `avoid` have another part in the same step.
     pub fn holders(&mut self, matter: &Matter, avoid: &[Id]) -> Outcome<Vec<Id>> {
         let want = Want { not: avoid, contents: true, supplied: false };
+        // "The remainder" is in what was last drawn from.
+        let is_the_rest = matter.remaining && matter.name.is_none() && matter.within.is_none();
+        let source = self.focus.source.and_then(|own| own.0.vessel()).filter(|_| is_the_rest);
+        if let Some(id) = source.filter(|id| !avoid.contains(id) && !self.entities[*id].is_empty())
+        {
+            return Ok(vec![id]);
+        }
         let it = Thing { plural: matter.plural, ..Thing::it(matter.span) };
         let ids = match (matter.within.as_deref(), &matter.name) {
             (None, Some(name)) => vec![self.vessel_called(matter, name, avoid)?],

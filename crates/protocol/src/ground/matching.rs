@@ -197,6 +197,7 @@ impl Draft {
             .is_none_or(|colour| own.colour == Some(colour) || self.holds_named(id, colour, true));
         let epithet = said.epithet.as_deref().is_none_or(|epithet| {
             own.epithet.as_deref().is_some_and(|own| variety(own) == variety(epithet))
+                || own.tag.as_deref().is_some_and(|tag| tag.eq_ignore_ascii_case(epithet))
                 || self.holds_named(id, epithet, true)
         });
         let capacity = said.capacity_ml.is_none() || said.capacity_ml == own.capacity_ml;

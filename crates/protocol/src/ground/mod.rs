@@ -15,6 +15,7 @@ mod person;
 mod pipetting;
 mod receivers;
 mod reference;
+mod sets;
 mod sources;
 mod stations;
 mod substances;

@@ -204,7 +204,10 @@ impl Draft {
         if before.len() > 1 && just_filled && sources.is_empty() && !manner.apart {
             // "Add acid to each and dilute to the mark".
             let is_same_line = self.steps.last().is_some_and(|own| own.span.line == self.span.line);
-            if is_same_line && matches!(manner.end, Some(Measure::Mark | Measure::UpTo(_))) {
+            let is_level = matches!(manner.end, Some(Measure::Mark | Measure::UpTo(_)));
+            let is_same_sentence =
+                self.sentences.last().is_some_and(|own| own.steps.start < self.steps.len());
+            if is_same_sentence || is_same_line && is_level {
                 return Ok(before.clone());
             }
             let hint = "write `to each`, or name the vessel";

@@ -3,7 +3,9 @@
 use super::substances::known_as;
 use super::{Draft, Id};
 use crate::diagnostic::{Code, Fault, Outcome};
-use crate::grammar::lexicon::{BEAKER, BURETTE, Class, VESSEL, WASTE, WELL, WELL_PLATE, has};
+use crate::grammar::lexicon::{
+    BEAKER, BURETTE, Class, VESSEL, VOLUMETRIC_FLASK, WASTE, WELL, WELL_PLATE, has,
+};
 use crate::grammar::{Description, Determiner, Matter, Name, Thing, is_well_tag};
 use crate::verbs;
 
@@ -168,70 +170,11 @@ impl Draft {
         Ok(ids)
     }
 
-    /// After "two tubes" that have been treated alike, "the control tube" is one of them.
-    fn pick_from_a_set(&mut self, thing: &Thing, want: Want) {
-        let said = &thing.description;
-        let is_another =
-            |own: &str| has("waste|new|final|collection|stock|other|original", &own.to_lowercase());
-        let is_named =
-            said.tag.is_some() || said.epithet.as_deref().is_some_and(|own| !is_another(own));
-        if !is_named
-            || want.contents
-            || !thing.names_vessel()
-            || thing.determiner != Determiner::Definite
-            || !thing.holding.is_empty()
-            || self.known(thing, want).is_some()
-        {
-            return;
-        }
-        let all = self.matches(&Thing { noun: thing.noun, ..Thing::default() }, want);
-        let in_a_set = |id: &Id| {
-            all.iter()
-                .any(|other| other != id && self.entities[*other].span == self.entities[*id].span)
-        };
-        let is_plain = |id: &Id| {
-            let own = &self.entities[*id].description;
-            own.tag.is_none()
-                && own.epithet.is_none()
-                && own.ordinal.is_none()
-                && said.capacity_ml.is_none_or(|ml| own.capacity_ml == Some(ml))
-        };
-        let free: Vec<Id> = all.iter().copied().filter(in_a_set).filter(is_plain).collect();
-        let state = |id: &Id| (&self.entities[*id].holds, self.entities[*id].about_ml);
-        if let Some(&first) =
-            free.first().filter(|first| free.iter().all(|id| state(id) == state(first)))
-        {
-            let own = &mut self.entities[first].description;
-            (own.tag, own.epithet) = (said.tag.clone(), said.epithet.clone());
-        }
-    }
-
-    /// After "four tubes", "tube 2" and "tube B" are the second of them.
-    fn number_off(&mut self, thing: &Thing) {
-        let Some(tag) = thing.description.tag.as_deref().filter(|_| thing.names_vessel()) else {
-            return;
-        };
-        let bare = Thing { noun: thing.noun, ..Thing::default() };
-        let all = self.matches(&bare, Want::default());
-        let is_tagged = |id: &Id| self.entities[*id].description.tag.is_some();
-        let first = all.first().map(|id| self.entities[*id].span);
-        let set: Vec<Id> =
-            all.iter().copied().filter(|id| Some(self.entities[*id].span) == first).collect();
-        let tags: Vec<String> = match tag.parse::<usize>() {
-            Ok(_) => (1..=set.len()).map(|own| own.to_string()).collect(),
-            Err(_) => ('A'..='Z').take(set.len()).map(String::from).collect(),
-        };
-        if set.len() > 1 && !all.iter().any(is_tagged) && tags.iter().any(|own| own == tag) {
-            for (id, tag) in set.into_iter().zip(tags) {
-                self.entities[id].description.tag = Some(tag);
-            }
-        }
-    }
-
     fn one(&mut self, thing: &Thing, want: Want) -> Outcome<Id> {
         self.number_off(thing);
         self.pick_from_a_set(thing, want);
-        let id = match self.known(thing, want).or_else(|| self.first_supplied(thing, want)) {
+        let known = self.known(thing, want).or_else(|| self.first_supplied(thing, want));
+        let id = match known.map_or_else(|| self.of_the_set(thing, want), |id| Ok(Some(id)))? {
             Some(id) => {
                 let rivals =
                     self.matches(thing, want).len() > 1 && thing.description.ordinal.is_none();
@@ -268,17 +211,6 @@ impl Draft {
         };
         self.mention(id);
         Ok(id)
-    }
-
-    /// After "a second beaker", "the first beaker" is the one that the text had left unnamed.
-    fn first_supplied(&self, thing: &Thing, want: Want) -> Option<Id> {
-        let is_first = thing.description.ordinal == Some(1) && thing.names_vessel();
-        let is_meant = |id: &Id| {
-            let own = &self.entities[*id];
-            own.implied && own.is_vessel() && own.received && !want.not.contains(id)
-        };
-        let is_known = is_first && thing.determiner == Determiner::Definite;
-        (0..self.entities.len()).find(is_meant).filter(|_| is_known)
     }
 
     /// Takes in what a later mention adds.
@@ -319,6 +251,13 @@ impl Draft {
         {
             self.assume(format!("The {words} {0} is taken as an ordinary {0}.", noun.name));
         }
+        // After a volumetric flask, "a second 100 mL flask" is one too.
+        let is_further =
+            thing.description.ordinal > Some(1) || thing.determiner == Determiner::Another;
+        let last = self.recent().map(|id| self.entities[id].noun).find(|own| noun.covers(own));
+        let is_volumetric =
+            is_further && !thing.is_exact && thing.description.capacity_ml.is_some();
+        let noun = last.filter(|own| is_volumetric && *own == VOLUMETRIC_FLASK).unwrap_or(noun);
         // In "from one small beaker into the other", both are small.
         let like = self
             .recent()

@@ -32,7 +32,7 @@ pub(super) const VERBS: &[Verb] = &[
         meaning: |draft, clause| mix(draft, clause, Some("swirl"), false),
     },
     Verb {
-        words: "mix|homogenise|homogenize|resuspend|re-suspend|suspend|blend|blend in|incorporate",
+        words: "mix|homogenise|homogenize|resuspend|re-suspend|suspend|disperse|blend|blend in|incorporate",
         frame: Frame::With,
         example: "Mix 20 g of syrup with 80 g of water in a beaker",
         meaning: |draft, clause| mix(draft, clause, None, false),
@@ -189,7 +189,13 @@ fn vessels_of(draft: &mut Draft, what: Vec<Phrase>, stirred: bool) -> Outcome<Ve
         );
         let is_the_mixture = matches!(
             &phrase,
-            Phrase::Matter(Matter { name: None, within: None, plural: false, .. })
+            Phrase::Matter(Matter {
+                name: None,
+                within: None,
+                plural: false,
+                remaining: false,
+                ..
+            })
         );
         // What is in hand cannot be stirred, and is not what "the mixture" has just been made in.
         let in_use = draft.vessels_in_use();

@@ -183,6 +183,12 @@ fn batch(list: &List, items: &[Listed], entries: &[Entry]) -> Option<(f64, Vec<T
         return Some((item.ml()?, item.amount.clone()));
     }
     around(list, entries).find_map(|tokens| {
+        // "These are per litre, but you only need 250 mL".
+        let needed =
+            find(tokens, "only need|just need").and_then(|at| volumes(&tokens[at..]).next());
+        if let Some((ml, words)) = needed {
+            return Some((ml, words.to_vec()));
+        }
         // A step's own water is not what it makes.
         let end = find(tokens, "add|dissolve|combine|mix the|in|into")
             .filter(|at| *at > 0 || tokens.len() > 2);

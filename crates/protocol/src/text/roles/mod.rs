@@ -233,6 +233,7 @@ impl Reader<'_> {
             && all[0].len() <= LONGEST
             && labels::label(&all[0]).is_none()
             && labels::is_run_in_title(&all[0]);
+        let mut is_among_steps = false;
         for (index, sentence) in all.into_iter().enumerate() {
             if has_title && index == 0 {
                 self.push(Purpose::Title, &sentence);
@@ -245,6 +246,11 @@ impl Reader<'_> {
                 );
                 continue;
             }
+            // A caution between two steps of a paragraph is not about the second.
+            if is_among_steps && within == Section::Notes && grammar::has_dose(&sentence) {
+                within = Section::Steps;
+            }
+            is_among_steps |= within == Section::Steps && labels::label(&sentence).is_none();
             let (mut tokens, outer) = (sentence.as_slice(), within);
             let is_bracketed = matches!(tokens, [open, .., close] if open.word == "(" && close.word == ")")
                 && !says(&tokens[1..], "(");
