@@ -31,7 +31,9 @@ pub(super) fn only_gives_a_size(tokens: &[Token]) -> bool {
         let mut cursor = Cursor::new(&tokens[at..]);
         cursor.eat("make|make up|prepare")
             && terms::volume(&mut cursor).is_some()
-            && (cursor.is_done() || cursor.sees("of it|of this|in|from|using|for|with|and|,"))
+            && (cursor.sees("of it|of this")
+                || cursor.probe(item).is_none() && !cursor.sees("of")
+                || cursor.sees("fresh on|fresh and"))
     })
 }
 

@@ -151,7 +151,15 @@ pub(super) fn reason(cursor: &mut Cursor) -> Option<()> {
         "as well as|as needed|as required|as desired|as much|as many|for each|for every",
     )?;
     let is_timed = |c: &mut Cursor| {
-        c.eat("a while|a few|several|some")
+        // An unknown word must not hide the time of "for a good 3 s".
+        let is_next = c.probe(|c| {
+            c.eat("a");
+            at_name_word(*c)
+                && c.advance().is_some()
+                && quantity::quantity(c).is_some_and(|own| own.is_duration())
+        });
+        is_next
+            || c.eat("a while|a few|several|some")
             || quantity::quantity(c).is_some()
             || quantity::number(c).is_some()
     };

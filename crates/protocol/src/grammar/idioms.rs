@@ -93,6 +93,8 @@ const PLAINER: &[(&str, &str)] = &[
     ("to make the product measure|to make the solution measure", "to make"),
     ("one of them|either of them|just one of them|only one of them", "the first one"),
     ("straight into|straight in to", "into"),
+    ("just before you|right before you", "before you"),
+    ("ph'd to|ph-ed to|ph'ed to", "adjust the ph to"),
     ("add no", "do not add"),
     ("so that each holds|so that each contains|until each holds", "to each to a final volume of"),
     ("the rinses|the rinse water", "the washings"),

@@ -65,7 +65,7 @@ pub(super) fn bare_tags(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Tok
             || own.text.len() == 1 && own.is_capitalised()
     };
     let start = *cursor;
-    has(",|then|and", last_word(before)).then_some(())?;
+    has(",|then|and|repeat", last_word(before)).then_some(())?;
     cursor.eat("from");
     let from = cursor.advance().filter(is_tag)?;
     cursor.need("to|into")?;

@@ -57,6 +57,9 @@ fn unelided(tokens: &[Token]) -> Vec<Token> {
         let start = cursor;
         let subject = |c: &mut Cursor| {
             c.need("the")?;
+            if c.eat("volume|ph|final volume|total volume") {
+                return c.sees("brought|adjusted|made up|set to|raised|lowered").then_some(());
+            }
             (c.eat("solution|mixture|contents") || lexicon::noun(c).is_some()).then_some(())?;
             let verb = verbs::from_past(c.peek())?;
             // "The flask filled with water" may only describe it, and "the solution boiled" tells.
@@ -166,10 +169,10 @@ fn passive(cursor: &mut Cursor, plain: &mut Vec<Token>, after_verb: Option<usize
     (!is_present || cursor.eat(PRESENT)).then_some(())?;
     let is_plural = start.sees("were|are|have|need");
     let adverbs = *cursor;
-    while cursor.eat("then|now|also|next|first|finally|subsequently|further|all|both|each")
+    while cursor.eat("then|now|also|next|first|finally|subsequently|further|all|both|each|freshly")
         || lexicon::manner(cursor)
     {}
-    let is_manner = |token: &&Token| !has("further|all|both|each", &token.word);
+    let is_manner = |token: &&Token| !has("further|all|both|each|freshly", &token.word);
     let adverbs = cursor.since(adverbs).iter().filter(is_manner).cloned();
     cursor.need_not("given|provided|supplied")?;
     let verb = verb_of(cursor)?;

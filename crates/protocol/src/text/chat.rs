@@ -1,7 +1,9 @@
 //! A message to a colleague, with its greetings and its asking taken off.
 
 use super::token::{Token, spoken};
-use super::traits::{doses, find, names_vessel, opens, says, starts_with_verb, volumes};
+use super::traits::{
+    doses, find, names_product, names_vessel, opens, says, starts_with_verb, volumes,
+};
 use crate::grammar::lexicon::{has, is_function_word};
 use crate::grammar::{self, Cursor};
 
@@ -9,8 +11,13 @@ const GREETINGS: &str = "hi|hey|hello|hiya|morning|good morning|good afternoon|d
     sure|yes|yep|yeah|quick one|heads up";
 const ASKING: &str = "could you|can you|would you|will you|would you mind|please could you|\
     please can you|could you please|can you please|would you please|i need you to|\
-    all you do is|all you need to do is|all you have to do is";
+    all you do is|all you need to do is|all you have to do is|your task is to|your job is to|\
+    the operator shall|the operator must|the analyst shall|the analyst must|the technician shall";
+const SPOKEN: &str = "please|could you|can you|i need|we need|we're|for the|the";
 const THANKS: &str = "thanks|thank you|many thanks|thanks a lot|thanks so much|thx|ta|cheers";
+
+const AFTERTHOUGHTS: &str = "please|for me|for me please|for me , please|for us|\
+    when you get a sec|when you get a chance|when you have a minute|when you have time";
 
 /// Empty if it is all courtesy.
 pub(super) fn plain(sentence: Vec<Token>) -> Vec<Token> {
@@ -21,9 +28,26 @@ pub(super) fn plain(sentence: Vec<Token>) -> Vec<Token> {
 /// "Morning Priya, …".
 fn ungreeted(tokens: &[Token]) -> Option<Vec<Token>> {
     let mut cursor = Cursor::new(tokens);
+    if cursor
+        .attempt(|c| {
+            addressee(c).filter(|()| c.eat(",|-") && c.sees(SPOKEN) && is_spoken_to(tokens))
+        })
+        .is_some()
+    {
+        return Some(cursor.rest().to_vec());
+    }
     cursor.need(GREETINGS)?;
     cursor.attempt(addressee);
     (cursor.is_done() || cursor.eat(",|-|:")).then(|| cursor.rest().to_vec())
+}
+
+/// "Agarose, for the gel" has a title, and no one's name.
+fn is_spoken_to(tokens: &[Token]) -> bool {
+    let is_name = tokens[0].text.chars().skip(1).all(char::is_lowercase)
+        && !is_function_word(&tokens[0].word)
+        && !starts_with_verb(&tokens[..1])
+        && !names_product(&tokens[..1]);
+    is_name && (tokens[1].word == "-" || !opens(&tokens[2..], "for the|the"))
 }
 
 fn addressee(cursor: &mut Cursor) -> Option<()> {
@@ -59,8 +83,7 @@ fn unthanked(tokens: &[Token]) -> Option<Vec<Token>> {
             cursor.eat(",");
             cursor.attempt(addressee);
         }
-        (is_thanks || *at > 0 && cursor.eat("please|for me|for me please|for me , please|for us"))
-            && cursor.is_done()
+        (is_thanks || *at > 0 && cursor.eat(AFTERTHOUGHTS)) && cursor.is_done()
     };
     (0..tokens.len()).find(is_ending).map(|at| tokens[..at].to_vec())
 }
@@ -100,9 +123,10 @@ fn that_much(tokens: &[Token]) -> Option<Vec<Token>> {
 fn as_a_list(tokens: &[Token]) -> Option<Vec<Token>> {
     const NOT_RECIPES: &str = "volume|yield|total|result|equivalent|limit|maximum|minimum|ratio|\
         if|when|each|which|there|not|or|dose";
-    let is = tokens.iter().take(10).position(|own| has("is|it's|needs", &own.word))?;
+    let is = tokens.iter().take(10).position(|own| has("is|it's|needs|consisted", &own.word))?;
     let subject = &tokens[..is];
     let mut cursor = Cursor::new(&tokens[is + 1..]);
+    cursor.eat("of");
     cursor.eat("just|simply|easy :|simple :|easy -|simple -|basically|only");
     let list = cursor.rest();
     list.first()?.number?;

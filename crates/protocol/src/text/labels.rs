@@ -145,7 +145,7 @@ pub(super) fn run_in(tokens: &[Token]) -> Option<usize> {
         && (!starts_like_step(title) || is_name)
         && !title.iter().skip(1).any(|own| doses(own) && !has("mix|dilute", &own.word));
     let is_text =
-        starts_with_verb(rest) || (opens(rest, "to|in|into|using") && rest.iter().any(doses));
+        starts_with_verb(rest) || (opens(rest, "to|in|into|using|for a") && rest.iter().any(doses));
     let is_told = rest.iter().any(|own| verbs::from_past(&own.word).is_some() && doses(own));
     let is_list = super::terse::leading_items(rest).is_some();
     (is_plain && (is_text || is_list || is_told)).then_some(colon)

@@ -90,6 +90,25 @@ pub(super) fn completed(tokens: &[Token], follows_item: bool) -> Option<Vec<Toke
             &tokens[tokens.iter().position(|own| own.number.is_some())?..],
         );
     }
+    if tokens.len() == 2 && opens(tokens, "on ice") {
+        return say("Keep it", tokens);
+    }
+    // "PMSF: 174 mg into 10 mL of isopropanol".
+    if let Some(colon) = tokens.iter().take(4).position(|own| own.word == ":").filter(|at| *at > 0)
+    {
+        let (name, mut cursor) = (&tokens[..colon], Cursor::new(&tokens[colon + 1..]));
+        let is_weighed = quantity(&mut cursor).is_some_and(|own| own.dimension == Dimension::Grams);
+        let (dose, rest) = (&tokens[colon + 1..tokens.len() - cursor.rest().len()], cursor.rest());
+        let name = &name[..colon - usize::from(name[colon - 1].word == "stock")];
+        if is_weighed
+            && cursor.eat("into")
+            && quantity(&mut cursor).is_some()
+            && !names_vessel(name)
+            && !name.is_empty()
+        {
+            return say("Add", &[dose, &spoken("of", tokens[colon].span), name, rest].concat());
+        }
+    }
     // "Need 5 mL at 1 M".
     let mut cursor = Cursor::new(tokens);
     if cursor.eat("need|want") && quantity(&mut cursor).is_some() && cursor.eat("at") {

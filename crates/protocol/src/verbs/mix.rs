@@ -102,6 +102,16 @@ pub(super) fn gather(draft: &mut Draft, clause: &mut Clause) -> Outcome<Vec<Id>>
     let mut what = cargo(clause);
     what.extend(clause.after(&[With]));
     let mut goals = goals(clause);
+    // In "mix it with 10 mL of water in a beaker", the beaker is where both go.
+    if let [_, .., Phrase::Matter(last)] = &mut what[..]
+        && goals.is_empty()
+        && last.exact().is_some()
+        && !last.definite
+        && !clause.says("from|out")
+    {
+        let is_new = |own: &mut Box<Thing>| own.determiner == Determiner::Indefinite;
+        goals.extend(last.within.take_if(is_new).map(|own| Phrase::Thing(*own)));
+    }
     // In "in 100 mL of water", the water is one more thing to go in the vessel.
     let is_solvent =
         |goal: &mut Phrase| matches!(goal, Phrase::Matter(own) if own.within.is_none());

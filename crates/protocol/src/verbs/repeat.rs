@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use super::{Frame, Verb, again, series, substitution};
+use crate::Amount;
 use crate::diagnostic::{Code, Outcome};
-use crate::grammar::lexicon::has;
+use crate::grammar::lexicon::{self, has};
 use crate::grammar::{Clause, Cursor, Phrase, Setting, count, phrase, times};
-use crate::ground::Draft;
+use crate::ground::{Act, Draft, Measure, Source};
+use crate::text::{Token, quote, span_of, spoken};
 
 pub(super) const VERBS: &[Verb] = &[Verb {
     words: "repeat|do|redo|continue|carry on",
@@ -22,6 +24,15 @@ const ALL: &str = "all steps|all the steps|the whole procedure|the procedure|the
 fn repeat(draft: &mut Draft, clause: &mut Clause) -> Outcome {
     let hint = "write it like `Repeat steps 2-3 two more times` or `Repeat the last step once`";
     let mut cursor = Cursor::new(super::operands::around_verb(clause).1);
+    if let Some((ml, legs)) = last_carried(draft).zip(legs(cursor)) {
+        let mixing =
+            if matches!(draft.last_act(), Some(Act::Agitate { .. })) { ", and mix" } else { "" };
+        for leg in legs {
+            let step = format!("Transfer {ml} mL {}{mixing}", quote(leg));
+            crate::read::plain_sentence(draft, &spoken(&step, span_of(leg)));
+        }
+        return Ok(());
+    }
     if let Some(reach) =
         series::reach(cursor).filter(|own| !matches!(own, series::Reach::Only(one) if !one.plural))
     {
@@ -75,6 +86,35 @@ fn repeat(draft: &mut Draft, clause: &mut Clause) -> Outcome {
         draft.assume(format!("It is done {count} more times, so {} times in all.", count + 1));
     }
     again(draft, steps, count)
+}
+
+/// The millilitres that the latest transfer took from one vessel to another.
+fn last_carried(draft: &Draft) -> Option<f64> {
+    let last = draft.steps.iter().rev().find_map(|step| match &step.act {
+        Act::Transfer(own) => Some(own),
+        _ => None,
+    })?;
+    match (last.from, last.measure) {
+        (Source::Vessel(_), Measure::Amount(Amount::Ml(ml))) => Some(ml),
+        _ => None,
+    }
+}
+
+/// Each part of "from tube 2 to tube 3, and then from tube 3 to tube 4".
+fn legs(mut cursor: Cursor<'_>) -> Option<Vec<&[Token]>> {
+    let tagged = |c: &mut Cursor| {
+        lexicon::noun(c).filter(|own| own.0.is_vessel())?;
+        c.advance().filter(|own| own.number.is_some() || own.text.len() == 1).map(drop)
+    };
+    let mut found = Vec::new();
+    while !cursor.is_done() {
+        let start = cursor;
+        cursor.need("from").and_then(|()| tagged(&mut cursor))?;
+        cursor.need("to|into").and_then(|()| tagged(&mut cursor))?;
+        found.push(cursor.since(start));
+        while cursor.eat(",|and|then") {}
+    }
+    (found.len() > 1).then_some(found)
 }
 
 /// The tube and the dose in "do the same for the second tube with 5 g".

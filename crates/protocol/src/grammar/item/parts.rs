@@ -55,6 +55,7 @@ impl<'a> Parts<'a> {
                 Kind::Setting
                     if at > 0
                         && all[at - 1].is("at")
+                        && !self.says("stirred|heated|warmed|kept|held")
                         && temperature(&mut Cursor::new(piece.tokens)).is_some() =>
                 {
                     self.name.splice(..0, piece.tokens.iter().cloned());
