@@ -236,7 +236,9 @@ pub(super) fn is_spelled_out(draft: &Draft, goal: &Request, rest: &[Token]) -> b
     let measures = |(tokens, items): (&&[Token], &Vec<Item>)| {
         let weighs = tokens.iter().any(|own| has("weigh|dissolve|weighed|dissolved", &own.word));
         items.iter().any(|own| {
-            let is_solid = own.is_the_solid() && wanted.len() == 1;
+            let is_it = own.name.is_empty()
+                && (0..tokens.len()).any(|at| Cursor::new(&tokens[at..]).sees("weigh it out"));
+            let is_solid = (own.is_the_solid() || is_it) && wanted.len() == 1;
             let is_measured = own.dose.is_some() || own.is_left_open || weighs || is_solid;
             let is_bare = own.name.is_empty() && !own.is_definite && own.ml().is_none() || is_solid;
             is_measured

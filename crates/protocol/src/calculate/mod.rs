@@ -265,6 +265,7 @@ fn method(draft: &Draft, request: &Request, rest: &[Token]) -> Option<Method> {
                     .is_none_or(|ml| Some(ml) == draft.recipe.batch())
                 && !is_stated
                 && request.volume.is_none()
+                && request.vessel.is_none()
                 && !draft.recipe.measured.is_empty()
                 && draft.recipe.batch().is_some()
                 && aimed.iter().all(|own| is_open(own) && own.is_definite) =>

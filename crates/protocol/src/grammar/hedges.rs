@@ -23,7 +23,11 @@ enum Hedge {
 }
 
 const HEDGES: &[(&str, Hedge)] = &[
-    ("if possible|where possible|preferably|ideally|you can now|you can then", Hedge::Idle),
+    (
+        "if possible|where possible|preferably|ideally|you can now|you can then|\
+         if you have a minute|if you get a chance|if you have time",
+        Hedge::Idle,
+    ),
     (
         "optional|optionally|( optional )|[ optional ]|optional step|if desired|if you like|\
          if you wish|if you want|if you prefer|if preferred|if wanted|if available|if applicable|\

@@ -1,7 +1,7 @@
 //! Turns of phrase that are rewritten, before a sentence is parsed, as plainer ones that mean the same.
 
 use super::lexicon::{at_name_word, has};
-use super::{Cursor, person, shorthand};
+use super::{Cursor, person, setting, shorthand};
 use crate::text::{Token, span_of};
 
 /// Each phrase, and what stands in its place.
@@ -95,6 +95,8 @@ const PLAINER: &[(&str, &str)] = &[
     ("straight into|straight in to", "into"),
     ("just before you|right before you", "before you"),
     ("ph'd to|ph-ed to|ph'ed to", "adjust the ph to"),
+    ("readjust to ph|re-adjust to ph", "adjust to ph"),
+    ("a spatula at a time|one spatula at a time", "a bit at a time"),
     ("add no", "do not add"),
     ("so that each holds|so that each contains|until each holds", "to each to a final volume of"),
     ("the rinses|the rinse water", "the washings"),
@@ -134,6 +136,13 @@ pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
         shorthand::volume_as_verb,
         shorthand::times_sign,
         shorthand::paste,
+        setting::precedence,
+        setting::care,
+        setting::hood,
+        setting::ice,
+        setting::labels,
+        setting::contents,
+        shorthand::acid_by_amount,
         listed,
         stove,
         obstacles,
@@ -281,41 +290,6 @@ fn listed(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
         .filter(|_| c.probe(is_dosed) && !has("the|a|on|to", last_word(before)))
     }) {
         return Some(words(verb, cursor.since(start)));
-    }
-    // "Before adding any of the salts," only says that this comes first.
-    let comma = cursor.rest().iter().take(8).position(|own| own.word == ",");
-    if let Some(comma) = comma
-        .filter(|_| before.is_empty() && cursor.sees("before adding any|before adding anything"))
-    {
-        (0..=comma).for_each(|_| _ = cursor.advance());
-        return Some(Vec::new());
-    }
-    // The hood is where the bottle is, and not where anything goes.
-    let is_in_a_vessel = says("combine|mix|dissolve|add")
-        && !says("put|place|leave|move|keep")
-        && (0..before.len()).any(|at| {
-            super::lexicon::noun(&mut Cursor::new(&before[at..]))
-                .is_some_and(|own| own.0.is_vessel())
-        });
-    if is_in_a_vessel
-        && cursor.eat("in the fume hood|in a fume hood|in the hood|in the fume cupboard")
-    {
-        return Some(Vec::new());
-    }
-    if cursor.eat(", previously dried ,|, oven-dried ,|, dried beforehand ,|by difference") {
-        return Some(Vec::new());
-    }
-    if says("put|place|stand|cool|chill")
-        && !says("dissolve")
-        && !super::has_dose(before)
-        && cursor.eat("in iced water|in ice water")
-    {
-        return Some(words("in the ice bath", cursor.since(start)));
-    }
-    // With an amount of acid and no pH, that amount is all that is asked for.
-    let is_to_a_ph = cursor.rest().iter().any(|own| has("ph|until", &own.word));
-    if !is_to_a_ph && super::gives_amount(cursor.rest()) && cursor.eat("acidify|basify") {
-        return Some(words("treat", cursor.since(start)));
     }
     // "For each tube, add …".
     if before.is_empty() && cursor.sees("for each|for every|for both") && cursor.eat("for") {

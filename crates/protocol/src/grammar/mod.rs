@@ -19,6 +19,7 @@ mod person;
 pub(crate) mod quantity;
 mod relay;
 mod sentence;
+mod setting;
 mod shorthand;
 pub(crate) mod strength;
 pub(crate) mod targets;

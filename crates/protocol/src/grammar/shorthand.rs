@@ -77,6 +77,14 @@ pub(super) fn bare_tags(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Tok
     Some(words(&format!("from {noun} {} to {noun} {}", from.text, to.text), said))
 }
 
+/// "Acidify it with 1 mL of acid" names no pH, and asks only for that amount.
+pub(super) fn acid_by_amount(cursor: &mut Cursor, _: &[Token]) -> Option<Vec<Token>> {
+    let start = *cursor;
+    cursor.need("acidify|basify")?;
+    let is_to_a_ph = cursor.rest().iter().any(|own| has("ph|until", &own.word));
+    (!is_to_a_ph && super::gives_amount(cursor.rest())).then(|| words("treat", cursor.since(start)))
+}
+
 /// "pH to 8 with HCl" has "pH" for a verb.
 pub(super) fn ph_as_verb(cursor: &mut Cursor, before: &[Token]) -> Option<Vec<Token>> {
     const ADJUSTING: &str = "adjust|set|bring|correct|check|raise|lower|increase|decrease|reduce|\

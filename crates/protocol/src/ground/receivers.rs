@@ -93,16 +93,19 @@ impl Draft {
             return self.unsaid_receivers(sources, manner);
         }
         let mut not = sources.to_vec();
-        let is_loose = |goal: &Phrase| matches!(goal, Phrase::Matter(own) if own.exact().is_some() && own.within.is_none() && !own.definite);
+        let is_new = |own: &Matter| own.exact().is_some() && !own.definite;
+        let is_loose = |goal: &Phrase| matches!(goal, Phrase::Matter(own) if is_new(own) && own.within.is_none());
         // "To 90 mL of water and 10 mL of ethanol" is to one mixture.
-        if let [Phrase::Matter(first), others @ ..] = goals
-            && !others.is_empty()
-            && goals.iter().all(is_loose)
+        if let [Phrase::Matter(first), .., Phrase::Matter(last)] = goals
+            && goals[..goals.len() - 1].iter().all(is_loose)
+            && is_new(last)
             && !manner.respectively
         {
-            let ids = self.vessel_holding(first, &not)?;
-            for other in others {
-                let draws = self.draws(&other.clone().into_matter(), &ids, Manner::default())?;
+            let first = Matter { within: last.within.clone(), ..first.clone() };
+            let ids = self.vessel_holding(&first, &not)?;
+            for other in &goals[1..] {
+                let other = Matter { within: None, ..other.clone().into_matter() };
+                let draws = self.draws(&other, &ids, Manner::default())?;
                 draws.iter().try_for_each(|draw| self.deliver(draw, &ids, Manner::default()))?;
             }
             return Ok(ids);

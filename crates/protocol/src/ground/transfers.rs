@@ -412,7 +412,11 @@ pub(crate) fn spread(mut matters: Vec<Matter>) -> Vec<Matter> {
     }
     for at in (1..matters.len()).rev() {
         let (next, own) = (matters[at].clone(), &mut matters[at - 1]);
-        if own.name.is_none() && own.within.is_none() && matches!(own.dose, Some(Dose::Exact(_))) {
+        // The mass of "0.5 g in 20 mL of methanol" is not one of methanol.
+        let kind = |matter: &Matter| matter.exact().map(|dose| dose.dimension);
+        let is_alike =
+            kind(own).is_some() && kind(&next).is_none_or(|next| Some(next) == kind(own));
+        if own.name.is_none() && own.within.is_none() && is_alike {
             (own.name, own.within) = (next.name, next.within);
         }
     }

@@ -13,7 +13,7 @@ const ASKING: &str = "could you|can you|would you|will you|would you mind|please
     please can you|could you please|can you please|would you please|i need you to|\
     all you do is|all you need to do is|all you have to do is|your task is to|your job is to|\
     the operator shall|the operator must|the analyst shall|the analyst must|the technician shall";
-const SPOKEN: &str = "please|could you|can you|i need|we need|we're|for the|the";
+const SPOKEN: &str = "please|could you|can you|i need|we need|we're|for the";
 const THANKS: &str = "thanks|thank you|many thanks|thanks a lot|thanks so much|thx|ta|cheers";
 
 const AFTERTHOUGHTS: &str = "please|for me|for me please|for me , please|for us|\
@@ -47,7 +47,7 @@ fn is_spoken_to(tokens: &[Token]) -> bool {
         && !is_function_word(&tokens[0].word)
         && !starts_with_verb(&tokens[..1])
         && !names_product(&tokens[..1]);
-    is_name && (tokens[1].word == "-" || !opens(&tokens[2..], "for the|the"))
+    is_name && (tokens[1].word == "-" || !opens(&tokens[2..], "for the"))
 }
 
 fn addressee(cursor: &mut Cursor) -> Option<()> {

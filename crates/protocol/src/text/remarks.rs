@@ -310,6 +310,7 @@ pub(super) fn parted(tokens: &[Token]) -> Option<usize> {
         depth == 0
             && (is_strong || is_weak)
             && is_remark(rest) != is_remark(&tokens[..at])
-            && starts_with_verb(if is_remark(rest) { tokens } else { rest })
+            && (starts_with_verb(if is_remark(rest) { tokens } else { rest })
+                || is_strong && is_remark(rest) && verbs::from_past(&tokens[0].word).is_some())
     })
 }

@@ -90,6 +90,14 @@ pub(super) fn completed(tokens: &[Token], follows_item: bool) -> Option<Vec<Toke
             &tokens[tokens.iter().position(|own| own.number.is_some())?..],
         );
     }
+    // "pH was 5.3, took it to 7.5".
+    let mut cursor = Cursor::new(tokens);
+    if cursor.eat("ph was|the ph was|ph read|the ph read") && cursor.advance()?.number.is_some() {
+        while cursor.eat(",|;|-|so|and|i|we") {}
+        cursor.need("took it|brought it|adjusted it|adjusted|raised it|lowered it")?;
+        cursor.eat("up|down");
+        return cursor.sees("to").then(|| say("Adjust the pH", cursor.rest()))?;
+    }
     if tokens.len() == 2 && opens(tokens, "on ice") {
         return say("Keep it", tokens);
     }
