@@ -163,9 +163,17 @@ pub(super) fn reason(cursor: &mut Cursor) -> Option<()> {
             || quantity::quantity(c).is_some()
             || quantity::number(c).is_some()
     };
+    // Nor must it hide the step of "while mildly heating".
+    let hides_a_step = cursor.probe(|c| {
+        c.eat("while|whilst|before")
+            && at_name_word(*c)
+            && verbs::gerund(&mut { *c }).is_none()
+            && c.advance().is_some()
+            && verbs::gerund(c).is_some()
+    });
     let is_reason = cursor.eat(REASONS);
     let is_led = is_reason
-        || (cursor.eat(OCCASIONS) && !cursor.probe(is_timed))
+        || (cursor.eat(OCCASIONS) && !cursor.probe(is_timed) && !hides_a_step)
         || (cursor.eat("so|-") && !verbs::is_verb(cursor.peek()));
     is_led.then_some(())?;
     let start = *cursor;
