@@ -70,6 +70,10 @@ fn is_harmless(draft: &Draft, tokens: &[Token], head: Cursor, is_early: bool) ->
     if says("same|equal") && says("mass|volume|amount|weight") && says("of") {
         return false;
     }
+    // "Put both dyes in a tube" may be about what is listed.
+    if head.sees("put|place|tip") && says("in|into") && draft.has_unused_amounts() {
+        return false;
+    }
     let repeats = says("did|repeated") && says("times|twice|thrice|again");
     if repeats || takes_some_out(tokens, head) {
         return false;

@@ -18,7 +18,7 @@ const AIMS: &str = "ensure|make sure|avoid|prevent|minimize|minimise|maximize|ma
     inactivate|denature|melt|degas|promote|improve|assist|accelerate|hasten|limit|maintain|\
     preserve|eliminate|get rid|release|separate|distribute|disperse|homogenize|homogenise|wet|\
     hydrate|rehydrate|solubilize|solubilise|break|clear|clarify|quench|activate|develop|settle|\
-    equilibrate|incorporate|exclude|inhibit|kill|confirm|verify|see|check|finish|complete|\
+    equilibrate|reach equilibrium|incorporate|exclude|inhibit|kill|confirm|verify|see|check|finish|complete|\
     encourage|enable|guarantee|solidify|bring down|loosen|dislodge|serve|act|be|let|compensate|dilute|swell|\
     match|mimic|simulate|mask|chelate|buffer|neutralize|neutralise|acidify|stabilize|stabilise|\
     thicken|gel|fix|stain|colour|color|sweeten|select|induce|digest|drive|extend|lower|raise|wash down|rinse down";
@@ -233,7 +233,14 @@ pub(super) fn preface(cursor: &mut Cursor) -> Option<()> {
     let is_weighty = (0..words.len()).any(|at| {
         let mut rest = Cursor::new(&words[at..]);
         let is_shared = start.sees("for") && rest.sees("each of|both|all of|every");
+        // A wait for the room's temperature, in words that were not understood.
+        let is_cooling = start.sees("when|once")
+            && words[at..].iter().any(|own| own.word == "temperature")
+            && words[at..].split_first().is_some_and(|(first, rest)| {
+                first.word == "room" && !Cursor::new(rest).sees("temperature|temp")
+            });
         is_shared
+            || is_cooling
             || (start.sees("while|whilst")
                 && verbs::gerund(&mut rest).is_some_and(Verb::is_agitation))
     });

@@ -68,7 +68,7 @@ const FUNCTION_WORDS: &str = "a|an|the|this|that|these|those|it|its|them|their|t
     labelled|labeled|marked|sitting|standing|resting|placed|located|along|during|upon|towards|\
     toward|like|one|two|three|four|five|six|seven|eight|nine|ten|contents|please|afterwards|\
     fast|hard|undisturbed|alone|someone|against|underneath|halfway|upside|sideways|left|right|apiece|\
-    since|because|although|though|whereas|nothing";
+    since|because|although|though|whereas|nothing|went";
 const NOT_ADVERBS: &str = "jelly|lily|holly|chilly|bubbly|italy|sicily|oily|poly|finely|freshly|coarsely|previously|assembly|supply|apply|gly|firefly";
 /// Verbs that also turn up in the names of substances.
 const ALSO_NOUNS: &str = "mix|blend|shake|cool|dry|warm|dilute|clean|spray|rinse|wash|filter|\

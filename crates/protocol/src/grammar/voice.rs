@@ -135,7 +135,7 @@ fn receives(tokens: &[Token]) -> Vec<Token> {
 fn goes_in(tokens: &[Token]) -> Vec<Token> {
     let at = tokens
         .windows(2)
-        .position(|pair| has("goes|go", &pair[0].word) && has("in|into", &pair[1].word));
+        .position(|pair| has("goes|go|went", &pair[0].word) && has("in|into", &pair[1].word));
     if let Some(at) = tokens
         .iter()
         .position(|own| has("go|goes", &own.word))

@@ -134,6 +134,12 @@ impl Draft {
         matches!(phrase, Phrase::Matter(matter) if self.listed_for(matter).is_some())
     }
 
+    /// Whether the list gives an amount of something that no step has used yet.
+    pub fn has_unused_amounts(&self) -> bool {
+        let is_unused = |own: &Listed| own.matter.exact().is_some() && !self.has_met(&own.name);
+        self.list.substances.iter().any(is_unused)
+    }
+
     /// What "the salt" stands for.
     fn listed_for(&self, matter: &Matter) -> Option<&Listed> {
         let is_open = matter.within.is_none() && matter.exact().is_none();

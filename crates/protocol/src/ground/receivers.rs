@@ -172,7 +172,8 @@ impl Draft {
         let is_listed = matter.name.is_some()
             && place.is_none()
             && !self.already_in(matter)
-            && !self.is_qualitative;
+            && !self.is_qualitative
+            || self.is_listed(&Phrase::Matter(loose.clone()));
         if is_there
             || !(is_listed
                 || matter.exact().is_some() && (place.is_some() || !self.already_in(matter)))

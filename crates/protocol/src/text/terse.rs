@@ -8,7 +8,7 @@ use crate::grammar::quantity::quantity;
 use crate::grammar::strength::{Strength, strength};
 use crate::grammar::{self, Cursor, Dimension};
 
-const GOALS: &str = "in|into|to|onto|on top|goes in|goes into|go in|go into|straight into|directly into|dissolved in|added to|\
+const GOALS: &str = "in|into|to|onto|on top|goes in|goes into|went into|go in|go into|straight into|directly into|dissolved in|added to|\
     added slowly to|added carefully to";
 /// The warmest that a temperature with no verb is taken to be one of storage.
 const WARMEST_STORE_CELSIUS: f64 = 8.0;
@@ -40,7 +40,7 @@ pub(super) fn placing(rest: &[Token]) -> Option<Vec<Token>> {
     opens(rest, GOALS).then_some(())?;
     let mut cursor = Cursor::new(rest);
     let verb = if cursor.sees("dissolved") { "Dissolve" } else { "Add" };
-    cursor.eat("goes|go|straight|directly|dissolved|added|added slowly|added carefully");
+    cursor.eat("goes|go|went|straight|directly|dissolved|added|added slowly|added carefully");
     Some([&spoken(&format!("{verb} the following"), rest[0].span), cursor.rest()].concat())
 }
 
@@ -93,7 +93,10 @@ pub(super) fn completed(tokens: &[Token], follows_item: bool) -> Option<Vec<Toke
     // "pH was 5.3, took it to 7.5".
     let mut cursor = Cursor::new(tokens);
     if cursor.eat("ph was|the ph was|ph read|the ph read") && cursor.advance()?.number.is_some() {
-        while cursor.eat(",|;|-|so|and|i|we") {}
+        while cursor
+            .eat(",|;|-|so|and|i|we|to start|to start with|to begin with|at first|initially")
+        {
+        }
         cursor.need("took it|brought it|adjusted it|adjusted|raised it|lowered it")?;
         cursor.eat("up|down");
         return cursor.sees("to").then(|| say("Adjust the pH", cursor.rest()))?;
