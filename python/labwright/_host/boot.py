@@ -1,15 +1,11 @@
 """Makes a package of the modules that the program has sent, and runs one."""
 
-import contextlib
 import json
 import os
-import signal
 import sys
 import types
 
 if __name__ == "__main__":
-    # Ctrl-C is for the program to answer. If this died of it, an episode would count as failed.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     orders = json.loads(os.environ.pop("LABWRIGHT_HOST"))
     sys.path += [folder for folder in orders["path"] if folder not in sys.path]
     package = sys.modules["labwright_host"] = types.ModuleType("labwright_host")
@@ -18,5 +14,4 @@ if __name__ == "__main__":
         module = sys.modules[f"labwright_host.{name}"] = types.ModuleType(f"labwright_host.{name}")
         module.__package__ = "labwright_host"
         exec(compile(source, f"<labwright {name}>", "exec"), vars(module))  # noqa: S102
-    with contextlib.suppress(BrokenPipeError):
-        sys.modules[f"labwright_host.{orders['main']}"].main()
+    sys.modules[f"labwright_host.{orders['main']}"].main()

@@ -1,6 +1,8 @@
 //! A Python process, and messages to and from it: a line of JSON, then as many bytes as it says.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{self, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
@@ -38,7 +40,7 @@ impl Child {
         let program = python.program.clone().unwrap_or_else(usual);
         let path: Vec<_> = python.path.iter().map(|own| own.to_string_lossy()).collect();
         let orders = json!({ "modules": MODULES, "main": module, "path": path });
-        let started = Command::new(&program)
+        let started = deaf_to_ctrl_c(&program)
             .args(["-c", BOOT])
             .env("LABWRIGHT_HOST", orders.to_string())
             .stdin(Stdio::piped())
@@ -101,6 +103,20 @@ impl Drop for Child {
     fn drop(&mut self) {
         self.end().ok();
     }
+}
+
+/// Ctrl-C is for the program to answer. If Python died of it, even while starting, an episode would
+/// count as failed.
+fn deaf_to_ctrl_c(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    // SAFETY: the closure makes one system call, and neither allocates nor takes a lock.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGINT, libc::SIG_IGN);
+            Ok(())
+        })
+    };
+    command
 }
 
 fn next(output: &mut impl BufRead) -> io::Result<Message> {
